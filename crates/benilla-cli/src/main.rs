@@ -1,0 +1,3 @@
+//! The benilla command: render, view and export World of Warcraft 1.12.1 maps.
+
+fn main() {}

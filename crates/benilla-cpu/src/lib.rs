@@ -1,0 +1,1 @@
+//! Replays a benilla frame in software: the reference for parity.

@@ -1,0 +1,1 @@
+//! Replays a benilla frame through raw Vulkan.

@@ -1,0 +1,3 @@
+//! Parity, benchmarks and the test run.
+
+fn main() {}
