@@ -1,0 +1,64 @@
+//! Why a scene or a renderer refused a call.
+
+use crate::{BackendError, Size};
+
+/// Why a scene or a renderer refused a call. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The handle's object was removed, or belongs to another scene.
+    #[error("the {0} is not in this scene: it was removed, or never added")]
+    Stale(&'static str),
+    /// The object cannot be removed while something else in the scene uses it.
+    #[error("the {0} is still in use")]
+    InUse(&'static str),
+    /// A value is malformed.
+    #[error("invalid {what}: {why}")]
+    Invalid {
+        /// The thing at fault.
+        what: &'static str,
+        /// What is wrong with it.
+        why: String,
+    },
+    /// A stated limit, or one of the device, would be passed.
+    #[error("too many {what}: {asked}, and the limit is {limit}")]
+    Limit {
+        /// What is counted.
+        what: &'static str,
+        /// The count that the call needs.
+        asked: u64,
+        /// The greatest count allowed.
+        limit: u64,
+    },
+    /// The backend failed.
+    #[error(transparent)]
+    Backend(#[from] BackendError),
+}
+
+impl Error {
+    pub(crate) fn invalid(what: &'static str, why: impl Into<String>) -> Self {
+        Self::Invalid { what, why: why.into() }
+    }
+
+    pub(crate) fn require(holds: bool, what: &'static str, why: &str) -> Result<(), Self> {
+        if holds { Ok(()) } else { Err(Self::invalid(what, why)) }
+    }
+
+    pub(crate) fn check_limit(what: &'static str, asked: u64, limit: u64) -> Result<(), Self> {
+        if asked <= limit { Ok(()) } else { Err(Self::Limit { what, asked, limit }) }
+    }
+
+    /// Checks that `length` values, `each` to a texel, fill a size that is not empty.
+    pub(crate) fn check_texels(
+        what: &'static str,
+        size: Size,
+        length: usize,
+        each: usize,
+    ) -> Result<(), Self> {
+        match size.area().checked_mul(each) {
+            Some(0) => Err(Self::invalid(what, format!("{size} is empty"))),
+            Some(needed) if needed == length => Ok(()),
+            _ => Err(Self::invalid(what, format!("{length} values do not fill {size}"))),
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! What a backend replays: resource changes, then passes.
+//!
+//! A [`Frame`] speaks of buffers, images and programs, never of terrain or water. Frames come in
+//! a sequence: each relies on the resources that the earlier ones made, and [`Cursor`] keeps a
+//! backend from replaying one out of turn.
+//!
+//! The conventions are WebGPU's. Clip space has y up and z from 0 to 1, pixel (0, 0) is top left,
+//! front faces are counter-clockwise, and `vertex_index` and `instance_index` include a draw's
+//! base vertex and first instance. There are no vertex attributes: programs read storage buffers.
+
+mod pipeline;
+mod program;
+mod recorder;
+mod resource;
+
+use std::ops::Range;
+
+pub use pipeline::{Blend, Cull, Depth, Equation, Factor, Pipeline};
+pub use program::{Layers, Layout, Program, Slot};
+pub use recorder::Recorder;
+pub use resource::{
+    Binding, BufferId, Change, Format, GroupId, ImageDesc, ImageId, Region, Sampler, Size, Usage,
+    Wrap,
+};
+
+use crate::BackendError;
+
+/// One frame's work, decided once and replayed by any backend.
+///
+/// A backend applies all [`changes`](Self::changes) in order, then runs the
+/// [`passes`](Self::passes) in order. Each step sees everything that came before it, in this
+/// frame and in earlier ones. Frames are valid by construction, so a backend checks nothing but
+/// their sequence.
+#[derive(Debug)]
+pub struct Frame {
+    sequence: Sequence,
+    changes: Vec<Change>,
+    bytes: Vec<u8>,
+    passes: Vec<Pass>,
+    draws: Vec<Draw>,
+    host: HostUse,
+}
+
+impl Frame {
+    /// Resources to make, fill and destroy.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// The data of every write. Each write's range starts at a multiple of 16, so the whole
+    /// slice can be staged with one copy.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The passes, in order.
+    pub fn passes(&self) -> &[Pass] {
+        &self.passes
+    }
+
+    /// The draws of one of this frame's passes.
+    pub fn draws(&self, pass: &RenderPass) -> &[Draw] {
+        &self.draws[pass.draws.clone()]
+    }
+
+    /// What the frame needs from a host. [`Backend::submit`](crate::Backend::submit) refuses a
+    /// frame that needs anything.
+    pub fn host(&self) -> HostUse {
+        self.host
+    }
+}
+
+/// The host's images that a frame uses, with the size that it takes each to have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HostUse {
+    /// Some pass draws into [`Attachment::Host`].
+    pub target: Option<Size>,
+    /// Some pass reads [`Binding::HostImage`].
+    pub image: Option<Size>,
+}
+
+/// One step of a frame.
+#[derive(Clone, Debug)]
+pub enum Pass {
+    /// Draws.
+    Render(RenderPass),
+    /// One compute dispatch.
+    Compute(Dispatch),
+    /// The place where an embedding host may draw into the world's images. A backend with no
+    /// host does nothing.
+    Host {
+        /// An [`Rgba8`](Format::Rgba8) target of gamma values.
+        color: ImageId,
+        /// Its [`Depth32`](Format::Depth32) buffer.
+        depth: ImageId,
+    },
+    /// Queues a copy for [`Backend::read`](crate::Backend::read).
+    Read(Readback),
+}
+
+/// Draws into one colour image. The viewport is the whole image, and results are stored.
+#[derive(Clone, Debug)]
+pub struct RenderPass {
+    /// Its name in timings and debuggers.
+    pub label: &'static str,
+    /// Where colours go.
+    pub color: Attachment,
+    /// A [`Depth32`](Format::Depth32) image of the same size. Without one, [`Depth`] is ignored.
+    pub depth: Option<ImageId>,
+    /// The size of the attachments.
+    pub size: Size,
+    /// Clears colour to these bytes and depth to 0. `None` keeps both.
+    pub clear: Option<[u8; 4]>,
+    draws: Range<usize>,
+}
+
+/// A colour attachment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attachment {
+    /// One of the frame's own images.
+    Image(ImageId),
+    /// The target that the host hands the backend with this frame, in the host's format.
+    Host,
+}
+
+/// One instanced triangle list.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draw {
+    /// Program and fixed state.
+    pub pipeline: Pipeline,
+    /// One group for each of [`Program::layouts`]; any further entry is ignored.
+    pub groups: [GroupId; 2],
+    /// The viewport's least and greatest depth. They may be equal.
+    pub depth_range: [f32; 2],
+    /// A buffer of `u32` indices and the base vertex added to each. With one, `elements` are
+    /// places in that buffer; without, they are vertex indices.
+    pub indexed: Option<(BufferId, u32)>,
+    /// Three for each triangle.
+    pub elements: Range<u32>,
+    /// Instance indices.
+    pub instances: Range<u32>,
+}
+
+/// A compute program over a grid of workgroups.
+#[derive(Clone, Copy, Debug)]
+pub struct Dispatch {
+    /// Its name in timings and debuggers.
+    pub label: &'static str,
+    /// A program with one layout.
+    pub program: Program,
+    /// Bound as group 0.
+    pub group: GroupId,
+    /// Workgroups along x and y.
+    pub workgroups: [u32; 2],
+}
+
+/// What to copy back.
+#[derive(Clone, Copy, Debug)]
+pub enum Readback {
+    /// Level 0 of an image, top row first, with no padding.
+    Image(ImageId),
+    /// A whole buffer.
+    Buffer(BufferId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Sequence {
+    recorder: u64,
+    number: u64,
+}
+
+/// A backend's place in a sequence of frames.
+#[derive(Debug, Default)]
+pub struct Cursor {
+    expected: Option<Sequence>,
+}
+
+/// How a frame relates to what a backend holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Turn {
+    /// It begins a sequence: drop every buffer, image and group first. Pending readbacks stay.
+    First,
+    /// It follows the last frame replayed.
+    Next,
+}
+
+impl Cursor {
+    /// Call before replaying `frame`. Until [`Cursor::finish`] is called, only a first frame is
+    /// accepted again, so nothing builds on a replay that failed halfway.
+    pub fn begin(&mut self, frame: &Frame) -> Result<Turn, BackendError> {
+        match self.expected.take() {
+            _ if frame.sequence.number == 0 => Ok(Turn::First),
+            Some(expected) if expected == frame.sequence => Ok(Turn::Next),
+            _ => Err(BackendError::OutOfSequence),
+        }
+    }
+
+    /// Call once `frame` has been replayed whole.
+    pub fn finish(&mut self, frame: &Frame) {
+        self.expected = Some(Sequence { number: frame.sequence.number + 1, ..frame.sequence });
+    }
+}

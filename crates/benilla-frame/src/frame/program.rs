@@ -1,0 +1,129 @@
+//! The programs that a frame can name, and what each binds.
+
+/// The kind of one binding. Every slot but the two writable ones is visible to all stages; those
+/// two are for compute alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Slot {
+    /// `var<uniform>`
+    Uniform,
+    /// `var<storage, read>`
+    Storage,
+    /// `var<storage, read_write>`
+    StorageMut,
+    /// A `texture_2d<f32>` that can be filtered.
+    Image,
+    /// A `texture_2d<f32>` that is only loaded from, so any float format will do.
+    LoadedImage,
+    /// `texture_storage_2d<rgba8unorm, write>`
+    StorageImage,
+    /// A filtering `sampler`.
+    Sampler,
+}
+
+/// The slots of a group, by binding number.
+pub type Layout = &'static [Slot];
+
+/// How many texture layers a terrain program samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Layers {
+    One = 1,
+    Two,
+    Three,
+    Four,
+}
+
+/// A WGSL module, and its twin in the CPU backend.
+///
+/// Its entry points are `vertex` and `fragment`, or `compute`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Program {
+    /// Terrain chunks.
+    Terrain(Layers),
+    /// Ground in flat fog colour: chunks past the end of the fog, and the horizon.
+    Silhouette,
+    /// Model batches that keep every fragment.
+    Model,
+    /// Model batches with an alpha test or a second texture.
+    ModelKeyed,
+    /// Building batches that keep every fragment.
+    Building,
+    /// Building batches with an alpha test.
+    BuildingKeyed,
+    /// Liquid surfaces.
+    Liquid,
+    /// Unlit triangles made anew for each frame: sky, weather, effects and names.
+    Sprite,
+    /// Ground triangles redrawn under a projected texture.
+    Decal,
+    /// A module that the backend's owner added under this name, such as a parity probe.
+    Foreign {
+        /// Its name among the backend's programs.
+        name: &'static str,
+        /// Its groups.
+        layouts: &'static [Layout],
+    },
+}
+
+impl Program {
+    /// Group 0 of every program that draws the world: the camera; the light block, as its header
+    /// and whole; the tint table; resident vertices; and the frame's stream, as records and as
+    /// bone rows.
+    pub const WORLD: Layout = {
+        use Slot::*;
+        &[Uniform, Uniform, Storage, Storage, Storage, Storage, Storage]
+    };
+    /// Group 1 of terrain: four layers, the page of maps, the layers' sampler and the page's.
+    pub const TERRAIN: Layout = {
+        use Slot::*;
+        &[Image, Image, Image, Image, Image, Sampler, Sampler]
+    };
+    /// Group 1 of the other textured programs: two images, each followed by its sampler.
+    pub const MATERIAL: Layout = &[Slot::Image, Slot::Sampler, Slot::Image, Slot::Sampler];
+
+    /// Every built-in program.
+    pub const ALL: &[Self] = &[
+        Self::Terrain(Layers::One),
+        Self::Terrain(Layers::Two),
+        Self::Terrain(Layers::Three),
+        Self::Terrain(Layers::Four),
+        Self::Silhouette,
+        Self::Model,
+        Self::ModelKeyed,
+        Self::Building,
+        Self::BuildingKeyed,
+        Self::Liquid,
+        Self::Sprite,
+        Self::Decal,
+    ];
+
+    /// The name of its module in `benilla-shaders`.
+    pub const fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    /// The layout of each of its groups: one or two.
+    pub const fn layouts(self) -> &'static [Layout] {
+        self.row().1
+    }
+
+    const fn row(self) -> (&'static str, &'static [Layout]) {
+        const TERRAIN: &[Layout] = &[Program::WORLD, Program::TERRAIN];
+        const TEXTURED: &[Layout] = &[Program::WORLD, Program::MATERIAL];
+        match self {
+            Self::Terrain(Layers::One) => ("terrain_1", TERRAIN),
+            Self::Terrain(Layers::Two) => ("terrain_2", TERRAIN),
+            Self::Terrain(Layers::Three) => ("terrain_3", TERRAIN),
+            Self::Terrain(Layers::Four) => ("terrain_4", TERRAIN),
+            Self::Silhouette => ("silhouette", &[Self::WORLD]),
+            Self::Model => ("model", TEXTURED),
+            Self::ModelKeyed => ("model_keyed", TEXTURED),
+            Self::Building => ("building", TEXTURED),
+            Self::BuildingKeyed => ("building_keyed", TEXTURED),
+            Self::Liquid => ("liquid", TEXTURED),
+            Self::Sprite => ("sprite", TEXTURED),
+            Self::Decal => ("decal", TEXTURED),
+            Self::Foreign { name, layouts } => (name, layouts),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Turns a scene and a view into a frame.
+
+mod glow;
