@@ -1,1 +1,13 @@
-//! Reads World of Warcraft 1.12.1 files into a benilla scene, and generates a demo world.
+//! Reads World of Warcraft 1.12.1 files into a benilla scene.
+
+mod error;
+mod files;
+pub mod formats;
+pub mod limits;
+mod name;
+mod report;
+
+pub use error::{Error, Result};
+pub use files::{Files, Source};
+pub use name::Name;
+pub use report::{Report, Warning};

@@ -1,0 +1,80 @@
+//! What stops a file from being used.
+
+use std::{io, path::Path, sync::Arc};
+
+use crate::{Name, name::printable};
+
+/// The result of reading game data.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a file or a folder cannot be used. Every message names it, and holds no control character.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The operating system refused a read.
+    #[error("cannot read {path}: {cause}")]
+    Io {
+        /// The file or folder on disk.
+        path: String,
+        /// The system's reason.
+        cause: Arc<io::Error>,
+    },
+    /// A file that is needed is in no archive and no folder.
+    #[error("{name} is not in {searched}")]
+    NotFound {
+        /// Its name in the game.
+        name: Name,
+        /// The folders that were searched.
+        searched: String,
+    },
+    /// A file breaks the rules of its format.
+    #[error("{file} is damaged: {place} at byte {offset}: {problem}")]
+    Damaged {
+        /// Where the file came from.
+        file: String,
+        /// The chunk, table or record at fault.
+        place: String,
+        /// Where that starts in the file.
+        offset: u64,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// A file is of another format or version.
+    #[error("{file} is {found}; only {supported} can be read")]
+    Unsupported {
+        /// Where the file came from.
+        file: String,
+        /// What it is.
+        found: String,
+        /// What would have been read.
+        supported: String,
+    },
+    /// A file is past one of the [`limits`](crate::limits).
+    #[error("{file} has {count} {what}; the limit is {limit}")]
+    Limit {
+        /// Where the file came from.
+        file: String,
+        /// What was counted.
+        what: &'static str,
+        /// How many the file has or claims.
+        count: u64,
+        /// The most that are read.
+        limit: usize,
+    },
+}
+
+impl Error {
+    pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::Io { path: printable(path.display()), cause: Arc::new(cause) }
+    }
+
+    /// Passes `count` through if it is within `limit`.
+    pub(crate) fn limit(file: &str, what: &'static str, count: u64, limit: usize) -> Result<usize> {
+        usize::try_from(count).ok().filter(|&count| count <= limit).ok_or_else(|| Self::Limit {
+            file: file.to_owned(),
+            what,
+            count,
+            limit,
+        })
+    }
+}

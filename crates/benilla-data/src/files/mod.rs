@@ -1,0 +1,122 @@
+//! The game's file system: loose files over archives.
+
+mod folder;
+pub(crate) mod source;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use folder::Entry;
+pub use source::Source;
+
+use crate::{
+    Error, Name, Result,
+    formats::mpq::{Archive, Block},
+    name::printable,
+};
+
+/// The archives below the patches, from highest priority to lowest.
+const BASE_ARCHIVES: [&str; 10] =
+    ["model", "texture", "terrain", "wmo", "sound", "misc", "interface", "fonts", "speech", "dbc"];
+
+/// Where game files are looked for. Clones are cheap, and any number of threads may read at once.
+///
+/// The default holds no files. A folder is listed when it is first searched, so a file that is
+/// added afterwards is seen only by a new `Files`.
+#[derive(Clone, Debug, Default)]
+pub struct Files {
+    beside: Option<Arc<Entry>>,
+    loose: Vec<Arc<Entry>>,
+    archives: Vec<Arc<Archive>>,
+}
+
+enum Location<'a> {
+    Disk(&'a Path),
+    Archive(&'a Archive, Block),
+}
+
+impl Files {
+    /// Opens a `Data` folder, the game folder above one, or a folder of loose files.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        let given = Entry::new(folder.as_ref());
+        let mut archives = archives_in(&given)?;
+        let mut loose = Vec::new();
+        if archives.is_empty() {
+            for data in given.find(&[b"data"])?.into_iter().filter(|data| data.path.is_dir()) {
+                archives.extend(archives_in(data)?);
+                loose.push(Arc::new(Entry::new(&data.path)));
+            }
+        }
+        loose.push(Arc::new(given));
+        let archives = archives.iter().map(|path| Archive::open(path).map(Arc::new));
+        Ok(Self { beside: None, loose, archives: archives.collect::<Result<_>>()? })
+    }
+
+    /// These files, overridden by whatever lies in the folder of `file`. There, `A\B\c.blp` may
+    /// also be `B/c.blp` or `c.blp`.
+    pub fn beside(&self, file: impl AsRef<Path>) -> Self {
+        let folder = file.as_ref().parent().filter(|folder| !folder.as_os_str().is_empty());
+        let folder = Entry::new(folder.unwrap_or(Path::new(".")));
+        Self { beside: Some(Arc::new(folder)), ..self.clone() }
+    }
+
+    /// Reads a file that may be absent.
+    pub fn read(&self, name: impl Into<Name>) -> Result<Option<Source>> {
+        let name = name.into();
+        let read = |location| match location {
+            Location::Disk(path) => Source::from_disk(path),
+            Location::Archive(archive, block) => archive.unpack(&name, block),
+        };
+        self.locate(&name)?.map(read).transpose()
+    }
+
+    /// Reads a file that must be there.
+    pub fn require(&self, name: impl Into<Name>) -> Result<Source> {
+        let name = name.into();
+        self.read(&name)?.ok_or_else(|| Error::NotFound { name, searched: self.to_string() })
+    }
+
+    /// Whether a file is there, without reading it.
+    pub fn contains(&self, name: impl Into<Name>) -> Result<bool> {
+        Ok(self.locate(&name.into())?.is_some())
+    }
+
+    fn locate(&self, name: &Name) -> Result<Option<Location<'_>>> {
+        let parts: Vec<_> = name.parts().collect();
+        let tails = (0..parts.len()).map(|skip| &parts[skip..]);
+        let beside = tails.filter_map(|tail| Some((self.beside.as_ref()?, tail)));
+        for (folder, parts) in beside.chain(self.loose.iter().map(|folder| (folder, &parts[..]))) {
+            if let Some(path) = folder.find_file(parts)? {
+                return Ok(Some(Location::Disk(path)));
+            }
+        }
+        let first = self.archives.iter().find_map(|archive| Some((archive, archive.find(name)?)));
+        let present = first.filter(|(_, block)| !block.is_deletion());
+        Ok(present.map(|(archive, block)| Location::Archive(archive, block)))
+    }
+}
+
+/// The folders that are searched.
+impl std::fmt::Display for Files {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let folders = self.beside.iter().chain(self.loose.last());
+        let folders: Vec<_> = folders.map(|folder| printable(folder.path.display())).collect();
+        if folders.is_empty() { f.pad("any folder") } else { f.pad(&folders.join(" or ")) }
+    }
+}
+
+/// The archives that the game would open, from highest priority to lowest.
+fn archives_in(folder: &Entry) -> Result<Vec<PathBuf>> {
+    let listing = folder.listing()?;
+    let stems = listing.keys().filter_map(|name| name.strip_suffix(".mpq"));
+    let is_patch =
+        |stem: &&str| stem.strip_prefix("patch-").is_some_and(|n| n.chars().count() == 1);
+    let mut patches: Vec<_> = stems.filter(is_patch).collect();
+    patches.sort_by(|a, b| b.cmp(a));
+    let order = ["speech2"].into_iter().chain(patches).chain(["patch"]).chain(BASE_ARCHIVES);
+    let entries = order.filter_map(|stem| listing.get(&format!("{stem}.mpq"))).flatten();
+    // Mod tools also unpack into a folder with an archive's name, which is not an archive.
+    Ok(entries.map(|entry| entry.path.clone()).filter(|path| !path.is_dir()).collect())
+}

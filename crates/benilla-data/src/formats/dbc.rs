@@ -1,0 +1,93 @@
+//! DBC tables: rows of 32-bit columns, then a block of strings.
+
+use super::span::{Fields, Span};
+use crate::{Files, Name, Result, Source};
+
+const HEADER: usize = 20;
+
+/// A table. It does not know its own schema: the caller names columns by number, from 0.
+#[derive(Clone, Debug)]
+pub struct Dbc {
+    source: Source,
+    rows: usize,
+    columns: usize,
+    row_size: usize,
+    string_size: usize,
+}
+
+/// One row of a [`Dbc`]. A column past its end reads as zero.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    columns: &'a [[u8; 4]],
+    strings: Span<'a>,
+}
+
+impl Dbc {
+    /// Reads `DBFilesClient\<table>.dbc`, if it is there.
+    pub fn open(files: &Files, table: &str) -> Result<Option<Self>> {
+        files.read(format!(r"DBFilesClient\{table}.dbc"))?.map(Self::parse).transpose()
+    }
+
+    /// Checks that the rows and the strings are all there.
+    pub fn parse(source: Source) -> Result<Self> {
+        let file = Span::new(&source);
+        file.expect_magic(b"WDBC")?;
+        let header = file.record::<HEADER>("the header", 0)?;
+        let [rows, columns, row_size, string_size] = header.at::<[u32; 4]>(4).map(|n| n as usize);
+        let body = file.part("the rows", HEADER, rows.saturating_mul(row_size))?;
+        // A few tables have one-byte columns, so a row can be shorter than four bytes a column.
+        if rows > 0 && (columns == 0 || columns > row_size) {
+            return Err(body.damaged(format_args!("{row_size} bytes are not {columns} columns")));
+        }
+        file.part("the strings", HEADER + body.bytes.len(), string_size)?;
+        Ok(Self { source, rows, columns, row_size, string_size })
+    }
+
+    /// Refuses, by name, a table whose rows are not `columns` 32-bit columns.
+    pub fn with_columns(self, columns: usize) -> Result<Self> {
+        if (self.columns, self.row_size) == (columns, 4 * columns) {
+            return Ok(self);
+        }
+        Err(Span::new(&self.source).unsupported(
+            format_args!("a table of {} columns in {} bytes", self.columns, self.row_size),
+            format_args!("the 1.12 layout of {columns} columns"),
+        ))
+    }
+
+    /// Where the table came from.
+    pub fn origin(&self) -> &str {
+        self.source.origin()
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The rows, in file order.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        let body = Span::new(&self.source).skip(HEADER);
+        let strings = body.skip(self.rows * self.row_size).named("the strings", self.string_size);
+        (0..self.rows).map(move |row| {
+            let bytes = &body.bytes[row * self.row_size..][..self.row_size];
+            Row { columns: bytes.as_chunks().0, strings }
+        })
+    }
+}
+
+impl Row<'_> {
+    /// A column as an integer.
+    pub fn u32(&self, column: usize) -> u32 {
+        self.columns.get(column).map_or(0, |bytes| bytes.at(0))
+    }
+
+    /// A column as a float, which may be any bit pattern.
+    pub fn f32(&self, column: usize) -> f32 {
+        f32::from_bits(self.u32(column))
+    }
+
+    /// The string that a column points to.
+    pub fn name(&self, column: usize) -> Result<Name> {
+        self.strings.name(self.u32(column) as usize)
+    }
+}

@@ -1,0 +1,216 @@
+//! Bounds-checked reading, for every format.
+
+use std::fmt;
+
+use bytemuck::Pod;
+
+use crate::{Error, Name, Result, Source, limits};
+
+const _: () = assert!(cfg!(target_endian = "little"), "fields are read in the host's byte order");
+
+/// A part of a file that knows where it is, so that any failure names the file and the place.
+#[derive(Clone, Copy)]
+pub(crate) struct Span<'a> {
+    pub file: &'a str,
+    pub bytes: &'a [u8],
+    place: Place,
+    offset: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    Named(&'static str),
+    /// The tag, in reading order.
+    Chunk([u8; 4]),
+}
+
+/// The fields of a record whose size is known.
+pub(crate) trait Fields {
+    /// The field at `offset`, which is a constant of the format and need not be aligned.
+    fn at<T: Pod>(&self, offset: usize) -> T;
+}
+
+impl<const N: usize> Fields for [u8; N] {
+    fn at<T: Pod>(&self, offset: usize) -> T {
+        bytemuck::pod_read_unaligned(&self[offset..offset + size_of::<T>()])
+    }
+}
+
+impl<'a> Span<'a> {
+    pub fn new(source: &'a Source) -> Self {
+        let place = Place::Named("the file");
+        Self { file: source.origin(), bytes: source.bytes(), place, offset: 0 }
+    }
+
+    pub fn damaged(&self, problem: impl fmt::Display) -> Error {
+        Error::Damaged {
+            file: self.file.to_owned(),
+            place: self.place.to_string(),
+            offset: self.offset as u64,
+            problem: problem.to_string(),
+        }
+    }
+
+    pub fn unsupported(&self, found: impl fmt::Display, supported: impl fmt::Display) -> Error {
+        let (found, supported) = (found.to_string(), supported.to_string());
+        Error::Unsupported { file: self.file.to_owned(), found, supported }
+    }
+
+    /// Passes `count` through if it is within `limit`.
+    pub fn limit(&self, what: &'static str, count: usize, limit: usize) -> Result<usize> {
+        Error::limit(self.file, what, count as u64, limit)
+    }
+
+    /// Requires the first four bytes.
+    pub fn expect_magic(&self, magic: &[u8; 4]) -> Result<()> {
+        let start = self.part("the signature", 0, 4)?;
+        if start.bytes != magic {
+            let (found, magic) = (start.bytes.escape_ascii(), magic.escape_ascii());
+            return Err(start.damaged(format_args!("it is \"{found}\", not \"{magic}\"")));
+        }
+        Ok(())
+    }
+
+    /// The `length` bytes at `offset`.
+    pub fn part(&self, place: &'static str, offset: usize, length: usize) -> Result<Self> {
+        self.cut(Place::Named(place), offset, length)
+    }
+
+    fn cut(&self, place: Place, offset: usize, length: usize) -> Result<Self> {
+        let rest = self.bytes.get(offset..).unwrap_or_default();
+        let part = Self { place, offset: self.offset.saturating_add(offset), ..*self };
+        match rest.get(..length) {
+            Some(bytes) => Ok(Self { bytes, ..part }),
+            None => Err(part.damaged(format_args!(
+                "it needs {length} bytes, and {} has {} left",
+                self.place,
+                rest.len()
+            ))),
+        }
+    }
+
+    /// Everything from `offset` on, under the same name.
+    pub fn skip(&self, offset: usize) -> Self {
+        let bytes = self.bytes.get(offset..).unwrap_or_default();
+        Self { bytes, offset: self.offset.saturating_add(offset), ..*self }
+    }
+
+    /// At most the first `length` bytes, under a new name.
+    pub fn named(&self, place: &'static str, length: usize) -> Self {
+        let bytes = self.bytes.get(..length).unwrap_or(self.bytes);
+        Self { bytes, place: Place::Named(place), ..*self }
+    }
+
+    /// The record at `offset`.
+    pub fn record<const N: usize>(
+        &self,
+        place: &'static str,
+        offset: usize,
+    ) -> Result<&'a [u8; N]> {
+        Ok(&self.part(place, offset, N)?.records()[0])
+    }
+
+    /// As many whole records as there are.
+    pub fn records<const N: usize>(&self) -> &'a [[u8; N]] {
+        self.bytes.as_chunks().0
+    }
+
+    /// As many whole values as there are.
+    pub fn values<T: Pod>(&self) -> impl ExactSizeIterator<Item = T> + Clone + use<'a, T> {
+        self.bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned)
+    }
+
+    /// The name at `offset`, which ends at a NUL or with the span.
+    pub fn name(&self, offset: usize) -> Result<Name> {
+        let Some(rest) = self.bytes.get(offset..) else {
+            let length = self.bytes.len();
+            return Err(
+                self.damaged(format_args!("a name starts {offset} bytes into its {length}"))
+            );
+        };
+        let length = rest.iter().position(|&byte| byte == 0).unwrap_or(rest.len());
+        Ok(rest[..self.limit("bytes in a name", length, limits::NAME_BYTES)?].into())
+    }
+
+    /// The tag and the declared size of the chunk that starts at `offset`.
+    fn chunk_header(&self, offset: usize) -> Result<([u8; 4], usize)> {
+        let header = self.record::<8>("a chunk header", offset)?;
+        Ok((header.at::<u32>(0).to_be_bytes(), header.at::<u32>(4) as usize))
+    }
+
+    /// The first `length` bytes of the `tag` chunk that starts at `offset`, whatever size it
+    /// declares.
+    pub fn chunk_at(&self, tag: &[u8; 4], offset: usize, length: usize) -> Result<Self> {
+        let header = self.cut(Place::Chunk(*tag), offset, 8)?;
+        let (found, _) = header.chunk_header(0)?;
+        if found != *tag {
+            return Err(header.damaged(format_args!("its tag is \"{}\"", found.escape_ascii())));
+        }
+        self.cut(Place::Chunk(*tag), offset + 8, length)
+    }
+
+    /// Walks the span as a run of chunks. The last may declare `slack` bytes that are not there.
+    pub fn chunks(&self, slack: usize) -> Result<Chunks<'a>> {
+        let mut chunks = Chunks { parent: *self, list: Vec::new() };
+        let mut offset = 0;
+        while offset < self.bytes.len() {
+            let (tag, size) = self.chunk_header(offset)?;
+            let left = self.bytes.len() - (offset + 8);
+            let size = if size.saturating_sub(left) <= slack { size.min(left) } else { size };
+            chunks.list.push((tag, self.cut(Place::Chunk(tag), offset + 8, size)?));
+            self.limit("chunks", chunks.list.len(), limits::CHUNKS)?;
+            offset += 8 + size;
+        }
+        Ok(chunks)
+    }
+
+    /// The chunks of a whole file, whose first must be an MVER of `version`.
+    pub fn versioned_chunks(&self, format: &str, version: u32, slack: usize) -> Result<Chunks<'a>> {
+        let found: u32 = self.chunk_at(b"MVER", 0, 4)?.records::<4>()[0].at(0);
+        if found != version {
+            let named = |version| format!("{format} version {version}");
+            return Err(self.unsupported(named(found), named(version)));
+        }
+        self.chunks(slack)
+    }
+}
+
+/// The chunks of a file or of another chunk.
+pub(crate) struct Chunks<'a> {
+    parent: Span<'a>,
+    list: Vec<([u8; 4], Span<'a>)>,
+}
+
+impl<'a> Chunks<'a> {
+    pub fn all(&self, tag: &[u8; 4]) -> impl Iterator<Item = Span<'a>> {
+        self.list.iter().filter(move |(found, _)| found == tag).map(|&(_, span)| span)
+    }
+
+    pub fn find(&self, tag: &[u8; 4]) -> Option<Span<'a>> {
+        self.all(tag).next()
+    }
+
+    /// A chunk whose absence means the same as an empty one.
+    pub fn optional(&self, tag: &[u8; 4]) -> Span<'a> {
+        self.find(tag).unwrap_or(Span { place: Place::Chunk(*tag), ..self.end() })
+    }
+
+    pub fn require(&self, tag: &[u8; 4]) -> Result<Span<'a>> {
+        let absent = || format!("it ends with no {} chunk", tag.escape_ascii());
+        self.find(tag).ok_or_else(|| self.end().damaged(absent()))
+    }
+
+    /// The empty span after the last chunk.
+    pub fn end(&self) -> Span<'a> {
+        self.parent.skip(self.parent.bytes.len())
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Named(name) => f.write_str(name),
+            Self::Chunk(tag) => write!(f, "chunk {}", tag.escape_ascii()),
+        }
+    }
+}

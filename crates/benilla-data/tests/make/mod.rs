@@ -1,0 +1,107 @@
+//! Writers of small game files. They share no code with the readers.
+
+use std::{fs, path::Path};
+
+use benilla_data::{Files, Source};
+use bytemuck::Pod;
+use tempfile::TempDir;
+use wow_mpq::{ArchiveBuilder, FormatVersion, ListfileOption};
+
+/// Writes fields into a record.
+pub trait Put: Sized {
+    fn put<T: Pod>(self, offset: usize, value: T) -> Self;
+}
+
+impl Put for Vec<u8> {
+    fn put<T: Pod>(mut self, offset: usize, value: T) -> Self {
+        self[offset..][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
+        self
+    }
+}
+
+pub fn bytes<T: Pod>(values: &[T]) -> Vec<u8> {
+    bytemuck::cast_slice(values).to_vec()
+}
+
+pub fn source(bytes: Vec<u8>) -> Source {
+    Source::new("made.file", bytes)
+}
+
+/// A BLP2 whose palette entry n is blue n, green 2, red 3.
+pub fn blp(kind: u8, alpha: [u8; 2], size: [u32; 2], levels: &[Vec<u8>]) -> Vec<u8> {
+    let mut file = vec![0; 148].put(0, *b"BLP2").put(4, 1_u32).put(12, size);
+    file = file.put(8, [kind, alpha[0], alpha[1], 1]);
+    file.extend((0..=255).flat_map(|n| [n, 2, 3, 77]));
+    for (n, level) in levels.iter().enumerate() {
+        let offset = file.len() as u32;
+        file = file.put(20 + 4 * n, offset).put(84 + 4 * n, level.len() as u32);
+        file.extend(level);
+    }
+    file
+}
+
+/// A BLP2 of one texel.
+pub fn plain_blp([r, g, b, a]: [u8; 4]) -> Vec<u8> {
+    blp(3, [8, 0], [1, 1], &[vec![b, g, r, a]])
+}
+
+/// A 32-bit TGA of one column, bottom row first.
+pub fn tga(bgra: &[[u8; 4]]) -> Vec<u8> {
+    let header = vec![0; 18].put(2, 2_u8).put(12, [1, bgra.len() as u16]).put(16, [32_u8, 8]);
+    [header, bytes(bgra)].concat()
+}
+
+pub fn dbc(columns: u32, cells: &[u32], strings: &[u8]) -> Vec<u8> {
+    let header = [cells.len() as u32 / columns, columns, 4 * columns, strings.len() as u32];
+    [b"WDBC", &bytes(&header)[..], &bytes(cells), strings].concat()
+}
+
+/// An archive with no list file, as the game's base archives are.
+pub fn archive() -> ArchiveBuilder {
+    ArchiveBuilder::new().version(FormatVersion::V1).listfile_option(ListfileOption::None)
+}
+
+/// Changes the block table of an archive: offset, packed size, size and flags of each file.
+pub fn edit_blocks(path: &Path, edit: impl Fn(&mut [u32])) {
+    let mut file = fs::read(path).unwrap();
+    let header: Vec<u32> = bytemuck::pod_collect_to_vec(&file[..32]);
+    let table = &mut file[header[5] as usize..][..16 * header[7] as usize];
+    let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(table);
+    let key = wow_mpq::hash_string("(block table)", wow_mpq::hash_type::FILE_KEY);
+    wow_mpq::decrypt_block(&mut words, key);
+    words.chunks_mut(4).for_each(edit);
+    wow_mpq::encrypt_block(&mut words, key);
+    table.copy_from_slice(&bytes(&words));
+    fs::write(path, file).unwrap();
+}
+
+/// A temporary folder, with a space and a letter beyond ASCII in its path.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::with_prefix("benilla dätä ").unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> std::path::PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    pub fn pack(&self, name: &str, files: &[(&str, &[u8])]) -> &Self {
+        let add =
+            |to: ArchiveBuilder, file: &(&str, &[u8])| to.add_file_data(file.1.into(), file.0);
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        files.iter().fold(archive(), add).build(self.path(name)).unwrap();
+        self
+    }
+
+    pub fn files(&self) -> Files {
+        Files::open(self.0.path()).unwrap()
+    }
+}

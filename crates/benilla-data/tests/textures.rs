@@ -1,0 +1,101 @@
+//! BLP and TGA.
+
+use benilla_data::{
+    Source,
+    formats::texture::{Encoding, Image},
+};
+
+use crate::{
+    assert_fails,
+    make::{self, Folder, Put},
+    outside,
+};
+
+fn decode(file: Vec<u8>) -> Image {
+    Image::from_blp(&make::source(file)).unwrap()
+}
+
+/// A DXT1 block of red, whose first texel is the transparent one.
+const RED_BLOCK: [u8; 8] = [0x00, 0xF8, 0xFF, 0xFF, 0b11, 0, 0, 0];
+
+#[test]
+fn palette_alpha_is_read_at_every_depth() {
+    for (bits, plane, alphas) in [
+        (0, &[][..], [255, 255, 255]),
+        (1, &[0b101], [255, 0, 255]),
+        (4, &[0x3C, 0x0F], [204, 51, 255]),
+        (8, &[1, 128, 254], [1, 128, 254]),
+    ] {
+        let image = decode(make::blp(1, [bits, 8], [3, 1], &[[&[9, 8, 7], plane].concat()]));
+        let [a, b, c] = alphas;
+        assert_eq!(image.levels, [[3, 2, 9, a, 3, 2, 8, b, 3, 2, 7, c]], "depth {bits}");
+    }
+}
+
+#[test]
+fn a_stale_alpha_type_means_dxt1() {
+    let image = decode(make::blp(2, [1, 2], [4, 4], &[RED_BLOCK.into()]));
+    assert_eq!(image.encoding, Encoding::Dxt1);
+    assert_eq!(image.levels[0][..8], [0, 0, 0, 0, 255, 0, 0, 255]);
+}
+
+#[test]
+fn alpha_depth_zero_is_opaque() {
+    let image = decode(make::blp(2, [0, 0], [4, 4], &[RED_BLOCK.into()]));
+    assert_eq!(image.levels[0][..4], [0, 0, 0, 255]);
+}
+
+#[test]
+fn the_smallest_mips_are_padded_and_larger_ones_are_not() {
+    let levels = [RED_BLOCK.repeat(4), RED_BLOCK.into(), RED_BLOCK[..2].into()];
+    let image = decode(make::blp(2, [0, 0], [16, 4], &levels));
+    assert_eq!(image.levels.iter().map(|level| level.len() / 4).collect::<Vec<_>>(), [64, 16, 4]);
+    assert_eq!(image.levels[2], [255, 0, 0, 255].repeat(4));
+    let short = make::source(make::blp(2, [0, 0], [16, 4], &[RED_BLOCK.into()]));
+    assert_fails(Image::from_blp(&short), &["made.file", "mip level at byte 1172"]);
+}
+
+#[test]
+fn other_versions_and_huge_sizes_are_refused() {
+    let file = make::plain_blp([0; 4]);
+    assert_fails(Image::from_blp(&make::source(file.clone().put(3, b'1'))), &["BLP1"]);
+    assert_fails(Image::from_blp(&make::source(file.put(12, 1_u32 << 30))), &["limit"]);
+    let tga = make::tga(&[[0; 4]]).put(12, [60_000_u16; 2]);
+    assert_fails(Image::from_tga(&make::source(tga)), &["limit"]);
+}
+
+#[test]
+fn a_reference_tries_blp_and_tga_in_its_own_order() {
+    let folder = Folder::new();
+    let tga = make::tga(&[[1, 2, 3, 4], [5, 6, 7, 8]]);
+    folder.write("both.blp", make::plain_blp([9; 4])).write("both.tga", &tga).write("t.tga", &tga);
+    let texels = |name| Image::open(&folder.files(), name).unwrap().map(|i| i.levels.concat());
+    let from_tga = Some(vec![7, 6, 5, 8, 3, 2, 1, 4]);
+    assert_eq!(texels("both.png"), Some(vec![9; 4]));
+    assert_eq!(texels("both"), Some(vec![9; 4]));
+    assert_eq!(texels("both.TGA"), from_tga);
+    assert_eq!(texels("t.blp"), from_tga);
+    assert_eq!(texels("neither.blp"), None);
+}
+
+#[test]
+fn public_textures_decode() {
+    let Some(folder) = outside("public/blp") else { return };
+    let open = |name| Image::from_blp(&Source::from_disk(folder.join(name)).unwrap()).unwrap();
+    for (name, encoding, size, levels) in [
+        ("Infernal_fx1.blp", Encoding::Dxt1, (256, 64), 9),
+        ("dxt1a.blp", Encoding::Dxt1, (16, 16), 5),
+        ("dxt3.blp", Encoding::Dxt3, (256, 256), 9),
+        ("dxt5.blp", Encoding::Dxt5, (512, 512), 10),
+        ("pala0.blp", Encoding::Palette, (512, 512), 10),
+        ("pala1.blp", Encoding::Palette, (32, 32), 6),
+        ("pala4.blp", Encoding::Palette, (128, 128), 8),
+        ("pala8.blp", Encoding::Palette, (128, 64), 8),
+        ("raw.blp", Encoding::Bgra, (256, 256), 1),
+    ] {
+        let image = open(name);
+        let found = (image.encoding, (image.width, image.height), image.levels.len());
+        assert_eq!(found, (encoding, size, levels), "{name}");
+    }
+    assert_eq!(open("pala8.blp").levels[0][..4], [32, 37, 45, 255]);
+}
