@@ -138,10 +138,13 @@ impl Archive {
         let key = block.key(name);
         let sector_size = if block.has(ONE_SECTOR) { size } else { self.sector_size };
         let sectors = size.div_ceil(sector_size);
+        // Some writers give a sector table to a file that is not compressed.
+        let table_size = 4 * (sectors + 1);
+        let has_table = block.has(COMPRESSED | IMPLODED) || stored == table_size + size;
         let bounds: Vec<usize> = if block.has(ONE_SECTOR) {
             vec![0, stored]
-        } else if block.has(COMPRESSED | IMPLODED) {
-            let table = packed.get_mut(..4 * (sectors + 1));
+        } else if has_table {
+            let table = packed.get_mut(..table_size);
             let table = table.ok_or_else(|| damaged(0, "its sector table is cut short".into()))?;
             key.inspect(|key| decrypt(table, key.wrapping_sub(1)));
             table.as_chunks::<4>().0.iter().map(|word| word.at::<u32>(0) as usize).collect()

@@ -1,5 +1,9 @@
 //! Writers of small game files. They share no code with the readers.
 
+pub mod m2;
+pub mod terrain;
+pub mod wmo;
+
 use std::{fs, path::Path};
 
 use benilla_data::{Files, Source};
@@ -21,6 +25,26 @@ impl Put for Vec<u8> {
 
 pub fn bytes<T: Pod>(values: &[T]) -> Vec<u8> {
     bytemuck::cast_slice(values).to_vec()
+}
+
+/// A tagged chunk. Tags are stored reversed.
+pub fn chunk(tag: &[u8; 4], data: &[u8]) -> Vec<u8> {
+    [&bytes(&[u32::from_be_bytes(*tag), data.len() as u32]), data].concat()
+}
+
+/// Where the header of the first `tag` chunk is.
+pub fn find(file: &[u8], tag: &[u8; 4]) -> usize {
+    file.windows(4).position(|found| found.iter().rev().eq(tag)).unwrap()
+}
+
+/// A block of NUL-ended names, and the offset of each.
+pub fn names<'a>(list: impl IntoIterator<Item = &'a str>) -> (Vec<u8>, Vec<u32>) {
+    let (mut block, mut offsets) = (Vec::new(), Vec::new());
+    for name in list {
+        offsets.push(block.len() as u32);
+        block.extend(name.bytes().chain([0]));
+    }
+    (block, offsets)
 }
 
 pub fn source(bytes: Vec<u8>) -> Source {

@@ -1,0 +1,87 @@
+//! M2.
+
+use bytemuck::Pod;
+
+use super::{Put, bytes};
+
+/// A file under construction. Its arrays land on odd offsets, as they can in real files.
+pub struct M2(pub Vec<u8>);
+
+impl M2 {
+    /// A header and nothing else.
+    pub fn empty() -> Self {
+        Self(vec![0; 324].put(0, *b"MD20").put(4, 256_u32))
+    }
+
+    /// One textured triangle, on the second of two bones. It has two sequences, an animated
+    /// colour, transparency and UV offset, a light, and a particle record of junk.
+    pub fn triangle(texture: &str) -> Self {
+        let mut m2 = Self::empty();
+        m2.0 = m2.0.put(0xB4, [0.0_f32, 0.0, 0.0, 1.0, 0.0, 2.0, 1.2]).put(0x13C, [9, u32::MAX]);
+        let vertex = |position: [f32; 3]| {
+            vec![0; 48].put(0, position).put(12, [255_u8, 0, 0, 0, 1]).put(20, [0.0_f32, 1.0, 0.0])
+        };
+        m2.set(0x44, &[[0.0; 3], [0.0, 0.0, 2.0], [1.0, 0.0, 0.0]].map(vertex));
+        let view = m2.view(&[0, 1, 2], 21);
+        m2.set(0x4C, &[view]);
+
+        let sequence = |id: u16, span: [u32; 2]| vec![0; 68].put(0, id).put(4, span);
+        m2.set(0x1C, &[sequence(4, [0, 1000]), sequence(0, [2000, 3000])]);
+        m2.set(0x14, &[bytes(&[500_u32])]);
+        let none = m2.track::<u8>(&[], &[]);
+        let bone = |parent: i16, shift: &[u8]| {
+            [&vec![0; 12].put(8, parent), shift, &none, &none, &[0; 12]].concat()
+        };
+        let shift = m2.track(&[0, 1000], &[[0.0_f32; 3], [4.0, 0.0, 0.0]]);
+        m2.set(0x34, &[bone(-1, &shift), bone(0, &none)]);
+
+        let (red, half) = (m2.track(&[0], &[[1.0_f32, 0.5, 0.0]]), m2.track(&[0], &[16384_i16]));
+        let one = m2.track(&[0], &[1.0_f32]);
+        m2.set(0x54, &[[&red[..], &none].concat()]);
+        m2.set(0x64, &[half]);
+        m2.set(0x74, &[[&shift[..], &none, &none].concat()]);
+        let lamp = vec![0; 16].put(0, [1_i16, -1]).put(4, [0.0_f32, 0.0, 2.0]);
+        m2.set(0x11C, &[[&lamp[..], &none, &none, &red, &one, &none, &none, &none].concat()]);
+
+        let name = m2.array(format!("{texture}\0").as_bytes());
+        m2.set(0x5C, &[vec![0; 16].put(4, 1_u32).put(8, name)]);
+        m2.set(0x84, &[bytes(&[0x04_u16, 2])]);
+        for lookup in [0x94, 0x9C, 0xA4, 0xAC] {
+            m2.set(lookup, &[vec![0, 0]]);
+        }
+        m2
+    }
+
+    /// A view of one submesh and one batch.
+    pub fn view(&mut self, corners: &[u16], palette: u32) -> Vec<u8> {
+        let (list, indices) = (self.array(&[2_u16, 1, 0]), corners.iter().map(|corner| 2 - corner));
+        let indices = self.array(&indices.collect::<Vec<_>>());
+        let submesh =
+            self.array(&[[0, 0, 0, 3, 0, corners.len() as u16, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]]);
+        let batch = self.array(&[[0_u16, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0]]);
+        vec![0; 44].put(0, [list, indices, [0, 0], submesh, batch]).put(40, palette)
+    }
+
+    /// Points a header field at new records.
+    pub fn set(&mut self, field: usize, records: &[Vec<u8>]) {
+        let [_, offset] = self.array(&records.concat());
+        self.0 = std::mem::take(&mut self.0).put(field, [records.len() as u32, offset]);
+    }
+
+    /// Where the records of the array at `field` are.
+    pub fn offset(&self, field: usize) -> usize {
+        bytemuck::pod_read_unaligned::<u32>(&self.0[field + 4..][..4]) as usize
+    }
+
+    fn array<T: Pod>(&mut self, values: &[T]) -> [u32; 2] {
+        self.0.resize(self.0.len() | 1, 0);
+        let offset = self.0.len() as u32;
+        self.0.extend(bytes(values));
+        [values.len() as u32, offset]
+    }
+
+    fn track<T: Pod>(&mut self, times: &[u32], values: &[T]) -> Vec<u8> {
+        let arrays = [self.array(times), self.array(values)];
+        vec![0; 28].put(0, [1_i16, -1]).put(12, arrays)
+    }
+}
