@@ -113,19 +113,34 @@ fn every_way_of_storing_a_file_gives_its_bytes() {
     let folder = Folder::new();
     for data in [mixed_bytes(), b"short, in one sector ".repeat(9), vec![0; 70_000], vec![]] {
         for method in [0, ZLIB, BZIP2] {
-            // This writer keys a file by its whole name, so these have no folder.
-            make::archive()
-                .add_file_data_with_options(data.clone(), "plain", method, false, 0)
-                .add_file_data_with_encryption(data.clone(), "keyed", method, false, 0)
-                .add_file_data_with_encryption(data.clone(), "placed", method, true, 0)
-                .build(folder.path("patch-M.MPQ"))
-                .unwrap();
-            for name in ["plain", "keyed", "placed"] {
+            for flags in [0, make::ENCRYPTED, make::ENCRYPTED | make::KEY_BY_PLACE] {
+                let path = folder.path("patch-M.MPQ");
+                let name = r"Mod\a.bin";
+                let archive = make::archive();
+                let archive =
+                    archive.add_file_data_with_options(data.clone(), name, method, false, 0);
+                archive.build(&path).unwrap();
+                if flags != 0 {
+                    make::encrypt(&path, "a.bin", flags);
+                }
                 let found = folder.files().require(name).unwrap();
-                assert!(found.bytes() == data, "{name}, method {method}, {} bytes", data.len());
+                assert!(found.bytes() == data, "{flags:#x}, {method}, {} bytes", data.len());
             }
         }
     }
+}
+
+#[test]
+fn sectors_with_no_table_are_read() {
+    let folder = Folder::new();
+    let (path, data) = (folder.path("patch.MPQ"), mixed_bytes());
+    let archive = make::archive().add_file_data_with_options(data.clone(), "a", 0, false, 0);
+    archive.build(&path).unwrap();
+    make::edit_blocks(&path, |block| {
+        block[0] += block[1] - block[2];
+        block[1] = block[2];
+    });
+    assert!(folder.files().require("a").unwrap().bytes() == data);
 }
 
 #[test]
