@@ -1,1 +1,120 @@
-//! Replays a benilla frame in software: the reference for parity.
+//! Replays a benilla frame in software.
+//!
+//! This is the reference that the GPU backends are compared with, and the fallback where there is
+//! no driver. It shades only through `benilla-math`. The work is spread over the current rayon
+//! pool, and the bytes do not depend on the number of threads.
+
+#![forbid(unsafe_code)]
+
+mod programs;
+mod raster;
+mod resources;
+mod shader;
+mod texture;
+mod unorm;
+
+use std::collections::VecDeque;
+
+use benilla_frame::frame::{Attachment, Cursor, Frame, Pass, RenderPass, Turn};
+use benilla_frame::{Adapter, AdapterKind, Backend, BackendError, Limits, PassTime};
+
+use resources::Resources;
+
+/// The software backend. It needs no driver, so making one cannot fail.
+///
+/// [`submit`](Backend::submit) returns once the frame is drawn.
+#[derive(Debug)]
+pub struct CpuBackend {
+    adapter: Adapter,
+    cursor: Cursor,
+    resources: Resources,
+    readbacks: VecDeque<Vec<u8>>,
+}
+
+impl CpuBackend {
+    /// A backend that holds nothing yet.
+    pub fn new() -> Self {
+        let adapter = Adapter {
+            backend: "cpu",
+            name: "benilla-cpu".into(),
+            driver: concat!("benilla ", env!("CARGO_PKG_VERSION")).into(),
+            kind: AdapterKind::Software,
+            limits: Limits { image_side: raster::MAX_SIDE, buffer_bytes: 1 << 30 },
+            validated: false,
+        };
+        Self {
+            adapter,
+            cursor: Cursor::default(),
+            resources: Resources::default(),
+            readbacks: VecDeque::new(),
+        }
+    }
+
+    fn render(&mut self, frame: &Frame, pass: &RenderPass) -> Result<(), BackendError> {
+        let Attachment::Image(color) = pass.color else { return Err(no_host()) };
+        self.resources.with_attachments(color, pass.depth, |resources, color, depth| {
+            let draws = frame.draws(pass).iter().map(|draw| programs::bind(resources, draw));
+            let draws = draws.collect::<Result<Vec<_>, _>>()?;
+            raster::render(raster::Target { size: pass.size, color, depth }, pass.clear, &draws);
+            Ok(())
+        })
+    }
+}
+
+impl Default for CpuBackend {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+fn no_host() -> BackendError {
+    BackendError::HostImage("the CPU backend takes none".into())
+}
+
+impl Backend for CpuBackend {
+    fn adapter(&self) -> &Adapter {
+        &self.adapter
+    }
+
+    fn submit(&mut self, frame: &Frame) -> Result<(), BackendError> {
+        if frame.host() != Default::default() {
+            return Err(no_host());
+        }
+        if self.cursor.begin(frame)? == Turn::First {
+            self.resources = Resources::default();
+        }
+        for change in frame.changes() {
+            self.resources.apply(change, frame.bytes())?;
+        }
+        for pass in frame.passes() {
+            match pass {
+                Pass::Render(pass) => self.render(frame, pass)?,
+                Pass::Compute(pass) => {
+                    self.resources.with_output(pass.group, |group, output| {
+                        programs::compute(pass.program, group, output)
+                    })?
+                }
+                Pass::Host { .. } => {}
+                Pass::Read(source) => self.readbacks.push_back(self.resources.read(*source)),
+            }
+        }
+        self.cursor.finish(frame);
+        Ok(())
+    }
+
+    fn read(&mut self) -> Result<Vec<u8>, BackendError> {
+        self.readbacks.pop_front().ok_or(BackendError::NothingToRead)
+    }
+
+    fn wait(&mut self) -> Result<(), BackendError> {
+        Ok(())
+    }
+
+    fn timings(&mut self) -> Result<Vec<PassTime>, BackendError> {
+        Ok(Vec::new())
+    }
+
+    fn messages(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,123 @@
+//! From clip space to the screen.
+
+use benilla_frame::frame::Size;
+use glam::{DVec2, DVec4, IVec2, Vec2, Vec4, Vec4Swizzles};
+
+use super::MAX_SIDE;
+use super::triangle::{Point, SUBPIXELS};
+
+/// Maps clip space onto a target.
+///
+/// Triangles are cut at the near and far planes, but at the sides only [`MAX_SIDE`] pixels from
+/// the centre. So the edge of the picture moves no vertex, and coordinates stay within 23 bits.
+pub struct Viewport {
+    half: Vec2,
+    guard: Vec2,
+    depth_range: [f32; 2],
+}
+
+/// The planes that a vertex lies beyond, a bit for each.
+#[derive(Clone, Copy)]
+pub struct Outcode(u32);
+
+impl Outcode {
+    /// The picture's four sides. The guard band's follow, then the far and near planes.
+    const SIDES: u32 = 0xF;
+    const NOT_FINITE: u32 = 1 << 10;
+
+    /// Whether the vertex has no place on the screen until it is clipped.
+    pub fn needs_clipping(self) -> bool {
+        self.0 & !Self::SIDES != 0
+    }
+
+    /// Whether nothing of a triangle can show.
+    pub fn hide([a, b, c]: [Self; 3]) -> bool {
+        a.0 & b.0 & c.0 != 0 || (a.0 | b.0 | c.0) & Self::NOT_FINITE != 0
+    }
+}
+
+/// A corner of a clipped triangle.
+#[derive(Clone, Copy)]
+pub struct Corner {
+    /// In clip space.
+    pub position: DVec4,
+    /// The weights of the triangle's second and third vertices.
+    pub weights: DVec2,
+}
+
+impl Viewport {
+    /// The whole of a target of `size`.
+    pub fn new(size: Size, depth_range: [f32; 2]) -> Self {
+        let half = Vec2::new(size.width as f32, size.height as f32) / 2.0;
+        Self { half, guard: MAX_SIDE as f32 / half, depth_range }
+    }
+
+    /// Where a clip position lies.
+    #[inline]
+    pub fn outcode(&self, position: Vec4) -> Outcode {
+        let outwards = position.xyxy() * Vec4::new(1.0, 1.0, -1.0, -1.0);
+        let sides = outwards.cmpgt(position.wwww()).bitmask();
+        let guards = outwards.cmpgt(position.wwww() * Vec4::from((self.guard, self.guard)));
+        let depth = u32::from(position.z < 0.0) | u32::from(position.z > position.w) << 1;
+        let wild = if position.is_finite() { 0 } else { Outcode::NOT_FINITE };
+        Outcode(sides | guards.bitmask() << 4 | depth << 8 | wild)
+    }
+
+    /// The place on the screen of a position that needs no clipping.
+    #[inline]
+    pub fn project(&self, position: Vec4) -> Point {
+        let ndc = position / position.w;
+        let reach = Vec2::splat(MAX_SIDE as f32);
+        let from_centre = (Vec2::new(ndc.x, -ndc.y) * self.half).max(-reach).min(reach);
+        let snap = |pixels: f32| (pixels * SUBPIXELS as f32 + 0.5_f32.copysign(pixels)) as i32;
+        let centre = (self.half * SUBPIXELS as f32).as_ivec2();
+        let [least, greatest] = self.depth_range;
+        Point {
+            at: centre + IVec2::new(snap(from_centre.x), snap(from_centre.y)),
+            depth: least + (greatest - least) * ndc.z.clamp(0.0, 1.0),
+            inverse_w: 1.0 / position.w,
+        }
+    }
+
+    /// The convex polygon that is left of a triangle.
+    pub fn clip(&self, triangle: [Vec4; 3]) -> Vec<Corner> {
+        let guard = self.guard.as_dvec2();
+        let planes = [
+            DVec4::new(0.0, 0.0, -1.0, 1.0),
+            DVec4::Z,
+            DVec4::new(1.0, 0.0, 0.0, guard.x),
+            DVec4::new(-1.0, 0.0, 0.0, guard.x),
+            DVec4::new(0.0, 1.0, 0.0, guard.y),
+            DVec4::new(0.0, -1.0, 0.0, guard.y),
+        ];
+        let corners = triangle.into_iter().zip([DVec2::ZERO, DVec2::X, DVec2::Y]);
+        let corners = corners.map(|(at, weights)| Corner { position: at.as_dvec4(), weights });
+        planes.into_iter().fold(corners.collect(), cut)
+    }
+}
+
+/// The part of a polygon on the positive side of a plane.
+fn cut(polygon: Vec<Corner>, plane: DVec4) -> Vec<Corner> {
+    let height = |corner: &Corner| plane.dot(corner.position);
+    if polygon.iter().all(|corner| height(corner) >= 0.0) {
+        return polygon;
+    }
+    // Always from the inside out, so that two triangles cut their shared edge at one point.
+    let crossing = |inside: &Corner, outside: &Corner| {
+        let share = height(inside) / (height(inside) - height(outside));
+        Corner {
+            position: inside.position.lerp(outside.position, share),
+            weights: inside.weights.lerp(outside.weights, share),
+        }
+    };
+    let mut kept = Vec::with_capacity(polygon.len() + 1);
+    for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+        match (height(from) >= 0.0, height(to) >= 0.0) {
+            (true, true) => kept.push(*from),
+            (true, false) => kept.extend([*from, crossing(from, to)]),
+            (false, true) => kept.push(crossing(to, from)),
+            (false, false) => {}
+        }
+    }
+    kept
+}

@@ -1,0 +1,240 @@
+//! From a draw to triangles on the screen, sorted into tiles.
+
+use std::ops::Range;
+
+use benilla_frame::frame::{Cull, Pipeline, Size};
+use glam::{IVec2, Vec4};
+
+use super::TILE;
+use super::clip::{Outcode, Viewport};
+use super::triangle::{Point, area, bounds};
+use crate::shader::{Quad, Shader, Varying};
+
+const TRIANGLES_PER_JOB: u32 = 1024;
+
+/// What a draw asks of the rasteriser: the fields of a frame's draw, with its indices found.
+pub struct Draw<'a> {
+    pub pipeline: Pipeline,
+    pub depth_range: [f32; 2],
+    pub indexed: Option<(&'a [u32], u32)>,
+    pub elements: Range<u32>,
+    pub instances: Range<u32>,
+}
+
+/// A draw with its program, whichever that is.
+pub trait Drawable: Sync {
+    /// The draw.
+    fn draw(&self) -> &Draw<'_>;
+
+    /// Runs the vertex stage over a part of it.
+    fn assemble(&self, elements: Range<u32>, instances: Range<u32>, size: Size) -> Triangles<'_>;
+}
+
+/// Consecutive triangles of one draw.
+pub struct Job<'a> {
+    drawable: &'a dyn Drawable,
+    elements: Range<u32>,
+    instances: Range<u32>,
+}
+
+impl<'a> Job<'a> {
+    /// A draw's jobs, in order: several instances of a small mesh, or a part of one of a large.
+    pub fn cut(drawable: &'a dyn Drawable) -> impl Iterator<Item = Self> {
+        let Draw { elements, instances, .. } = drawable.draw();
+        let together = 3 * TRIANGLES_PER_JOB / (elements.len() as u32).max(1);
+        pieces(instances.clone(), together.max(1)).flat_map(move |instances| {
+            let job = move |elements| Self { drawable, elements, instances: instances.clone() };
+            pieces(elements.clone(), 3 * TRIANGLES_PER_JOB).map(job)
+        })
+    }
+
+    /// How many triangles it submits.
+    pub fn triangles(&self) -> usize {
+        self.elements.len() / 3 * self.instances.len()
+    }
+
+    /// Its triangles on a target of `size`.
+    pub fn run(&self, size: Size) -> Triangles<'a> {
+        self.drawable.assemble(self.elements.clone(), self.instances.clone(), size)
+    }
+}
+
+fn pieces(whole: Range<u32>, len: u32) -> impl Iterator<Item = Range<u32>> {
+    let end = whole.end;
+    whole.step_by(len as usize).map(move |start| start..end.min(start.saturating_add(len)))
+}
+
+/// What a job leaves for the tiles.
+pub struct Triangles<'a> {
+    /// The draw's state.
+    pub pipeline: Pipeline,
+    /// Whether its program can discard.
+    pub discards: bool,
+    /// The vertices' places.
+    pub points: Vec<Point>,
+    /// The vertices' varyings, with the fragment stage that takes them.
+    pub fragments: Box<dyn Fragments + 'a>,
+    /// Each triangle once for every tile that its box touches: by tile, then in drawing order.
+    pub binned: Vec<Binned>,
+}
+
+/// A triangle in a tile.
+pub struct Binned {
+    /// The tile, counting along the rows.
+    pub tile: u32,
+    /// Its vertices, clockwise on the screen. The first is the draw's first.
+    pub corners: [u32; 3],
+}
+
+/// The fragment stage of any program.
+pub trait Fragments: Send + Sync {
+    /// Shades the pixels of a quad that `mask` names, and returns those that were not discarded.
+    fn shade(&self, corners: [u32; 3], weights: [Vec4; 2], mask: u32, out: &mut [Vec4; 4]) -> u32;
+}
+
+impl<S: Shader> Fragments for (&S, Vec<S::Varyings>) {
+    fn shade(&self, corners: [u32; 3], weights: [Vec4; 2], mask: u32, out: &mut [Vec4; 4]) -> u32 {
+        let (shader, varyings) = self;
+        let corners = corners.map(|corner| &varyings[corner as usize]);
+        let quad = Quad { corners, weights: weights.map(Vec4::into) };
+        let fragment = shader.fragment(&quad);
+        let mut kept = 0;
+        for pixel in super::tile::pixels(mask) {
+            if let Some(color) = fragment(quad.at(pixel)) {
+                out[pixel] = color;
+                kept |= 1 << pixel;
+            }
+        }
+        kept
+    }
+}
+
+impl<S: Shader> Drawable for (Draw<'_>, S) {
+    fn draw(&self) -> &Draw<'_> {
+        &self.0
+    }
+
+    fn assemble(&self, elements: Range<u32>, instances: Range<u32>, size: Size) -> Triangles<'_> {
+        let (draw, shader) = self;
+        let (vertices, corners) = match draw.indexed {
+            Some((indices, base)) => {
+                share(&indices[elements.start as usize..elements.end as usize], base)
+            }
+            None => (elements.clone().collect(), (0..elements.len() as u32).collect()),
+        };
+        let mut assembly = Assembly::new(draw, size, vertices.len() * instances.len());
+        let mut positions = Vec::with_capacity(vertices.len());
+        for instance in instances {
+            let shade = shader.vertex(instance);
+            let first = assembly.points.len() as u32;
+            positions.clear();
+            positions.extend(vertices.iter().map(|&vertex| assembly.add_vertex(shade(vertex))));
+            for &corners in corners.as_chunks::<3>().0 {
+                let positions = corners.map(|corner| &positions[corner as usize]);
+                assembly.add_triangle(corners.map(|corner| first + corner), positions);
+            }
+        }
+        let Assembly { points, varyings, mut binned, .. } = assembly;
+        binned.sort_by_key(|entry| entry.tile);
+        Triangles {
+            pipeline: draw.pipeline,
+            discards: shader.discards(),
+            points,
+            fragments: Box::new((shader, varyings)),
+            binned,
+        }
+    }
+}
+
+/// The vertices that `indices` name, and each index as a place in that list. Like a GPU's cache
+/// it may list a vertex twice, which costs only time.
+fn share(indices: &[u32], base: u32) -> (Vec<u32>, Vec<u32>) {
+    let mut vertices = Vec::new();
+    let mut cache = [u32::MAX; 1024];
+    let places = indices.iter().map(|&index| {
+        let vertex = base.wrapping_add(index);
+        let place = &mut cache[index as usize % 1024];
+        if vertices.get(*place as usize) != Some(&vertex) {
+            *place = vertices.len() as u32;
+            vertices.push(vertex);
+        }
+        *place
+    });
+    let places = places.collect();
+    (vertices, places)
+}
+
+/// A job's triangles, as they are gathered.
+struct Assembly<V> {
+    viewport: Viewport,
+    size: Size,
+    cull: Cull,
+    points: Vec<Point>,
+    varyings: Vec<V>,
+    binned: Vec<Binned>,
+}
+
+impl<V: Varying> Assembly<V> {
+    fn new(draw: &Draw, size: Size, vertices: usize) -> Self {
+        Self {
+            viewport: Viewport::new(size, draw.depth_range),
+            size,
+            cull: draw.pipeline.cull,
+            points: Vec::with_capacity(vertices),
+            varyings: Vec::with_capacity(vertices),
+            binned: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn add_vertex(&mut self, (position, varyings): (Vec4, V)) -> (Vec4, Outcode) {
+        self.points.push(self.viewport.project(position));
+        self.varyings.push(varyings);
+        (position, self.viewport.outcode(position))
+    }
+
+    #[inline]
+    fn add_triangle(&mut self, corners: [u32; 3], positions: [&(Vec4, Outcode); 3]) {
+        let outcodes = positions.map(|&(_, outcode)| outcode);
+        if Outcode::hide(outcodes) {
+            return;
+        }
+        if outcodes.into_iter().any(Outcode::needs_clipping) {
+            self.add_clipped(corners, positions.map(|&(position, _)| position));
+        } else {
+            self.bin(corners);
+        }
+    }
+
+    #[cold]
+    fn add_clipped(&mut self, corners: [u32; 3], positions: [Vec4; 3]) {
+        let varyings = corners.map(|corner| self.varyings[corner as usize]);
+        let first = self.points.len() as u32;
+        for corner in self.viewport.clip(positions) {
+            let varyings = V::interpolate(varyings.each_ref(), corner.weights.as_vec2().into());
+            self.add_vertex((corner.position.as_vec4(), varyings));
+        }
+        for last in first + 2..self.points.len() as u32 {
+            self.bin([first, last - 1, last]);
+        }
+    }
+
+    #[inline]
+    fn bin(&mut self, [a, b, c]: [u32; 3]) {
+        let at = [a, b, c].map(|corner| self.points[corner as usize].at);
+        let last_pixel = IVec2::new(self.size.width as i32, self.size.height as i32) - 1;
+        let Some([first, last]) = bounds(at, [IVec2::ZERO, last_pixel]) else { return };
+        let corners = match area(at[0], at[1], at[2]) {
+            ..=-1 => [a, c, b],
+            1.. if self.cull == Cull::None => [a, b, c],
+            _ => return,
+        };
+        let (first, last) = (first.as_uvec2(), last.as_uvec2());
+        let columns = self.size.width.div_ceil(TILE.width);
+        for row in first.y / TILE.height..last.y / TILE.height + 1 {
+            for column in first.x / TILE.width..last.x / TILE.width + 1 {
+                self.binned.push(Binned { tile: row * columns + column, corners });
+            }
+        }
+    }
+}

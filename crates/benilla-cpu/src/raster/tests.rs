@@ -1,0 +1,226 @@
+use benilla_frame::frame::{Blend, Cull, Depth, Pipeline, Program};
+use glam::{Vec2, Vec4, vec2, vec4};
+
+use super::*;
+use crate::shader::{Quad, Shader};
+
+const SIZE: Size = Size::new(151, 67);
+const RED: Vec4 = vec4(1.0, 0.0, 0.0, 1.0);
+const GREEN: Vec4 = vec4(0.0, 1.0, 0.0, 1.0);
+
+/// Clip positions with colours. With `discards`, an alpha under ½ is discarded.
+#[derive(Clone)]
+struct Colored {
+    vertices: Vec<(Vec4, Vec4)>,
+    pipeline: Pipeline,
+    depth_range: [f32; 2],
+    discards: bool,
+}
+
+impl Shader for Colored {
+    type Varyings = Vec4;
+
+    fn discards(&self) -> bool {
+        self.discards
+    }
+
+    fn vertex(&self, _: u32) -> impl Fn(u32) -> (Vec4, Vec4) {
+        |vertex| self.vertices[vertex as usize]
+    }
+
+    fn fragment(&self, _: &Quad<Vec4>) -> impl Fn(Vec4) -> Option<Vec4> {
+        |color| (!self.discards || color.w >= 0.5).then_some(color)
+    }
+}
+
+fn colored(
+    blend: Blend,
+    depth: Depth,
+    vertices: impl IntoIterator<Item = (Vec4, Vec4)>,
+) -> Colored {
+    let pipeline = Pipeline { program: Program::Sprite, blend, depth, cull: Cull::None };
+    let vertices = vertices.into_iter().collect();
+    Colored { vertices, pipeline, depth_range: [0.0, 1.0], discards: false }
+}
+
+/// One counter-clockwise triangle over the whole picture.
+fn sheet(blend: Blend, depth: Depth, z: f32, color: Vec4) -> Colored {
+    let corners = [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]];
+    colored(blend, depth, corners.map(|[x, y]| (vec4(x, y, z, 1.0), color)))
+}
+
+fn draw(clear: [u8; 4], draws: impl IntoIterator<Item = Colored>) -> Vec<[u8; 4]> {
+    let draws = draws.into_iter().map(|shader| {
+        let Colored { pipeline, depth_range, .. } = shader;
+        let elements = 0..shader.vertices.len() as u32;
+        let draw = Draw { pipeline, depth_range, indexed: None, elements, instances: 0..1 };
+        Box::new((draw, shader)) as Box<dyn Drawable>
+    });
+    let (mut color, mut depth) = (vec![[9; 4]; SIZE.area()], vec![0.9; SIZE.area()]);
+    let target = Target { size: SIZE, color: &mut color, depth: Some(&mut depth) };
+    render(target, Some(clear), &draws.collect::<Vec<_>>());
+    color
+}
+
+/// The one colour of a picture.
+#[track_caller]
+fn uniform(picture: &[[u8; 4]]) -> [u8; 4] {
+    let odd = picture.iter().position(|pixel| *pixel != picture[0]);
+    assert_eq!(odd, None, "the picture is not all {:?}", picture[0]);
+    picture[0]
+}
+
+fn at_pixel(pixel: Vec2) -> Vec4 {
+    let ndc = pixel / vec2(SIZE.width as f32, SIZE.height as f32) * 2.0 - 1.0;
+    vec4(ndc.x, -ndc.y, 0.5, 1.0)
+}
+
+/// From 0 to 1, by a hash.
+fn noise(seed: u32) -> f32 {
+    let mixed = (seed ^ seed >> 7).wrapping_mul(0x9E37_79B9);
+    ((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 8) as f32 / 16_777_216.0
+}
+
+/// The triangles of a grid of `side` × `side` cells.
+fn grid(side: u32, vertex: impl Fn(u32, u32) -> (Vec4, Vec4)) -> Vec<(Vec4, Vec4)> {
+    let cells = (0..side * side).map(|cell| (cell % side, cell / side));
+    let corners = [(0, 0), (0, 1), (1, 0), (1, 0), (0, 1), (1, 1)];
+    cells.flat_map(|(x, y)| corners.map(|(dx, dy)| vertex(x + dx, y + dy))).collect()
+}
+
+#[test]
+fn a_mesh_covers_each_pixel_once() {
+    // With steps of half a pixel, many edges and vertices fall exactly on pixel centres.
+    for (spacing, step) in [(4.0, 0.5), (4.0, 0.001), (30_000.0, 0.5)] {
+        let mesh = grid(60, |x, y| {
+            let jitter = vec2(noise(x * 99 + y), noise(y * 991 + x + 7)) * 0.3;
+            let at = (vec2(x as f32 - 20.0, y as f32 - 20.0) + jitter) * spacing;
+            (at_pixel((at / step).round() * step), Vec4::splat(1.0 / 255.0))
+        });
+        let picture = draw([0; 4], [colored(Blend::Add, Depth::OFF, mesh)]);
+        assert_eq!(uniform(&picture), [1, 1, 1, 0]);
+    }
+}
+
+#[test]
+fn centres_on_top_and_left_edges_are_inside() {
+    let corner = |x, y| (at_pixel(vec2(2.5 + 2.0 * x as f32, 1.5 + y as f32)), RED);
+    let picture = draw([0; 4], [colored(Blend::Replace, Depth::OFF, grid(1, corner))]);
+    let covered: Vec<_> = (0..SIZE.area()).filter(|&at| picture[at][0] != 0).collect();
+    assert_eq!(covered, [151 + 2, 151 + 3]);
+}
+
+#[test]
+fn a_floor_is_cut_at_both_planes_and_interpolated_in_perspective() {
+    // A floor one unit below the eye, from behind it to past the far plane. Red is distance.
+    let (near, far) = (2.0, 10.0);
+    let floor = grid(3, |x, y| {
+        let (across, ahead) = (x as f32 * 400.0 - 610.0, y as f32 * 9.0 - 5.0);
+        let z = near * (far - ahead) / (far - near);
+        (vec4(across, -1.0, z, ahead), vec4(ahead / far, 1.0 / 255.0, 0.0, 0.0))
+    });
+    let picture = draw([0; 4], [colored(Blend::Add, Depth::OFF, floor)]);
+    for (row, y) in picture.chunks(SIZE.width as usize).zip(0..) {
+        let ahead = -1.0 / at_pixel(vec2(0.0, y as f32 + 0.5)).y;
+        let shows = (near..=far).contains(&ahead);
+        let red = if shows { ahead / far * 255.0 } else { 0.0 };
+        for pixel in row {
+            assert_eq!(pixel[1], u8::from(shows), "row {y}");
+            assert!((f32::from(pixel[0]) - red).abs() < 0.7, "row {y}: {pixel:?}, not {red}");
+        }
+    }
+}
+
+#[test]
+fn clockwise_faces_are_culled() {
+    let mut front = sheet(Blend::Replace, Depth::OFF, 0.5, RED);
+    front.pipeline.cull = Cull::Back;
+    let mut back = front.clone();
+    back.vertices.swap(1, 2);
+    assert_eq!(uniform(&draw([0; 4], [front])), [255, 0, 0, 255]);
+    assert_eq!(uniform(&draw([0; 4], [back])), [0; 4]);
+}
+
+#[test]
+fn blends_follow_their_table() {
+    let over = |blend| {
+        let draws = [
+            sheet(Blend::Replace, Depth::OFF, 0.5, vec4(0.4, 0.8, 0.2, 0.2)),
+            sheet(blend, Depth::OFF, 0.5, vec4(0.2, 0.6, 7.0, 0.4)),
+        ];
+        uniform(&draw([0; 4], draws))
+    };
+    assert_eq!(over(Blend::Replace), [51, 153, 255, 102]);
+    assert_eq!(over(Blend::Keep), [102, 204, 51, 51]);
+    assert_eq!(over(Blend::Alpha), [82, 184, 133, 133]);
+    assert_eq!(over(Blend::Add), [153, 255, 255, 51]);
+    assert_eq!(over(Blend::AlphaAdd), [122, 255, 153, 51]);
+    assert_eq!(over(Blend::Multiply), [20, 122, 51, 51]);
+    assert_eq!(over(Blend::Multiply2x), [41, 245, 102, 51]);
+    assert_eq!(over(Blend::MultiplyAdd), [122, 255, 102, 51]);
+}
+
+#[test]
+fn greater_or_equal_depth_wins_within_its_range() {
+    let red = || sheet(Blend::Replace, Depth::SOLID, 0.5, RED);
+    let green = |z, depth_range| {
+        let green = Colored { depth_range, ..sheet(Blend::Replace, Depth::SOLID, z, GREEN) };
+        uniform(&draw([0; 4], [red(), green]))[1]
+    };
+    assert_eq!([0.4, 0.5, 0.6].map(|z| green(z, [0.0, 1.0])), [0, 255, 255]);
+    assert_eq!(
+        [green(0.9, [0.0, 0.0]), green(0.9, [0.1, 0.4]), green(0.1, [0.5, 1.0])],
+        [0, 0, 255]
+    );
+}
+
+#[test]
+fn a_discarded_fragment_leaves_colour_and_depth() {
+    let hole = Colored { discards: true, ..sheet(Blend::Replace, Depth::SOLID, 0.9, Vec4::ZERO) };
+    let behind = sheet(Blend::Add, Depth::TEST, 0.6, GREEN);
+    let picture = draw([0; 4], [sheet(Blend::Replace, Depth::SOLID, 0.5, RED), hole, behind]);
+    assert_eq!(uniform(&picture), [255, 255, 0, 255]);
+}
+
+fn crumpled(color: impl Fn(u32) -> Vec4) -> Vec<(Vec4, Vec4)> {
+    let vertex = |at: u32| {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|part| noise(4 * at + part));
+        (vec4(4.0 * x - 2.0, 4.0 * y - 2.0, 1.1 * z - 0.1, 2.0 * w - 0.2), color(at))
+    };
+    (0..3 * 1200).map(vertex).collect()
+}
+
+#[test]
+fn a_depth_fill_ties_with_its_batch_and_hides_the_rest() {
+    let mesh = crumpled(|_| Vec4::splat(1.0 / 255.0));
+    let fill = colored(Blend::Keep, Depth::SOLID, mesh.clone());
+    let picture = draw([0; 4], [fill, colored(Blend::Add, Depth::TEST, mesh)]);
+    assert!(picture.iter().all(|pixel| pixel[0] >= 1));
+    assert!(picture.iter().filter(|pixel| pixel[0] > 1).count() < 5);
+}
+
+#[test]
+fn neither_threads_nor_late_shading_change_a_byte() {
+    let mesh = crumpled(|at| vec4(noise(at), noise(!at), 0.5, 0.5 + noise(at ^ 99) / 2.0));
+    let picture = |threads, discards| {
+        let solid = Colored { discards, ..colored(Blend::Replace, Depth::SOLID, mesh.clone()) };
+        let veil = mesh.iter().map(|&(at, color)| (at * vec4(-1.0, 1.0, 1.0, 1.0), color));
+        let draws = [solid, colored(Blend::Alpha, Depth::TEST, veil)];
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| draw([0; 4], draws))
+    };
+    let alone = picture(1, false);
+    assert!(alone == picture(5, false));
+    assert!(alone == picture(2, true));
+}
+
+#[test]
+fn positions_that_are_not_numbers_draw_nothing() {
+    for wild in [f32::NAN, f32::INFINITY] {
+        let mut triangle = sheet(Blend::Replace, Depth::SOLID, 0.5, RED);
+        triangle.vertices[1].0.x = wild;
+        assert_eq!(uniform(&draw([3; 4], [triangle])), [3; 4]);
+    }
+    let collapsed = colored(Blend::Replace, Depth::SOLID, [(Vec4::ZERO, RED); 3]);
+    assert_eq!(uniform(&draw([3; 4], [collapsed])), [3; 4]);
+}

@@ -1,0 +1,199 @@
+//! Fills one tile, a quad of 2 × 2 pixels at a time.
+//!
+//! A fragment that can only replace its pixel is not shaded when it is drawn. The pixel notes the
+//! triangle that it is waiting for, and is shaded when its colour is needed: to be blended with,
+//! or at the end. So solid ground is shaded once, however many hills lie behind it.
+
+use benilla_frame::frame::{Blend, Depth};
+use glam::{BVec4A, IVec2, UVec4, Vec4};
+
+use super::blend::blend;
+use super::geometry::{Fragments, Triangles};
+use super::triangle::{Triangle, Weights, bounds};
+use super::{TILE, Target};
+use crate::unorm;
+
+const COLUMNS: usize = TILE.width as usize / 2;
+const ROWS: usize = TILE.height as usize / 2;
+
+/// The pixels of a quad that a mask names.
+#[inline]
+pub fn pixels(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let pixel = (mask != 0).then(|| mask.trailing_zeros() as usize % 4);
+        mask &= mask.wrapping_sub(1);
+        pixel
+    })
+}
+
+#[inline]
+fn lanes(mask: u32) -> BVec4A {
+    const LANES: [BVec4A; 16] = {
+        let (mut all, mut mask) = ([BVec4A::FALSE; 16], 0);
+        while mask < 16 {
+            all[mask] = BVec4A::new(mask & 1 != 0, mask & 2 != 0, mask & 4 != 0, mask & 8 != 0);
+            mask += 1;
+        }
+        all
+    };
+    LANES[mask as usize % 16]
+}
+
+#[derive(Clone, Copy, Default)]
+struct Quad {
+    depth: Vec4,
+    color: [[u8; 4]; 4],
+    /// The pixels whose colours are still to be shaded...
+    waiting: u32,
+    /// ...and the place of each one's triangle in [`Tile::surfaces`].
+    surface: UVec4,
+}
+
+/// What it takes to shade a triangle's pixels.
+struct Surface<'a> {
+    fragments: &'a dyn Fragments,
+    corners: [u32; 3],
+    origin: IVec2,
+    weights: Weights,
+}
+
+impl Surface<'_> {
+    #[inline]
+    fn shade(&self, at: IVec2, mask: u32, colors: &mut [Vec4; 4]) -> u32 {
+        self.fragments.shade(self.corners, self.weights.at(at - self.origin), mask, colors)
+    }
+}
+
+impl Quad {
+    /// Shades those of the pixels in `mask` that are waiting. The quad's first pixel is `at`.
+    #[inline]
+    fn resolve(&mut self, at: IVec2, mask: u32, surfaces: &[Surface]) {
+        let mut colors = [Vec4::ZERO; 4];
+        while let Some(first) = pixels(self.waiting & mask).next() {
+            let surface = self.surface[first];
+            let same = self.surface.cmpeq(UVec4::splat(surface)).bitmask() & self.waiting;
+            surfaces[surface as usize].shade(at, same, &mut colors);
+            pixels(same).for_each(|pixel| self.color[pixel] = unorm::encode(colors[pixel]));
+            self.waiting &= !same;
+        }
+    }
+}
+
+/// A copy of one tile of the target, while it is drawn into.
+pub struct Tile<'a> {
+    /// Its first and last pixels on the target.
+    bounds: [IVec2; 2],
+    has_depth: bool,
+    quads: [[Quad; COLUMNS]; ROWS],
+    surfaces: Vec<Surface<'a>>,
+}
+
+impl<'a> Tile<'a> {
+    /// The tile whose first pixel is `[x, y]`, from the row of tiles that holds it.
+    pub fn load(band: &Target, [x, y]: [u32; 2]) -> Self {
+        let first = IVec2::new(x as i32, y as i32);
+        let size = IVec2::new(TILE.width.min(band.size.width - x) as i32, band.size.height as i32);
+        let mut tile = Self {
+            bounds: [first, first + size - 1],
+            has_depth: band.depth.is_some(),
+            quads: [[Quad::default(); COLUMNS]; ROWS],
+            surfaces: Vec::new(),
+        };
+        tile.for_each_pixel(band.size.width, |quad, pixel, at| {
+            quad.color[pixel] = band.color[at];
+            if let Some(depth) = &band.depth {
+                quad.depth[pixel] = depth[at];
+            }
+        });
+        tile
+    }
+
+    /// Shades what is still waiting, and writes the tile back.
+    pub fn store(mut self, band: &mut Target) {
+        for (quads, row) in self.quads.iter_mut().zip(0..) {
+            for (quad, column) in quads.iter_mut().zip(0..) {
+                quad.resolve(self.bounds[0] + 2 * IVec2::new(column, row), 0b1111, &self.surfaces);
+            }
+        }
+        self.for_each_pixel(band.size.width, |quad, pixel, at| {
+            band.color[at] = quad.color[pixel];
+            if let Some(depth) = &mut band.depth {
+                depth[at] = quad.depth[pixel];
+            }
+        });
+    }
+
+    /// Visits each pixel with its quad, its place in that, and its place in a band `width` wide.
+    #[inline]
+    fn for_each_pixel(&mut self, width: u32, mut visit: impl FnMut(&mut Quad, usize, usize)) {
+        let [first, last] = self.bounds;
+        for y in 0..(last.y - first.y + 1) as usize {
+            let start = y * width as usize + first.x as usize;
+            for x in 0..(last.x - first.x + 1) as usize {
+                visit(&mut self.quads[y / 2][x / 2], y % 2 * 2 + x % 2, start + x);
+            }
+        }
+    }
+
+    /// Draws the part of a triangle that lies in this tile.
+    pub fn draw(&mut self, triangles: &'a Triangles, corners: [u32; 3]) {
+        let points = corners.map(|corner| triangles.points[corner as usize]);
+        let Some([first, last]) = bounds(points.map(|point| point.at), self.bounds) else { return };
+        let origin = first & !1;
+        let triangle = Triangle::new(points, origin);
+        let (depth, [farthest, nearest]) = (triangle.depth(), triangle.depth_bounds());
+        let Depth { test, write } = triangles.pipeline.depth;
+        let mode = triangles.pipeline.blend;
+        let place = self.surfaces.len();
+        let mut colors = [Vec4::ZERO; 4];
+
+        let mut row_coverage = triangle.coverage();
+        for y in (origin.y..last.y + 1).step_by(2) {
+            let mut coverage = row_coverage;
+            row_coverage.step(IVec2::new(0, 2));
+            let quads = &mut self.quads[(y - self.bounds[0].y) as usize / 2];
+            for x in (origin.x..last.x + 1).step_by(2) {
+                let mut mask = coverage.mask();
+                coverage.step(IVec2::new(2, 0));
+                if mask == 0 {
+                    continue;
+                }
+                let at = IVec2::new(x, y);
+                let quad = &mut quads[(x - self.bounds[0].x) as usize / 2];
+                let depth = depth.at(at - origin).max(farthest).min(nearest);
+                if test && self.has_depth {
+                    mask &= depth.cmpge(quad.depth).bitmask();
+                    if mask == 0 {
+                        continue;
+                    }
+                }
+
+                if self.surfaces.len() == place {
+                    let (fragments, weights) = (triangles.fragments.as_ref(), triangle.weights());
+                    self.surfaces.push(Surface { fragments, corners, origin, weights });
+                }
+                match (mode, triangles.discards) {
+                    (Blend::Keep, false) => {}
+                    (Blend::Keep, true) => mask = self.surfaces[place].shade(at, mask, &mut colors),
+                    (Blend::Replace, false) => {
+                        pixels(mask).for_each(|pixel| quad.surface[pixel] = place as u32);
+                        quad.waiting |= mask;
+                    }
+                    _ => {
+                        mask = self.surfaces[place].shade(at, mask, &mut colors);
+                        if mode != Blend::Replace {
+                            quad.resolve(at, mask, &self.surfaces);
+                        }
+                        quad.waiting &= !mask;
+                        for pixel in pixels(mask) {
+                            quad.color[pixel] = blend(mode, colors[pixel], quad.color[pixel]);
+                        }
+                    }
+                }
+                if write {
+                    quad.depth = Vec4::select(lanes(mask), depth, quad.depth);
+                }
+            }
+        }
+    }
+}

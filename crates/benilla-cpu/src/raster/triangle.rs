@@ -1,0 +1,160 @@
+//! One triangle on the screen: which pixels it covers, and its depth and weights at each.
+
+use glam::{IVec2, IVec4, Vec4};
+
+/// Steps in a pixel: vertices snap to 8 sub-pixel bits.
+pub const SUBPIXELS: i32 = 256;
+
+/// A vertex on the screen.
+#[derive(Clone, Copy, Default)]
+pub struct Point {
+    /// In sub-pixel steps from the top left corner.
+    pub at: IVec2,
+    /// Within the viewport's range.
+    pub depth: f32,
+    /// 1/w, which is linear on the screen.
+    pub inverse_w: f32,
+}
+
+/// Twice the area of a triangle: positive if it runs clockwise on the screen.
+#[inline]
+pub fn area(a: IVec2, b: IVec2, c: IVec2) -> i64 {
+    let (b, c) = (b - a, c - a);
+    i64::from(b.x) * i64::from(c.y) - i64::from(b.y) * i64::from(c.x)
+}
+
+/// The first and last pixels whose centres lie within both a triangle's box and `within`.
+#[inline]
+pub fn bounds([a, b, c]: [IVec2; 3], within: [IVec2; 2]) -> Option<[IVec2; 2]> {
+    let bits = SUBPIXELS.ilog2();
+    let first = ((a.min(b).min(c) + (SUBPIXELS / 2 - 1)) >> bits).max(within[0]);
+    let last = ((a.max(b).max(c) - SUBPIXELS / 2) >> bits).min(within[1]);
+    first.cmple(last).all().then_some([first, last])
+}
+
+/// A value that is linear on the screen.
+#[derive(Clone, Copy)]
+pub struct Plane {
+    origin: f32,
+    step: [f32; 2],
+}
+
+impl Plane {
+    /// Its values in the quad that lies `offset` pixels from the origin.
+    #[inline]
+    pub fn at(&self, offset: IVec2) -> Vec4 {
+        let x = offset.x as f32 + Vec4::new(0.0, 1.0, 0.0, 1.0);
+        let y = offset.y as f32 + Vec4::new(0.0, 0.0, 1.0, 1.0);
+        self.origin + (x * self.step[0] + y * self.step[1])
+    }
+}
+
+/// A clockwise triangle, measured from the centre of one pixel. Offsets from that pixel must stay
+/// within a tile.
+pub struct Triangle {
+    points: [Point; 3],
+    /// For each corner, the area that the pixel makes with the opposite edge...
+    areas: [i64; 3],
+    /// ...and how that area grows with each sub-pixel step.
+    slopes: [IVec2; 3],
+}
+
+impl Triangle {
+    /// The triangle as seen from pixel `origin`.
+    #[inline]
+    pub fn new(points: [Point; 3], origin: IVec2) -> Self {
+        let centre = origin * SUBPIXELS + SUBPIXELS / 2;
+        let [a, b, c] = [points[0].at, points[1].at, points[2].at];
+        Self {
+            points,
+            areas: [area(b, c, centre), area(c, a, centre), area(a, b, centre)],
+            slopes: [(c - b).perp(), (a - c).perp(), (b - a).perp()],
+        }
+    }
+
+    /// The exact test of which pixel centres are inside. A centre that lies on an edge belongs to
+    /// the triangle whose top or left edge that is, so neighbours neither overlap nor leave gaps.
+    #[inline]
+    pub fn coverage(&self) -> Coverage {
+        let edge = |corner: usize| {
+            let slope = self.slopes[corner];
+            let top_left = slope.x > 0 || (slope.x == 0 && slope.y > 0);
+            let area = self.areas[corner] - i64::from(!top_left);
+            // Whole pixels change the area by multiples of SUBPIXELS, so its low bits never decide
+            // the sign; and no offset within a tile outweighs 2³⁰. That leaves 32 bits.
+            let area = (area >> SUBPIXELS.ilog2()).clamp(-1 << 30, 1 << 30) as i32;
+            IVec4::new(area, area + slope.x, area + slope.y, area + slope.x + slope.y)
+        };
+        Coverage { edges: [edge(0), edge(1), edge(2)], slopes: self.slopes }
+    }
+
+    /// Its depth.
+    #[inline]
+    pub fn depth(&self) -> Plane {
+        let [a, b, c] = [0, 1, 2].map(|corner| f64::from(self.points[corner].depth));
+        let (to_b, to_c) = ((b - a) / self.area(), (c - a) / self.area());
+        let step = (self.slopes[1].as_dvec2() * to_b + self.slopes[2].as_dvec2() * to_c)
+            * f64::from(SUBPIXELS);
+        let origin = a + self.areas[1] as f64 * to_b + self.areas[2] as f64 * to_c;
+        Plane { origin: origin as f32, step: step.as_vec2().to_array() }
+    }
+
+    /// The least and greatest depth of its corners.
+    #[inline]
+    pub fn depth_bounds(&self) -> [Vec4; 2] {
+        let [a, b, c] = [0, 1, 2].map(|corner| Vec4::splat(self.points[corner].depth));
+        [a.min(b).min(c), a.max(b).max(c)]
+    }
+
+    /// Its corners' weights.
+    #[inline]
+    pub fn weights(&self) -> Weights {
+        Weights([0, 1, 2].map(|corner| {
+            let Point { inverse_w, .. } = self.points[corner];
+            let step = self.slopes[corner].as_vec2() * (SUBPIXELS as f32 * inverse_w);
+            Plane { origin: self.areas[corner] as f32 * inverse_w, step: step.to_array() }
+        }))
+    }
+
+    fn area(&self) -> f64 {
+        self.areas.iter().sum::<i64>() as f64
+    }
+}
+
+/// A triangle's three edges, each not negative at the pixels on its inner side.
+#[derive(Clone, Copy)]
+pub struct Coverage {
+    edges: [IVec4; 3],
+    slopes: [IVec2; 3],
+}
+
+impl Coverage {
+    /// A bit for each covered pixel of the current quad.
+    #[inline]
+    pub fn mask(&self) -> u32 {
+        let outside = self.edges[0] | self.edges[1] | self.edges[2];
+        bytemuck::cast::<IVec4, Vec4>(outside).is_negative_bitmask() ^ 0b1111
+    }
+
+    /// Moves by `offset` pixels.
+    #[inline]
+    pub fn step(&mut self, offset: IVec2) {
+        for (edge, slope) in self.edges.iter_mut().zip(self.slopes) {
+            *edge = edge.wrapping_add(IVec4::splat(slope.dot(offset)));
+        }
+    }
+}
+
+/// Each corner's share of a pixel, divided by the corner's w and not yet normalised.
+#[derive(Clone, Copy)]
+pub struct Weights([Plane; 3]);
+
+impl Weights {
+    /// The perspective-correct weights of the second and third corners in one quad.
+    #[inline]
+    pub fn at(&self, offset: IVec2) -> [Vec4; 2] {
+        let [a, b, c] = [self.0[0].at(offset), self.0[1].at(offset), self.0[2].at(offset)];
+        let scale = (a + b + c).recip();
+        [b * scale, c * scale]
+    }
+}

@@ -1,0 +1,261 @@
+//! The buffers, images and groups that frames make, and the typed views that programs read.
+
+use std::mem::take;
+
+use benilla_frame::BackendError;
+use benilla_frame::frame::{
+    Binding, BufferId, Change, Format, GroupId, ImageDesc, ImageId, Layout, Readback, Region, Size,
+    Slot,
+};
+use bytemuck::Pod;
+use glam::Vec4;
+
+use crate::texture::Texture;
+
+/// Bytes, aligned for any record.
+#[derive(Debug, Default)]
+pub struct Memory {
+    blocks: Vec<Vec4>,
+    len: usize,
+}
+
+impl Memory {
+    /// Grows to `len` bytes with zeros. `purpose` names the memory if there is not enough.
+    fn grow(&mut self, len: usize, purpose: &str) -> Result<(), BackendError> {
+        let blocks = len.div_ceil(size_of::<Vec4>());
+        self.blocks
+            .try_reserve_exact(blocks - self.blocks.len())
+            .map_err(|_| BackendError::OutOfMemory(format!("{purpose} of {len} bytes")))?;
+        self.blocks.resize(blocks, Vec4::ZERO);
+        self.len = len;
+        Ok(())
+    }
+
+    /// As many whole records as fit.
+    pub fn records<T: Pod>(&self) -> &[T] {
+        let bytes: &[u8] = bytemuck::cast_slice(&self.blocks);
+        bytemuck::cast_slice(&bytes[..self.len - self.len % size_of::<T>()])
+    }
+
+    /// As many whole records as fit.
+    pub fn records_mut<T: Pod>(&mut self) -> &mut [T] {
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.blocks);
+        bytemuck::cast_slice_mut(&mut bytes[..self.len - self.len % size_of::<T>()])
+    }
+}
+
+/// An image: the rows of each level, from the top.
+///
+/// Two-channel texels are kept as the four bytes that they read as, so there is one sampler.
+#[derive(Debug)]
+pub struct Image {
+    /// Its shape.
+    pub desc: ImageDesc,
+    /// Its texels.
+    pub levels: Vec<Memory>,
+}
+
+impl Image {
+    fn new(desc: ImageDesc) -> Result<Self, BackendError> {
+        let level = |level| {
+            let mut memory = Memory::default();
+            memory.grow(desc.size.level(level).area() * desc.format.bytes().max(4), "an image")?;
+            Ok(memory)
+        };
+        Ok(Self { desc, levels: (0..desc.levels).map(level).collect::<Result<_, _>>()? })
+    }
+
+    fn write(&mut self, Region { level, origin: [x, y], size }: Region, bytes: &[u8]) {
+        let Size { width, .. } = self.desc.size.level(level);
+        let format = self.desc.format;
+        let texel = format.bytes().max(4);
+        let rows = self.levels[level as usize].records_mut().chunks_mut(width as usize * texel);
+        let sources = bytes.chunks(size.width as usize * format.bytes());
+        for (row, source) in rows.skip(y as usize).zip(sources) {
+            let row: &mut [u8] = &mut row[x as usize * texel..][..size.width as usize * texel];
+            if format == Format::Rg8 {
+                for (texel, &[r, g]) in row.as_chunks_mut().0.iter_mut().zip(source.as_chunks().0) {
+                    *texel = [r, g, 0, 255];
+                }
+            } else {
+                row.copy_from_slice(source);
+            }
+        }
+    }
+
+    fn read(&self) -> Vec<u8> {
+        let level = &self.levels[0];
+        match self.desc.format {
+            Format::Rg8 => {
+                level.records::<[u8; 4]>().iter().flat_map(|&[r, g, _, _]| [r, g]).collect()
+            }
+            _ => level.records().to_vec(),
+        }
+    }
+}
+
+/// Everything that the frames so far have made.
+#[derive(Debug, Default)]
+pub struct Resources {
+    buffers: Table<Memory>,
+    images: Table<Image>,
+    groups: Table<(Layout, Vec<Binding>)>,
+}
+
+impl Resources {
+    /// Makes one change, whose data lies in `staged`.
+    pub fn apply(&mut self, change: &Change, staged: &[u8]) -> Result<(), BackendError> {
+        match change {
+            Change::Buffer { id, size } => {
+                let buffer = self.buffers.entry(id.index()).get_or_insert_default();
+                buffer.grow(*size as usize, "a buffer")?;
+            }
+            Change::WriteBuffer { id, offset, bytes } => {
+                let buffer = self.buffers.get_mut(id.index()).records_mut();
+                buffer[*offset as usize..][..bytes.len()].copy_from_slice(&staged[bytes.clone()]);
+            }
+            Change::DropBuffer(id) => *self.buffers.entry(id.index()) = None,
+            Change::Image { id, desc } => *self.images.entry(id.index()) = Some(Image::new(*desc)?),
+            Change::WriteImage { id, region, bytes } => {
+                self.images.get_mut(id.index()).write(*region, &staged[bytes.clone()]);
+            }
+            Change::DropImage(id) => *self.images.entry(id.index()) = None,
+            Change::Group { id, layout, bindings } => {
+                *self.groups.entry(id.index()) = Some((layout, bindings.clone()));
+            }
+            Change::DropGroup(id) => *self.groups.entry(id.index()) = None,
+        }
+        Ok(())
+    }
+
+    /// A copy of a buffer, or of an image's first level.
+    pub fn read(&self, source: Readback) -> Vec<u8> {
+        match source {
+            Readback::Image(id) => self.images.get(id.index()).read(),
+            Readback::Buffer(id) => self.buffer(id).to_vec(),
+        }
+    }
+
+    /// A whole buffer.
+    pub fn buffer<T: Pod>(&self, id: BufferId) -> &[T] {
+        self.buffers.get(id.index()).records()
+    }
+
+    /// A group, for a program to read.
+    pub fn group(&self, id: GroupId) -> Group<'_> {
+        Group { resources: self, bindings: &self.groups.get(id.index()).1 }
+    }
+
+    /// Lends `draw` a pass's attachments to write, and everything else to read.
+    pub fn with_attachments<R>(
+        &mut self,
+        color: ImageId,
+        depth: Option<ImageId>,
+        draw: impl FnOnce(&Self, &mut [[u8; 4]], Option<&mut [f32]>) -> R,
+    ) -> R {
+        let mut colors = take(self.first_level(color));
+        let mut depths = depth.map(|id| take(self.first_level(id)));
+        let result = draw(self, colors.records_mut(), depths.as_mut().map(Memory::records_mut));
+        *self.first_level(color) = colors;
+        if let Some((id, depths)) = depth.zip(depths) {
+            *self.first_level(id) = depths;
+        }
+        result
+    }
+
+    /// Lends `compute` a group to read, and its first writable buffer or image to write. That one
+    /// seems empty when read through the group.
+    pub fn with_output<R>(
+        &mut self,
+        group: GroupId,
+        compute: impl FnOnce(Group<'_>, &mut Memory) -> R,
+    ) -> R {
+        let mut output = self.output(group).map(take).unwrap_or_default();
+        let result = compute(self.group(group), &mut output);
+        if let Some(place) = self.output(group) {
+            *place = output;
+        }
+        result
+    }
+
+    fn output(&mut self, group: GroupId) -> Option<&mut Memory> {
+        let (layout, bindings) = self.groups.get(group.index());
+        let writable = |slot: &Slot| matches!(slot, Slot::StorageMut | Slot::StorageImage);
+        match bindings[layout.iter().position(writable)?] {
+            Binding::Storage(id) => Some(self.buffers.get_mut(id.index())),
+            Binding::StorageImage(id) => Some(self.first_level(id)),
+            _ => None,
+        }
+    }
+
+    fn first_level(&mut self, id: ImageId) -> &mut Memory {
+        &mut self.images.get_mut(id.index()).levels[0]
+    }
+}
+
+/// A group's resources, by binding number. Frames are valid by construction, so asking for a
+/// binding as the wrong kind is a fault in the program, and panics.
+#[derive(Clone, Copy)]
+pub struct Group<'a> {
+    resources: &'a Resources,
+    bindings: &'a [Binding],
+}
+
+impl<'a> Group<'a> {
+    /// The record at the start of a buffer.
+    pub fn uniform<T: Pod>(self, binding: usize) -> &'a T {
+        &self.storage(binding)[0]
+    }
+
+    /// A buffer, as an array.
+    pub fn storage<T: Pod>(self, binding: usize) -> &'a [T] {
+        match self.bindings[binding] {
+            Binding::Uniform(id, _) | Binding::Storage(id) => self.resources.buffer(id),
+            other => panic!("binding {binding} is {other:?}, not a buffer"),
+        }
+    }
+
+    /// An image.
+    pub fn image(self, binding: usize) -> &'a Image {
+        match self.bindings[binding] {
+            Binding::Image(id) | Binding::StorageImage(id) => self.resources.images.get(id.index()),
+            other => panic!("binding {binding} is {other:?}, not an image"),
+        }
+    }
+
+    /// An image, with the sampler at another binding.
+    pub fn texture(self, image: usize, sampler: usize) -> Texture<'a> {
+        let image = self.image(image);
+        match self.bindings[sampler] {
+            Binding::Sampler(sampler) => {
+                Texture::new(image.desc.size, image.levels.iter().map(Memory::records), sampler)
+            }
+            other => panic!("binding {sampler} is {other:?}, not a sampler"),
+        }
+    }
+}
+
+/// Resources by the index of their id.
+#[derive(Debug)]
+struct Table<T>(Vec<Option<T>>);
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Table<T> {
+    fn entry(&mut self, index: usize) -> &mut Option<T> {
+        self.0.resize_with(self.0.len().max(index + 1), || None);
+        &mut self.0[index]
+    }
+
+    fn get(&self, index: usize) -> &T {
+        self.0[index].as_ref().expect("a frame names only live resources")
+    }
+
+    fn get_mut(&mut self, index: usize) -> &mut T {
+        self.0[index].as_mut().expect("a frame names only live resources")
+    }
+}

@@ -1,0 +1,95 @@
+//! What a draw program is: a vertex stage, a fragment stage, and what passes between them.
+
+use glam::{Vec2, Vec3A, Vec4};
+
+use crate::texture::Gradient;
+
+/// A draw program, with its bindings.
+pub trait Shader: Sync {
+    /// What the vertex stage hands to the fragment stage.
+    type Varyings: Varying;
+
+    /// Whether the fragment stage can discard. One that cannot is run only for pixels that show.
+    fn discards(&self) -> bool;
+
+    /// The vertex stage for one instance: from a vertex index to a clip position and varyings.
+    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, Self::Varyings);
+
+    /// The fragment stage for one quad: from a pixel's varyings to its colour, or to `None` to
+    /// discard it. Mip levels are chosen here, once for the quad, as a GPU chooses them.
+    fn fragment(&self, quad: &Quad<Self::Varyings>) -> impl Fn(Self::Varyings) -> Option<Vec4>;
+}
+
+/// A value that is interpolated across a triangle.
+pub trait Varying: Copy + Send + Sync {
+    /// The value where the second and third corners weigh `weights`. Where all three corners
+    /// agree, it is exactly theirs.
+    fn interpolate(corners: [&Self; 3], weights: [f32; 2]) -> Self;
+}
+
+macro_rules! smooth {
+    ($($type:ty),*) => {$(
+        impl Varying for $type {
+            #[inline]
+            fn interpolate([&a, &b, &c]: [&Self; 3], [s, t]: [f32; 2]) -> Self {
+                a + (b - a) * s + (c - a) * t
+            }
+        }
+    )*};
+}
+smooth!(f32, Vec2, Vec3A, Vec4);
+
+/// A varying that the whole triangle takes from its first vertex.
+#[derive(Clone, Copy)]
+pub struct Flat<T>(pub T);
+
+impl<T: Copy + Send + Sync> Varying for Flat<T> {
+    #[inline]
+    fn interpolate([&first, ..]: [&Self; 3], _: [f32; 2]) -> Self {
+        first
+    }
+}
+
+/// Declares a struct that is interpolated field by field.
+macro_rules! varyings {
+    ($(#[$doc:meta])* $vis:vis struct $name:ident {
+        $($(#[$field_doc:meta])* $field_vis:vis $field:ident: $type:ty,)*
+    }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        $vis struct $name {
+            $($(#[$field_doc])* $field_vis $field: $type,)*
+        }
+
+        impl $crate::shader::Varying for $name {
+            #[inline(always)]
+            fn interpolate([a, b, c]: [&Self; 3], weights: [f32; 2]) -> Self {
+                Self { $($field: <$type>::interpolate([&a.$field, &b.$field, &c.$field], weights),)* }
+            }
+        }
+    };
+}
+pub(crate) use varyings;
+
+/// One triangle over 2 × 2 pixels: top left, top right, bottom left, bottom right.
+pub struct Quad<'a, V> {
+    /// The varyings of the triangle's corners.
+    pub corners: [&'a V; 3],
+    /// The weights of the second and third corners at each pixel.
+    pub weights: [[f32; 4]; 2],
+}
+
+impl<V: Varying> Quad<'_, V> {
+    /// The varyings at one pixel, which may lie outside the triangle.
+    #[inline(always)]
+    pub fn at(&self, pixel: usize) -> V {
+        V::interpolate(self.corners, [self.weights[0][pixel], self.weights[1][pixel]])
+    }
+
+    /// The coarse derivatives of a pair of texture coordinates.
+    #[inline(always)]
+    pub fn gradient(&self, uv: impl Fn(V) -> Vec2) -> Gradient {
+        let origin = uv(self.at(0));
+        Gradient { x: uv(self.at(1)) - origin, y: uv(self.at(2)) - origin }
+    }
+}
