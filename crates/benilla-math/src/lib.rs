@@ -1,1 +1,38 @@
-//! The formulas of the World of Warcraft 1.12.1 frame, without std.
+//! The formulas and constants of the World of Warcraft 1.12.1 frame, without `std`, allocation or
+//! `unsafe`.
+//!
+//! Axes are x north, y west and z up, in yards. Colours are gamma values (byte / 255) and are never
+//! linearised. Apart from [`grid`] and [`placement`], no formula assumes an origin: positions may be
+//! in world space or relative to the camera, as long as they all agree.
+//!
+//! ```
+//! use benilla_math::glam::{Vec3, vec3};
+//! use benilla_math::{grid, light};
+//!
+//! // Which lights does the chunk under a point commit to?
+//! let anchor = grid::anchor(vec3(-8949.95, -132.49, 0.0).truncate(), 80.0, 90.0);
+//! let torch = |at: Vec3| light::PointLight::new(anchor + at, vec3(1.4, 0.87, 0.4));
+//! let table = [torch(vec3(34.0, 0.0, 0.0)), torch(vec3(33.0, 33.0, 0.0))];
+//! assert_eq!(light::chunk_lights(anchor, light::reach(10.0), &table).indices(), [1]);
+//! ```
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub use glam;
+
+pub mod animation;
+pub mod blend;
+pub mod color;
+pub mod decal;
+pub mod fog;
+pub mod glow;
+pub mod grid;
+pub mod light;
+pub mod model;
+pub mod order;
+pub mod placement;
+pub mod terrain;
+pub mod tint;
+pub mod water;
+pub mod wmo;

@@ -1,0 +1,149 @@
+//! The transform of one bone.
+
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
+
+/// A bone's flags, as the file has them. Their meanings are unconfirmed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BoneFlags(pub u32);
+
+impl BoneFlags {
+    /// Takes no translation from its parent.
+    pub const IGNORE_TRANSLATION: Self = Self(0x1);
+    /// Takes no scale from its parent.
+    pub const IGNORE_SCALE: Self = Self(0x2);
+    /// Takes no rotation from its parent.
+    pub const IGNORE_ROTATION: Self = Self(0x4);
+    /// Faces the camera.
+    pub const BILLBOARD: Self = Self(0x8);
+    /// Turns towards the camera about its x axis.
+    pub const BILLBOARD_X: Self = Self(0x10);
+    /// Turns towards the camera about its y axis.
+    pub const BILLBOARD_Y: Self = Self(0x20);
+    /// Turns towards the camera about its z axis.
+    pub const BILLBOARD_Z: Self = Self(0x40);
+
+    /// Whether the bone's transform depends on the camera.
+    pub const fn is_billboard(self) -> bool {
+        self.has(Self(
+            Self::BILLBOARD.0 | Self::BILLBOARD_X.0 | Self::BILLBOARD_Y.0 | Self::BILLBOARD_Z.0,
+        ))
+    }
+
+    const fn has(self, any: Self) -> bool {
+        self.0 & any.0 != 0
+    }
+}
+
+/// The camera's unit axes in model space, which billboards turn to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CameraAxes {
+    /// Where it looks.
+    pub forward: Vec3,
+    /// Its right.
+    pub right: Vec3,
+    /// Its up.
+    pub up: Vec3,
+}
+
+impl Default for CameraAxes {
+    /// A camera in front of the model, for which a billboard stays as it is at rest.
+    fn default() -> Self {
+        Self { forward: Vec3::NEG_X, right: Vec3::Y, up: Vec3::Z }
+    }
+}
+
+/// A bone with its tracks sampled.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BonePose {
+    /// Its flags.
+    pub flags: BoneFlags,
+    /// The point, in model space, about which it turns and scales.
+    pub pivot: Vec3,
+    /// The value of its translation track.
+    pub translation: Vec3,
+    /// The value of its rotation track.
+    pub rotation: Quat,
+    /// The value of its scale track.
+    pub scale: Vec3,
+}
+
+impl Default for BonePose {
+    /// A bone at rest.
+    fn default() -> Self {
+        Self {
+            flags: BoneFlags(0),
+            pivot: Vec3::ZERO,
+            translation: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+        }
+    }
+}
+
+impl BonePose {
+    /// The transform from model space to posed space, given the parent's (the identity for a root).
+    #[inline]
+    pub fn transform(&self, parent: &Affine3A, camera: &CameraAxes) -> Affine3A {
+        let mut local = Affine3A::from_scale_rotation_translation(
+            self.scale,
+            self.rotation,
+            self.pivot + self.translation,
+        );
+        local.translation -= local.matrix3 * Vec3A::from(self.pivot);
+        let posed = self.inherited(parent) * local;
+        if self.flags.is_billboard() { self.billboarded(&posed, camera) } else { posed }
+    }
+
+    #[inline]
+    fn inherited(&self, parent: &Affine3A) -> Affine3A {
+        let axes = parent.matrix3;
+        let mut inherited = match (
+            self.flags.has(BoneFlags::IGNORE_SCALE),
+            self.flags.has(BoneFlags::IGNORE_ROTATION),
+        ) {
+            (false, false) => *parent,
+            (true, false) => self.with_axes(parent, directions(&axes)),
+            (false, true) => self.with_axes(parent, Mat3A::from_diagonal(lengths(&axes))),
+            (true, true) => self.with_axes(parent, Mat3A::IDENTITY),
+        };
+        if self.flags.has(BoneFlags::IGNORE_TRANSLATION) {
+            inherited.translation = Vec3A::ZERO;
+        }
+        inherited
+    }
+
+    fn billboarded(&self, posed: &Affine3A, camera: &CameraAxes) -> Affine3A {
+        let [forward, right, up] = [camera.forward, camera.right, camera.up].map(Vec3A::from);
+        let Mat3A { x_axis: x, y_axis: y, z_axis: z } = directions(&posed.matrix3);
+        let across = |kept: Vec3A| forward.cross(kept).normalize_or(right);
+        let third = |a: Vec3A, b: Vec3A| a.cross(b).normalize_or_zero();
+        let turned = if self.flags.has(BoneFlags::BILLBOARD) {
+            Mat3A::from_cols(-forward, right, up)
+        } else if self.flags.has(BoneFlags::BILLBOARD_X) {
+            Mat3A::from_cols(x, third(across(x), x), across(x))
+        } else if self.flags.has(BoneFlags::BILLBOARD_Y) {
+            Mat3A::from_cols(across(y), y, third(across(y), y))
+        } else {
+            Mat3A::from_cols(third(across(z), z), across(z), z)
+        };
+        self.with_axes(posed, turned * Mat3A::from_diagonal(lengths(&posed.matrix3)))
+    }
+
+    /// `transform` with other axes, still taking the pivot to the same place.
+    fn with_axes(&self, transform: &Affine3A, matrix3: Mat3A) -> Affine3A {
+        let pivot = Vec3A::from(self.pivot);
+        Affine3A { matrix3, translation: transform.transform_point3a(pivot) - matrix3 * pivot }
+    }
+}
+
+fn lengths(axes: &Mat3A) -> Vec3 {
+    Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length())
+}
+
+fn directions(axes: &Mat3A) -> Mat3A {
+    Mat3A::from_cols(
+        axes.x_axis.normalize_or_zero(),
+        axes.y_axis.normalize_or_zero(),
+        axes.z_axis.normalize_or_zero(),
+    )
+}

@@ -1,0 +1,20 @@
+//! Posing an M2: sampling its tracks, and the transforms of its bones and textures.
+
+mod bone;
+mod track;
+
+pub use bone::*;
+use glam::{Affine2, Mat2, Quat, Vec2, Vec3};
+pub use track::*;
+
+/// The transform of texture coordinates by the sampled tracks of a UV animation.
+///
+/// Rotation and scale act about the middle of the texture (unconfirmed).
+pub fn uv_transform(translation: Vec3, rotation: Quat, scale: Vec3) -> Affine2 {
+    let middle = Vec2::splat(0.5);
+    let matrix = Mat2::from_cols(
+        (rotation * Vec3::X).truncate() * scale.x,
+        (rotation * Vec3::Y).truncate() * scale.y,
+    );
+    Affine2::from_mat2_translation(matrix, middle + matrix * (translation.truncate() - middle))
+}

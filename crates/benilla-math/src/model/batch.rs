@@ -1,0 +1,121 @@
+//! What an M2 batch's blend mode decides, and the colour of its pixels.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::blend::{Blend, KEY_THRESHOLD};
+use crate::color::Rgb8;
+use crate::light::unit;
+use crate::tint::Tint;
+
+/// The emission of a hovered or targeted object, unless a host chooses another.
+pub const DEFAULT_HIGHLIGHT: Rgb8 = Rgb8::new(64, 64, 64);
+/// From this alpha up, a batch of the first two modes is opaque.
+pub const OPAQUE_ALPHA: f32 = 0.99999;
+/// The grey that [`BlendMode::Multiply2x`] fogs to.
+pub const NEUTRAL_GREY: f32 = 128.0 / 255.0;
+
+/// An M2 material's blend mode. As an integer it is the file's number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum BlendMode {
+    /// Ignores the texel's alpha.
+    #[default]
+    Opaque,
+    /// Cut out by the texel's alpha.
+    Key,
+    /// Ordinary transparency.
+    Alpha,
+    /// Added to the frame.
+    Add,
+    /// Added to the frame, weighted by alpha.
+    AlphaAdd,
+    /// Multiplies the frame.
+    Multiply,
+    /// Multiplies the frame, twice over, so that grey changes nothing.
+    Multiply2x,
+}
+
+impl BlendMode {
+    /// Every mode, in the file's numbering.
+    pub const ALL: [Self; 7] = [
+        Self::Opaque,
+        Self::Key,
+        Self::Alpha,
+        Self::Add,
+        Self::AlphaAdd,
+        Self::Multiply,
+        Self::Multiply2x,
+    ];
+
+    /// The mode with this number in a file.
+    pub fn from_index(index: u32) -> Option<Self> {
+        Self::ALL.get(index as usize).copied()
+    }
+
+    /// Whether a batch at `alpha` draws with the opaque world, rather than in ladder order.
+    #[inline]
+    pub fn is_opaque(self, alpha: f32) -> bool {
+        matches!(self, Self::Opaque | Self::Key) && alpha >= OPAQUE_ALPHA
+    }
+
+    /// The blend of a batch at `alpha`. Depth write follows the material's flag, never this.
+    #[inline]
+    pub fn blend(self, alpha: f32) -> Blend {
+        match self {
+            _ if self.is_opaque(alpha) => Blend::REPLACE,
+            Self::Opaque | Self::Key | Self::Alpha => Blend::ALPHA,
+            Self::Add => Blend::ADD,
+            Self::AlphaAdd => Blend::ALPHA_ADD,
+            Self::Multiply => Blend::MULTIPLY,
+            Self::Multiply2x => Blend::MULTIPLY_2X,
+        }
+    }
+
+    /// The threshold of the [alpha test](crate::blend::passes_alpha_test). A key's falls with
+    /// `alpha`, so that a fading tree keeps its outline.
+    #[inline]
+    pub fn alpha_threshold(self, alpha: f32) -> f32 {
+        match self {
+            Self::Opaque => 0.0,
+            Self::Key => (KEY_THRESHOLD * alpha) as u32 as f32,
+            _ => 1.0,
+        }
+    }
+
+    /// What a batch fogs to: the scene's colour, or the one that makes its blend change nothing.
+    #[inline]
+    pub fn fog_color(self, scene: Vec3) -> Vec3 {
+        match self {
+            Self::Opaque | Self::Key | Self::Alpha => scene,
+            Self::Add | Self::AlphaAdd => Vec3::ZERO,
+            Self::Multiply => Vec3::ONE,
+            Self::Multiply2x => Vec3::splat(NEUTRAL_GREY),
+        }
+    }
+
+    /// A pixel before fog, with its source alpha.
+    ///
+    /// `color` is the interpolated vertex colour: [`tint::lit`](crate::tint::lit) of the
+    /// [`material_color`] for a lit batch, and that colour itself for an unlit one.
+    #[inline]
+    pub fn shade(self, texel: Vec4, color: Vec3, alpha: f32) -> Vec4 {
+        let rgb = texel.truncate();
+        match self {
+            Self::Opaque => (rgb * color).extend(alpha),
+            Self::Multiply => Vec3::ONE.lerp(rgb, alpha).extend(alpha),
+            Self::Multiply2x => Vec3::splat(0.5).lerp(rgb, alpha).extend(alpha),
+            _ => (rgb * color).extend(texel.w * alpha),
+        }
+    }
+}
+
+/// A batch's material: the body tint times its colour track, packed to bytes.
+#[inline]
+pub fn material_color(tint: Tint, track: Vec3) -> Vec3 {
+    Rgb8::from_vec3(tint.to_vec3() * track).to_vec3()
+}
+
+/// The coordinates of a sphere-mapped texture, from a position and unit normal in view space.
+#[inline]
+pub fn sphere_map(position: Vec3, normal: Vec3) -> Vec2 {
+    unit(position - normal * (2.0 * position.dot(normal))).truncate() * 0.5 + 0.5
+}
