@@ -1,0 +1,220 @@
+//! Rain and snow: how hard they fall, how they change, and how a particle moves.
+
+use core::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+/// Up to this grade the sky only darkens; above it, particles fall.
+const OVERCAST: f32 = 0.25;
+/// Where the wind blows, in radians from +y towards +x.
+const WIND_HEADING: f32 = -1.57;
+
+/// The width of a raindrop's triangle, in yards.
+pub const DROP_WIDTH: f32 = 0.1;
+/// The length of a raindrop's tail, in yards.
+pub const DROP_LENGTH: f32 = 2.0;
+/// The depths between which a raindrop fades to mid-grey, which its blend leaves unseen.
+pub const DROP_FOG: [f32; 2] = [70.0, 75.0];
+/// How long a splash plays, or a landed flake takes to fade, in seconds.
+pub const LANDING_SECONDS: f32 = 0.25;
+/// A splash's texture is a square of this many frames a side.
+pub const SPLASH_FRAMES: u32 = 4;
+
+/// What falls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// Nothing.
+    #[default]
+    Fine,
+    /// Rain.
+    Rain,
+    /// Snow.
+    Snow,
+    /// A sandstorm. It changes the light as any storm does; its particles are not drawn.
+    Sand,
+}
+
+/// The weather at one moment. The default is fine.
+///
+/// ```
+/// use benilla_math::weather::{Kind, Weather};
+///
+/// let rain = Weather::new(Kind::Rain, 1.0);
+/// assert_eq!(rain.storm_weight(), 1.0);
+/// assert!(Weather::default().toward(rain, 5.0).storm_weight() < 0.5);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Weather {
+    kind: Kind,
+    grade: f32,
+    density: f32,
+}
+
+impl Weather {
+    /// Settled weather. `grade` is clamped to [0, 1], and is 0 for [`Kind::Fine`].
+    pub fn new(kind: Kind, grade: f32) -> Self {
+        let grade = if kind != Kind::Fine && grade > 0.0 { grade.min(1.0) } else { 0.0 };
+        Self { kind, grade, density: grade.min(OVERCAST) }
+    }
+
+    /// The weather `seconds` after `target` replaced `self` as what the server asks for.
+    ///
+    /// The whole range takes ten seconds. While it clears up, what was falling goes on falling.
+    #[must_use]
+    pub fn toward(self, target: Self, seconds: f32) -> Self {
+        let ramp = |from: f32, to: f32, scale: f32| {
+            let duration = 10.0 * libm::fabsf(scale * (to - from) + 0.001);
+            if seconds < duration { from + (to - from) * (seconds / duration).max(0.0) } else { to }
+        };
+        let (grade, density) =
+            (ramp(self.grade, target.grade, 1.0), ramp(self.density, target.density, 4.0));
+        let clearing = target.kind == Kind::Fine && grade.max(density) > 0.0;
+        Self { kind: if clearing { self.kind } else { target.kind }, grade, density }
+    }
+
+    /// What falls.
+    pub const fn kind(self) -> Kind {
+        self.kind
+    }
+
+    /// The server's measure of the weather, from 0 to 1.
+    pub const fn grade(self) -> f32 {
+        self.grade
+    }
+
+    /// How far light, fog and sky have moved to their storm values, from 0 to 1.
+    pub fn storm_weight(self) -> f32 {
+        (self.density / OVERCAST).min(1.0)
+    }
+
+    /// How hard it falls, from 0 to 1.
+    pub fn intensity(self) -> f32 {
+        ((self.grade - OVERCAST) / (1.0 - OVERCAST)).max(0.0)
+    }
+
+    /// The particles of this weather, if it has any.
+    pub fn fall(self, quality: Quality) -> Option<Fall> {
+        let x = self.intensity();
+        let share = quality.share() * x;
+        match self.kind {
+            _ if x == 0.0 => None,
+            Kind::Fine | Kind::Sand => None,
+            Kind::Rain => Some(Fall {
+                per_second: 35_000.0 * share,
+                volume: Vec3::new(130.0, 130.0, 75.0),
+                sink: [28.0 + 4.0 * x, 2.0 * x],
+                drift: [8.49 * x + 0.01, 2.0 * x],
+                spread: 0.05236 + 0.20944 * x,
+            }),
+            Kind::Snow => Some(Fall {
+                per_second: 14_000.0 * share,
+                volume: Vec3::new(90.0, 90.0, 60.0),
+                sink: [2.0 + 3.5 * x, x],
+                drift: [5.485 * x + 0.015, x],
+                spread: TAU - 5.934 * x,
+            }),
+        }
+    }
+}
+
+/// The client's setting for the number of particles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Quality {
+    /// A tenth of them.
+    Lowest,
+    /// A third.
+    Low,
+    /// Two thirds.
+    #[default]
+    High,
+    /// All.
+    Highest,
+}
+
+impl Quality {
+    fn share(self) -> f32 {
+        [0.1, 0.33, 0.66, 1.0][self as usize]
+    }
+}
+
+/// How many particles fall, where, and how fast.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fall {
+    /// Particles that enter the top of the box each second.
+    pub per_second: f32,
+    /// The size of the box around the eye, in yards.
+    pub volume: Vec3,
+    /// The least speed, and what a draw of 1 adds to it.
+    sink: [f32; 2],
+    drift: [f32; 2],
+    spread: f32,
+}
+
+impl Fall {
+    /// The velocity, in yards a second, of the particle with three uniform draws in [0, 1).
+    pub fn velocity(&self, [sink, drift, heading]: [f32; 3]) -> Vec3 {
+        let (sin, cos) = libm::sincosf(WIND_HEADING + (heading - 0.5) * self.spread);
+        (Vec2::new(sin, cos) * (self.drift[0] + self.drift[1] * drift))
+            .extend(-self.sink[0] - self.sink[1] * sink)
+    }
+}
+
+/// The side, in pixels, of a snowflake `distance` yards from the eye.
+#[inline]
+pub fn flake_pixels(distance: f32) -> f32 {
+    (14.0 * (1.0 - distance / 50.0)).max(1.0)
+}
+
+/// The opacity of a snowflake `age` seconds old that has lain for `landed` seconds.
+#[inline]
+pub fn flake_alpha(age: f32, landed: f32) -> f32 {
+    age.clamp(0.0, 1.0) * (1.0 - landed / LANDING_SECONDS).clamp(0.0, 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use approx::assert_relative_eq;
+
+    #[test]
+    fn a_storm_is_half_up_after_five_seconds() {
+        let weather = Weather::default().toward(Weather::new(Kind::Rain, 1.0), 5.0);
+        assert_relative_eq!(weather.grade(), 0.4995, epsilon = 1e-5);
+        assert_relative_eq!(weather.intensity(), 0.33267, epsilon = 1e-5);
+        assert_relative_eq!(weather.storm_weight(), 0.4995, epsilon = 1e-5);
+    }
+
+    #[test]
+    fn snow_goes_on_falling_while_it_clears() {
+        let snow = Weather::new(Kind::Snow, 1.0);
+        assert_eq!(snow.toward(Weather::default(), 1.0).kind(), Kind::Snow);
+        assert_eq!(snow.toward(Weather::default(), 11.0), Weather::default());
+    }
+
+    #[test]
+    fn half_intensity_gives_the_known_rate_and_speeds() {
+        let fall = |kind| Weather::new(kind, 0.625).fall(Quality::High).unwrap();
+        assert_relative_eq!(fall(Kind::Rain).per_second, 11_550.0, epsilon = 0.01);
+        assert_eq!(fall(Kind::Snow).velocity([0.5; 3]).z, -4.0);
+        assert!(
+            fall(Kind::Rain).velocity([0.5; 3]).abs_diff_eq(Vec3::new(-4.755, 0.0038, -30.5), 1e-3)
+        );
+    }
+
+    #[test]
+    fn nothing_falls_from_a_sky_that_is_only_overcast() {
+        let overcast = Weather::new(Kind::Rain, 0.25);
+        assert_eq!((overcast.storm_weight(), overcast.fall(Quality::Highest)), (1.0, None));
+        assert_eq!(Weather::new(Kind::Rain, f32::NAN).storm_weight(), 0.0);
+    }
+
+    #[test]
+    fn a_flake_shrinks_to_one_pixel_and_fades_at_both_ends() {
+        assert_relative_eq!(flake_pixels(30.0), 5.6, epsilon = 1e-5);
+        assert_eq!(flake_pixels(60.0), 1.0);
+        assert_eq!(
+            [flake_alpha(0.5, 0.0), flake_alpha(3.0, 0.0), flake_alpha(3.0, 0.125)],
+            [0.5, 1.0, 0.5]
+        );
+    }
+}
