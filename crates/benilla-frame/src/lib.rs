@@ -4,6 +4,7 @@ mod backend;
 mod error;
 pub mod frame;
 mod output;
+pub mod sky;
 
 pub use backend::{
     Adapter, AdapterKind, Backend, BackendError, BackendOptions, Candidate, Limits, PassTime,

@@ -1,0 +1,225 @@
+//! A map's lights, and the record that they give at a place and a time.
+
+use std::sync::Arc;
+
+use benilla_math::{
+    daylight::{Profile, Record, Slot, TimeOfDay, Zone, built_in},
+    water::Liquid,
+};
+use glam::Vec3;
+
+/// Where a map's light, fog and sky colours come from.
+///
+/// The default is a day cycle of our own, the same everywhere.
+///
+/// ```
+/// use benilla_frame::sky::{Conditions, Daylight};
+///
+/// let daylight = Daylight::default();
+/// let fine = daylight.record(&Conditions::default());
+/// let storm = daylight.record(&Conditions { storm: 1.0, ..Conditions::default() });
+/// assert!(storm.fog_end < fine.fog_end);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Daylight {
+    /// The light outside every zone.
+    pub base: Ambience,
+    /// The places with a light of their own. They may overlap.
+    pub zones: Vec<(Zone, Ambience)>,
+    /// All that an eye in magma sees.
+    pub magma: Arc<Profile>,
+    /// All that an eye in slime sees.
+    pub slime: Arc<Profile>,
+}
+
+/// What a row of the Light table gives a map or a zone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ambience {
+    /// A profile for each [`Slot`], in the order of [`Slot::ALL`].
+    pub profiles: [Arc<Profile>; 5],
+    /// The name of the model that a ghost sees in place of the sky.
+    pub ghost_skybox: Option<String>,
+}
+
+/// What the frame's record depends on. The default is a fine noon at the origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Conditions {
+    /// Where the camera is, not the character.
+    pub eye: Vec3,
+    /// The game's clock.
+    pub time: TimeOfDay,
+    /// The [storm weight](benilla_math::weather::Weather::storm_weight), from 0 to 1.
+    pub storm: f32,
+    /// What the eye is in.
+    pub liquid: Option<Liquid>,
+    /// Whether the player is a ghost.
+    pub ghost: bool,
+}
+
+impl Ambience {
+    /// The skybox that the game gives every ghost, which the default names too.
+    pub const DEATH_CLOUDS: &str = r"Environments\Stars\DeathClouds.m2";
+
+    fn sample(&self, slot: Slot, time: TimeOfDay) -> Record {
+        self.profiles[slot as usize].sample(time)
+    }
+
+    fn living(&self, at: &Conditions) -> Record {
+        let [clear, storm] = match at.liquid {
+            None => [Slot::Clear, Slot::Storm],
+            Some(_) => [Slot::ClearUnderwater, Slot::StormUnderwater],
+        };
+        let record = self.sample(clear, at.time);
+        if at.storm > 0.0 {
+            record.toward_storm(&self.sample(storm, at.time), at.storm.min(1.0))
+        } else {
+            record
+        }
+    }
+}
+
+impl Default for Ambience {
+    fn default() -> Self {
+        Self {
+            profiles: Slot::ALL.map(|slot| Arc::new(built_in::profile(slot))),
+            ghost_skybox: Some(Self::DEATH_CLOUDS.to_owned()),
+        }
+    }
+}
+
+impl Default for Daylight {
+    fn default() -> Self {
+        Self {
+            base: Ambience::default(),
+            zones: Vec::new(),
+            magma: Arc::new(built_in::magma()),
+            slime: Arc::new(built_in::slime()),
+        }
+    }
+}
+
+impl Daylight {
+    /// A daylight that is `record` everywhere and always, with no skybox.
+    pub fn constant(record: Record) -> Self {
+        let profile = Arc::new(Profile::through(&[(TimeOfDay::NOON, record)]));
+        let base = Ambience { profiles: Slot::ALL.map(|_| profile.clone()), ghost_skybox: None };
+        Self { base, zones: Vec::new(), magma: profile.clone(), slime: profile }
+    }
+
+    /// The frame's record, before a look at the sun [dims](Record::dazzled) it.
+    pub fn record(&self, at: &Conditions) -> Record {
+        match at.liquid {
+            Some(Liquid::Magma) => return self.magma.sample(at.time),
+            Some(Liquid::Slime) => return self.slime.sample(at.time),
+            _ => {}
+        }
+        let blend = |sample: &dyn Fn(&Ambience) -> Record| {
+            let zones = self.zones_around(at.eye);
+            zones.fold(sample(&self.base), |record, (zone, weight)| {
+                record.toward_zone(&sample(zone), weight)
+            })
+        };
+        let mut record = blend(&|ambience| ambience.living(at));
+        if at.ghost {
+            record = record.as_ghost(&blend(&|ambience| ambience.sample(Slot::Death, at.time)));
+        }
+        if at.liquid == Some(Liquid::Ocean) { record.in_ocean(at.eye.z) } else { record }
+    }
+
+    /// The name of the skybox of a ghost at `eye`: that of the nearest zone with one, else the base's.
+    pub fn ghost_skybox(&self, eye: Vec3) -> Option<&str> {
+        let zones = self.zones_around(eye).filter_map(|(zone, _)| zone.ghost_skybox.as_deref());
+        zones.last().or(self.base.ghost_skybox.as_deref())
+    }
+
+    /// The zones that hold `eye` with their weights, farthest first, and in table order when tied.
+    ///
+    /// They are few, so each is found by a scan of its own, which needs no memory.
+    fn zones_around(&self, eye: Vec3) -> impl Iterator<Item = (&Ambience, f32)> {
+        let mut last = None;
+        std::iter::from_fn(move || {
+            let inside = self.zones.iter().enumerate().filter_map(|(index, (zone, ambience))| {
+                let distance = zone.center.distance_squared(eye).sqrt();
+                // Distances are positive, so their bits order as they do.
+                Some(((!distance.to_bits(), index), ambience, zone.weight(distance)?))
+            });
+            let (place, ambience, weight) =
+                inside.filter(|zone| Some(zone.0) > last).min_by_key(|zone| zone.0)?;
+            last = Some(place);
+            Some((ambience, weight))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use benilla_math::color::Rgb8;
+
+    /// A profile whose fog red, fog end and glow all tell `mark`.
+    fn marked(mark: u8) -> Arc<Profile> {
+        let (fog_color, number) = (Rgb8::new(mark, 0, 0), f32::from(mark));
+        Daylight::constant(Record { fog_color, fog_end: number, glow: number, ..Record::default() })
+            .magma
+    }
+
+    fn ambience(mark: u8) -> Ambience {
+        Ambience {
+            profiles: [0, 2, 4, 6, 8].map(|slot| marked(mark + slot)),
+            ghost_skybox: Some(mark.to_string()),
+        }
+    }
+
+    fn daylight(zones: &[(f32, f32, f32, u8)]) -> Daylight {
+        let zone =
+            |&(z, inner, outer, mark)| (Zone { center: Vec3::Z * z, inner, outer }, ambience(mark));
+        Daylight {
+            base: ambience(100),
+            zones: zones.iter().map(zone).collect(),
+            magma: marked(7),
+            slime: marked(6),
+        }
+    }
+
+    #[test]
+    fn liquid_storm_and_death_choose_the_slot() {
+        use Liquid::*;
+        for (liquid, storm, ghost, fog_end, glow) in [
+            (None, 0.0, false, 100.0, 100.0),
+            (Some(River), 0.0, false, 102.0, 102.0),
+            (None, 0.25, false, 101.0, 101.0),
+            (Some(Ocean), 1.0, false, 106.0, 106.0),
+            (None, 0.0, true, 108.0, 100.0),
+            (Some(River), 1.0, true, 108.0, 106.0),
+            (Some(Magma), 1.0, true, 7.0, 7.0),
+            (Some(Slime), 0.0, false, 6.0, 6.0),
+        ] {
+            let at = Conditions { liquid, storm, ghost, ..Conditions::default() };
+            let record = daylight(&[]).record(&at);
+            assert_eq!((record.fog_end, record.glow), (fog_end, glow), "{at:?}");
+        }
+    }
+
+    #[test]
+    fn zones_blend_farthest_first_whatever_their_weights_and_rows() {
+        let (far, near, out_of_reach) =
+            ((90.0, 100.0, 200.0, 200), (40.0, 10.0, 50.0, 40), (9.0, 1.0, 9.0, 0));
+        for zones in [[far, near, out_of_reach], [out_of_reach, near, far]] {
+            let (daylight, at) = (daylight(&zones), Conditions::default());
+            assert_eq!(daylight.record(&at).fog_color.r, 160);
+            assert_eq!(daylight.record(&Conditions { ghost: true, ..at }).fog_color.r, 168);
+            assert_eq!(daylight.ghost_skybox(Vec3::ZERO), Some("40"));
+            assert_eq!(daylight.ghost_skybox(Vec3::splat(999.0)), Some("100"));
+        }
+    }
+
+    #[test]
+    fn only_the_ocean_darkens_with_depth() {
+        let ambient = |liquid| {
+            let at =
+                Conditions { eye: Vec3::Z * -30.0, liquid: Some(liquid), ..Conditions::default() };
+            daylight(&[]).record(&at).ambient.r
+        };
+        assert_eq!([Liquid::River, Liquid::Ocean].map(ambient), [64, 32]);
+    }
+}
