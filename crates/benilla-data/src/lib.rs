@@ -3,6 +3,7 @@
 mod error;
 mod files;
 pub mod formats;
+pub mod light;
 pub mod limits;
 mod name;
 mod report;

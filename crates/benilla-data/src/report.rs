@@ -15,6 +15,14 @@ pub enum Warning {
     /// One of a WMO's group files was not found. The others are drawn.
     #[error("WMO group {0} is missing, and is not drawn")]
     MissingGroup(Name),
+    /// The Light tables name a row that they lack, or whose bands they lack.
+    #[error("{table}.dbc has no usable row {id}; the built-in day stands in for it")]
+    MissingLight {
+        /// `Light` or `LightParams`.
+        table: &'static str,
+        /// The row's id.
+        id: u32,
+    },
 }
 
 /// The outcome of a load that carried on past its troubles.

@@ -1,7 +1,7 @@
 //! DBC tables: rows of 32-bit columns, then a block of strings.
 
 use super::span::{Fields, Span};
-use crate::{Files, Name, Result, Source};
+use crate::{Error, Files, Name, Result, Source};
 
 const HEADER: usize = 20;
 
@@ -19,13 +19,25 @@ pub struct Dbc {
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     columns: &'a [[u8; 4]],
+    place: Span<'a>,
     strings: Span<'a>,
 }
 
 impl Dbc {
-    /// Reads `DBFilesClient\<table>.dbc`, if it is there.
+    /// Reads `DBFilesClient\<table>.dbc`, or else a bare `<table>.dbc`, if either is there.
     pub fn open(files: &Files, table: &str) -> Result<Option<Self>> {
-        files.read(format!(r"DBFilesClient\{table}.dbc"))?.map(Self::parse).transpose()
+        files.read(Self::locate(files, table)?)?.map(Self::parse).transpose()
+    }
+
+    /// Like [`Dbc::open`], for a table that must be there.
+    pub fn require(files: &Files, table: &str) -> Result<Self> {
+        Self::parse(files.require(Self::locate(files, table)?)?)
+    }
+
+    /// Tables are often extracted into a folder of their own.
+    fn locate(files: &Files, table: &str) -> Result<Name> {
+        let name = Name::from(format!(r"DBFilesClient\{table}.dbc"));
+        Ok(if !files.contains(&name)? && files.contains(name.base())? { name.base() } else { name })
     }
 
     /// Checks that the rows and the strings are all there.
@@ -66,12 +78,16 @@ impl Dbc {
 
     /// The rows, in file order.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        (0..self.rows).map(|index| self.row(index))
+    }
+
+    /// The row at a place in the file. Past the last one, it has no columns.
+    pub(crate) fn row(&self, index: usize) -> Row<'_> {
         let body = Span::new(&self.source).skip(HEADER);
         let strings = body.skip(self.rows * self.row_size).named("the strings", self.string_size);
-        (0..self.rows).map(move |row| {
-            let bytes = &body.bytes[row * self.row_size..][..self.row_size];
-            Row { columns: bytes.as_chunks().0, strings }
-        })
+        let rows = body.named("the rows", self.rows * self.row_size);
+        let place = rows.skip(index * self.row_size).named("a row", self.row_size);
+        Row { columns: place.bytes.as_chunks().0, place, strings }
     }
 }
 
@@ -84,6 +100,20 @@ impl Row<'_> {
     /// A column as a float, which may be any bit pattern.
     pub fn f32(&self, column: usize) -> f32 {
         f32::from_bits(self.u32(column))
+    }
+
+    /// `N` columns from `first` on, as floats that must be finite.
+    pub(crate) fn finite<const N: usize>(&self, first: usize) -> Result<[f32; N]> {
+        match (first..first + N).find(|&column| !self.f32(column).is_finite()) {
+            Some(column) => {
+                Err(self.damaged(format_args!("column {column} is {}", self.f32(column))))
+            }
+            None => Ok(std::array::from_fn(|i| self.f32(first + i))),
+        }
+    }
+
+    pub(crate) fn damaged(&self, problem: impl std::fmt::Display) -> Error {
+        self.place.damaged(format_args!("{problem} (id {})", self.u32(0)))
     }
 
     /// The string that a column points to.

@@ -1,6 +1,7 @@
 //! Tests of the readers and loaders, on generated files and on the outside test data.
 
 mod files;
+mod light;
 mod make;
 mod tables;
 mod textures;
