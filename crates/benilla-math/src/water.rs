@@ -14,7 +14,7 @@ pub const PERIOD_MS: u32 = 1250;
 /// Rows in a depth [`Ramp`].
 pub const RAMP_ROWS: u32 = 64;
 /// The exponent of the sun's glint: pass it to [`Sun::sheen`], with the normal straight up.
-pub const WATER_SHININESS: u32 = 6;
+pub const WATER_SHININESS: u8 = 6;
 /// The share of the ripple that shows on terrain water with no glint.
 pub const RIPPLE_FLOOR: f32 = 0.25;
 /// How far terrain water's texture coordinates move across one cell.

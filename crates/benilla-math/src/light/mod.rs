@@ -14,7 +14,7 @@ pub const ATTENUATION_QUADRATIC: f32 = 0.03;
 /// Distances are floored at this, so that a light exactly on a vertex stays finite.
 pub const MIN_DISTANCE: f32 = 1e-4;
 /// The exponent of the terrain's sheen.
-pub const SHININESS: u32 = 20;
+pub const SHININESS: u8 = 20;
 /// A vector with a smaller squared length than this has no direction.
 pub const MIN_LENGTH_SQUARED: f32 = 1e-20;
 
@@ -50,7 +50,7 @@ impl Sun {
     ///
     /// It shows even where the surface faces away from the sun. Terrain has [`SHININESS`].
     #[inline]
-    pub fn sheen(&self, normal: Vec3, to_eye: Vec3, shininess: u32) -> Vec3 {
+    pub fn sheen(&self, normal: Vec3, to_eye: Vec3, shininess: u8) -> Vec3 {
         let half = unit(self.direction + to_eye);
         sat3(self.specular * power(normal.dot(half).max(0.0), shininess))
     }
@@ -113,7 +113,7 @@ pub fn unit(vector: Vec3) -> Vec3 {
 
 /// Repeated squaring: exact to a few roundings on any GPU, and far quicker than `pow` on a CPU.
 #[inline]
-fn power(mut base: f32, mut exponent: u32) -> f32 {
+fn power(mut base: f32, mut exponent: u8) -> f32 {
     let mut result = 1.0;
     while exponent > 0 {
         if exponent & 1 == 1 {

@@ -1,0 +1,99 @@
+//! The constants of benilla-math that WGSL needs.
+
+use benilla_math::color::Rgb8;
+use benilla_math::glam::{Vec2, Vec3};
+
+/// A value that WGSL can spell.
+trait Literal {
+    fn literal(self) -> String;
+}
+
+macro_rules! literals {
+    ($($type:ty: |$value:ident| $text:expr,)*) => {
+        $(impl Literal for $type {
+            fn literal(self) -> String {
+                let $value = self;
+                $text
+            }
+        })*
+    };
+}
+
+literals! {
+    f32: |v| format!("{v:?}f"),
+    f64: |v| (v as f32).literal(),
+    i32: |v| format!("{v}i"),
+    u8: |v| format!("{v}u"),
+    u32: |v| format!("{v}u"),
+    usize: |v| format!("{v}u"),
+    Vec2: |v| format!("vec2f({:?}, {:?})", v.x, v.y),
+    Vec3: |v| format!("vec3f({:?}, {:?}, {:?})", v.x, v.y, v.z),
+    Rgb8: |v| format!("vec3u({}, {}, {})", v.r, v.g, v.b),
+}
+
+impl<T: Literal, const N: usize> Literal for [T; N] {
+    fn literal(self) -> String {
+        format!("array({})", self.map(T::literal).join(", "))
+    }
+}
+
+/// `module { NAME, OTHER = value }` declares `MODULE_NAME` and `MODULE_OTHER`. A name that already
+/// starts with its module's is kept.
+macro_rules! constants {
+    ($($module:ident { $($name:ident $(= $value:expr)?),* $(,)? })*) => {
+        vec![$({
+            use benilla_math::$module::*;
+            let module = stringify!($module);
+            (module, [$(declare(module, stringify!($name), constants!(@ $name $($value)?))),*].concat())
+        }),*]
+    };
+    (@ $name:ident) => { $name };
+    (@ $name:ident $value:expr) => { $value };
+}
+
+fn declare(module: &str, name: &str, value: impl Literal) -> String {
+    let prefix = module.to_uppercase() + "_";
+    format!("const {prefix}{} = {};\n", name.trim_start_matches(&prefix), value.literal())
+}
+
+/// The declarations that go in front of each formula file.
+pub fn by_module() -> Vec<(&'static str, String)> {
+    constants! {
+        blend { KEY_THRESHOLD, ALPHA_TEST_SLACK }
+        color { SRGB_KNEE, SRGB_SLOPE, SRGB_OFFSET, SRGB_EXPONENT }
+        decal { SHADOW_FADE_SLOPE, RING_FADE_SLOPE }
+        fog { MIN_DEPTH = MIN_FOG_DEPTH }
+        glow { DEATH_LUMA, DEATH_TINT }
+        grid { CHUNK_SIZE, CELL_SIZE, CELLS_PER_CHUNK }
+        light {
+            ATTENUATION_LINEAR, ATTENUATION_QUADRATIC, MIN_DISTANCE, MIN_LENGTH_SQUARED, SHININESS,
+            FLAT_RADIUS, REACH_MARGIN, HASH_CELL_SIZE,
+        }
+        model {
+            LOBE, ZERO_NORMAL_LOBE, NEUTRAL_GREY,
+            OPAQUE = BlendMode::Opaque as u32,
+            KEY = BlendMode::Key as u32,
+            ALPHA = BlendMode::Alpha as u32,
+            ADD = BlendMode::Add as u32,
+            ALPHA_ADD = BlendMode::AlphaAdd as u32,
+            MULTIPLY = BlendMode::Multiply as u32,
+            MULTIPLY_2X = BlendMode::Multiply2x as u32,
+        }
+        order {
+            FARTHEST_VIEW_Z, KEY_STEPS, KEY_ORIGIN, KEY_DEPTH_BITS,
+            BIASES = Rung::ALL.map(Rung::bias),
+            SORTED_BY_DEPTH = Rung::ALL.map(|rung| u32::from(rung.sorts_by_depth()) << rung as u32).iter().sum::<u32>(),
+        }
+        terrain { VERTICES, ROW_STRIDE, MAP_SIZE, TILING, SHADOW_LIGHT }
+        tint { TINT_MARK }
+        water { RAMP_ROWS, WATER_SHININESS, RIPPLE_FLOOR, ABYSS_TENTHS }
+        wmo {
+            WINDOW_LIFT, BAKED_BOOST,
+            EXTERIOR = Surface::Exterior as u32,
+            UNLIT = Surface::Unlit as u32,
+            TRANSITION = Surface::Transition as u32,
+            BAKED = Surface::Baked as u32,
+            INTERIOR = Surface::Interior as u32,
+        }
+    }
+}
