@@ -23,12 +23,14 @@ pub use glam;
 
 pub mod animation;
 pub mod blend;
+pub mod codes;
 pub mod color;
 pub mod daylight;
 pub mod decal;
 pub mod fog;
 pub mod glow;
 pub mod grid;
+pub mod horizon;
 pub mod light;
 pub mod model;
 pub mod movement;

@@ -60,6 +60,21 @@ fn declare(module: &str, name: &str, value: impl Literal) -> String {
 pub fn by_module() -> Vec<(&'static str, String)> {
     constants! {
         blend { KEY_THRESHOLD, ALPHA_TEST_SLACK }
+        codes {
+            NONE, PAGE_MAPS, HORIZON_SCALE = benilla_math::horizon::SCALE,
+            WORLD = Space::World as u32,
+            HORIZON = Space::Horizon as u32,
+            SCENE_FOG = FogKind::Scene as u32,
+            NO_FOG = FogKind::Off as u32,
+            OCEAN = LiquidLook::Ocean as u32,
+            OPAQUE_LIQUID = LiquidLook::Opaque as u32,
+            EXTERIOR_WATER = LiquidLook::Exterior as u32,
+            INTERIOR_WATER = LiquidLook::Interior as u32,
+            RING = DecalLook::Ring as u32,
+            SHADOW = DecalLook::Shadow as u32,
+            SECOND_UV = Coordinates::Second as u32,
+            SPHERE_MAP = Coordinates::Sphere as u32,
+        }
         color { SRGB_KNEE, SRGB_SLOPE, SRGB_OFFSET, SRGB_EXPONENT }
         decal { SHADOW_FADE_SLOPE, RING_FADE_SLOPE }
         fog { MIN_DEPTH = MIN_FOG_DEPTH }
@@ -70,7 +85,7 @@ pub fn by_module() -> Vec<(&'static str, String)> {
             FLAT_RADIUS, REACH_MARGIN, HASH_CELL_SIZE,
         }
         model {
-            LOBE, ZERO_NORMAL_LOBE, NEUTRAL_GREY,
+            LOBE, ZERO_NORMAL_LOBE, NEUTRAL_GREY, OPAQUE_ALPHA,
             OPAQUE = BlendMode::Opaque as u32,
             KEY = BlendMode::Key as u32,
             ALPHA = BlendMode::Alpha as u32,
@@ -89,6 +104,7 @@ pub fn by_module() -> Vec<(&'static str, String)> {
         water { RAMP_ROWS, WATER_SHININESS, RIPPLE_FLOOR, ABYSS_TENTHS }
         wmo {
             WINDOW_LIFT, BAKED_BOOST,
+            KEY = BlendMode::Key as u32,
             EXTERIOR = Surface::Exterior as u32,
             UNLIT = Surface::Unlit as u32,
             TRANSITION = Surface::Transition as u32,

@@ -40,11 +40,13 @@ pub enum Layers {
 pub enum Program {
     /// Terrain chunks.
     Terrain(Layers),
+    /// Terrain chunks of four layers, some of which scroll or are unlit.
+    TerrainAnimated,
     /// Ground in flat fog colour: chunks past the end of the fog, and the horizon.
     Silhouette,
-    /// Model batches that keep every fragment.
+    /// Model batches of the opaque mode with one texture.
     Model,
-    /// Model batches with an alpha test or a second texture.
+    /// All other model batches, with the alpha test.
     ModelKeyed,
     /// Building batches that keep every fragment.
     Building,
@@ -66,12 +68,10 @@ pub enum Program {
 }
 
 impl Program {
-    /// Group 0 of every program that draws the world: the camera; the light block, as its header
-    /// and whole; the tint table; resident vertices; and the frame's stream, as records and as
-    /// bone rows.
+    /// Group 0 of every program that draws the world: see [`layout`](crate::layout).
     pub const WORLD: Layout = {
         use Slot::*;
-        &[Uniform, Uniform, Storage, Storage, Storage, Storage, Storage]
+        &[Uniform, Uniform, Storage, Storage, Storage, Storage, Storage, Storage, Storage]
     };
     /// Group 1 of terrain: four layers, the page of maps, the layers' sampler and the page's.
     pub const TERRAIN: Layout = {
@@ -87,6 +87,7 @@ impl Program {
         Self::Terrain(Layers::Two),
         Self::Terrain(Layers::Three),
         Self::Terrain(Layers::Four),
+        Self::TerrainAnimated,
         Self::Silhouette,
         Self::Model,
         Self::ModelKeyed,
@@ -115,6 +116,7 @@ impl Program {
             Self::Terrain(Layers::Two) => ("terrain_2", TERRAIN),
             Self::Terrain(Layers::Three) => ("terrain_3", TERRAIN),
             Self::Terrain(Layers::Four) => ("terrain_4", TERRAIN),
+            Self::TerrainAnimated => ("terrain_animated", TERRAIN),
             Self::Silhouette => ("silhouette", &[Self::WORLD]),
             Self::Model => ("model", TEXTURED),
             Self::ModelKeyed => ("model_keyed", TEXTURED),

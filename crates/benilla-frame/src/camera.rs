@@ -1,0 +1,221 @@
+//! Where a frame is seen from.
+
+use benilla_math::fog::DEFAULT_FAR_CLIP;
+use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
+
+use crate::{Bounds, Error, Size, limits};
+
+/// An eye, and the way it looks. Axes are x north, y west and z up, in yards.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// In double precision, since an `f32` moves in steps of 0.002 yard at the map's edge.
+    pub eye: DVec3,
+    /// The view axis, of any length.
+    pub forward: Vec3,
+    /// Roughly the top of the picture. Where it is parallel to `forward`, north is used.
+    pub up: Vec3,
+    /// The projection.
+    pub lens: Lens,
+    /// Nothing of the detailed world shows past this depth. Infinity turns it off.
+    pub far_clip: f32,
+}
+
+/// A projection.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lens {
+    /// The game's.
+    Perspective {
+        /// The vertical field of view, in degrees.
+        fov: f32,
+        /// The depth of the near plane.
+        near: f32,
+    },
+    /// For maps. It has no fog, sky, horizon or distance fade, and needs a finite far clip.
+    Orthographic {
+        /// Yards from the top of the picture to its bottom.
+        height: f32,
+    },
+}
+
+impl Default for Camera {
+    /// At the origin, facing north.
+    fn default() -> Self {
+        Self::look_at(Vec3::ZERO, Vec3::X)
+    }
+}
+
+impl Camera {
+    const FOV: f32 = 70.0;
+    const NEAR: f32 = 0.25;
+
+    /// A perspective camera of 70°, with the game's far clip.
+    pub fn look_at(eye: Vec3, target: Vec3) -> Self {
+        Self {
+            eye: eye.as_dvec3(),
+            forward: target - eye,
+            up: Vec3::Z,
+            lens: Lens::Perspective { fov: Self::FOV, near: Self::NEAR },
+            far_clip: DEFAULT_FAR_CLIP,
+        }
+    }
+
+    /// Straight down from `eye` with north up, on a picture `height` yards tall.
+    ///
+    /// It sees 6000 yards deep. Translucents are ordered in the first 3000.
+    pub fn top_down(eye: DVec3, height: f32) -> Self {
+        let lens = Lens::Orthographic { height };
+        Self { eye, forward: Vec3::NEG_Z, up: Vec3::X, lens, far_clip: 6000.0 }
+    }
+
+    /// Looks along `forward` from where all of `subject` fits a picture of `size`, with a field
+    /// of view of `fov` degrees and no far clip.
+    pub fn framing(subject: Bounds, forward: Vec3, fov: f32, size: Size) -> Self {
+        let camera = Self { forward, far_clip: f32::INFINITY, ..Self::default() }.with_fov(fov);
+        let [right, up, forward] = camera.axes();
+        let (slope, half) = (camera.half_view(size), subject.half_size());
+        // The farthest that a corner lies outside each side plane of a view from the centre.
+        let back = |side: Vec3, slope: f32| half.dot((side / slope - forward).abs());
+        let sides = [(right, slope.x), (-right, slope.x), (up, slope.y), (-up, slope.y)];
+        let distance = sides.into_iter().fold(0.01, |most, (side, s)| back(side, s).max(most));
+        Self {
+            eye: (subject.center() - forward * distance * 1.05).as_dvec3(),
+            lens: Lens::Perspective { fov, near: (distance * 0.02).min(Self::NEAR) },
+            ..camera
+        }
+    }
+
+    /// The same camera, in perspective with a vertical field of view of `degrees`.
+    #[must_use]
+    pub fn with_fov(self, degrees: f32) -> Self {
+        let near = match self.lens {
+            Lens::Perspective { near, .. } => near,
+            Lens::Orthographic { .. } => Self::NEAR,
+        };
+        Self { lens: Lens::Perspective { fov: degrees, near }, ..self }
+    }
+
+    /// Its unit right, up and forward.
+    pub fn axes(&self) -> [Vec3; 3] {
+        let forward = self.forward.normalize_or(Vec3::X);
+        let across = |up: Vec3| forward.cross(up).try_normalize();
+        let right = across(self.up).or(across(Vec3::X)).unwrap_or(Vec3::NEG_Y);
+        [right, right.cross(forward), forward]
+    }
+
+    /// From world positions less [`eye`](Self::eye) to clip space, with the depths of the frame's
+    /// reverse-Z buffer: for a host that draws its own geometry, testing greater-or-equal.
+    pub fn view_projection(&self, size: Size) -> Mat4 {
+        match self.lens {
+            Lens::Perspective { near, .. } => self.projection(size, near, f32::INFINITY),
+            Lens::Orthographic { .. } => self.projection(size, 0.0, self.far_clip),
+        }
+    }
+
+    /// Whether some of `bounds` may show on a picture of `size`.
+    pub fn sees(&self, size: Size, bounds: Bounds) -> bool {
+        self.frustum(size, self.near(), self.far_clip).sees(bounds)
+    }
+
+    pub(crate) fn near(&self) -> f32 {
+        match self.lens {
+            Lens::Perspective { near, .. } => near,
+            Lens::Orthographic { .. } => 0.0,
+        }
+    }
+
+    pub(crate) fn is_parallel(&self) -> bool {
+        matches!(self.lens, Lens::Orthographic { .. })
+    }
+
+    /// Half the picture's width and height: in yards, or in perspective at a depth of 1.
+    pub(crate) fn half_view(&self, size: Size) -> Vec2 {
+        let half = match self.lens {
+            Lens::Perspective { fov, .. } => {
+                let Vec2 { x: cos, y: sin } = Vec2::from_angle(fov.to_radians() * 0.5);
+                sin / cos
+            }
+            Lens::Orthographic { height } => height * 0.5,
+        };
+        Vec2::new(half * size.width as f32 / size.height as f32, half)
+    }
+
+    /// Reverse Z, from 1 at `near` to 0 at `far`, for positions less the eye.
+    pub(crate) fn projection(&self, size: Size, near: f32, far: f32) -> Mat4 {
+        let [right, up, forward] = self.axes();
+        let scale = self.half_view(size).recip();
+        let (depth, constant) = if self.is_parallel() {
+            (
+                Vec4::new(0.0, 0.0, -1.0 / (far - near), 0.0),
+                Vec4::new(0.0, 0.0, far / (far - near), 1.0),
+            )
+        } else {
+            (Vec4::new(0.0, 0.0, -near / (far - near), 1.0), Vec4::Z * (near / (1.0 - near / far)))
+        };
+        Mat4::from_cols(Vec4::X * scale.x, Vec4::Y * scale.y, depth, constant)
+            * Mat4::from_mat3(Mat3::from_cols(right, up, forward).transpose())
+    }
+
+    pub(crate) fn frustum(&self, size: Size, near: f32, far: f32) -> Frustum {
+        let [right, up, forward] = self.axes();
+        let half = self.half_view(size);
+        let side = |inward: Vec3, half: f32| match self.is_parallel() {
+            true => inward.extend(half),
+            false => (inward + forward * half).normalize_or_zero().extend(0.0),
+        };
+        let ends = [forward.extend(-near), (-forward).extend(far.min(f32::MAX))];
+        let planes = [
+            [side(right, half.x), side(-right, half.x), side(up, half.y), side(-up, half.y)],
+            [ends[0], ends[1], ends[0], ends[1]],
+        ];
+        let planes = planes.map(|[a, b, c, d]| Mat4::from_cols(a, b, c, d).transpose());
+        Frustum { eye: self.eye.as_vec3(), planes }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let require = |holds, why| Error::require(holds, "camera", why);
+        require(limits::is_position(self.eye.as_vec3()), "the eye is not a position in the world")?;
+        require(self.forward.try_normalize().is_some(), "it looks in no direction")?;
+        require(self.up.is_finite(), "up is not finite")?;
+        require(self.far_clip > self.near(), "the far clip is not past the near plane")?;
+        match self.lens {
+            Lens::Perspective { fov, near } => {
+                require(fov >= 0.01 && fov < 180.0, "the field of view is not within 0° to 180°")?;
+                require(near >= 1e-6, "the near plane is not in front of the eye")
+            }
+            Lens::Orthographic { height } => {
+                require((1e-3..=1e7).contains(&height), "its height is not 0.001 to 10⁷ yards")?;
+                require(self.far_clip.is_finite(), "an orthographic lens needs a far clip")
+            }
+        }
+    }
+}
+
+/// The planes around a view, four to a matrix, whose product with a point is its distances.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frustum {
+    eye: Vec3,
+    planes: [Mat4; 2],
+}
+
+impl Frustum {
+    /// Covers the rounding of positions at the map's edge.
+    const SLACK: f32 = 0.02;
+
+    #[inline]
+    pub fn sees(&self, bounds: Bounds) -> bool {
+        let (center, half) = ((bounds.center() - self.eye).extend(1.0), bounds.half_size());
+        !bounds.is_empty()
+            && self.planes.iter().all(|planes| {
+                let reach = planes.x_axis.abs() * half.x
+                    + planes.y_axis.abs() * half.y
+                    + planes.z_axis.abs() * half.z;
+                (*planes * center + reach).cmpge(Vec4::splat(-Self::SLACK)).all()
+            })
+    }
+
+    #[inline]
+    pub fn sees_sphere(&self, center: Vec3, radius: f32) -> bool {
+        let (center, least) = ((center - self.eye).extend(1.0), Vec4::splat(-radius - Self::SLACK));
+        (self.planes[0] * center).min(self.planes[1] * center).cmpge(least).all()
+    }
+}

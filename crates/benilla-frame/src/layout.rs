@@ -1,0 +1,369 @@
+//! The records that the draw programs read, each laid out as the WGSL struct of the same name.
+//!
+//! Positions are relative to [`CameraRecord::origin`] unless a field says otherwise. A field that
+//! is "a place in" a binding counts that binding's elements. The bindings of
+//! [`Program::WORLD`](crate::frame::Program::WORLD) are:
+//!
+//! | Binding | Holds |
+//! |---|---|
+//! | 0 | [`CameraRecord`] |
+//! | 1 | [`Environment`], the head of the light block |
+//! | 2 | the whole light block: that head, then the table of [`LightRecord`]s |
+//! | 3 | the tint table |
+//! | 4 | resident vertices |
+//! | 5, 6, 7 | the frame's stream, as up to three kinds of record |
+//! | 8 | the frame's stream, as `Vec4`s |
+//!
+//! | Program | 4 | 5, by instance index | 6 | 7 |
+//! |---|---|---|---|---|
+//! | terrain, silhouette | [`TerrainVertex`] | [`ChunkRecord`] | | |
+//! | model | [`ModelVertex`] | [`ItemRecord`] | [`InstanceRecord`] | [`BatchRecord`] |
+//! | building | [`BuildingVertex`] | [`BuildingRecord`] | | |
+//! | liquid | [`LiquidVertex`] | [`LiquidRecord`] | | |
+//! | sprite, decal | | [`SpriteRecord`] | [`SpriteVertex`] | |
+
+pub use benilla_math::codes::*;
+use benilla_math::fog::Fog;
+use benilla_math::light::{MAX_LIGHTS, Nearest, PointLight, Sun};
+use benilla_math::model::Rows;
+use bytemuck::{Pod, Zeroable};
+use glam::{IVec2, Mat4, Vec2, Vec3, Vec4};
+
+/// Places in the light table, nearest first, then [`NONE`].
+pub type Chosen = [u32; MAX_LIGHTS];
+
+pub(crate) fn chosen(nearest: &Nearest) -> Chosen {
+    std::array::from_fn(|i| nearest.indices().get(i).copied().unwrap_or(NONE))
+}
+
+macro_rules! records {
+    ($($(#[$doc:meta])* pub struct $name:ident { $($fields:tt)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+        #[repr(C)]
+        pub struct $name { $($fields)* }
+    )*};
+}
+
+records! {
+    /// The camera, and the settings of the view that programs need.
+    pub struct CameraRecord {
+        /// To clip space, by [`Space`].
+        pub projections: [Mat4; 3],
+        /// The world position that others are relative to: the eye, rounded.
+        pub origin: Vec3,
+        /// What a raster bias of 1 adds to clip z.
+        pub bias_scale: f32,
+        /// The view axis. A position's depth is its dot product with this.
+        pub forward: Vec3,
+        /// 1 if the way to the eye is always against `forward`; 0 if it is towards the origin.
+        pub parallel: u32,
+        /// The camera's right.
+        pub right: Vec3,
+        /// Added to the mip level of terrain layers and buildings.
+        pub mip_bias: f32,
+        /// The camera's up.
+        pub up: Vec3,
+        /// Repeats of a layer's texture across a chunk.
+        pub tiling: f32,
+        /// The (x, y) of the grid point that [`ChunkRecord::corner`] counts from.
+        pub grid: Vec2,
+        /// The least `lit` of terrain: 1 turns shadows off.
+        pub least_lit: f32,
+        pub(crate) _pad: u32,
+    }
+
+    /// A [`Sun`].
+    pub struct SunRecord {
+        direction: Vec3,
+        _pad0: u32,
+        ambient: Vec3,
+        _pad1: u32,
+        diffuse: Vec3,
+        _pad2: u32,
+        specular: Vec3,
+        _pad3: u32,
+    }
+
+    /// A [`Fog`].
+    pub struct FogRecord {
+        color: Vec3,
+        start: f32,
+        end: f32,
+        _pad: [u32; 3],
+    }
+
+    /// A [`PointLight`], in world space.
+    pub struct LightRecord {
+        position: Vec3,
+        _pad: u32,
+        color: Vec3,
+        range: f32,
+    }
+
+    /// The light that everything shares.
+    pub struct Environment {
+        /// The sun.
+        pub sun: SunRecord,
+        /// By [`FogKind`].
+        pub fogs: [FogRecord; 3],
+        /// The RGBA of the river's ramp, shallow then deep.
+        pub river: [[u8; 4]; 2],
+        /// The same for the ocean.
+        pub ocean: [[u8; 4]; 2],
+        /// The emission of a highlighted instance.
+        pub highlight: Vec3,
+        /// Scales the emissive colour of buildings.
+        pub night_glow: f32,
+    }
+
+    /// One of a chunk's 145 vertices.
+    pub struct TerrainVertex {
+        /// In world space.
+        pub height: f32,
+        /// World x, y and z, then 0.
+        pub normal: [i8; 4],
+    }
+
+    /// A chunk, or a patch of the horizon. The vertex index runs from 0 to 144.
+    pub struct ChunkRecord {
+        /// Its north-west corner in half-cells, (east, south) of [`CameraRecord::grid`].
+        pub corner: IVec2,
+        /// The place of its first vertex.
+        pub vertices: u32,
+        /// Its slot in the page: the weights of layers 1 to 3 in RGB, and `lit` in alpha.
+        pub map: u32,
+        /// Its point lights.
+        pub lights: Chosen,
+        /// A [`Space`]. In the horizon's, vertices are [`SCALE`](benilla_math::horizon::SCALE)
+        /// times farther apart.
+        pub space: u32,
+        /// For the animated program: bit i is set if layer i is unlit.
+        pub unlit: u32,
+        /// For the animated program: the place of two `Vec4`s, which hold each layer's offset.
+        pub scroll: u32,
+        pub(crate) _pad: [u32; 2],
+    }
+
+    /// A model's vertex. The vertex index is its place.
+    pub struct ModelVertex {
+        /// In model space.
+        pub position: Vec3,
+        /// Entries of the palette.
+        pub bones: [u8; 4],
+        /// Of any length.
+        pub normal: Vec3,
+        /// In 255ths.
+        pub weights: [u8; 4],
+        /// Both sets.
+        pub uv: [Vec2; 2],
+    }
+
+    /// One batch of one instance.
+    pub struct ItemRecord {
+        /// The place of an [`InstanceRecord`].
+        pub instance: u32,
+        /// The place of a [`BatchRecord`].
+        pub batch: u32,
+        /// The instance's alpha times the batch's.
+        pub alpha: f32,
+        /// Of the alpha test, in bytes.
+        pub threshold: f32,
+    }
+
+    /// What an instance's batches share.
+    pub struct InstanceRecord {
+        /// From posed model space, as the three rows of a [`Rows`].
+        pub transform: [Vec4; 3],
+        /// Its point lights.
+        pub lights: Chosen,
+        /// Its place in the tint table.
+        pub rig: u32,
+        /// The place of its palette, three `Vec4`s to a bone, or [`NONE`] if it is not skinned.
+        pub palette: u32,
+        /// Outdoors, the factor on the sun.
+        pub intensity: f32,
+        /// Indoors, the place of a `Vec4` of ambient light, which is followed by a direction and
+        /// a colour for each of `directionals`. Outdoors [`NONE`].
+        pub room: u32,
+        /// How many directional lights the room has.
+        pub directionals: u32,
+        /// 1 if it is highlighted.
+        pub highlighted: u32,
+        /// The [`FogKind`] of its fogged batches.
+        pub fog: u32,
+        /// A [`Space`].
+        pub space: u32,
+        pub(crate) _pad: u32,
+    }
+
+    /// A texture stage's coordinates: `x × u + y × v + offset` of a uv set, or the sphere map.
+    pub struct StageRecord {
+        /// What u scales.
+        pub x: Vec2,
+        /// What v scales.
+        pub y: Vec2,
+        /// Added last.
+        pub offset: Vec2,
+        /// A [`Coordinates`].
+        pub source: u32,
+        pub(crate) _pad: u32,
+    }
+
+    /// A model's batch, with its tracks sampled.
+    pub struct BatchRecord {
+        /// The value of its colour track.
+        pub color: Vec3,
+        /// A [`model::BlendMode`](benilla_math::model::BlendMode).
+        pub mode: u32,
+        /// Of the group's first image, and of its second.
+        pub stages: [StageRecord; 2],
+        /// 1 or 2. Two texels are multiplied.
+        pub textures: u32,
+        /// 1 if it is unlit.
+        pub unlit: u32,
+        /// 1 if it is unfogged.
+        pub unfogged: u32,
+        pub(crate) _pad: u32,
+    }
+
+    /// A building's vertex. The vertex index is its place.
+    pub struct BuildingVertex {
+        /// In model space.
+        pub position: Vec3,
+        /// RGBA.
+        pub color: [u8; 4],
+        /// Of any length.
+        pub normal: Vec3,
+        pub(crate) _pad0: u32,
+        /// Texture coordinates.
+        pub uv: Vec2,
+        pub(crate) _pad1: [u32; 2],
+    }
+
+    /// One batch of a placed building.
+    pub struct BuildingRecord {
+        /// From model space, as the three rows of a [`Rows`].
+        pub transform: [Vec4; 3],
+        /// Its group's point lights.
+        pub lights: Chosen,
+        /// A [`Surface`](benilla_math::wmo::Surface).
+        pub surface: u32,
+        /// Its colour at night.
+        pub emissive: Vec3,
+        /// 1 if it takes the sun as a window does.
+        pub window: u32,
+        /// A [`FogKind`].
+        pub fog: u32,
+        /// Of the alpha test, in bytes.
+        pub threshold: f32,
+        /// A [`wmo::BlendMode`](benilla_math::wmo::BlendMode). The first two write alpha 1.
+        pub mode: u32,
+        pub(crate) _pad: u32,
+    }
+
+    /// A vertex of a liquid's grid.
+    pub struct LiquidVertex {
+        /// Texture coordinates.
+        pub uv: Vec2,
+        /// The z that [`LiquidRecord::transform`] takes.
+        pub height: f32,
+        /// Where its depth lies on the ramp.
+        pub ramp: f32,
+        /// The depth byte.
+        pub depth: u32,
+        pub(crate) _pad: u32,
+    }
+
+    /// A liquid's surface. Vertex index v is in column v mod `stride` of row v over `stride`.
+    pub struct LiquidRecord {
+        /// Takes (column, row) + `corner`, and the height, to a position, as a [`Rows`] does.
+        pub transform: [Vec4; 3],
+        /// Its point lights.
+        pub lights: Chosen,
+        /// A [`LiquidLook`].
+        pub look: u32,
+        /// The colour of a room's water.
+        pub color: Vec3,
+        /// Added to v.
+        pub flow: f32,
+        /// Lets neighbours build the vertices that they share from equal integers.
+        pub corner: IVec2,
+        /// The place of its first vertex.
+        pub vertices: u32,
+        /// Vertices in a row.
+        pub stride: u32,
+        /// A [`FogKind`].
+        pub fog: u32,
+        pub(crate) _pad: [u32; 3],
+    }
+
+    /// A vertex of a sprite or a decal. The vertex index is its place.
+    pub struct SpriteVertex {
+        /// Where it is.
+        pub position: Vec3,
+        /// RGBA.
+        pub color: [u8; 4],
+        /// Texture coordinates.
+        pub uv: Vec2,
+        /// For a decal, how far up its box, from 0 to 1.
+        pub height: f32,
+        pub(crate) _pad: u32,
+    }
+
+    /// How a run of sprites, or a decal, is shaded.
+    pub struct SpriteRecord {
+        /// What a sprite fades to, and where. Decals are unfogged.
+        pub fog: FogRecord,
+        /// A [`model::BlendMode`](benilla_math::model::BlendMode), which gives the pixel and the
+        /// threshold of its alpha test.
+        pub mode: u32,
+        /// A [`Space`].
+        pub space: u32,
+        /// For a decal, a [`DecalLook`].
+        pub look: u32,
+        /// For a decal, its raster bias as a share of depth.
+        pub bias: f32,
+    }
+}
+
+/// The `transform` of a record.
+pub(crate) fn rows(transform: glam::Affine3A) -> [Vec4; 3] {
+    bytemuck::cast(Rows::from(transform))
+}
+
+impl From<Sun> for SunRecord {
+    fn from(Sun { direction, ambient, diffuse, specular }: Sun) -> Self {
+        Self { direction, ambient, diffuse, specular, ..Self::default() }
+    }
+}
+
+impl From<SunRecord> for Sun {
+    fn from(SunRecord { direction, ambient, diffuse, specular, .. }: SunRecord) -> Self {
+        Self { direction, ambient, diffuse, specular }
+    }
+}
+
+impl From<Fog> for FogRecord {
+    fn from(Fog { color, start, end }: Fog) -> Self {
+        Self { color, start, end, ..Self::default() }
+    }
+}
+
+impl From<FogRecord> for Fog {
+    fn from(FogRecord { color, start, end, .. }: FogRecord) -> Self {
+        Self { color, start, end }
+    }
+}
+
+impl From<PointLight> for LightRecord {
+    fn from(PointLight { position, color, range }: PointLight) -> Self {
+        Self { position, color, range, _pad: 0 }
+    }
+}
+
+impl From<LightRecord> for PointLight {
+    fn from(LightRecord { position, color, range, .. }: LightRecord) -> Self {
+        Self { position, color, range }
+    }
+}

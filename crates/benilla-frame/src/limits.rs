@@ -1,0 +1,26 @@
+//! The stated limits, each well above real use. A call that would pass one is refused.
+
+use glam::{Affine3A, Vec3};
+
+/// Pixels along the side of a frame or a texture. A device may allow fewer.
+pub const IMAGE_SIDE: u32 = 16384;
+/// Point lights in a scene.
+pub const LIGHTS: usize = 1 << 20;
+/// Objects of any other one kind in a scene.
+pub const OBJECTS: usize = 1 << 22;
+/// Vertices, and indices, in a model or a building's group.
+pub const MESH_ELEMENTS: usize = 1 << 24;
+/// Bones in a model.
+pub const BONES: usize = 4096;
+/// Characters in a name.
+pub const NAME_LENGTH: usize = 256;
+/// How far a position may be from the origin, in yards. The map ends at 17067.
+pub const COORDINATE: f32 = 1e7;
+
+pub(crate) fn is_position(position: Vec3) -> bool {
+    position.abs().cmple(Vec3::splat(COORDINATE)).all()
+}
+
+pub(crate) fn is_transform(transform: &Affine3A) -> bool {
+    transform.to_cols_array().iter().all(|value| value.abs() <= COORDINATE)
+}

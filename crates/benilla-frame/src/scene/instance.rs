@@ -1,0 +1,267 @@
+//! Models placed in a scene.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use benilla_math::animation::CameraAxes;
+use benilla_math::color::Rgb8;
+use benilla_math::light::PointLight;
+use benilla_math::model::{Directional, Receiver, fade_range};
+use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashSet;
+
+use super::animation::pose;
+use super::index::{Index, Member};
+use super::lights::Lights;
+use super::model::rank;
+use super::pool::{Handle, Object, Pool};
+use super::{LightId, Model, Playback, RigId, Scene};
+use crate::bounds::scale_of;
+use crate::{Error, limits, unique};
+
+/// An instance in a scene.
+pub type InstanceId = Handle<Instance>;
+
+/// A model at a place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instance {
+    /// What it is.
+    pub model: Model,
+    /// From model space to the world.
+    pub transform: Affine3A,
+    /// From 0 to 1. Below 1 it is drawn translucent, showing only its front.
+    pub alpha: f32,
+    /// Its ambient and directional light.
+    pub light: InstanceLight,
+    /// Whether it is hovered or targeted.
+    pub highlighted: bool,
+    /// Whether it fades with distance, as doodads do.
+    pub fades: bool,
+    /// Gives it a tint, and perhaps a pose. Attachments share their parent's.
+    pub rig: Option<RigId>,
+    /// Its animation.
+    pub playback: Playback,
+}
+
+/// Where an instance's light comes from. Point lights are added to either.
+#[derive(Clone, Debug, PartialEq)]
+pub enum InstanceLight {
+    /// The sun, times a [`Receiver::intensity`].
+    Outdoors(f32),
+    /// A room.
+    Indoors {
+        /// A doodad's own colour, or that of the floor under a unit.
+        color: Rgb8,
+        /// Which of the two it is.
+        receiver: Receiver,
+        /// The floor's alpha, which moves the light towards the sun's.
+        daylight: u8,
+        /// The room's further lights.
+        lamps: Arc<[Directional]>,
+    },
+}
+
+impl Instance {
+    /// A doodad in the sun, which does not fade.
+    pub fn new(model: Model, transform: Affine3A) -> Self {
+        Self {
+            model,
+            transform,
+            alpha: 1.0,
+            light: InstanceLight::Outdoors(Receiver::Doodad.intensity(false)),
+            highlighted: false,
+            fades: false,
+            rig: None,
+            playback: Playback::default(),
+        }
+    }
+
+    /// Where its origin is.
+    pub fn position(&self) -> Vec3 {
+        self.transform.translation.into()
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let require = |holds, why| Error::require(holds, "instance", why);
+        require(limits::is_transform(&self.transform), "its transform is out of bounds")?;
+        require((0.0..=1.0).contains(&self.alpha), "its alpha is not from 0 to 1")?;
+        let sequences = self.model.desc().sequences.len();
+        let known = self.playback.sequence.is_none_or(|sequence| sequence < sequences);
+        require(known, "its model has no such sequence")?;
+        let finite = match &self.light {
+            InstanceLight::Outdoors(intensity) => intensity.is_finite(),
+            InstanceLight::Indoors { lamps, .. } => {
+                lamps.iter().all(|lamp| (lamp.direction + lamp.color).is_finite())
+            }
+        };
+        require(finite, "its light is not finite")
+    }
+}
+
+impl Object for Instance {
+    const NAME: &'static str = "instance";
+    const PLURAL: &'static str = "instances";
+}
+
+/// An instance, with what is derived from it.
+#[derive(Debug)]
+pub(crate) struct Standing {
+    pub instance: Instance,
+    /// A new number whenever it changes.
+    pub revision: u64,
+    pub scale: f32,
+    /// The model's sphere, in the world.
+    pub sphere: (Vec3, f32),
+    /// Comes from its model and position, so that ties are broken alike in every run.
+    pub rank: u32,
+    /// One for each light of the model, while that is on.
+    lights: Vec<Option<LightId>>,
+}
+
+impl Standing {
+    fn new(instance: Instance, lights: Vec<Option<LightId>>) -> Self {
+        let scale = scale_of(&instance.transform);
+        let (center, radius) = instance.model.0.sphere;
+        let sphere = (instance.transform.transform_point3(center), radius * scale);
+        let rank = rank([instance.position()]) ^ instance.model.0.rank;
+        Self { instance, revision: unique(), scale, sphere, rank, lights }
+    }
+
+    fn member(&self, id: InstanceId) -> Member {
+        let (center, radius) = self.instance.model.0.hull;
+        let center = self.instance.transform.transform_point3(center);
+        let fade = fade_range(self.sphere.1, f32::INFINITY).filter(|_| self.instance.fades);
+        let shown = |end: f32| end + self.sphere.1 + center.distance(self.sphere.0);
+        let shows_within = fade.map_or(f32::INFINITY, |range| shown(range.end));
+        let radius = (radius * self.scale).min(limits::COORDINATE);
+        Member { center, radius, shows_within, slot: id.index() as u32 }
+    }
+
+    /// Brings its point lights to the time `now`. One whose tracks hold nonsense is off.
+    fn shine(&mut self, now: Duration, table: &mut Lights, palette: &mut Vec<Affine3A>) {
+        let Instance { model, transform, alpha, playback, .. } = &self.instance;
+        let (desc, playhead) = (model.desc(), model.playhead(playback, now));
+        for id in self.lights.drain(desc.lights.len().min(self.lights.len())..).flatten() {
+            _ = table.remove(id);
+        }
+        self.lights.resize(desc.lights.len(), None);
+        if let Some(last) = desc.lights.iter().filter_map(|light| light.bone).max() {
+            pose(&desc.bones[..=last], playhead, &CameraAxes::default(), palette);
+        }
+        for (light, id) in desc.lights.iter().zip(&mut self.lights) {
+            let bone = light.bone.map_or(Affine3A::IDENTITY, |bone| palette[bone]);
+            let strength = light.intensity.sample(playhead, 1.0) * alpha;
+            let now = PointLight::new(
+                transform.transform_point3(bone.transform_point3(light.position)),
+                light.color.sample(playhead, Vec3::ONE) * strength,
+            );
+            let on = light.visible.sample(playhead, 1.0) > 0.0 && Lights::check(&now).is_ok();
+            *id = match (*id, on) {
+                (Some(id), true) => table.set(id, now).ok().map(|()| id),
+                (None, true) => table.add(now).ok(),
+                (id, false) => id.and_then(|id| table.remove(id).ok()).and(None),
+            };
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Instances {
+    pub pool: Pool<Instance, Standing>,
+    /// Those with no rig.
+    pub index: Index,
+    /// Those with a rig, whose pose may take them anywhere.
+    pub rigged: FxHashSet<InstanceId>,
+    flickering: Vec<InstanceId>,
+    palette: Vec<Affine3A>,
+}
+
+impl Instances {
+    fn enter(&mut self, id: InstanceId, now: Duration, lights: &mut Lights) -> Result<(), Error> {
+        let standing = self.pool.get_mut(id)?;
+        standing.shine(now, lights, &mut self.palette);
+        if standing.instance.model.0.lights_change {
+            self.flickering.push(id);
+        }
+        match standing.instance.rig {
+            Some(_) => _ = self.rigged.insert(id),
+            None => self.index.insert(standing.member(id)),
+        }
+        Ok(())
+    }
+
+    fn leave(&mut self, id: InstanceId) -> Result<(), Error> {
+        let standing = self.pool.get(id)?;
+        if standing.instance.model.0.lights_change {
+            self.flickering.retain(|other| *other != id);
+        }
+        if !self.rigged.remove(&id) {
+            self.index.remove(&standing.member(id));
+        }
+        Ok(())
+    }
+
+    pub(super) fn advance(&mut self, now: Duration, lights: &mut Lights) {
+        for &id in &self.flickering {
+            if let Ok(standing) = self.pool.get_mut(id) {
+                standing.shine(now, lights, &mut self.palette);
+            }
+        }
+    }
+}
+
+/// Instances of models.
+impl Scene {
+    /// Adds an instance, and the lights of its model.
+    pub fn add_instance(&mut self, instance: Instance) -> Result<InstanceId, Error> {
+        self.check_instance(&instance, None)?;
+        let id = self.instances.pool.insert(Standing::new(instance, Vec::new()))?;
+        self.instances.enter(id, self.time, &mut self.lights)?;
+        Ok(id)
+    }
+
+    /// An instance.
+    pub fn instance(&self, id: InstanceId) -> Result<&Instance, Error> {
+        Ok(&self.instances.pool.get(id)?.instance)
+    }
+
+    /// Every instance.
+    pub fn instances(&self) -> impl Iterator<Item = (InstanceId, &Instance)> {
+        self.instances.pool.iter().map(|(id, standing)| (id, &standing.instance))
+    }
+
+    /// Moves an instance, or changes anything else about it.
+    pub fn edit_instance(
+        &mut self,
+        id: InstanceId,
+        edit: impl FnOnce(&mut Instance),
+    ) -> Result<(), Error> {
+        let mut instance = self.instance(id)?.clone();
+        let rig = instance.rig;
+        edit(&mut instance);
+        self.check_instance(&instance, rig)?;
+        self.instances.leave(id)?;
+        let standing = self.instances.pool.get_mut(id)?;
+        *standing = Standing::new(instance, std::mem::take(&mut standing.lights));
+        self.instances.enter(id, self.time, &mut self.lights)
+    }
+
+    /// Removes an instance and its lights.
+    pub fn remove_instance(&mut self, id: InstanceId) -> Result<Instance, Error> {
+        self.instances.leave(id)?;
+        let standing = self.instances.pool.remove(id)?;
+        for light in standing.lights.into_iter().flatten() {
+            self.lights.remove(light)?;
+        }
+        Ok(standing.instance)
+    }
+
+    /// A rig that the instance `had` may have been removed since; a new one must be live.
+    fn check_instance(&self, instance: &Instance, had: Option<RigId>) -> Result<(), Error> {
+        if let Some(rig) = instance.rig.filter(|&rig| Some(rig) != had) {
+            self.rigs.get(rig)?;
+        }
+        self.lights.check_room(instance.model.desc().lights.len())?;
+        instance.check()
+    }
+}

@@ -1,0 +1,163 @@
+//! Point lights: the table, and the index that finds those near a point.
+
+use benilla_math::light::{Nearest, PointLight};
+use glam::{IVec2, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::Scene;
+use super::pool::{Handle, Object, Pool};
+use crate::{Error, limits, unique};
+
+/// A point light in a scene.
+pub type LightId = Handle<PointLight>;
+
+/// The width of a cell of the index: a typical search visits two or three on each axis.
+const CELL_SIZE: f32 = 64.0;
+/// Lights of a longer range than this are offered to every model.
+const INDEXED_RANGE: f32 = 64.0;
+
+impl Object for PointLight {
+    const NAME: &'static str = "light";
+    const PLURAL: &'static str = "lights";
+    const LIMIT: usize = limits::LIGHTS;
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Lights {
+    pool: Pool<PointLight>,
+    /// By slot. A free slot keeps its last light, which nothing chooses.
+    pub table: Vec<PointLight>,
+    cells: FxHashMap<IVec2, Vec<u32>>,
+    far_reaching: Vec<u32>,
+    /// A new number whenever the table changes.
+    pub revision: u64,
+    /// A new number whenever a choice of lights may change.
+    pub placement: u64,
+}
+
+fn cell(position: Vec3) -> IVec2 {
+    (position.truncate() / CELL_SIZE).floor().as_ivec2()
+}
+
+impl Lights {
+    pub fn check(light: &PointLight) -> Result<(), Error> {
+        let require = |holds, why| Error::require(holds, "light", why);
+        require(limits::is_position(light.position), "it is not at a position in the world")?;
+        require(light.color.is_finite(), "its colour is not finite")?;
+        require(light.range >= 0.0, "its range is not a distance")
+    }
+
+    pub fn check_room(&self, more: usize) -> Result<(), Error> {
+        self.pool.check_room(more)
+    }
+
+    pub fn add(&mut self, light: PointLight) -> Result<LightId, Error> {
+        Self::check(&light)?;
+        let id = self.pool.insert(light)?;
+        self.table.resize(self.table.len().max(id.index() + 1), light);
+        self.table[id.index()] = light;
+        self.revision = unique();
+        self.index(id, &light);
+        Ok(id)
+    }
+
+    pub fn set(&mut self, id: LightId, light: PointLight) -> Result<(), Error> {
+        Self::check(&light)?;
+        let old = std::mem::replace(self.pool.get_mut(id)?, light);
+        if old != light {
+            self.table[id.index()] = light;
+            self.revision = unique();
+        }
+        if (old.position, old.range) != (light.position, light.range) {
+            self.unindex(id, &old);
+            self.index(id, &light);
+        }
+        Ok(())
+    }
+
+    pub fn remove(&mut self, id: LightId) -> Result<PointLight, Error> {
+        let light = self.pool.remove(id)?;
+        self.unindex(id, &light);
+        Ok(light)
+    }
+
+    fn index(&mut self, id: LightId, light: &PointLight) {
+        self.cells.entry(cell(light.position)).or_default().push(id.index() as u32);
+        if light.range > INDEXED_RANGE {
+            self.far_reaching.push(id.index() as u32);
+        }
+        self.placement = unique();
+    }
+
+    fn unindex(&mut self, id: LightId, light: &PointLight) {
+        let others = |slot: &u32| *slot as usize != id.index();
+        let cell = cell(light.position);
+        if let Some(slots) = self.cells.get_mut(&cell) {
+            slots.retain(others);
+            if slots.is_empty() {
+                self.cells.remove(&cell);
+            }
+        }
+        self.far_reaching.retain(others);
+        self.placement = unique();
+    }
+
+    /// Visits at least the lights within `reach` of `center` on both horizontal axes.
+    fn around(&self, center: Vec3, reach: f32, mut visit: impl FnMut(u32, &PointLight)) {
+        let mut each = |slots: &Vec<u32>| {
+            slots.iter().for_each(|&slot| visit(slot, &self.table[slot as usize]));
+        };
+        // The yard more covers the rounding of the box's corners.
+        let (low, high) = (cell(center - reach - 1.0), cell(center + reach + 1.0));
+        if (high.as_vec2() - low.as_vec2() + 1.0).element_product() > self.cells.len() as f32 {
+            return self.cells.values().for_each(each);
+        }
+        for x in low.x..=high.x {
+            (low.y..=high.y).filter_map(|y| self.cells.get(&IVec2::new(x, y))).for_each(&mut each);
+        }
+    }
+
+    pub fn for_chunk(&self, anchor: Vec3, reach: f32) -> Nearest {
+        let mut nearest = Nearest::default();
+        self.around(anchor, reach, |slot, light| {
+            nearest.offer_to_chunk(anchor, reach, slot, light)
+        });
+        nearest
+    }
+
+    pub fn for_model(&self, origin: Vec3) -> Nearest {
+        let mut nearest = Nearest::default();
+        let mut offer = |slot, light: &PointLight| nearest.offer_to_model(origin, slot, light);
+        self.around(origin, INDEXED_RANGE, &mut offer);
+        self.far_reaching.iter().for_each(|&slot| offer(slot, &self.table[slot as usize]));
+        nearest
+    }
+}
+
+/// Point lights.
+impl Scene {
+    /// Adds a light. It takes the lowest free place in the table, and the lower place wins a tie.
+    pub fn add_light(&mut self, light: PointLight) -> Result<LightId, Error> {
+        self.lights.add(light)
+    }
+
+    /// A light.
+    pub fn light(&self, id: LightId) -> Result<&PointLight, Error> {
+        self.lights.pool.get(id)
+    }
+
+    /// Moves or recolours a light. Only its entry is uploaded.
+    pub fn set_light(&mut self, id: LightId, light: PointLight) -> Result<(), Error> {
+        self.lights.set(id, light)
+    }
+
+    /// Removes a light.
+    pub fn remove_light(&mut self, id: LightId) -> Result<PointLight, Error> {
+        self.lights.remove(id)
+    }
+
+    /// Every light in table order, those of models included.
+    pub fn lights(&self) -> impl Iterator<Item = &PointLight> {
+        self.lights.pool.iter().map(|(_, light)| light)
+    }
+}

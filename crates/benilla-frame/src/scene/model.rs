@@ -1,0 +1,288 @@
+//! Models: meshes in batches, with bones and lights.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+use std::time::Duration;
+
+use benilla_math::animation::Playhead;
+use benilla_math::codes::Coordinates;
+use benilla_math::color::from_byte;
+use benilla_math::model::BlendMode;
+use glam::{Vec2, Vec3};
+
+use super::animation::reach;
+use super::shared::Shared;
+use super::{Bone, Motion, Playback, Sequence, Texture, Track};
+use crate::{Bounds, Error, Wrap, limits};
+
+/// A model, described as plain data. Front faces are counter-clockwise, x is its front and z up.
+#[derive(Clone, Debug, Default)]
+pub struct ModelDesc {
+    /// Its vertices.
+    pub vertices: Vec<Vertex>,
+    /// Three to a triangle.
+    pub indices: Vec<u32>,
+    /// In drawing order.
+    pub batches: Vec<Batch>,
+    /// Parents before their children.
+    pub bones: Vec<Bone>,
+    /// Its animations.
+    pub sequences: Vec<Sequence>,
+    /// Point lights that each instance adds to the scene.
+    pub lights: Vec<ModelLight>,
+    /// The centre and radius that decide its distance fade and its side of the water. By default
+    /// those of its vertices.
+    pub sphere: Option<(Vec3, f32)>,
+}
+
+/// A vertex of a model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    /// In model space.
+    pub position: Vec3,
+    /// It may be zero.
+    pub normal: Vec3,
+    /// Both sets of texture coordinates.
+    pub uv: [Vec2; 2],
+    /// The bones that move it. Those that the model lacks rest.
+    pub bones: [u8; 4],
+    /// Each bone's share, in 255ths, up to the first 0.
+    pub weights: [u8; 4],
+}
+
+impl Vertex {
+    /// A vertex that follows bone 0.
+    pub const fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
+        Self { position, normal, uv: [uv; 2], bones: [0; 4], weights: [u8::MAX, 0, 0, 0] }
+    }
+
+    pub(super) fn influences(&self) -> impl Iterator<Item = (usize, f32)> {
+        let pairs = self.bones.into_iter().zip(self.weights).take_while(|&(_, weight)| weight > 0);
+        pairs.map(|(bone, weight)| (bone.into(), from_byte(weight)))
+    }
+}
+
+/// Some of a model's triangles, and how they are drawn.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    /// Places in the model's indices.
+    pub indices: Range<u32>,
+    /// Its texture.
+    pub stage: Stage,
+    /// A texture that multiplies the first.
+    pub second: Option<Stage>,
+    /// Its blend and flags.
+    pub material: Material,
+    /// Multiplies its colour.
+    pub color: Track<Vec3>,
+    /// Multiplies its alpha.
+    pub alpha: Track<f32>,
+    /// Multiplies its alpha too.
+    pub transparency: Track<f32>,
+    /// Whether it is drawn as a ground effect over its posed bounds.
+    pub projected: bool,
+}
+
+impl Batch {
+    /// An opaque, lit batch.
+    pub fn new(indices: Range<u32>, texture: Texture) -> Self {
+        Self {
+            indices,
+            stage: Stage::new(texture),
+            second: None,
+            material: Material::default(),
+            color: Track::default(),
+            alpha: Track::default(),
+            transparency: Track::default(),
+            projected: false,
+        }
+    }
+
+    pub(crate) fn alpha_at(&self, playhead: Playhead) -> f32 {
+        self.alpha.sample(playhead, 1.0) * self.transparency.sample(playhead, 1.0)
+    }
+}
+
+/// A texture, and where it is sampled.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    /// The texture.
+    pub texture: Texture,
+    /// Along u and v.
+    pub wrap: [Wrap; 2],
+    /// Its coordinates.
+    pub coordinates: Coordinates,
+    /// Moves them, unless they are the sphere map's.
+    pub motion: Motion,
+}
+
+impl Stage {
+    /// A repeating texture on the first uv set.
+    pub fn new(texture: Texture) -> Self {
+        let (wrap, coordinates, motion) = Default::default();
+        Self { texture, wrap, coordinates, motion }
+    }
+}
+
+/// The blend and flags of a model's batch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Material {
+    /// How it reaches the frame.
+    pub blend: BlendMode,
+    /// It takes tint, but neither light nor highlight.
+    pub unlit: bool,
+    /// It takes no fog.
+    pub unfogged: bool,
+    /// Clockwise faces are drawn too.
+    pub two_sided: bool,
+    /// It shows through what is in front.
+    pub no_depth_test: bool,
+    /// It writes no depth, and has no depth-fill twin.
+    pub no_depth_write: bool,
+}
+
+/// A point light that moves with a model.
+#[derive(Clone, Debug, Default)]
+pub struct ModelLight {
+    /// The bone that carries it.
+    pub bone: Option<usize>,
+    /// In model space.
+    pub position: Vec3,
+    /// Its colour.
+    pub color: Track<Vec3>,
+    /// Multiplies its colour.
+    pub intensity: Track<f32>,
+    /// It is off while this is 0.
+    pub visible: Track<f32>,
+}
+
+/// A checked model, for any number of instances in any scene. Cloning it is cheap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model(pub(crate) Shared<Checked>);
+
+#[derive(Debug)]
+pub(crate) struct Checked {
+    pub desc: ModelDesc,
+    /// Of its vertices at rest.
+    pub bounds: Bounds,
+    /// The centre and radius of its fade and its side of the water.
+    pub sphere: (Vec3, f32),
+    /// A centre and radius that hold it in any pose of its own.
+    pub hull: (Vec3, f32),
+    /// How many palette entries its vertices name.
+    pub palette: usize,
+    /// Whether any bone moves.
+    pub posed: bool,
+    /// Whether any bone faces the camera.
+    pub billboards: bool,
+    /// Whether its lights change with time.
+    pub lights_change: bool,
+    /// How far its farthest vertex is from its origin, at rest.
+    pub reach: f32,
+    /// Comes from its contents, so that ties are broken alike in every run.
+    pub rank: u32,
+    stand: usize,
+}
+
+impl Model {
+    /// Checks and measures a model. It needs no scene, so a loader can do it on another thread.
+    pub fn new(desc: ModelDesc) -> Result<Self, Error> {
+        let ModelDesc { vertices, indices, batches, bones, lights, .. } = &desc;
+        let require = |holds, why| Error::require(holds, "model", why);
+        let positions = || vertices.iter().map(|vertex| vertex.position);
+        check_mesh("model", positions(), indices, batches.iter().map(|batch| &batch.indices))?;
+        Error::check_limit("bones", bones.len() as u64, limits::BONES as u64)?;
+        let ordered = bones.iter().enumerate().all(|(at, bone)| bone.parent.is_none_or(|p| p < at));
+        require(ordered, "a bone does not come after its parent")?;
+        let carried = lights.iter().all(|light| light.bone.is_none_or(|bone| bone < bones.len()));
+        require(carried, "a light is on a bone that it lacks")?;
+        let sane = |(center, radius)| limits::is_position(center) && radius >= 0.0;
+        require(desc.sphere.is_none_or(sane), "its bounding sphere is not one")?;
+
+        let bounds = Bounds::of(positions());
+        let farthest = |from: Vec3| positions().map(|at| at.distance(from)).fold(0.0, f32::max);
+        let rest = (bounds.center(), farthest(bounds.center()));
+        let billboards = bones.iter().any(|bone| bone.flags.is_billboard());
+        let posed = billboards || bones.iter().any(|bone| bone.motion.has_keys());
+        let named = vertices.iter().flat_map(Vertex::influences).map(|(bone, _)| bone + 1);
+        let changes = |light: &ModelLight| {
+            (posed && light.bone.is_some())
+                || light.color.changes()
+                || light.intensity.changes()
+                || light.visible.changes()
+        };
+        Ok(Self(Shared::new(Checked {
+            bounds,
+            sphere: desc.sphere.unwrap_or(rest),
+            hull: if posed { (Vec3::ZERO, reach(bones, vertices)) } else { rest },
+            palette: named.max().unwrap_or(0),
+            posed,
+            billboards,
+            lights_change: lights.iter().any(changes),
+            reach: farthest(Vec3::ZERO),
+            rank: rank(positions()),
+            stand: desc.sequences.iter().position(|sequence| sequence.id == 0).unwrap_or(0),
+            desc,
+        })))
+    }
+
+    /// What it was made from.
+    pub fn desc(&self) -> &ModelDesc {
+        &self.0.desc
+    }
+
+    /// The box around its vertices at rest.
+    pub fn bounds(&self) -> Bounds {
+        self.0.bounds
+    }
+
+    /// The box of its Stand sequence, or else that of its vertices.
+    pub fn stand_bounds(&self) -> Bounds {
+        let stand = self.desc().sequences.get(self.0.stand).map(|sequence| sequence.bounds);
+        stand.filter(|bounds| !bounds.is_empty()).unwrap_or(self.bounds())
+    }
+
+    /// The place of its first sequence with this animation id.
+    pub fn sequence(&self, id: u16) -> Option<usize> {
+        self.desc().sequences.iter().position(|sequence| sequence.id == id)
+    }
+
+    /// Whether another clone exists. A cache may drop those that are not shared.
+    pub fn is_shared(&self) -> bool {
+        self.0.is_shared()
+    }
+
+    pub(crate) fn playhead(&self, playback: &Playback, now: Duration) -> Playhead {
+        let since = |then| now.saturating_sub(then).as_millis() as u64;
+        let sequence = playback.sequence.unwrap_or(self.0.stand);
+        let playing = self.desc().sequences.get(sequence);
+        let time = playing.map_or(0, |playing| playing.span.time(since(playback.started)));
+        Playhead { sequence, time, age: since(playback.born) }
+    }
+}
+
+/// A number that depends on these points alone.
+pub(crate) fn rank(points: impl IntoIterator<Item = Vec3>) -> u32 {
+    let mut hasher = rustc_hash::FxHasher::default();
+    points.into_iter().for_each(|point| point.to_array().map(f32::to_bits).hash(&mut hasher));
+    hasher.finish() as u32
+}
+
+pub(super) fn check_mesh<'a>(
+    what: &'static str,
+    mut positions: impl ExactSizeIterator<Item = Vec3>,
+    indices: &[u32],
+    mut batches: impl Iterator<Item = &'a Range<u32>>,
+) -> Result<(), Error> {
+    let count = positions.len();
+    let largest = count.max(indices.len()) as u64;
+    Error::check_limit("vertices or indices in a mesh", largest, limits::MESH_ELEMENTS as u64)?;
+    Error::require(positions.all(limits::is_position), what, "a vertex is not at a position")?;
+    if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
+        return Err(Error::invalid(what, format!("index {index} is past its {count} vertices")));
+    }
+    let whole = |range: &Range<u32>| {
+        range.start <= range.end && range.end as usize <= indices.len() && range.len() % 3 == 0
+    };
+    Error::require(batches.all(whole), what, "a batch is not whole triangles of its indices")
+}

@@ -1,0 +1,163 @@
+//! A tile: up to 256 chunks, checked and measured.
+
+use benilla_math::grid::{CELLS_PER_CHUNK, CHUNK_SIZE, ChunkId, TileId};
+use benilla_math::terrain::{ROW_STRIDE, VERTICES};
+use glam::{Vec2, Vec3};
+
+use super::Chunk;
+use crate::{Bounds, Error, unique};
+
+/// Heights this close on a shared vertex are one height, rounded differently.
+const WELD_DISTANCE: f32 = 0.01;
+
+/// The chunks of one tile, ready to go into a scene. Making one does the costly work, and needs
+/// no scene, so a loader can do it on another thread.
+#[derive(Debug)]
+pub struct Tile {
+    id: TileId,
+    pub(crate) identity: u64,
+    /// By chunk number.
+    pub(crate) chunks: Vec<Option<Placed>>,
+    /// Of each chunk's ground, by chunk number, apart so that culling reads little memory.
+    pub(crate) boxes: Vec<Bounds>,
+    /// The chunks that have liquids, with the box around those.
+    pub(crate) wet: Vec<(u8, Bounds)>,
+    bounds: Bounds,
+}
+
+/// A chunk in a tile. Each revision is a new number whenever that part changes.
+#[derive(Debug)]
+pub(crate) struct Placed {
+    pub chunk: Chunk,
+    /// The heights that are drawn.
+    pub welded: [f32; VERTICES],
+    pub revisions: Revisions,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Revisions {
+    /// Heights and normals.
+    pub mesh: u64,
+    /// Layers, shadow and holes.
+    pub surface: u64,
+    pub liquids: u64,
+}
+
+impl Tile {
+    /// The tile `id` with these chunks, which must all lie in it. Any may be missing.
+    pub fn new(
+        id: TileId,
+        chunks: impl IntoIterator<Item = (ChunkId, Chunk)>,
+    ) -> Result<Self, Error> {
+        let mut tile = Self::empty(id);
+        for (at, chunk) in chunks {
+            Error::require(at.tile() == id, "tile", "one of its chunks lies in another tile")?;
+            chunk.check()?;
+            tile.put(at, chunk);
+        }
+        for at in id.chunks() {
+            if let Some(welded) = weld(at, |other| tile.get(other)) {
+                tile.set_welded(at, welded);
+            }
+        }
+        Ok(tile)
+    }
+
+    /// Where it is.
+    pub fn id(&self) -> TileId {
+        self.id
+    }
+
+    /// A box around its ground and liquids.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    pub(super) fn empty(id: TileId) -> Self {
+        let chunks = id.chunks().map(|_| None).collect();
+        let boxes = id.chunks().map(|_| Bounds::EMPTY).collect();
+        Self { id, identity: unique(), chunks, boxes, wet: Vec::new(), bounds: Bounds::EMPTY }
+    }
+
+    pub(super) fn get(&self, at: ChunkId) -> Option<&Placed> {
+        self.chunks[usize::from(at.number())].as_ref().filter(|_| at.tile() == self.id)
+    }
+
+    /// Stores a checked chunk, moving only the revisions of what differs from the one it replaces.
+    pub(super) fn put(&mut self, at: ChunkId, chunk: Chunk) {
+        let number = at.number();
+        let slot = &mut self.chunks[usize::from(number)];
+        let new = unique();
+        let mut revisions = Revisions { mesh: new, surface: new, liquids: new };
+        let mut welded = chunk.heights;
+        if let Some(Placed { chunk: old, welded: old_welded, revisions: kept }) = slot.take() {
+            if old.heights == chunk.heights && old.normals == chunk.normals {
+                (revisions.mesh, welded) = (kept.mesh, old_welded);
+            }
+            if (&old.layers, &old.shadow, old.holes, old.whole_maps)
+                == (&chunk.layers, &chunk.shadow, chunk.holes, chunk.whole_maps)
+            {
+                revisions.surface = kept.surface;
+            }
+            if old.liquids == chunk.liquids {
+                revisions.liquids = kept.liquids;
+            }
+            self.wet.retain(|(other, _)| *other != number);
+        }
+        let ground = column(at, chunk.heights.into_iter());
+        let liquids = column(at, chunk.liquids.iter().flat_map(|liquid| liquid.wet_heights()));
+        if !liquids.is_empty() {
+            self.wet.push((number, liquids));
+        }
+        *slot = Some(Placed { chunk, welded, revisions });
+        self.boxes[usize::from(number)] = ground;
+        self.bounds = self.bounds.union(ground).union(liquids);
+    }
+
+    pub(super) fn set_welded(&mut self, at: ChunkId, welded: [f32; VERTICES]) {
+        let slot = self.chunks[usize::from(at.number())].as_mut();
+        if let Some(placed) = slot.filter(|placed| placed.welded != welded) {
+            placed.welded = welded;
+            placed.revisions.mesh = unique();
+        }
+    }
+}
+
+/// The box over a chunk that holds these heights.
+fn column(at: ChunkId, heights: impl Iterator<Item = f32>) -> Bounds {
+    let (low, high) = heights.fold((f32::MAX, f32::MIN), |(l, h), z| (l.min(z), h.max(z)));
+    let corner = at.corner().as_vec2();
+    let min: Vec3 = (corner - Vec2::splat(CHUNK_SIZE as f32)).extend(low);
+    if low <= high { Bounds { min, max: corner.extend(high) } } else { Bounds::EMPTY }
+}
+
+/// The heights to draw for the chunk at `at`, if there is one.
+///
+/// Files store each chunk's heights relative to a base of its own, so neighbours disagree in the
+/// last bits and pinholes open. Each border vertex takes its height from the first chunk, in map
+/// order, that shares it.
+pub(super) fn weld<'a>(
+    at: ChunkId,
+    get: impl Fn(ChunkId) -> Option<&'a Placed>,
+) -> Option<[f32; VERTICES]> {
+    const LAST: i32 = CELLS_PER_CHUNK as i32;
+    let own = &get(at)?.chunk.heights;
+    let mut welded = *own;
+    let outer = |row: i32, column: i32| (row * ROW_STRIDE as i32 + column) as usize;
+    // The earliest neighbour comes last, and so wins.
+    for (south, east) in [(0, -1), (-1, 1), (-1, 0), (-1, -1)] {
+        let Some(other) = neighbour(at, south, east).and_then(&get) else { continue };
+        let shared = |step: i32| (step * LAST).max(0)..=(LAST + step * LAST).min(LAST);
+        for (row, column) in shared(south).flat_map(|row| shared(east).map(move |c| (row, c))) {
+            let theirs = other.chunk.heights[outer(row - south * LAST, column - east * LAST)];
+            if (theirs - own[outer(row, column)]).abs() <= WELD_DISTANCE {
+                welded[outer(row, column)] = theirs;
+            }
+        }
+    }
+    Some(welded)
+}
+
+pub(super) fn neighbour(at: ChunkId, south: i32, east: i32) -> Option<ChunkId> {
+    ChunkId::new(at.column().checked_add_signed(east)?, at.row().checked_add_signed(south)?)
+}

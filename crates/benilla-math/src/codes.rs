@@ -1,0 +1,66 @@
+//! The numbers by which a planner and its programs name things to each other.
+
+/// An index that names nothing.
+pub const NONE: u32 = u32::MAX;
+/// Maps along one side of a page. Slot s is in column s mod this, and row s over this.
+pub const PAGE_MAPS: u32 = 32;
+
+/// A part of the depth range, with a projection of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Space {
+    /// The detailed world.
+    World,
+    /// Behind the far clip.
+    Horizon,
+    /// Behind everything.
+    Sky,
+}
+
+/// Which fog a surface takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FogKind {
+    /// The zone's.
+    Scene,
+    /// The zone's, moved towards that of the building that the eye is in.
+    Interior,
+    /// None.
+    Off,
+}
+
+/// How a liquid's pixels are shaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LiquidLook {
+    /// Terrain water on the river's ramp.
+    River,
+    /// Terrain water on the ocean's ramp.
+    Ocean,
+    /// The texel alone.
+    Opaque,
+    /// Water in an exterior group.
+    Exterior,
+    /// Water in a room.
+    Interior,
+}
+
+/// How a decal's pixels are shaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DecalLook {
+    /// As a model's batch is.
+    Effect,
+    /// As a selection ring.
+    Ring,
+    /// As a blob shadow, whose owner's alpha is the vertex's.
+    Shadow,
+}
+
+/// Where a stage takes its texture coordinates from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Coordinates {
+    /// The first uv set.
+    #[default]
+    First,
+    /// The second.
+    Second,
+    /// The reflection of the view in the normal.
+    Sphere,
+}

@@ -1,0 +1,154 @@
+// The batches of models: skinned, lit and tinted at their vertices.
+//#import formulas/model programs/material programs/world
+//#program model KEYED=false
+//#program model_keyed KEYED=true
+
+struct ModelVertex {
+    position: vec3f,
+    bones: u32,
+    normal: vec3f,
+    weights: u32,
+    uv: vec4f,
+}
+
+struct ItemRecord {
+    instance: u32,
+    batch: u32,
+    alpha: f32,
+    threshold: f32,
+}
+
+struct InstanceRecord {
+    transform: Rows,
+    lights: vec3u,
+    rig: u32,
+    palette: u32,
+    intensity: f32,
+    room: u32,
+    directionals: u32,
+    highlighted: u32,
+    fog: u32,
+    space: u32,
+}
+
+struct StageRecord {
+    x: vec2f,
+    y: vec2f,
+    offset: vec2f,
+    source: u32,
+}
+
+struct BatchRecord {
+    color: vec3f,
+    mode: u32,
+    stages: array<StageRecord, 2>,
+    textures: u32,
+    unlit: u32,
+    unfogged: u32,
+}
+
+@group(0) @binding(3) var<storage> tints: array<u32>;
+@group(0) @binding(4) var<storage> vertices: array<ModelVertex>;
+@group(0) @binding(5) var<storage> items: array<ItemRecord>;
+@group(0) @binding(6) var<storage> instances: array<InstanceRecord>;
+@group(0) @binding(7) var<storage> batches: array<BatchRecord>;
+
+struct Varyings {
+    // A depth-fill twin and its batch must tie.
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) color: vec3f,
+    @location(2) depth: f32,
+    @location(3) @interpolate(flat) alpha: f32,
+    @location(4) @interpolate(flat) fog: u32,
+    @location(5) second_uv: vec2f,
+    @location(6) @interpolate(flat) threshold: f32,
+    @location(7) @interpolate(flat) mode: u32,
+    @location(8) @interpolate(flat) textures: u32,
+}
+
+// A bone with no weight may be any number; its place must still be inside the palette.
+fn bone(palette: u32, source: ModelVertex, which: u32) -> Rows {
+    let weighs = model_weights(source.weights)[which] > 0.0;
+    let at = palette + select(0u, 3u * (source.bones >> (8u * which) & 255u), weighs);
+    return Rows(vectors[at], vectors[at + 1u], vectors[at + 2u]);
+}
+
+fn directional_light(instance: InstanceRecord, normal: vec3f) -> vec3f {
+    if instance.room == CODES_NONE {
+        let sun = Directional(environment.sun.direction, environment.sun.diffuse * instance.intensity);
+        return environment.sun.ambient + model_directional(sun, normal, camera.forward);
+    }
+    var sum = vectors[instance.room].rgb;
+    for (var i = 0u; i < instance.directionals; i++) {
+        let at = instance.room + 1u + 2u * i;
+        sum += model_directional(Directional(vectors[at].xyz, vectors[at + 1u].rgb), normal, camera.forward);
+    }
+    return sum;
+}
+
+fn stage_uv(stage: StageRecord, sets: vec4f, position: vec3f, normal: vec3f) -> vec2f {
+    if stage.source == CODES_SPHERE_MAP {
+        let to_view = mat3x3(camera.right, camera.up, -camera.forward);
+        // Under a parallel projection the ray does not depend on where the picture is centred.
+        return model_sphere_map(-to_eye(position) * to_view, normal * to_view);
+    }
+    let uv = select(sets.xy, sets.zw, stage.source == CODES_SECOND_UV);
+    return stage.x * uv.x + stage.y * uv.y + stage.offset;
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) item_index: u32) -> Varyings {
+    let item = items[item_index];
+    let instance = instances[item.instance];
+    let batch = batches[item.batch];
+    var source = vertices[index];
+    if instance.palette != CODES_NONE {
+        let at = instance.palette;
+        let skin = model_skin(source.weights, bone(at, source, 0u), bone(at, source, 1u), bone(at, source, 2u), bone(at, source, 3u));
+        source.position = model_point(skin, source.position);
+        source.normal = model_normal(skin, source.normal);
+    }
+    let position = model_point(instance.transform, source.position);
+    let normal = model_normal(instance.transform, source.normal);
+
+    var out: Varyings;
+    out.color = model_material_color(tints[instance.rig], batch.color);
+    if batch.unlit == 0u {
+        let light = directional_light(instance, normal) + chosen_lights(instance.lights, position, normal);
+        out.color = tint_lit(out.color, light, environment.highlight * f32(instance.highlighted));
+    }
+    out.clip = to_clip(instance.space, position);
+    out.uv = stage_uv(batch.stages[0], source.uv, position, normal);
+    out.depth = depth_of(position);
+    out.alpha = item.alpha;
+    out.fog = select(instance.fog, CODES_NO_FOG, batch.unfogged != 0u);
+    if KEYED {
+        out.second_uv = stage_uv(batch.stages[1], source.uv, position, normal);
+        out.threshold = item.threshold;
+        out.mode = batch.mode;
+        out.textures = batch.textures;
+    }
+    return out;
+}
+
+@fragment @diagnostic(off, derivative_uniformity)
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    var texel = textureSample(first_image, first_sampler, in.uv);
+    // The count is the same over a triangle, so derivatives stay defined.
+    if KEYED && in.textures == 2u {
+        texel *= textureSample(second_image, second_sampler, in.second_uv);
+    }
+    let mode = select(MODEL_OPAQUE, in.mode, KEYED);
+    let color = model_shade(mode, texel, in.color, in.alpha);
+    if KEYED {
+        if !blend_passes_alpha_test(color.a, in.threshold) {
+            discard;
+        }
+    }
+    var fog = environment.fogs[in.fog];
+    fog.color = model_fog_color(mode, fog.color);
+    // An opaque key covers all that it keeps.
+    let covers = mode == MODEL_KEY && in.alpha >= MODEL_OPAQUE_ALPHA;
+    return vec4(fog_apply(fog, color.rgb, in.depth), select(color.a, 1.0, covers));
+}

@@ -1,0 +1,68 @@
+// Unlit triangles made anew for each frame, and decals, which are the ground's own triangles.
+//#import formulas/decal formulas/model programs/material programs/world
+//#program sprite DECAL=false
+//#program decal DECAL=true
+
+struct SpriteVertex {
+    position: vec3f,
+    color: u32,
+    uv: vec2f,
+    height: f32,
+}
+
+struct SpriteRecord {
+    fog: Fog,
+    mode: u32,
+    space: u32,
+    look: u32,
+    bias: f32,
+}
+
+@group(0) @binding(5) var<storage> styles: array<SpriteRecord>;
+@group(0) @binding(6) var<storage> vertices: array<SpriteVertex>;
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) color: vec4f,
+    @location(2) depth: f32,
+    @location(3) height: f32,
+    @location(4) @interpolate(flat) fog_color: vec3f,
+    @location(5) @interpolate(flat) fog_range: vec2f,
+    @location(6) @interpolate(flat) mode: u32,
+    @location(7) @interpolate(flat) look: u32,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    let style = styles[instance];
+    let source = vertices[index];
+    var clip = to_clip(style.space, source.position);
+    clip.z += style.bias * camera.bias_scale;
+    let fog_range = vec2(style.fog.start, style.fog.end);
+    let color = unpack4x8unorm(source.color);
+    return Varyings(clip, source.uv, color, depth_of(source.position), source.height, style.fog.color, fog_range, style.mode, style.look);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    let texel = textureSample(first_image, first_sampler, in.uv);
+    var color = model_shade(in.mode, texel, in.color.rgb, in.color.a);
+    if DECAL {
+        if !decal_is_inside(vec3(in.uv, in.height)) {
+            discard;
+        }
+        if in.look == CODES_RING {
+            return decal_ring(texel, in.color, in.height);
+        }
+        if in.look == CODES_SHADOW {
+            return vec4(decal_blob_shadow(texel, in.color.a, in.height), 1.0);
+        }
+    } else {
+        color = vec4(fog_apply(Fog(in.fog_color, in.fog_range.x, in.fog_range.y), color.rgb, in.depth), color.a);
+    }
+    if !blend_passes_alpha_test(color.a, model_alpha_threshold(in.mode, in.color.a)) {
+        discard;
+    }
+    return color;
+}
