@@ -21,7 +21,7 @@ impl Default for Glow {
 }
 
 /// What a host's target does with the values written to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Encoding {
     /// A UNORM target stores the frame's gamma values as they are.
     Gamma,

@@ -78,7 +78,15 @@ pub fn by_module() -> Vec<(&'static str, String)> {
         color { SRGB_KNEE, SRGB_SLOPE, SRGB_OFFSET, SRGB_EXPONENT }
         decal { SHADOW_FADE_SLOPE, RING_FADE_SLOPE }
         fog { MIN_DEPTH = MIN_FOG_DEPTH }
-        glow { DEATH_LUMA, DEATH_TINT }
+        glow {
+            DEATH_LUMA, DEATH_TINT, GAUSS_KERNEL,
+            ONE = fixed::ONE,
+            POSITION_BITS = fixed::POSITION_BITS,
+            WEIGHT_BITS = fixed::WEIGHT_BITS,
+            LUMA_SCALE = fixed::LUMA_SCALE,
+            BLUR_TILE = fixed::BLUR_TILE,
+            COMBINE_WIDTH = fixed::COMBINE_WIDTH,
+        }
         grid { CHUNK_SIZE, CELL_SIZE, CELLS_PER_CHUNK }
         light {
             ATTENUATION_LINEAR, ATTENUATION_QUADRATIC, MIN_DISTANCE, MIN_LENGTH_SQUARED, SHININESS,

@@ -21,6 +21,8 @@ pub fn translate(wgsl: &str) -> Result<Vec<u32>, String> {
             image_load: BoundsCheckPolicy::Restrict,
             binding_array: BoundsCheckPolicy::Unchecked,
         },
+        // The programs write workgroup memory before they read it, and clearing it is slow.
+        zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::None,
         ..spv::Options::default()
     };
     spv::write_vec(&module, &info, &options, None).map_err(|error| error.to_string())

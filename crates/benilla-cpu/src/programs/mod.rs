@@ -1,5 +1,7 @@
 //! The twin of each WGSL program, in a file named like it.
 
+mod glow;
+
 use benilla_frame::BackendError;
 use benilla_frame::frame::{Draw, Program};
 
@@ -15,6 +17,11 @@ pub fn bind<'a>(
 }
 
 /// Runs a compute program over its whole grid. `output` is the group's writable buffer or image.
-pub fn compute(program: Program, _group: Group, _output: &mut Memory) -> Result<(), BackendError> {
-    Err(BackendError::UnknownProgram(program.name()))
+pub fn compute(program: Program, group: Group, output: &mut Memory) -> Result<(), BackendError> {
+    match program {
+        Program::GlowBlur { .. } => glow::blur(group, output),
+        Program::GlowCombine => glow::combine(group, output),
+        _ => return Err(BackendError::UnknownProgram(program.name())),
+    }
+    Ok(())
 }

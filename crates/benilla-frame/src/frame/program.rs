@@ -1,5 +1,7 @@
 //! The programs that a frame can name, and what each binds.
 
+use crate::Encoding;
+
 /// The kind of one binding. Every slot but the two writable ones is visible to all stages; those
 /// two are for compute alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -58,6 +60,17 @@ pub enum Program {
     Sprite,
     /// Ground triangles redrawn under a projected texture.
     Decal,
+    /// The glow's downsample and blur.
+    GlowBlur {
+        /// The frame is exactly four times the blur's size, which saves three reads in four.
+        aligned: bool,
+    },
+    /// Glow or death, into a storage image.
+    GlowCombine,
+    /// Glow or death, into a host's target.
+    GlowPresent(Encoding),
+    /// The frame as it is, into a host's target.
+    Present(Encoding),
     /// A module that the backend's owner added under this name, such as a parity probe.
     Foreign {
         /// Its name among the backend's programs.
@@ -96,6 +109,13 @@ impl Program {
         Self::Liquid,
         Self::Sprite,
         Self::Decal,
+        Self::GlowBlur { aligned: false },
+        Self::GlowBlur { aligned: true },
+        Self::GlowCombine,
+        Self::GlowPresent(Encoding::Gamma),
+        Self::GlowPresent(Encoding::Linear),
+        Self::Present(Encoding::Gamma),
+        Self::Present(Encoding::Linear),
     ];
 
     /// The name of its module in `benilla-shaders`.
@@ -111,6 +131,11 @@ impl Program {
     const fn row(self) -> (&'static str, &'static [Layout]) {
         const TERRAIN: &[Layout] = &[Program::WORLD, Program::TERRAIN];
         const TEXTURED: &[Layout] = &[Program::WORLD, Program::MATERIAL];
+        const BLUR: &[Layout] = &[&[Slot::Uniform, Slot::LoadedImage, Slot::StorageMut]];
+        const COMBINE: &[Layout] =
+            &[&[Slot::Uniform, Slot::LoadedImage, Slot::Storage, Slot::StorageImage]];
+        const GLOW_PRESENT: &[Layout] = &[&[Slot::Uniform, Slot::LoadedImage, Slot::Storage]];
+        const PRESENT: &[Layout] = &[&[Slot::LoadedImage]];
         match self {
             Self::Terrain(Layers::One) => ("terrain_1", TERRAIN),
             Self::Terrain(Layers::Two) => ("terrain_2", TERRAIN),
@@ -125,6 +150,13 @@ impl Program {
             Self::Liquid => ("liquid", TEXTURED),
             Self::Sprite => ("sprite", TEXTURED),
             Self::Decal => ("decal", TEXTURED),
+            Self::GlowBlur { aligned: false } => ("glow_blur", BLUR),
+            Self::GlowBlur { aligned: true } => ("glow_blur_aligned", BLUR),
+            Self::GlowCombine => ("glow_combine", COMBINE),
+            Self::GlowPresent(Encoding::Gamma) => ("glow_present", GLOW_PRESENT),
+            Self::GlowPresent(Encoding::Linear) => ("glow_present_linear", GLOW_PRESENT),
+            Self::Present(Encoding::Gamma) => ("present", PRESENT),
+            Self::Present(Encoding::Linear) => ("present_linear", PRESENT),
             Self::Foreign { name, layouts } => (name, layouts),
         }
     }

@@ -1,5 +1,7 @@
 //! FFXGlow and FFXDeath: a blur at a quarter of the frame's size, combined with the frame.
 
+pub mod fixed;
+
 use glam::{UVec2, Vec3};
 
 use crate::color::{Rgb8, sat};
