@@ -1,5 +1,6 @@
 //! Reads World of Warcraft 1.12.1 files into a benilla scene.
 
+pub mod demo;
 mod error;
 mod files;
 pub mod formats;

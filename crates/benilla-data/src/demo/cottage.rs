@@ -1,0 +1,190 @@
+//! A half-timbered cottage, whose windows glow at night.
+
+use benilla_frame::{Building, BuildingDesc, Error, Group, GroupBatch, GroupVertex, Scene, Vertex};
+use benilla_math::color::Rgb8;
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+
+use super::{
+    land::{COTTAGE, Relief},
+    mesh::{Mesh, map},
+    noise::{Noise, smooth},
+    paint::{self, between},
+    shadows::Caster,
+};
+
+/// Half the length and half the width of its walls. The door is in the gable at +x.
+const HALF: Vec2 = vec2(4.4, 3.2);
+const PLINTH: f32 = 0.9;
+const EAVES: f32 = 3.7;
+const RIDGE: f32 = 7.2;
+
+fn placement(relief: &Relief) -> Affine3A {
+    Affine3A::from_rotation_translation(Quat::from_rotation_z(2.15), relief.point(COTTAGE))
+}
+
+pub fn shade(relief: &Relief) -> impl Iterator<Item = Caster> {
+    let place = placement(relief);
+    let slice = |x: f32| {
+        [(vec3(x, 0.0, 2.0), 3.0), (vec3(x, 0.0, 4.5), 2.3), (vec3(x * 1.5, 0.0, 6.3), 1.0)]
+    };
+    (-3..=3)
+        .flat_map(move |step| slice(0.8 * step as f32))
+        .map(move |(at, radius)| (place.transform_point3(at), radius))
+}
+
+pub fn add(scene: &mut Scene, relief: &Relief) -> Result<(), Error> {
+    let desc = mesh(relief.land.noise).desc;
+    let vertex = |v: &Vertex| GroupVertex {
+        position: v.position,
+        normal: v.normal,
+        uv: v.uv[0],
+        color: [255; 4],
+    };
+    let mut batches: Vec<_> = desc
+        .batches
+        .into_iter()
+        .map(|batch| GroupBatch::new(batch.indices, batch.stage.texture))
+        .collect();
+    if let Some(windows) = batches.last_mut() {
+        windows.night_glow = Rgb8::new(255, 230, 170);
+    }
+    let group = Group {
+        vertices: desc.vertices.iter().map(vertex).collect(),
+        indices: desc.indices,
+        batches,
+        ..Group::default()
+    };
+    let building = Building::new(BuildingDesc { groups: vec![group], skybox: None })?;
+    scene.add_building(building, placement(relief)).map(drop)
+}
+
+/// Lays a texture over upright faces, once in so many yards.
+fn wrap(vertices: &mut [Vertex], yards: f32) {
+    map(vertices, |vertex| vec2(vertex.position.x + vertex.position.y, -vertex.position.z) / yards);
+}
+
+/// The point `across` yards along a wall and `up` it, just proud of the plaster. Walls go by their
+/// outward direction.
+fn on_wall(out: Vec2, across: f32, up: f32) -> Vec3 {
+    (out * (HALF + 0.04) + out.perp() * across).extend(up)
+}
+
+const WALLS: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+/// The wall, the place along it and the height of each window.
+const WINDOWS: [(Vec2, f32, f32); 7] = [
+    (Vec2::X, 1.7, 2.3),
+    (Vec2::X, 0.0, 5.0),
+    (Vec2::Y, -2.2, 2.3),
+    (Vec2::Y, 2.2, 2.3),
+    (Vec2::NEG_Y, -2.2, 2.3),
+    (Vec2::NEG_Y, 2.2, 2.3),
+    (Vec2::NEG_X, 0.0, 2.3),
+];
+
+fn mesh(noise: &Noise) -> Mesh {
+    let mut mesh = Mesh::default();
+    wrap(mesh.beam(Vec3::Z * -1.0, Vec3::Z * PLINTH, 2.0 * HALF + 0.3), 3.0);
+    wrap(mesh.beam(vec3(-2.4, 1.3, EAVES), vec3(-2.4, 1.3, RIDGE + 1.2), Vec2::splat(1.1)), 3.0);
+    wrap(
+        mesh.beam(vec3(-2.4, 1.3, RIDGE + 1.2), vec3(-2.4, 1.3, RIDGE + 1.5), Vec2::splat(1.4)),
+        3.0,
+    );
+    mesh.batch(paint::opaque(64, |uv| {
+        let stone = noise.cell(uv, [4, 8]);
+        between(
+            0x585450,
+            0xB0A898,
+            (0.5 + 0.4 * stone.shade - 0.3 * stone.offset.y) * smooth(0.0, 0.18, stone.border),
+        )
+    }));
+
+    wrap(mesh.beam(Vec3::Z * PLINTH, Vec3::Z * EAVES, 2.0 * HALF), 4.0);
+    for end in [-1.0, 1.0] {
+        let corner = |y: f32, z| vec3(end * HALF.x, end * y * HALF.y, z);
+        wrap(
+            mesh.quad([
+                corner(-1.0, EAVES),
+                corner(1.0, EAVES),
+                corner(0.0, RIDGE),
+                corner(0.0, RIDGE),
+            ]),
+            4.0,
+        );
+    }
+    mesh.batch(paint::opaque(64, |uv| {
+        between(0xD8C8A4, 0xFCF4DC, 0.6 + 0.3 * noise.tile(uv, [4, 4], 3))
+    }));
+
+    roof(&mut mesh, noise);
+    timbers(&mut mesh);
+    mesh.batch(paint::wood(noise));
+
+    for (out, across, up) in WINDOWS {
+        mesh.card(on_wall(out, across, up), out.perp().extend(0.0) * 0.55, Vec3::Z * 0.6);
+    }
+    mesh.batch(paint::opaque(64, |uv| {
+        let from_middle = (uv - 0.5).abs();
+        let frame = from_middle.min_element() < 0.035 || from_middle.max_element() > 0.42;
+        if frame {
+            paint::rgb(0x402C18)
+        } else {
+            between(0xFFE8A0, 0xE89838, 2.0 * from_middle.length())
+        }
+    }));
+    mesh
+}
+
+/// The point of a slope of the roof at `x`, `down` of the way from ridge to eaves, on one `side`.
+fn on_roof(x: f32, side: f32, down: f32) -> Vec3 {
+    let flare = 2.0 * (down - 0.75).max(0.0).powi(2);
+    vec3(x, side * down * HALF.y, RIDGE + 0.25 - (RIDGE - EAVES) * down + flare)
+}
+
+const OVERHANG: Vec2 = vec2(HALF.x + 0.7, 1.25);
+
+fn roof(mesh: &mut Mesh, noise: &Noise) {
+    for (side, facing) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
+        let point = |u: f32, row| {
+            on_roof(
+                facing * OVERHANG.x * (2.0 * u - 1.0),
+                side,
+                OVERHANG.y * (1.0 - row as f32 / 4.0),
+            )
+        };
+        map(mesh.sheet(1, 4, point), |vertex| vertex.uv[0] * vec2(2.5, 1.5));
+    }
+    mesh.batch(paint::opaque(128, |uv| {
+        let row = (uv.y * 8.0).floor();
+        let at = vec2(uv.x * 8.0 + row / 2.0, uv.y * 8.0);
+        let (within, age) = (at - at.floor(), noise.tile(at.floor() / 8.0 + 0.03, [16, 16], 1));
+        let gap = smooth(0.38, 0.5, (within.x - 0.5).abs()).max(smooth(0.3, 0.0, within.y));
+        between(0x5C2820, 0xC86444, 0.55 + 0.25 * within.y + 0.3 * age - 0.55 * gap)
+    }));
+}
+
+fn timbers(mesh: &mut Mesh) {
+    let mut timber = |from, to| _ = mesh.beam(from, to, Vec2::splat(0.28));
+    for out in WALLS {
+        let (half, at) = (HALF.dot(out.perp().abs()), |across, up| on_wall(out, across, up));
+        timber(at(-half, PLINTH), at(-half, EAVES));
+        timber(at(-half - 0.2, EAVES), at(half + 0.2, EAVES));
+        if out.x == 0.0 {
+            timber(at(0.0, PLINTH), at(0.0, EAVES));
+            for side in [-1.0, 1.0] {
+                timber(at(side * 1.2, PLINTH), at(0.0, EAVES - 0.6));
+                timber(at(side * (half - 1.2), EAVES), at(side * half, EAVES - 1.3));
+            }
+        } else {
+            timber(at(-1.1, 5.9), at(1.1, 5.9));
+            for side in [-1.0, 1.0] {
+                timber(at(side, EAVES), at(side, 6.0));
+                let verge = |step: u8| {
+                    on_roof(out.x * OVERHANG.x, side, OVERHANG.y * f32::from(step) / 4.0)
+                };
+                (0..4).for_each(|step| timber(verge(step), verge(step + 1)));
+            }
+        }
+    }
+    timber(on_roof(-OVERHANG.x - 0.3, 0.0, 0.0), on_roof(OVERHANG.x + 0.3, 0.0, 0.0));
+    mesh.beam(on_wall(Vec2::X, -1.0, 0.0), on_wall(Vec2::X, -1.0, 2.9), vec2(0.4, 1.5));
+}

@@ -1,0 +1,76 @@
+//! A small world with no game content: a valley with a lake, a cottage and a wanderer.
+//!
+//! ```
+//! use benilla_data::demo::{Action, Demo};
+//!
+//! let Demo { mut scene, camera, figure } = Demo::new(0)?;
+//! figure.play(&mut scene, Action::Walk)?;
+//! assert!(scene.ground_height(camera.eye.as_vec3().truncate()).is_some());
+//! # Ok::<(), benilla_frame::Error>(())
+//! ```
+
+mod cottage;
+mod figure;
+mod ghost_sky;
+mod ground;
+mod land;
+mod mesh;
+mod noise;
+mod paint;
+mod plants;
+mod scatter;
+mod shadows;
+mod torch;
+mod wanderer;
+
+use benilla_frame::{Camera, Error, Scene, sky::Ambience};
+use benilla_math::random::Rng;
+use glam::{Vec2, vec2, vec3};
+
+pub use figure::{Action, Figure};
+use ghost_sky::ghost_sky;
+
+use land::{Land, Relief};
+use noise::Noise;
+
+const EYE: Vec2 = vec2(-27.0, -13.0);
+const FIGURE_NORTH: f32 = -16.0;
+
+/// The demo world: four tiles around the origin, and a horizon.
+#[derive(Debug)]
+pub struct Demo {
+    /// Everything in it, under the built-in day cycle.
+    pub scene: Scene,
+    /// A view over the figure to the lake, behind which the sun and the moon rise.
+    pub camera: Camera,
+    /// The wanderer on the path.
+    pub figure: Figure,
+}
+
+impl Demo {
+    /// Generates the world. The seed shapes its hills and woods; lake, path and cottage stay put.
+    pub fn new(seed: u64) -> Result<Self, Error> {
+        let rng = Rng::new(seed);
+        let noise = Noise::new(rng);
+        let land = Land::new(&noise);
+        let (relief, (textures, ghost_sky)) =
+            rayon::join(|| Relief::new(land), || (paint::ground(&noise), ghost_sky()));
+
+        let mut scene = Scene::new();
+        scene.sky.skyboxes.insert(Ambience::DEATH_CLOUDS.to_owned(), ghost_sky?);
+        let props = scatter::props(&relief, rng.at(1))?;
+        let shadows = shadows::bake(
+            &relief,
+            props.iter().flat_map(scatter::Prop::shade).chain(cottage::shade(&relief)),
+        );
+        ground::add(&mut scene, &relief, &shadows, &textures)?;
+        scatter::add(&mut scene, props)?;
+        cottage::add(&mut scene, &relief)?;
+        torch::add(&mut scene, &relief)?;
+
+        let figure = Figure::add(&mut scene, relief.point(land::on_path(FIGURE_NORTH, 0.0)), 2.6)?;
+        let eye = relief.point(EYE) + vec3(0.0, 0.0, 4.2);
+        let camera = Camera::look_at(eye, eye + vec3(1.0, 0.3, -0.045)).with_fov(50.0);
+        Ok(Self { scene, camera, figure })
+    }
+}

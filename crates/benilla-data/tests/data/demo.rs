@@ -1,0 +1,41 @@
+//! The generated world.
+
+use std::time::Duration;
+
+use benilla_data::demo::{Action, Demo, Figure};
+use benilla_frame::{LiquidKind, Scene};
+use benilla_math::glam::{Vec3, vec2, vec3};
+
+#[test]
+fn every_seed_has_a_lake_and_a_dry_figure_in_view_and_its_own_hills() {
+    let fingerprints = [0, 0, 1, u64::MAX].map(|seed| {
+        let Demo { scene, camera, figure } = Demo::new(seed).unwrap();
+        let (feet, eye) =
+            (scene.instance(figure.instance).unwrap().position(), camera.eye.as_vec3());
+        assert!((scene.ground_height(feet.truncate()).unwrap() - feet.z).abs() < 0.05);
+        assert!(scene.ground_height(eye.truncate()).unwrap() + 1.0 < eye.z);
+        assert!((feet - eye).normalize().dot(camera.forward.normalize()) > 0.8);
+        assert_eq!(scene.liquid_at(feet), None);
+        assert_eq!(scene.liquid_at(vec3(62.0, 48.0, -1.0)).unwrap().kind, LiquidKind::River);
+        assert!(scene.lights().count() >= 4 && scene.horizon_height(vec2(1500.0, 0.0)).is_some());
+        (scene.instances().count(), scene.ground_height(vec2(300.0, -200.0)))
+    });
+    assert_eq!(fingerprints[0], fingerprints[1]);
+    assert_ne!(fingerprints[0], fingerprints[2]);
+}
+
+#[test]
+fn the_figure_stands_in_any_scene_and_an_action_under_way_is_not_restarted() {
+    let mut scene = Scene::new();
+    let figure = Figure::add(&mut scene, Vec3::splat(9000.0), 1.0).unwrap();
+    let actions = [Action::Walk, Action::Walk, Action::Run, Action::Death, Action::Stand];
+    let started = actions.map(|action| {
+        scene.set_time(scene.time() + Duration::from_secs(1));
+        figure.play(&mut scene, action).unwrap();
+        let instance = scene.instance(figure.instance).unwrap();
+        let sequence = instance.model.desc().sequences[instance.playback.sequence.unwrap()];
+        assert_eq!((sequence.id, sequence.span.looping), (action as u16, action != Action::Death));
+        instance.playback.started.as_secs()
+    });
+    assert_eq!(started, [1, 1, 3, 4, 5]);
+}
