@@ -11,6 +11,7 @@
 mod pipeline;
 mod program;
 mod recorder;
+pub mod replay;
 mod resource;
 
 use std::ops::Range;

@@ -1,0 +1,117 @@
+//! The backend's own submissions: a ring of command buffers, each with its fence.
+
+use std::sync::Arc;
+
+use ash::vk;
+use benilla_frame::BackendError;
+use benilla_frame::frame::replay::FRAMES_IN_FLIGHT;
+
+use crate::device::{Device, Owned};
+use crate::error::Context;
+
+/// What a submission that draws to a swapchain waits for, and signals.
+#[derive(Clone, Copy)]
+pub(crate) struct Semaphores {
+    pub wait: vk::Semaphore,
+    pub signal: vk::Semaphore,
+}
+
+struct Slot {
+    pool: Owned<vk::CommandPool>,
+    buffer: vk::CommandBuffer,
+    fence: Owned<vk::Fence>,
+}
+
+/// Submissions are numbered from 1. One that fails leaves its number to the next.
+pub(crate) struct Queue {
+    device: Arc<Device>,
+    slots: Vec<Slot>,
+    submitted: u64,
+    done: u64,
+}
+
+impl Queue {
+    pub fn new(device: &Arc<Device>) -> Result<Self, BackendError> {
+        let slot = |_| {
+            let info = vk::CommandPoolCreateInfo::default()
+                .flags(vk::CommandPoolCreateFlags::TRANSIENT)
+                .queue_family_index(device.traits.family);
+            // SAFETY: the device has a queue of this family, and the buffer goes with its pool.
+            unsafe {
+                let pool = device.own(device.create_command_pool(&info, None))?;
+                let info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw);
+                let buffers = device.allocate_command_buffers(&info.command_buffer_count(1));
+                let buffer = buffers.context("a command buffer")?[0];
+                let fence = device.own(device.create_fence(&Default::default(), None))?;
+                Ok(Slot { pool, buffer, fence })
+            }
+        };
+        let slots = (0..FRAMES_IN_FLIGHT).map(slot).collect::<Result<_, BackendError>>()?;
+        Ok(Self { device: device.clone(), slots, submitted: 0, done: 0 })
+    }
+
+    /// The last submission known to have finished.
+    pub fn done(&self) -> u64 {
+        self.done
+    }
+
+    fn slot(&self, serial: u64) -> &Slot {
+        &self.slots[(serial % FRAMES_IN_FLIGHT as u64) as usize]
+    }
+
+    /// Waits for a slot, and returns the next submission's number and its buffer, recording.
+    pub fn begin(&mut self) -> Result<(u64, vk::CommandBuffer), BackendError> {
+        let serial = self.submitted + 1;
+        self.wait(serial.saturating_sub(FRAMES_IN_FLIGHT as u64))?;
+        let slot = self.slot(serial);
+        let once = vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT;
+        let info = vk::CommandBufferBeginInfo::default().flags(once);
+        // SAFETY: the slot's last submission is done.
+        unsafe {
+            let reset = self.device.reset_command_pool(slot.pool.raw, Default::default());
+            reset.and_then(|()| self.device.begin_command_buffer(slot.buffer, &info))
+        }
+        .context("a command buffer")?;
+        Ok((serial, slot.buffer))
+    }
+
+    /// Submits what was recorded since [`Queue::begin`].
+    pub fn submit(&mut self, semaphores: Option<Semaphores>) -> Result<(), BackendError> {
+        let slot = self.slot(self.submitted + 1);
+        let mut info =
+            vk::SubmitInfo::default().command_buffers(std::slice::from_ref(&slot.buffer));
+        if let Some(Semaphores { wait, signal }) = &semaphores {
+            info = info
+                .wait_semaphores(std::slice::from_ref(wait))
+                .wait_dst_stage_mask(&[vk::PipelineStageFlags::ALL_COMMANDS])
+                .signal_semaphores(std::slice::from_ref(signal));
+        }
+        // SAFETY: the buffer is recording, no submission holds the fence, and nothing else uses
+        // the queue during a call on the backend.
+        unsafe {
+            self.device.end_command_buffer(slot.buffer).context("a command buffer")?;
+            self.device.reset_fences(&[slot.fence.raw]).context("a fence")?;
+            self.device.queue_submit(self.device.queue, &[info], slot.fence.raw)
+        }
+        .context("a submission")?;
+        self.submitted += 1;
+        Ok(())
+    }
+
+    /// Waits for submissions up to `serial`.
+    pub fn wait(&mut self, serial: u64) -> Result<(), BackendError> {
+        while self.done < serial.min(self.submitted) {
+            let fence = self.slot(self.done + 1).fence.raw;
+            // SAFETY: the fence is this device's, and was submitted.
+            unsafe { self.device.wait_for_fences(&[fence], true, u64::MAX) }.context("a frame")?;
+            self.done += 1;
+        }
+        Ok(())
+    }
+
+    /// Waits for everything on the queue: a host's work and presentation too.
+    pub fn wait_idle(&self) -> Result<(), BackendError> {
+        // SAFETY: nothing else uses the queue during a call on the backend.
+        unsafe { self.device.queue_wait_idle(self.device.queue) }.context("a frame")
+    }
+}

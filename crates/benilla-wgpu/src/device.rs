@@ -1,0 +1,186 @@
+//! Finds and opens a device, and turns its failures into errors.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+
+use benilla_frame::frame::{Program, Slot};
+use benilla_frame::{Adapter, AdapterKind, BackendError, BackendOptions, Candidate, Limits};
+
+use crate::validation;
+
+pub(crate) struct Instance {
+    pub raw: wgpu::Instance,
+    validated: bool,
+}
+
+impl Instance {
+    pub fn new(validation: bool) -> Self {
+        let collecting = validation && validation::collect();
+        let raw = wgpu::Instance::new(wgpu::InstanceDescriptor {
+            backends: wgpu::Backends::PRIMARY,
+            flags: match validation {
+                true => wgpu::InstanceFlags::DEBUG | wgpu::InstanceFlags::VALIDATION,
+                false => wgpu::InstanceFlags::DISCARD_HAL_LABELS,
+            },
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        });
+        Self { validated: collecting && validation::layer_is_installed(&raw), raw }
+    }
+
+    pub fn adapters(
+        &self,
+        surface: Option<&wgpu::Surface>,
+    ) -> (Vec<wgpu::Adapter>, Vec<Candidate>) {
+        let adapters = pollster::block_on(self.raw.enumerate_adapters(wgpu::Backends::PRIMARY));
+        let candidates = adapters.iter().map(|adapter| {
+            let mut candidate = describe(adapter.get_info(), &adapter.limits(), self.validated);
+            if surface.is_some_and(|surface| !adapter.is_surface_supported(surface)) {
+                candidate.unusable.get_or_insert("it cannot present to the window".into());
+            }
+            candidate
+        });
+        let candidates = candidates.collect();
+        (adapters, candidates)
+    }
+
+    pub fn open(
+        &self,
+        options: &BackendOptions,
+        surface: Option<&wgpu::Surface>,
+    ) -> Result<(Gpu, wgpu::Adapter), BackendError> {
+        let (mut adapters, mut candidates) = self.adapters(surface);
+        let chosen = options.choose(&candidates)?;
+        let (raw, adapter) = (adapters.swap_remove(chosen), candidates.swap_remove(chosen).adapter);
+        let mut required_features = raw.features() & wgpu::Features::TIMESTAMP_QUERY;
+        required_features.set(required_features, options.timings);
+        let (device, queue) = pollster::block_on(raw.request_device(&wgpu::DeviceDescriptor {
+            label: Some("benilla"),
+            required_features,
+            required_limits: raw.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        }))
+        .map_err(|error| BackendError::NoAdapter(format!("{}: {error}", adapter.name)))?;
+        let loss = Loss::default();
+        let reporter = loss.clone();
+        device.set_device_lost_callback(move |_, why| reporter.report(why));
+        Ok((Gpu { device, queue, adapter, loss }, raw))
+    }
+}
+
+fn describe(info: wgpu::AdapterInfo, limits: &wgpu::Limits, validated: bool) -> Candidate {
+    let storage = Program::WORLD.iter().filter(|&&slot| slot == Slot::Storage).count() as u32;
+    let needs = [
+        ("storage buffers in a vertex shader", limits.max_storage_buffers_in_vertex_stage, storage),
+        ("storage textures", limits.max_storage_textures_per_shader_stage, 1),
+        ("invocations in a workgroup", limits.max_compute_invocations_per_workgroup, 256),
+    ];
+    let short = needs.into_iter().find(|(_, has, needed)| has < needed);
+    let adapter = Adapter {
+        backend: "wgpu",
+        name: info.name,
+        driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
+        kind: match info.device_type {
+            wgpu::DeviceType::DiscreteGpu => AdapterKind::Discrete,
+            wgpu::DeviceType::IntegratedGpu => AdapterKind::Integrated,
+            wgpu::DeviceType::Cpu => AdapterKind::Software,
+            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => AdapterKind::Other,
+        },
+        limits: Limits {
+            image_side: limits.max_texture_dimension_2d,
+            buffer_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
+        },
+        validated: validated && info.backend == wgpu::Backend::Vulkan,
+    };
+    let unusable = short.map(|(what, has, needed)| format!("it has {has} {what}, not {needed}"));
+    Candidate { adapter, unusable }
+}
+
+/// Why the device was lost, once it has been.
+#[derive(Clone, Default)]
+pub(crate) struct Loss(Arc<OnceLock<String>>);
+
+impl Loss {
+    pub fn report(&self, why: impl Into<String>) {
+        self.0.get_or_init(|| why.into());
+    }
+
+    pub fn error(&self, why: impl Into<String>) -> BackendError {
+        BackendError::DeviceLost(self.0.get().cloned().unwrap_or_else(|| why.into()))
+    }
+
+    fn check(&self) -> Result<(), BackendError> {
+        self.0.get().map_or(Ok(()), |why| Err(BackendError::DeviceLost(why.clone())))
+    }
+}
+
+pub(crate) struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub adapter: Adapter,
+    pub loss: Loss,
+}
+
+impl Gpu {
+    pub fn shared(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, BackendError> {
+        let candidate = describe(device.adapter_info(), &device.limits(), false);
+        BackendOptions::default().choose(std::slice::from_ref(&candidate))?;
+        let (device, queue) = (device.clone(), queue.clone());
+        Ok(Self { device, queue, adapter: candidate.adapter, loss: Loss::default() })
+    }
+
+    /// Catches this thread's errors from now on, which wgpu would otherwise panic on.
+    pub fn watch(&self) -> Watch {
+        use wgpu::ErrorFilter::*;
+        let validation = self.device.push_error_scope(Validation);
+        let internal = self.device.push_error_scope(Internal);
+        let memory = self.device.push_error_scope(OutOfMemory);
+        Watch { scopes: [memory, internal, validation], loss: self.loss.clone() }
+    }
+
+    pub fn submit(
+        &self,
+        encoder: wgpu::CommandEncoder,
+    ) -> Result<wgpu::SubmissionIndex, BackendError> {
+        self.queue.submit([encoder.finish()]).ok_or_else(|| self.loss.error("it takes no work"))
+    }
+
+    /// Waits for one submission, or for all.
+    pub fn wait(
+        &self,
+        submission_index: Option<wgpu::SubmissionIndex>,
+    ) -> Result<(), BackendError> {
+        self.loss.check()?;
+        // wgpu panics if the driver reports a lost device during the wait.
+        let poll = || self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        match catch_unwind(AssertUnwindSafe(poll)) {
+            Ok(Ok(_)) => self.loss.check(),
+            Ok(Err(error)) => Err(BackendError::Driver(error.to_string())),
+            Err(_) => {
+                self.loss.report("waiting for it failed");
+                self.loss.check()
+            }
+        }
+    }
+}
+
+/// Open error scopes, the innermost first.
+pub(crate) struct Watch {
+    scopes: [wgpu::ErrorScopeGuard; 3],
+    loss: Loss,
+}
+
+impl Watch {
+    /// `result`, unless wgpu has raised an error, which is then the likelier cause.
+    pub fn finish<T>(self, result: Result<T, BackendError>) -> Result<T, BackendError> {
+        let errors = self.scopes.map(|scope| pollster::block_on(scope.pop()));
+        self.loss.check()?;
+        match errors.into_iter().flatten().next() {
+            None => result,
+            Some(wgpu::Error::OutOfMemory { source }) => {
+                Err(BackendError::OutOfMemory(source.to_string()))
+            }
+            Some(error) => Err(BackendError::Driver(error.to_string())),
+        }
+    }
+}
