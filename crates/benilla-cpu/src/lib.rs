@@ -17,6 +17,7 @@ use std::collections::VecDeque;
 
 use benilla_frame::frame::{Attachment, Cursor, Frame, Pass, RenderPass, Turn};
 use benilla_frame::{Adapter, AdapterKind, Backend, BackendError, Limits, PassTime};
+use glam::Vec2;
 
 use resources::Resources;
 
@@ -26,6 +27,7 @@ use resources::Resources;
 #[derive(Debug)]
 pub struct CpuBackend {
     adapter: Adapter,
+    shift: Vec2,
     cursor: Cursor,
     resources: Resources,
     readbacks: VecDeque<Vec<u8>>,
@@ -44,16 +46,27 @@ impl CpuBackend {
         };
         Self {
             adapter,
+            shift: Vec2::ZERO,
             cursor: Cursor::default(),
             resources: Resources::default(),
             readbacks: VecDeque::new(),
         }
     }
 
+    /// The same backend, drawing everything moved right and down by up to half a pixel.
+    ///
+    /// The pixels that jump under a small shift are those that lie on an edge, where a GPU may
+    /// choose either side.
+    #[must_use]
+    pub fn shifted(self, pixels: [f32; 2]) -> Self {
+        Self { shift: Vec2::from(pixels.map(|part| part.clamp(-0.5, 0.5))), ..self }
+    }
+
     fn render(&mut self, frame: &Frame, pass: &RenderPass) -> Result<(), BackendError> {
         let Attachment::Image(color) = pass.color else { return Err(no_host()) };
         self.resources.with_attachments(color, pass.depth, |resources, color, depth| {
-            let draws = frame.draws(pass).iter().map(|draw| programs::bind(resources, draw));
+            let draws =
+                frame.draws(pass).iter().map(|draw| programs::bind(resources, draw, self.shift));
             let draws = draws.collect::<Result<Vec<_>, _>>()?;
             raster::render(raster::Target { size: pass.size, color, depth }, pass.clear, &draws);
             Ok(())

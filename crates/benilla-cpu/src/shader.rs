@@ -39,6 +39,10 @@ macro_rules! smooth {
 }
 smooth!(f32, Vec2, Vec3A, Vec4);
 
+impl Varying for () {
+    fn interpolate(_: [&Self; 3], _: [f32; 2]) {}
+}
+
 /// A varying that the whole triangle takes from its first vertex.
 #[derive(Clone, Copy)]
 pub struct Flat<T>(pub T);
@@ -80,6 +84,12 @@ pub struct Quad<'a, V> {
 }
 
 impl<V: Varying> Quad<'_, V> {
+    /// The varyings of the first vertex, for the flat ones.
+    #[inline]
+    pub fn first(&self) -> &V {
+        self.corners[0]
+    }
+
     /// The varyings at one pixel, which may lie outside the triangle.
     #[inline(always)]
     pub fn at(&self, pixel: usize) -> V {

@@ -1,19 +1,61 @@
 //! The twin of each WGSL program, in a file named like it.
 
+mod building;
 mod glow;
+mod ground;
+mod liquid;
+mod model;
+mod silhouette;
+mod sprite;
+mod terrain;
+mod world;
 
 use benilla_frame::BackendError;
-use benilla_frame::frame::{Draw, Program};
+use benilla_frame::frame::{Draw, Layers, Program};
+use glam::Vec2;
 
-use crate::raster::Drawable;
+use crate::raster::{self, Drawable};
 use crate::resources::{Group, Memory, Resources};
+use building::Building;
+use liquid::Liquid;
+use model::Model;
+use silhouette::Silhouette;
+use sprite::Sprite;
+use terrain::Terrain;
+use world::World;
 
-/// A draw with its program's twin.
+/// A draw with its program's twin, moved by `shift` pixels.
 pub fn bind<'a>(
-    _resources: &'a Resources,
+    resources: &'a Resources,
     draw: &Draw,
+    shift: Vec2,
 ) -> Result<Box<dyn Drawable + 'a>, BackendError> {
-    Err(BackendError::UnknownProgram(draw.pipeline.program.name()))
+    let world = || World::new(resources.group(draw.groups[0]));
+    let images = || resources.group(draw.groups[1]);
+    let draw = raster::Draw {
+        pipeline: draw.pipeline,
+        shift,
+        depth_range: draw.depth_range,
+        indexed: draw.indexed.map(|(buffer, base)| (resources.buffer(buffer), base)),
+        elements: draw.elements.clone(),
+        instances: draw.instances.clone(),
+    };
+    Ok(match draw.pipeline.program {
+        Program::Terrain(Layers::One) => draw.with(Terrain::<1>::new(world(), images())),
+        Program::Terrain(Layers::Two) => draw.with(Terrain::<2>::new(world(), images())),
+        Program::Terrain(Layers::Three) => draw.with(Terrain::<3>::new(world(), images())),
+        Program::Terrain(Layers::Four) => draw.with(Terrain::<4>::new(world(), images())),
+        Program::TerrainAnimated => draw.with(Terrain::<4, true>::new(world(), images())),
+        Program::Silhouette => draw.with(Silhouette(world())),
+        Program::Model => draw.with(Model::new(world(), images(), false)),
+        Program::ModelKeyed => draw.with(Model::new(world(), images(), true)),
+        Program::Building => draw.with(Building::new(world(), images(), false)),
+        Program::BuildingKeyed => draw.with(Building::new(world(), images(), true)),
+        Program::Liquid => draw.with(Liquid::new(world(), images())),
+        Program::Sprite => draw.with(Sprite::new(world(), images(), false)),
+        Program::Decal => draw.with(Sprite::new(world(), images(), true)),
+        other => return Err(BackendError::UnknownProgram(other.name())),
+    })
 }
 
 /// Runs a compute program over its whole grid. `output` is the group's writable buffer or image.

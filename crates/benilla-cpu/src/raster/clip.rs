@@ -12,6 +12,8 @@ use super::triangle::{Point, SUBPIXELS};
 /// the centre. So the edge of the picture moves no vertex, and coordinates stay within 23 bits.
 pub struct Viewport {
     half: Vec2,
+    /// In sub-pixel steps.
+    centre: IVec2,
     guard: Vec2,
     depth_range: [f32; 2],
 }
@@ -46,10 +48,11 @@ pub struct Corner {
 }
 
 impl Viewport {
-    /// The whole of a target of `size`.
-    pub fn new(size: Size, depth_range: [f32; 2]) -> Self {
+    /// The whole of a target of `size`, moved by `shift` pixels.
+    pub fn new(size: Size, shift: Vec2, depth_range: [f32; 2]) -> Self {
         let half = Vec2::new(size.width as f32, size.height as f32) / 2.0;
-        Self { half, guard: MAX_SIDE as f32 / half, depth_range }
+        let centre = ((half + shift) * SUBPIXELS as f32).as_ivec2();
+        Self { half, centre, guard: MAX_SIDE as f32 / half, depth_range }
     }
 
     /// Where a clip position lies.
@@ -70,10 +73,9 @@ impl Viewport {
         let reach = Vec2::splat(MAX_SIDE as f32);
         let from_centre = (Vec2::new(ndc.x, -ndc.y) * self.half).max(-reach).min(reach);
         let snap = |pixels: f32| (pixels * SUBPIXELS as f32 + 0.5_f32.copysign(pixels)) as i32;
-        let centre = (self.half * SUBPIXELS as f32).as_ivec2();
         let [least, greatest] = self.depth_range;
         Point {
-            at: centre + IVec2::new(snap(from_centre.x), snap(from_centre.y)),
+            at: self.centre + IVec2::new(snap(from_centre.x), snap(from_centre.y)),
             depth: least + (greatest - least) * ndc.z.clamp(0.0, 1.0),
             inverse_w: 1.0 / position.w,
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use benilla_frame::frame::{Cull, Pipeline, Size};
-use glam::{IVec2, Vec4};
+use glam::{IVec2, Vec2, Vec4};
 
 use super::TILE;
 use super::clip::{Outcode, Viewport};
@@ -12,13 +12,22 @@ use crate::shader::{Quad, Shader, Varying};
 
 const TRIANGLES_PER_JOB: u32 = 1024;
 
-/// What a draw asks of the rasteriser: the fields of a frame's draw, with its indices found.
+/// What a draw asks of the rasteriser: the fields of a frame's draw, with its indices found, and
+/// the backend's shift.
 pub struct Draw<'a> {
     pub pipeline: Pipeline,
+    pub shift: Vec2,
     pub depth_range: [f32; 2],
     pub indexed: Option<(&'a [u32], u32)>,
     pub elements: Range<u32>,
     pub instances: Range<u32>,
+}
+
+impl<'a> Draw<'a> {
+    /// The draw with its program.
+    pub fn with(self, shader: impl Shader + 'a) -> Box<dyn Drawable + 'a> {
+        Box::new((self, shader))
+    }
 }
 
 /// A draw with its program, whichever that is.
@@ -177,7 +186,7 @@ struct Assembly<V> {
 impl<V: Varying> Assembly<V> {
     fn new(draw: &Draw, size: Size, vertices: usize) -> Self {
         Self {
-            viewport: Viewport::new(size, draw.depth_range),
+            viewport: Viewport::new(size, draw.shift, draw.depth_range),
             size,
             cull: draw.pipeline.cull,
             points: Vec::with_capacity(vertices),

@@ -1,0 +1,21 @@
+//! The vertices of chunks and of the horizon's patches.
+
+use benilla_frame::layout::{ChunkRecord, Space, TerrainVertex};
+use benilla_math::grid::CELL_SIZE;
+use benilla_math::{horizon, terrain};
+use glam::{Vec2Swizzles, Vec3};
+
+use super::world::World;
+
+/// A chunk's vertices: from an index to a position and a stored normal.
+pub fn vertices<'a>(world: &'a World, chunk: &'a ChunkRecord) -> impl Fn(u32) -> (Vec3, [i8; 3]) {
+    let vertices = &world.records::<TerrainVertex>(4)[chunk.vertices as usize..];
+    let scale = if chunk.space == Space::Horizon as u32 { horizon::SCALE } else { 1 };
+    move |index| {
+        let TerrainVertex { height, normal: [x, y, z, _] } = vertices[index as usize];
+        // From integers, so that the chunks which share a vertex agree on it exactly.
+        let half_cells = chunk.corner + (terrain::vertex_half_cells(index) * scale).as_ivec2();
+        let flat = world.camera.grid - half_cells.as_vec2().yx() * (0.5 * CELL_SIZE as f32);
+        (flat.extend(height - world.camera.origin.z), [x, y, z])
+    }
+}

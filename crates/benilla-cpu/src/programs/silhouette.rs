@@ -1,0 +1,28 @@
+//! Ground in flat fog colour: chunks past the end of the fog, and the horizon.
+
+use benilla_frame::layout::{ChunkRecord, FogKind};
+use glam::Vec4;
+
+use super::ground;
+use super::world::World;
+use crate::shader::{Quad, Shader};
+
+pub struct Silhouette<'a>(pub World<'a>);
+
+impl Shader for Silhouette<'_> {
+    type Varyings = ();
+
+    fn discards(&self) -> bool {
+        false
+    }
+
+    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, ()) {
+        let chunk = &self.0.records::<ChunkRecord>(5)[instance as usize];
+        let vertex = ground::vertices(&self.0, chunk);
+        move |index| (self.0.to_clip(chunk.space, vertex(index).0), ())
+    }
+
+    fn fragment(&self, _: &Quad<()>) -> impl Fn(()) -> Option<Vec4> {
+        |()| Some(self.0.fog(FogKind::Scene as u32).color.extend(1.0))
+    }
+}

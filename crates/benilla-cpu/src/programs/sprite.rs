@@ -1,0 +1,85 @@
+//! Unlit triangles made anew for each frame, and decals, which are the ground's own triangles.
+
+use benilla_frame::layout::{DecalLook, SpriteRecord, SpriteVertex};
+use benilla_math::blend::passes_alpha_test;
+use benilla_math::color::from_bytes;
+use benilla_math::decal;
+use benilla_math::fog::Fog;
+use benilla_math::model::BlendMode;
+use glam::{Vec2, Vec4};
+
+use super::world::World;
+use crate::resources::Group;
+use crate::shader::{Flat, Quad, Shader, varyings};
+use crate::texture::Texture;
+
+pub struct Sprite<'a> {
+    world: World<'a>,
+    styles: &'a [SpriteRecord],
+    texture: Texture<'a>,
+    decal: bool,
+}
+
+varyings! {
+    pub struct Varyings {
+        color: Vec4,
+        uv: Vec2,
+        depth: f32,
+        height: f32,
+        style: Flat<u32>,
+    }
+}
+
+impl<'a> Sprite<'a> {
+    pub fn new(world: World<'a>, material: Group<'a>, decal: bool) -> Self {
+        Self { styles: world.records(5), world, texture: material.texture(0, 1), decal }
+    }
+}
+
+impl Shader for Sprite<'_> {
+    type Varyings = Varyings;
+
+    fn discards(&self) -> bool {
+        true
+    }
+
+    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, Varyings) {
+        let (world, style) = (&self.world, &self.styles[instance as usize]);
+        let vertices = world.records::<SpriteVertex>(6);
+        let bias = Vec4::Z * (style.bias * world.camera.bias_scale);
+
+        move |index| {
+            let SpriteVertex { position, color, uv, height, .. } = vertices[index as usize];
+            let (color, depth) = (from_bytes(color), world.depth_of(position));
+            let varyings = Varyings { color, uv, depth, height, style: Flat(instance) };
+            (world.to_clip(style.space, position) + bias, varyings)
+        }
+    }
+
+    #[inline]
+    fn fragment(&self, quad: &Quad<Varyings>) -> impl Fn(Varyings) -> Option<Vec4> {
+        let style = &self.styles[quad.first().style.0 as usize];
+        let mode = BlendMode::ALL[style.mode as usize];
+        let (fog, look) = match self.decal {
+            true => (Fog::NONE, style.look),
+            false => (style.fog.into(), DecalLook::Effect as u32),
+        };
+        let filter = self.texture.filter(quad.gradient(|at| at.uv), 0.0);
+
+        move |at| {
+            if self.decal && !decal::is_inside(at.uv.extend(at.height)) {
+                return None;
+            }
+            let texel = filter.sample(at.uv);
+            if look == DecalLook::Ring as u32 {
+                return Some(decal::ring(texel, at.color, at.height));
+            }
+            if look == DecalLook::Shadow as u32 {
+                return Some(decal::blob_shadow(texel, at.color.w, at.height).extend(1.0));
+            }
+            let color = mode.shade(texel, at.color.truncate(), at.color.w);
+            passes_alpha_test(color.w, mode.alpha_threshold(at.color.w))
+                .then(|| fog.apply(color.truncate(), at.depth).extend(color.w))
+        }
+    }
+}

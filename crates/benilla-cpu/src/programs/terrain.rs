@@ -1,0 +1,101 @@
+//! Terrain chunks: lit at their vertices, and splatted, shadowed and fogged at their pixels.
+
+use benilla_frame::layout::{ChunkRecord, FogKind, PAGE_MAPS, Space};
+use benilla_math::light::SHININESS;
+use benilla_math::terrain;
+use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4};
+
+use super::ground;
+use super::world::World;
+use crate::resources::Group;
+use crate::shader::{Flat, Quad, Shader, varyings};
+use crate::texture::Texture;
+
+/// With `ANIMATED`, layers may scroll or be unlit.
+pub struct Terrain<'a, const LAYERS: usize, const ANIMATED: bool = false> {
+    world: World<'a>,
+    chunks: &'a [ChunkRecord],
+    layers: [Texture<'a>; LAYERS],
+    page: Texture<'a>,
+}
+
+varyings! {
+    pub struct Varyings {
+        primary: Vec3A,
+        sheen: Vec3A,
+        uv: Vec2,
+        depth: f32,
+        chunk: Flat<u32>,
+    }
+}
+
+impl<'a, const LAYERS: usize, const ANIMATED: bool> Terrain<'a, LAYERS, ANIMATED> {
+    pub fn new(world: World<'a>, textures: Group<'a>) -> Self {
+        let layers = std::array::from_fn(|layer| textures.texture(layer, 5));
+        Self { chunks: world.records(5), world, layers, page: textures.texture(4, 6) }
+    }
+}
+
+impl<const LAYERS: usize, const ANIMATED: bool> Shader for Terrain<'_, LAYERS, ANIMATED> {
+    type Varyings = Varyings;
+
+    fn discards(&self) -> bool {
+        false
+    }
+
+    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, Varyings) {
+        let (world, chunk) = (&self.world, &self.chunks[instance as usize]);
+        let (vertex, lights) = (ground::vertices(world, chunk), world.chosen_lights(chunk.lights));
+        move |index| {
+            let (position, normal) = vertex(index);
+            let normal = terrain::normal(normal);
+            let varyings = Varyings {
+                primary: world.sun.primary(normal, lights(position, normal)).into(),
+                sheen: world.sun.sheen(normal, world.to_eye(position), SHININESS).into(),
+                uv: terrain::vertex_uv(index),
+                depth: world.depth_of(position),
+                chunk: Flat(instance),
+            };
+            (world.to_clip(Space::World as u32, position), varyings)
+        }
+    }
+
+    #[inline]
+    fn fragment(&self, quad: &Quad<Varyings>) -> impl Fn(Varyings) -> Option<Vec4> {
+        let (camera, fog) = (self.world.camera, self.world.fog(FogKind::Scene as u32));
+        let chunk = &self.chunks[quad.first().chunk.0 as usize];
+        let slot = UVec2::new(chunk.map % PAGE_MAPS, chunk.map / PAGE_MAPS).as_vec2();
+        let gradient = quad.gradient(|at| at.uv * camera.tiling);
+        let filters = self.layers.each_ref().map(|layer| layer.filter(gradient, camera.mip_bias));
+
+        move |at| {
+            let sample = |layer: usize| {
+                let (mut uv, mut light) = (at.uv * camera.tiling, Vec4::ONE);
+                if ANIMATED {
+                    let offsets = &self.world.vectors[chunk.scroll as usize..][..2];
+                    uv += bytemuck::cast_slice::<Vec4, Vec2>(offsets)[layer];
+                    if chunk.unlit >> layer & 1 == 0 {
+                        light = at.primary.extend(1.0);
+                    }
+                }
+                filters[layer].sample(uv) * light
+            };
+            let map = (slot + terrain::clamp_map_uv(at.uv)) / PAGE_MAPS as f32;
+            let map = self.page.sample_first_level(map);
+            let weights = [1.0, map.x, map.y, map.z];
+
+            // A layer that has no weight here, or that a later one hides, is not sampled.
+            let base = weights[..LAYERS].iter().rposition(|&weight| weight == 1.0).unwrap_or(0);
+            let mut texel = Vec4::ZERO;
+            for layer in (base..LAYERS).filter(|&layer| weights[layer] > 0.0) {
+                texel = terrain::add_layer(texel, sample(layer), weights[layer]);
+            }
+
+            // Animated layers have taken their light one by one.
+            let primary = if ANIMATED { Vec3::ONE } else { at.primary.into() };
+            let color =
+                terrain::shade(texel, primary, at.sheen.into(), map.w.max(camera.least_lit));
+            Some(fog.apply(color, at.depth).extend(1.0))
+        }
+    }
+}

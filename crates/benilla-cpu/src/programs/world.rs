@@ -1,0 +1,73 @@
+//! What every program that draws the world shares.
+
+use benilla_frame::layout::{CameraRecord, Chosen, Environment, LightRecord, NONE};
+use benilla_math::fog::Fog;
+use benilla_math::light::{self, MAX_LIGHTS, PointLight, Sun};
+use benilla_math::model::Rows;
+use bytemuck::Pod;
+use glam::{Vec3, Vec4};
+
+use crate::resources::Group;
+
+/// The bindings of group 0, which [`benilla_frame::layout`] lists.
+pub struct World<'a> {
+    pub camera: &'a CameraRecord,
+    pub environment: &'a Environment,
+    pub sun: Sun,
+    /// The frame's stream.
+    pub vectors: &'a [Vec4],
+    group: Group<'a>,
+}
+
+impl<'a> World<'a> {
+    pub fn new(group: Group<'a>) -> Self {
+        let environment: &Environment = group.uniform(1);
+        let (camera, vectors) = (group.uniform(0), group.storage(8));
+        Self { camera, environment, sun: environment.sun.into(), vectors, group }
+    }
+
+    /// The records of one of the bindings whose kind depends on the program.
+    pub fn records<T: Pod>(&self, binding: usize) -> &'a [T] {
+        self.group.storage(binding)
+    }
+
+    #[inline]
+    pub fn to_clip(&self, space: u32, position: Vec3) -> Vec4 {
+        self.camera.projections[space as usize] * position.extend(1.0)
+    }
+
+    #[inline]
+    pub fn depth_of(&self, position: Vec3) -> f32 {
+        position.dot(self.camera.forward)
+    }
+
+    #[inline]
+    pub fn to_eye(&self, position: Vec3) -> Vec3 {
+        if self.camera.parallel == 0 { light::unit(-position) } else { -self.camera.forward }
+    }
+
+    #[inline]
+    pub fn fog(&self, kind: u32) -> Fog {
+        self.environment.fogs[kind as usize].into()
+    }
+
+    /// What the chosen lights add at a position with a normal.
+    pub fn chosen_lights(&self, chosen: Chosen) -> impl Fn(Vec3, Vec3) -> Vec3 {
+        let block: &[u8] = self.records(2);
+        let mut lights = [PointLight::new(Vec3::ZERO, Vec3::ZERO); MAX_LIGHTS];
+        let count = chosen.iter().take_while(|&&index| index != NONE).count();
+        for (light, index) in lights.iter_mut().zip(&chosen[..count]) {
+            let at = size_of::<Environment>() + *index as usize * size_of::<LightRecord>();
+            let record = &block[at..][..size_of::<LightRecord>()];
+            *light = bytemuck::pod_read_unaligned::<LightRecord>(record).into();
+            light.position -= self.camera.origin;
+        }
+        move |position, normal| light::point_lights(&lights[..count], position, normal)
+    }
+}
+
+/// The transform that a record or a palette holds as three vectors.
+#[inline]
+pub fn rows(vectors: &[Vec4]) -> Rows {
+    Rows { x: vectors[0], y: vectors[1], z: vectors[2] }
+}
