@@ -2,7 +2,7 @@
 
 use std::{io, path::Path, sync::Arc};
 
-use crate::{Name, name::printable};
+use crate::{MapEntry, Name, name::printable};
 
 /// The result of reading game data.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -61,11 +61,33 @@ pub enum Error {
         /// The most that are read.
         limit: usize,
     },
+    /// The scene would not take something that a file describes.
+    #[error("{file} cannot go into the scene: {cause}")]
+    Refused {
+        /// Where the file came from.
+        file: String,
+        /// The scene's reason.
+        cause: benilla_frame::Error,
+    },
+    /// A map was asked for that the folder lacks.
+    #[error("there is no map {wanted} in {searched}; {}", offer(.maps))]
+    UnknownMap {
+        /// The name or the id that was given.
+        wanted: Name,
+        /// The folders that were searched.
+        searched: String,
+        /// The maps that are there.
+        maps: Vec<MapEntry>,
+    },
 }
 
 impl Error {
     pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::Io { path: printable(path.display()), cause: Arc::new(cause) }
+    }
+
+    pub(crate) fn refused(file: &str) -> impl Fn(benilla_frame::Error) -> Self {
+        move |cause| Self::Refused { file: file.to_owned(), cause }
     }
 
     /// Passes `count` through if it is within `limit`.
@@ -77,4 +99,9 @@ impl Error {
             limit,
         })
     }
+}
+
+fn offer(maps: &[MapEntry]) -> String {
+    let names: Vec<_> = maps.iter().map(|map| map.name.to_string()).collect();
+    if names.is_empty() { "it has none".into() } else { format!("it has {}", names.join(", ")) }
 }

@@ -1,15 +1,41 @@
 //! Reads World of Warcraft 1.12.1 files into a benilla scene.
+//!
+//! [`Files`] says where to look. A [`World`] keeps the tiles of a map in a scene, a [`Subject`]
+//! is one tile, model or building by itself, and [`Assets`] gives a host textures and models to
+//! place as it likes. [`describe`] tells what is in a file.
+//!
+//! ```no_run
+//! use benilla_data::{Files, World};
+//! use benilla_frame::Scene;
+//!
+//! let mut scene = Scene::new();
+//! let mut world = World::open(&Files::open("WoW/Data")?, "Azeroth", &mut scene)?;
+//! let report = world.load_around(&mut scene, glam::vec2(-8950.0, -132.0), 777.0);
+//! report.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+//! # Ok::<(), benilla_data::Error>(())
+//! ```
 
+mod assets;
 pub mod demo;
 mod error;
+pub mod facts;
 mod files;
 pub mod formats;
 pub mod light;
 pub mod limits;
+mod maps;
 mod name;
+mod object;
 mod report;
+mod subject;
+mod world;
 
+pub use assets::Assets;
 pub use error::{Error, Result};
+pub use facts::describe;
 pub use files::{Files, Source};
-pub use name::Name;
-pub use report::{Report, Warning};
+pub use maps::{MapEntry, maps};
+pub use name::{Name, printable};
+pub use report::{Feature, Report, Warning};
+pub use subject::Subject;
+pub use world::World;

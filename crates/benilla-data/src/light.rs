@@ -38,13 +38,8 @@ pub fn map_id(files: &Files, map: &str) -> Result<Option<u32>> {
     if let Ok(id) = map.parse() {
         return Ok(Some(id));
     }
-    let (name, table) = (Name::from(map), Dbc::open(files, "Map")?);
-    for row in table.iter().flat_map(Dbc::rows) {
-        if row.name(1)? == name {
-            return Ok(Some(row.u32(0)));
-        }
-    }
-    Ok((0..).zip(["Azeroth", "Kalimdor"]).find(|known| name == known.1.into()).map(|known| known.0))
+    let name = Name::from(map);
+    Ok(crate::maps::listed(files)?.into_iter().find(|map| map.name == name).and_then(|map| map.id))
 }
 
 /// `Light`, `LightParams`, `LightIntBand`, `LightFloatBand` and `LightSkybox`, in the 1.12 layout.

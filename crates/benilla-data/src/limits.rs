@@ -21,3 +21,33 @@ pub const LIGHT_ROWS: usize = 1 << 18;
 
 /// Rows of the Light table on one map.
 pub const MAP_LIGHTS: usize = 2048;
+
+/// Tiles in a scene at once. Either continent has fewer.
+pub const RESIDENT_TILES: usize = 1024;
+
+/// Doodads, buildings and lights that one tile or one building places, those inside included.
+pub const OBJECTS: usize = 1 << 17;
+
+/// Groups in a WMO, whose files are numbered in three digits.
+pub const GROUPS: usize = 1000;
+
+/// Textures that one tile or model names.
+pub const TEXTURES: usize = 4096;
+
+/// Lights in an M2.
+pub const MODEL_LIGHTS: usize = 256;
+
+/// Indices that the batches of one M2 or one WMO group draw between them.
+pub const DRAWN_INDICES: usize = 1 << 22;
+
+/// Pairs in one WMO of a doodad and a light of its room, or of a vertex and a corner of a doorway.
+pub const PAIRS: usize = 1 << 23;
+
+/// How many times over an M2's arrays may cover its file. They can overlap, and rarely do.
+pub const ARRAY_OVERLAP: usize = 8;
+
+/// Batches in one M2 or one WMO group.
+pub const BATCHES: usize = 1 << 14;
+
+/// Rows in `Map.dbc`.
+pub const MAPS: usize = 1 << 14;

@@ -39,6 +39,16 @@ impl Name {
         self.parts().next_back().unwrap_or_default().into()
     }
 
+    /// The file `other` in the same folder.
+    pub(crate) fn sibling(&self, other: &Self) -> Self {
+        let folder = self.0.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |at| at + 1);
+        Self([&self.0[..folder], &other.0].concat().into())
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     fn split_extension(&self) -> (&[u8], &[u8]) {
         match self.0.split_last_chunk::<4>() {
             Some((stem, [b'.', extension @ ..])) => (stem, extension),
@@ -129,8 +139,8 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&b| b as char).collect(), Into::into)
 }
 
-/// Text that cannot drive a terminal.
-pub(crate) fn printable(text: impl fmt::Display) -> String {
+/// Text that cannot drive a terminal: control characters are escaped.
+pub fn printable(text: impl fmt::Display) -> String {
     let mut safe = String::new();
     for c in text.to_string().chars() {
         if c.is_control() { safe.extend(c.escape_default()) } else { safe.push(c) }

@@ -15,6 +15,21 @@ pub enum Warning {
     /// One of a WMO's group files was not found. The others are drawn.
     #[error("WMO group {0} is missing, and is not drawn")]
     MissingGroup(Name),
+    /// A WMO's skybox could not be loaded. The ordinary sky shows.
+    #[error("skybox {0} is missing, and the ordinary sky is drawn")]
+    MissingSkybox(Name),
+    /// An M2 takes a texture from the game's tables, and none was found for it.
+    #[error("model {0} has no skin of its own and none was found, so it is drawn green")]
+    MissingSkin(Name),
+    /// A frame of a liquid's texture was not found. With none at all, generated ones are drawn.
+    #[error("liquid frame {0} is missing, and others stand in for it")]
+    MissingFrame(Name),
+    /// A tile's content says that it lies somewhere else. It is drawn where its name says.
+    #[error("tile {0} was made for another place, and its doodads and WMOs stay there")]
+    MovedTile(Name),
+    /// Files hold a kind of thing that is skipped.
+    #[error("not drawn: {0}")]
+    NotDrawn(Feature),
     /// The Light tables name a row that they lack, or whose bands they lack.
     #[error("{table}.dbc has no usable row {id}; the built-in day stands in for it")]
     MissingLight {
@@ -23,6 +38,35 @@ pub enum Warning {
         /// The row's id.
         id: u32,
     },
+}
+
+/// Something that files can hold, and that is not drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Feature {
+    /// The MH2O chunk of 3.3.5-era tiles.
+    LaterWater,
+    /// The MCCV chunk of 3.3.5-era tiles.
+    TerrainColors,
+    /// An M2's particle emitters.
+    Particles,
+    /// An M2's ribbon emitters.
+    Ribbons,
+    /// An M2's lights that are not point lights.
+    DirectionalLights,
+}
+
+impl std::fmt::Display for Feature {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::LaterWater => "MH2O water",
+            Self::TerrainColors => "MCCV terrain colours",
+            Self::Particles => "the particles of models",
+            Self::Ribbons => "the ribbons of models",
+            Self::DirectionalLights => "the directional lights of models",
+        })
+    }
 }
 
 /// The outcome of a load that carried on past its troubles.

@@ -17,7 +17,9 @@ pub const NAME_LENGTH: usize = 256;
 /// How far a position may be from the origin, in yards. The map ends at 17067.
 pub const COORDINATE: f32 = 1e7;
 
-pub(crate) fn is_position(position: Vec3) -> bool {
+/// Whether every coordinate is finite and within [`COORDINATE`].
+#[inline]
+pub fn is_position(position: Vec3) -> bool {
     position.abs().cmple(Vec3::splat(COORDINATE)).all()
 }
 

@@ -4,6 +4,7 @@ mod folder;
 pub(crate) mod source;
 
 use std::{
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -27,12 +28,14 @@ const BASE_ARCHIVES: [&str; 10] =
 /// added afterwards is seen only by a new `Files`.
 #[derive(Clone, Debug, Default)]
 pub struct Files {
+    memory: BTreeMap<Name, Arc<[u8]>>,
     beside: Option<Arc<Entry>>,
     loose: Vec<Arc<Entry>>,
     archives: Vec<Arc<Archive>>,
 }
 
 enum Location<'a> {
+    Memory(&'a [u8]),
     Disk(&'a Path),
     Archive(&'a Archive, Block),
 }
@@ -51,7 +54,7 @@ impl Files {
         }
         loose.push(Arc::new(given));
         let archives = archives.iter().map(|path| Archive::open(path).map(Arc::new));
-        Ok(Self { beside: None, loose, archives: archives.collect::<Result<_>>()? })
+        Ok(Self { loose, archives: archives.collect::<Result<_>>()?, ..Self::default() })
     }
 
     /// These files, overridden by whatever lies in the folder of `file`. There, `A\B\c.blp` may
@@ -62,10 +65,18 @@ impl Files {
         Self { beside: Some(Arc::new(folder)), ..self.clone() }
     }
 
+    /// These files, overridden by one that the caller has in memory.
+    #[must_use]
+    pub fn with(mut self, name: impl Into<Name>, bytes: impl Into<Arc<[u8]>>) -> Self {
+        self.memory.insert(name.into(), bytes.into());
+        self
+    }
+
     /// Reads a file that may be absent.
     pub fn read(&self, name: impl Into<Name>) -> Result<Option<Source>> {
         let name = name.into();
         let read = |location| match location {
+            Location::Memory(bytes) => Ok(Source::new(&name, bytes.to_vec())),
             Location::Disk(path) => Source::from_disk(path),
             Location::Archive(archive, block) => archive.unpack(&name, block),
         };
@@ -83,11 +94,37 @@ impl Files {
         Ok(self.locate(&name.into())?.is_some())
     }
 
-    fn locate(&self, name: &Name) -> Result<Option<Location<'_>>> {
+    /// The names of the loose files and folders beside `name`. Archives cannot be listed.
+    pub(crate) fn siblings(&self, name: &Name) -> Result<BTreeSet<Name>> {
         let parts: Vec<_> = name.parts().collect();
+        let mut siblings = BTreeSet::new();
+        for (root, parts) in self.loose_places(&parts) {
+            let folders = root.find(parts.split_last().map_or(&[], |(_, folder)| folder))?;
+            for folder in folders.into_iter().filter(|folder| folder.path.is_dir()) {
+                let entries = folder.listing()?.values().flatten();
+                let names = entries.filter_map(|entry| entry.path.file_name());
+                siblings.extend(names.map(|name| name.as_encoded_bytes().into()));
+            }
+        }
+        Ok(siblings)
+    }
+
+    /// Each folder that is searched, with the path to follow in it.
+    fn loose_places<'p>(
+        &self,
+        parts: &'p [&[u8]],
+    ) -> impl Iterator<Item = (&Entry, &'p [&'p [u8]])> {
         let tails = (0..parts.len()).map(|skip| &parts[skip..]);
-        let beside = tails.filter_map(|tail| Some((self.beside.as_ref()?, tail)));
-        for (folder, parts) in beside.chain(self.loose.iter().map(|folder| (folder, &parts[..]))) {
+        let beside = tails.filter_map(|tail| Some((self.beside.as_deref()?, tail)));
+        beside.chain(self.loose.iter().map(move |folder| (&**folder, parts)))
+    }
+
+    fn locate(&self, name: &Name) -> Result<Option<Location<'_>>> {
+        if let Some(bytes) = self.memory.get(name) {
+            return Ok(Some(Location::Memory(bytes)));
+        }
+        let parts: Vec<_> = name.parts().collect();
+        for (folder, parts) in self.loose_places(&parts) {
             if let Some(path) = folder.find_file(parts)? {
                 return Ok(Some(Location::Disk(path)));
             }

@@ -1,7 +1,23 @@
 //! The file formats, one module each. Every count is checked against the file's length before
 //! anything is allocated for it.
 
+pub(crate) mod adt;
 pub mod dbc;
+mod format;
+pub(crate) mod m2;
 pub mod mpq;
+pub(crate) mod placement;
 pub(crate) mod span;
 pub mod texture;
+pub(crate) mod wdl;
+pub(crate) mod wdt;
+pub(crate) mod wmo;
+
+pub use format::Format;
+
+/// What a batch with no texture samples.
+pub(crate) fn white() -> benilla_frame::Texture {
+    static WHITE: std::sync::LazyLock<benilla_frame::Texture> =
+        std::sync::LazyLock::new(|| benilla_frame::Texture::solid([u8::MAX; 4]));
+    WHITE.clone()
+}

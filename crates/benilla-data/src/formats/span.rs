@@ -1,8 +1,10 @@
 //! Bounds-checked reading, for every format.
 
-use std::fmt;
+use std::{cell::Cell, fmt};
 
+use benilla_math::color::Rgb8;
 use bytemuck::Pod;
+use glam::Vec3;
 
 use crate::{Error, Name, Result, Source, limits};
 
@@ -28,9 +30,32 @@ enum Place {
 pub(crate) trait Fields {
     /// The field at `offset`, which is a constant of the format and need not be aligned.
     fn at<T: Pod>(&self, offset: usize) -> T;
+
+    /// A 32-bit count, offset or index.
+    fn long(&self, offset: usize) -> usize {
+        self.at::<u32>(offset) as usize
+    }
+
+    /// A 16-bit count or index.
+    fn short(&self, offset: usize) -> usize {
+        self.at::<u16>(offset).into()
+    }
+
+    /// Floats that only shade, where junk is read as zero.
+    fn finite<const N: usize>(&self, offset: usize) -> [f32; N] {
+        let floats = std::array::from_fn(|i| self.at::<f32>(offset + 4 * i));
+        floats.map(|float| if float.is_finite() { float } else { 0.0 })
+    }
+
+    /// A BGRA colour, without its alpha.
+    fn color(&self, offset: usize) -> Rgb8 {
+        let [b, g, r] = self.at(offset);
+        Rgb8::new(r, g, b)
+    }
 }
 
 impl<const N: usize> Fields for [u8; N] {
+    #[inline]
     fn at<T: Pod>(&self, offset: usize) -> T {
         bytemuck::pod_read_unaligned(&self[offset..offset + size_of::<T>()])
     }
@@ -95,6 +120,11 @@ impl<'a> Span<'a> {
         Self { bytes, offset: self.offset.saturating_add(offset), ..*self }
     }
 
+    /// One of this span's parts, lengthened to this span's end.
+    pub fn rest_from(&self, part: Self) -> Self {
+        Self { place: part.place, ..self.skip(part.offset - self.offset) }
+    }
+
     /// At most the first `length` bytes, under a new name.
     pub fn named(&self, place: &'static str, length: usize) -> Self {
         let bytes = self.bytes.get(..length).unwrap_or(self.bytes);
@@ -130,6 +160,21 @@ impl<'a> Span<'a> {
         };
         let length = rest.iter().position(|&byte| byte == 0).unwrap_or(rest.len());
         Ok(rest[..self.limit("bytes in a name", length, limits::NAME_BYTES)?].into())
+    }
+
+    /// The record of `N` bytes that another record refers to by its number.
+    pub fn nth<const N: usize>(&self, index: usize) -> Result<&'a [u8; N]> {
+        let records = self.records();
+        let absent = || format!("entry {index} is wanted, and it has {}", records.len());
+        records.get(index).ok_or_else(|| self.damaged(absent()))
+    }
+
+    /// Passes a vector through if it is finite, and no larger than a scene allows.
+    pub fn position(&self, position: Vec3) -> Result<Vec3> {
+        if !benilla_frame::limits::is_position(position) {
+            return Err(self.damaged(format_args!("{position:?} is out of range")));
+        }
+        Ok(position)
     }
 
     /// The tag and the declared size of the chunk that starts at `offset`.
@@ -172,6 +217,25 @@ impl<'a> Span<'a> {
             return Err(self.unsupported(named(found), named(version)));
         }
         self.chunks(slack)
+    }
+}
+
+/// A limit on a total that grows as a file is read.
+pub(crate) struct Budget {
+    what: &'static str,
+    limit: usize,
+    spent: Cell<usize>,
+}
+
+impl Budget {
+    pub fn new(what: &'static str, limit: usize) -> Self {
+        Self { what, limit, spent: Cell::new(0) }
+    }
+
+    pub fn spend(&self, file: &str, count: usize) -> Result<()> {
+        let total = self.spent.get().saturating_add(count);
+        self.spent.set(Error::limit(file, self.what, total as u64, self.limit)?);
+        Ok(())
     }
 }
 

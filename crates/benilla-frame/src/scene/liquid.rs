@@ -42,7 +42,8 @@ impl Liquid {
         }
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    /// Whether a scene would take it, for a loader that wants to name the place at fault.
+    pub fn check(&self) -> Result<(), Error> {
         let require = |holds, why| Error::require(holds, "liquid", why);
         let [columns, rows] = self.cells.map(u64::from);
         Error::check_limit("cells along a liquid", columns.max(rows), 1024)?;

@@ -1,0 +1,37 @@
+//! Values that are made once, by whichever thread asks first.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::lock;
+use crate::Name;
+
+#[derive(Debug)]
+pub(super) struct Cache<T>(Mutex<FxHashMap<Name, Arc<OnceLock<Option<T>>>>>);
+
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: Clone> Cache<T> {
+    /// Others who ask meanwhile wait, so `make` must not use rayon: its thread could be handed
+    /// the job of one of them.
+    pub fn get(&self, name: &Name, make: impl FnOnce() -> Option<T>) -> Option<T> {
+        let cell = Arc::clone(lock(&self.0).entry(name.clone()).or_default());
+        cell.get_or_init(make).clone()
+    }
+
+    /// Drops the values that nobody else holds. That a name has no value is remembered.
+    pub fn trim(&self, is_shared: impl Fn(&T) -> bool) {
+        let unused = |_: &Name, cell: &mut Arc<OnceLock<Option<T>>>| {
+            Arc::strong_count(cell) == 1
+                && matches!(cell.get(), Some(Some(value)) if !is_shared(value))
+        };
+        let unused: Vec<_> = lock(&self.0).extract_if(unused).collect();
+        // Freed after the lock is let go.
+        drop(unused);
+    }
+}

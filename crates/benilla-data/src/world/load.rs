@@ -1,0 +1,90 @@
+//! The costly half of loading, which needs no scene.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use benilla_frame::{Chunk, LiquidKind, Scene, Texture, Tile};
+use benilla_math::grid::TileId;
+
+use crate::{
+    Assets, Error, Result,
+    formats::{
+        adt::{Adt, AlphaDepth},
+        placement::Placement,
+        span::Budget,
+    },
+    limits,
+    object::{self, Part},
+};
+
+/// A doodad or a WMO as one file lists it.
+#[derive(Debug)]
+pub(crate) struct Object {
+    pub placement: Placement,
+    pub parts: Vec<Part>,
+    /// The file that lists it.
+    pub origin: Arc<str>,
+}
+
+/// A tile, ready to go into a scene.
+#[derive(Debug)]
+pub(crate) struct Loaded {
+    pub tile: Tile,
+    /// In the order of their ids, each once.
+    pub objects: Vec<Arc<Object>>,
+    pub frames: Frames,
+}
+
+/// The textures of the liquids that something has.
+#[derive(Debug)]
+pub(crate) struct Frames(Vec<(LiquidKind, Vec<Texture>)>);
+
+impl Frames {
+    pub fn load<'a>(
+        assets: &Assets,
+        chunks: &[Chunk],
+        parts: impl Iterator<Item = &'a Part>,
+    ) -> Self {
+        let ground = chunks.iter().flat_map(|chunk| &chunk.liquids).map(|liquid| liquid.kind);
+        let kinds: BTreeSet<_> = ground.chain(parts.flat_map(Part::liquids)).collect();
+        Self(kinds.into_iter().map(|kind| (kind, assets.frames(kind))).collect())
+    }
+
+    /// Frames that the scene has already are kept.
+    pub fn install(self, scene: &mut Scene) {
+        for (kind, frames) in self.0 {
+            let slot = &mut scene.art.liquids[kind as usize];
+            if slot.is_empty() {
+                *slot = frames;
+            }
+        }
+    }
+}
+
+impl Loaded {
+    /// `depth` is what the map's WDT says, if there is one.
+    pub fn new(
+        assets: &Assets,
+        origin: &str,
+        adt: Adt,
+        id: TileId,
+        depth: Option<AlphaDepth>,
+    ) -> Result<Self> {
+        let chunks = adt.chunks(adt.alpha_depth(depth)?, |name| assets.layer(name))?;
+        assets.skip(adt.not_drawn);
+
+        let mut placements = [adt.wmos, adt.doodads].concat();
+        placements.sort_by_key(Placement::key);
+        placements.dedup_by_key(|placement| placement.key());
+        let (origin, budget) = (Arc::<str>::from(origin), Budget::new("objects", limits::OBJECTS));
+        let load = |placement| {
+            let parts = object::parts(assets, &placement);
+            budget.spend(&origin, parts.iter().map(Part::count).sum())?;
+            Ok(Arc::new(Object { placement, parts, origin: origin.clone() }))
+        };
+        let objects: Vec<_> = placements.into_iter().map(load).collect::<Result<_>>()?;
+
+        let frames = Frames::load(assets, &chunks, objects.iter().flat_map(|object| &object.parts));
+        let tile = Tile::new(id, id.chunks().zip(chunks)).map_err(Error::refused(&origin))?;
+        Ok(Self { tile, objects, frames })
+    }
+}
