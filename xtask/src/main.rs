@@ -1,3 +1,32 @@
-//! Parity, benchmarks and the test run.
+//! The project's own checks and benchmarks: `cargo xtask --help`.
 
-fn main() {}
+mod gpus;
+mod parity;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Checks and benchmarks. All but `test` also run as a bare binary, with no cargo or source tree.
+#[derive(Parser)]
+enum Command {
+    /// Proves that the GPU backends agree with benilla-math and with the CPU backend.
+    GpuParity(parity::Args),
+    /// Runs every check: format, lints, no_std, docs, features, tests, examples and parity.
+    Test(test::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::GpuParity(args) => parity::run(&args),
+        Command::Test(args) => test::run(&args),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -38,6 +38,8 @@ pub mod order;
 pub mod placement;
 pub mod random;
 pub mod sky;
+#[cfg(feature = "proptest")]
+pub mod strategies;
 pub mod terrain;
 pub mod tint;
 pub mod water;

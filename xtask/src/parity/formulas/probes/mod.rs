@@ -1,0 +1,54 @@
+//! The probes: for each formula, its WGSL call, its strategy, its bound and its Rust twin.
+
+mod glow;
+mod light;
+mod model;
+mod surface;
+
+use super::bounds::STEP;
+use super::probe::Probe;
+
+type Probes = Vec<Box<dyn Probe>>;
+
+/// Reads a `Sun` and a `PointLight`.
+const LIGHTS: &str = "
+    fn sun() -> Sun { return Sun(v3(), v3(), v3(), v3()); }
+    fn point() -> PointLight { return PointLight(v3(), v3(), f()); }";
+
+/// Every probe, in order of name.
+pub fn all() -> Probes {
+    let families = [glow::all(), light::all(), model::all(), surface::all()];
+    let mut probes: Probes = families.into_iter().flatten().collect();
+    probes.sort_by_key(|probe| probe.name());
+    probes
+}
+
+/// `value`, moved to one side by the rounding distance of numbers as large as `scale`.
+fn nudged(value: f32, scale: f32, side: f32) -> f32 {
+    value + side * 4.0 * STEP * scale.abs()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    /// Each name in `wgsl` that is followed by a parenthesis.
+    fn calls(wgsl: &str) -> impl Iterator<Item = &str> {
+        let pieces = wgsl.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
+        pieces.filter_map(|piece| piece.strip_suffix('('))
+    }
+
+    #[test]
+    fn every_function_of_the_library_is_probed() {
+        let probes = super::all();
+        let mut reached: BTreeSet<_> =
+            probes.iter().flat_map(|probe| calls(probe.wgsl())).collect();
+        let functions = benilla_shaders::LIBRARY.split("\nfn ").skip(1);
+        let mut left: Vec<_> = functions.map(|text| text.split_once('(').unwrap()).collect();
+        assert!(left.len() > 50);
+        while let Some(at) = left.iter().position(|(name, _)| reached.contains(name)) {
+            reached.extend(calls(left.swap_remove(at).1));
+        }
+        assert_eq!(left.iter().map(|(name, _)| *name).collect::<Vec<_>>(), [""; 0]);
+    }
+}
