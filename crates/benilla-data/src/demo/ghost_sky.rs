@@ -3,11 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use benilla_frame::{Coordinates, Error, Material, Model, Track, Wrap};
-use benilla_math::{
-    daylight::{Slot, TimeOfDay, built_in},
-    model::BlendMode,
-    random::Rng,
-};
+use benilla_math::{model::BlendMode, random::Rng};
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::{
@@ -23,7 +19,6 @@ const EYE_OF_STORM: Vec3 = vec3(0.86, 0.36, 0.36);
 /// A skybox of three batches: a backdrop, dark cloud, and added streaks that turn faster.
 pub fn ghost_sky() -> Result<Model, Error> {
     let noise = Noise::new(Rng::new(0));
-    let fog = built_in::profile(Slot::Death).sample(TimeOfDay::NOON).fog_color.to_vec3();
     let material = |blend| Material {
         blend,
         unlit: true,
@@ -34,17 +29,17 @@ pub fn ghost_sky() -> Result<Model, Error> {
     };
     let mut mesh = Mesh::default();
 
-    mesh.ball(16, |out| out * RADIUS);
-    let backdrop = mesh
-        .batch(paint::opaque(64, |uv| fog.lerp(paint::rgb(0x202830), smooth(0.48, 0.25, uv.y))));
-    (backdrop.material, backdrop.stage.wrap) = (material(BlendMode::Opaque), [Wrap::Clamp; 2]);
+    // So far away that it is the frame's fog colour, and meets the horizon on any map.
+    mesh.ball(8, |out| out * 500.0 * RADIUS);
+    let backdrop = mesh.batch(paint::opaque(1, |_| paint::rgb(0x505C64)));
+    backdrop.material = Material { unfogged: false, ..material(BlendMode::Opaque) };
 
     // Clouds thin out towards the horizon, which the second texture coordinates measure.
     let above_horizon = paint::texture(32, |uv| Vec3::ONE.extend(smooth(0.02, 0.5, uv.y)));
     let dark = paint::texture(128, |uv| {
         let cloud = noise.tile(uv, [4, 16], 3);
         between(0x0C1014, 0x68747C, 0.75 - uv.y + 0.4 * cloud)
-            .extend(smooth(-0.6, 0.5, cloud) * smooth(1.0, 0.85, uv.y))
+            .extend(smooth(-1.6, 0.5, cloud) * smooth(1.0, 0.85, uv.y))
     });
     let pale = paint::texture(128, |uv| {
         let streaks =

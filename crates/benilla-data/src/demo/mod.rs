@@ -28,7 +28,7 @@ use benilla_math::random::Rng;
 use glam::{Vec2, vec2, vec3};
 
 pub use figure::{Action, Figure};
-use ghost_sky::ghost_sky;
+pub(crate) use ghost_sky::ghost_sky;
 
 use land::{Land, Relief};
 use noise::Noise;

@@ -5,6 +5,7 @@ mod loader;
 mod objects;
 mod prefetch;
 mod reach;
+mod sky;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -23,7 +24,6 @@ use rayon::prelude::*;
 use crate::{
     Assets, Error, Files, MapEntry, Report, Result, Subject, Warning,
     formats::{adt::Adt, wdl, wdt::Wdt},
-    light::LightTables,
     limits, object,
 };
 
@@ -93,7 +93,7 @@ impl World {
         }
         let horizon = assets.read(&entry.file(".wdl"), wdl::parse).unwrap_or_default();
         horizon.iter().for_each(|(id, tile)| scene.set_horizon(*id, Some(tile)));
-        light(scene, &assets, entry.id);
+        sky::load(scene, &assets, entry.id);
 
         Ok(Self {
             map: Arc::new(Map { entry, wdt, assets }),
@@ -284,15 +284,4 @@ impl World {
         self.objects.release(id, &objects);
         (scene.remove_tile(id), objects)
     }
-}
-
-/// Gives the scene the map's daylight, and the game's textures for decals.
-fn light(scene: &mut Scene, assets: &Assets, map: Option<u32>) {
-    if let Some(tables) = assets.keep(LightTables::open(assets.files())).flatten() {
-        let mut report = Report::default();
-        scene.sky.daylight = assets.keep(tables.daylight(map, &mut report)).unwrap_or_default();
-        report.warnings.into_iter().for_each(|warning| assets.warn(warning));
-    }
-    scene.art.ring = assets.find_texture(r"Textures\UnitSelectTexture.blp");
-    scene.art.shadow = assets.find_texture(r"Textures\ShadowBlob.blp");
 }

@@ -4,6 +4,7 @@ mod demo;
 mod files;
 mod light;
 mod make;
+mod sky;
 mod tables;
 mod textures;
 

@@ -1,0 +1,53 @@
+//! What a map is lit by, and what its sky is made of.
+
+use std::collections::BTreeMap;
+
+use benilla_frame::{
+    Model, Scene,
+    sky::{Daylight, SkyTexture},
+};
+
+use crate::{Assets, Error, Report, demo::ghost_sky, light::LightTables};
+
+const TEXTURES: [(SkyTexture, &str); 8] = [
+    (SkyTexture::Sun, r"Textures\sunCenter.blp"),
+    (SkyTexture::WhiteMoon, r"Textures\moon.blp"),
+    (SkyTexture::SecondMoon, r"Textures\moon02.blp"),
+    (SkyTexture::SunGlare, r"Textures\sunGlare.blp"),
+    (SkyTexture::MoonGlare, r"Textures\moonGlare.blp"),
+    (SkyTexture::RainDrop, r"Textures\Weather\RainDrop01.blp"),
+    (SkyTexture::Splash, r"Textures\Weather\RainDropSplash01.blp"),
+    (SkyTexture::Snowflake, r"Textures\Weather\SnowFlake01.blp"),
+];
+
+/// Gives the scene the daylight and the sky of a map, in place of any earlier one's.
+pub(super) fn load(scene: &mut Scene, assets: &Assets, map: Option<u32>) {
+    let sky = &mut scene.sky;
+    sky.daylight = daylight(assets, map).unwrap_or_default();
+    sky.skyboxes = skyboxes(assets, &sky.daylight);
+    sky.stars = assets.find_model(r"Environments\Stars\Stars.m2");
+    let found = |(which, name)| Some((which, assets.find_texture(name)?));
+    sky.textures = TEXTURES.into_iter().filter_map(found).collect();
+    scene.art.ring = assets.find_texture(r"Textures\UnitSelectTexture.blp");
+    scene.art.shadow = assets.find_texture(r"Textures\ShadowBlob.blp");
+}
+
+fn daylight(assets: &Assets, map: Option<u32>) -> Option<Daylight> {
+    let (tables, mut report) =
+        (assets.keep(LightTables::open(assets.files()))??, Report::default());
+    let daylight = assets.keep(tables.daylight(map, &mut report));
+    report.warnings.into_iter().for_each(|warning| assets.warn(warning));
+    daylight
+}
+
+/// Every skybox that the daylight names. The demo's stands in for those that are missing.
+fn skyboxes(assets: &Assets, daylight: &Daylight) -> BTreeMap<String, Model> {
+    let stand_in = std::cell::LazyCell::new(|| {
+        assets.keep(ghost_sky().map_err(Error::refused("the generated skybox")))
+    });
+    let ambiences = daylight.zones.iter().map(|(_, zone)| zone).chain([&daylight.base]);
+    let load = |name: &String| {
+        Some((name.clone(), assets.find_model(name.as_str()).or_else(|| stand_in.clone())?))
+    };
+    ambiences.filter_map(|ambience| ambience.ghost_skybox.as_ref()).filter_map(load).collect()
+}
