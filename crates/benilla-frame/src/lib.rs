@@ -1,6 +1,6 @@
 //! benilla's retained scene, its planner, and the frame that every backend replays.
 //!
-//! A [`Scene`] holds what can be drawn and a [`View`] says how to look at it. A `Renderer` plans
+//! A [`Scene`] holds what can be drawn and a [`View`] says how to look at it. A [`Renderer`] plans
 //! the two into a [`Frame`](frame::Frame), which its [`Backend`] replays. Most programs depend on
 //! the `benilla` crate, which re-exports all of this.
 
@@ -13,8 +13,10 @@ pub mod layout;
 pub mod limits;
 mod output;
 mod plan;
+mod renderer;
 mod scene;
 pub mod sky;
+mod stats;
 mod view;
 
 pub use backend::{
@@ -25,7 +27,9 @@ pub use camera::{Camera, Lens};
 pub use error::Error;
 pub use frame::{Size, Wrap};
 pub use output::{Encoding, Glow, Picture};
+pub use renderer::Renderer;
 pub use scene::*;
+pub use stats::{Stats, Uploaded};
 pub use view::{Overrides, Show, View};
 
 /// A number that no other call in this process returns, for identities and revisions. Never 0.

@@ -98,6 +98,16 @@ impl Batch {
         }
     }
 
+    /// Whether any of its tracks depends on the playhead.
+    pub(crate) fn changes(&self) -> bool {
+        let moves = |stage: &Stage| stage.motion.has_keys();
+        self.color.changes()
+            || self.alpha.changes()
+            || self.transparency.changes()
+            || moves(&self.stage)
+            || self.second.as_ref().is_some_and(moves)
+    }
+
     pub(crate) fn alpha_at(&self, playhead: Playhead) -> f32 {
         self.alpha.sample(playhead, 1.0) * self.transparency.sample(playhead, 1.0)
     }
@@ -211,6 +221,11 @@ impl Model {
                 || light.intensity.changes()
                 || light.visible.changes()
         };
+        // Tells apart models that differ only in their skins.
+        let hue = |batch: &Batch| {
+            let least = batch.stage.texture.levels().last().map_or(&[0; 3][..], |rgba| rgba);
+            Vec3::from_array([0, 1, 2].map(|channel| least[channel].into()))
+        };
         Ok(Self(Shared::new(Checked {
             bounds,
             sphere: desc.sphere.unwrap_or(rest),
@@ -220,7 +235,7 @@ impl Model {
             billboards,
             lights_change: lights.iter().any(changes),
             reach: farthest(Vec3::ZERO),
-            rank: rank(positions()),
+            rank: rank(positions().chain(batches.iter().map(hue))),
             stand: desc.sequences.iter().position(|sequence| sequence.id == 0).unwrap_or(0),
             desc,
         })))

@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec3, Vec4};
 use super::model::rank;
 use super::pool::{Handle, Object};
 use super::{Building, Group, GroupVertex, InLiquid, InstanceLight, Scene};
-use crate::{Bounds, Error, limits, unique};
+use crate::{Bounds, Error, limits};
 
 /// A placed building in a scene.
 pub type BuildingId = Handle<Building>;
@@ -32,7 +32,6 @@ pub(crate) struct Site {
     pub bounds: Bounds,
     /// Of each group's mesh, in the world.
     pub groups: Vec<Bounds>,
-    pub identity: u64,
     /// Comes from its building and position, so that ties are broken alike in every run.
     pub rank: u32,
 }
@@ -122,7 +121,6 @@ impl Scene {
             inverse: transform.inverse(),
             bounds: building.bounds().transformed(&transform),
             groups: groups.collect(),
-            identity: unique(),
             rank: rank([transform.translation.into()]) ^ building.0.rank,
             building,
             transform,

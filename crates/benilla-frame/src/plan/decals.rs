@@ -1,0 +1,105 @@
+//! Redraws the ground inside a box under a projected texture.
+
+use benilla_math::decal::DecalBox;
+use benilla_math::grid::{CHUNK_SIZE, ChunkId, HALF_EXTENT};
+use benilla_math::model::BlendMode;
+use benilla_math::order::{Offset, RasterBias, Rung, SortKey};
+use benilla_math::terrain;
+use glam::{UVec2, Vec3};
+
+use super::painter::{Painter, Sprites};
+use super::shot::Shot;
+use crate::frame::Program;
+use crate::layout::{DecalLook, Space, SpriteRecord, SpriteVertex};
+use crate::scene::rank;
+use crate::{Bounds, Texture, Wrap};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Decal<'a> {
+    pub area: DecalBox,
+    pub texture: &'a Texture,
+    pub color: [u8; 4],
+    pub mode: BlendMode,
+    pub look: DecalLook,
+}
+
+impl<'a> Decal<'a> {
+    pub fn effect(area: DecalBox, texture: &'a Texture, color: [u8; 4], mode: BlendMode) -> Self {
+        Self { area, texture, color, mode, look: DecalLook::Effect }
+    }
+}
+
+/// Whole triangles are drawn and cut per pixel: clipping them would move their depths.
+pub(super) fn paint(shot: &Shot, painter: &mut Painter, decal: &Decal) {
+    let [min, max] = decal.area.bounds();
+    let (bounds, shadow) = (Bounds { min, max }, decal.look == DecalLook::Shadow);
+    if !shot.frustum.sees(bounds)
+        || decal.area.half_size.min_element() <= 0.0
+        || decal.color[3] == 0
+    {
+        return;
+    }
+    let area = DecalBox { center: decal.area.center - shot.origin, ..decal.area };
+    let near = Bounds { min: min - shot.origin, max: max - shot.origin };
+    let first = painter.stream.align::<SpriteVertex>();
+    receivers(shot, bounds, shadow && shot.view.show.water, |corners| {
+        if Bounds::of(corners).touches(near) {
+            painter.stream.extend(corners.map(|position| {
+                let projected = area.project(position);
+                let vertex = SpriteVertex::new(position, projected.truncate(), decal.color);
+                SpriteVertex { height: projected.z, ..vertex }
+            }));
+        }
+    });
+    let elements = first..painter.stream.align::<SpriteVertex>();
+    let (rung, bias) = match shadow {
+        true => (Rung::BlobShadow, RasterBias::BLOB_SHADOW),
+        false => (Rung::GroundEffect, RasterBias::GROUND_EFFECT),
+    };
+    let key = SortKey::new(rung, -shot.depth(decal.area.center), Offset::NONE, rank([min, max]));
+    let material = painter.material(decal.texture, [Wrap::Clamp; 2], shot.view.anisotropy);
+    let (look, bias) = (decal.look as u32, bias.depth_scale() - 1.0);
+    let record = SpriteRecord { look, bias, ..SpriteRecord::default() };
+    let style = Sprites::new(material, decal.mode, Space::World);
+    painter.triangles(key, style, Program::Decal, record, elements);
+}
+
+/// Visits at least the triangles in `bounds`, relative to the origin, as their own programs place
+/// them.
+fn receivers(shot: &Shot, bounds: Bounds, liquids: bool, mut visit: impl FnMut([Vec3; 3])) {
+    let index = |point: Vec3| ((HALF_EXTENT - point.truncate().as_dvec2()) / CHUNK_SIZE).as_uvec2();
+    let (first, last) = (index(bounds.max), index(bounds.min));
+    let tiles = shot.scene.tiles().filter(|tile| tile.bounds().touches(bounds));
+    for tile in tiles {
+        let inside = |at: &ChunkId| {
+            (first.x..=last.x).contains(&at.row()) && (first.y..=last.y).contains(&at.column())
+        };
+        for at in tile.id().chunks().filter(inside) {
+            let Some(placed) = &tile.chunks[usize::from(at.number())] else { continue };
+            let (grid, corner) = (shot.grid_point(), shot.corner(at) * 2);
+            let place = |halves: UVec2, height: f32| {
+                let [east, south] = (corner + halves.as_ivec2()).as_vec2().to_array();
+                let offset =
+                    glam::Vec2::new(south, east) * (0.5 * benilla_math::grid::CELL_SIZE as f32);
+                (grid - offset).extend(height - shot.origin.z)
+            };
+            let vertices: [Vec3; terrain::VERTICES] = std::array::from_fn(|vertex| {
+                place(terrain::vertex_half_cells(vertex as u32), placed.welded[vertex])
+            });
+            for corners in terrain::triangles(placed.chunk.holes) {
+                visit(corners.map(|vertex| vertices[usize::from(vertex)]));
+            }
+            for liquid in placed.chunk.liquids.iter().filter(|_| liquids) {
+                let point =
+                    |at: u32| place(liquid.place(at) * 2, liquid.points[at as usize].height);
+                liquid.triangles().for_each(|corners| visit(corners.map(point)));
+            }
+        }
+    }
+    for (_, site) in shot.scene.sites.iter().filter(|_| shot.view.show.models) {
+        let transform = shot.relative(site.transform);
+        site.triangles(bounds, |_, corners| {
+            visit(corners.map(|corner| transform.transform_point3(corner.position)));
+        });
+    }
+}

@@ -1,0 +1,184 @@
+//! Culls instances, and draws them by model and batch.
+
+mod batch;
+mod instance;
+
+use benilla_math::animation::Playhead;
+use benilla_math::model::distance_fade;
+use benilla_math::order::{Offset, Rung, SortKey};
+use glam::{Affine3A, Vec3};
+
+use super::painter::Painter;
+use super::queue::Item;
+use super::shot::Shot;
+use crate::bounds::scale_of;
+use crate::frame::{Blend, Depth, Pipeline};
+use crate::layout::{Chosen, NONE, Space, chosen};
+use crate::scene::Standing;
+use crate::{Instance, Model};
+
+/// An instance in view.
+#[derive(Clone, Copy, Debug)]
+struct Seen {
+    /// Its model's rank, its depth and its own rank: the order of opaque draws.
+    order: u128,
+    slot: u32,
+    alpha: f32,
+}
+
+/// An instance whose record is in the stream.
+#[derive(Clone, Copy, Debug)]
+struct Ready {
+    slot: u32,
+    place: u32,
+    alpha: f32,
+    playhead: Playhead,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Models {
+    seen: Vec<Seen>,
+    ready: Vec<Ready>,
+    /// By slot: the instance's revision and the placement of lights for which they were chosen.
+    lights: Vec<([u64; 2], Chosen)>,
+    poser: instance::Poser,
+}
+
+/// The sphere that holds an instance with a rig, whose pose may be the host's.
+fn rigged_hull(standing: &Standing, pose: &[Affine3A]) -> (Vec3, f32) {
+    let Instance { model, transform, .. } = &standing.instance;
+    let (center, mut radius) = model.0.hull;
+    if !pose.is_empty() {
+        let rest = model.0.reach;
+        let posed = pose.iter().map(|bone| bone.translation.length() + scale_of(bone) * rest);
+        radius = center.length() + posed.fold(rest, f32::max);
+    }
+    (transform.transform_point3(center), radius * standing.scale)
+}
+
+impl Models {
+    pub fn paint(&mut self, shot: &Shot, painter: &mut Painter) {
+        let mut seen = std::mem::take(&mut self.seen);
+        cull(shot, &mut seen);
+        seen.sort_unstable_by_key(|seen| seen.order);
+        painter.stats.instances = seen.len();
+        let pool = &shot.scene.instances.pool;
+        let model = |seen: &Seen| pool.at(seen.slot as usize).map(|it| &it.instance.model);
+        for run in seen.chunk_by(|a, b| model(a) == model(b)) {
+            if let Some(model) = model(&run[0]) {
+                self.paint_run(shot, painter, model, run);
+            }
+        }
+        seen.clear();
+        self.seen = seen;
+    }
+
+    /// Draws instances of one model. Each of their opaque batches is one draw.
+    fn paint_run(&mut self, shot: &Shot, painter: &mut Painter, model: &Model, run: &[Seen]) {
+        let (pool, table) = (&shot.scene.instances.pool, &shot.scene.lights);
+        self.ready.clear();
+        self.poser.forget();
+        for &Seen { slot, alpha, .. } in run {
+            let Some(standing) = pool.at(slot as usize) else { continue };
+            if self.lights.len() <= slot as usize {
+                self.lights.resize(slot as usize + 1, Default::default());
+            }
+            let (chosen_for, lights) = &mut self.lights[slot as usize];
+            let now = [standing.revision, table.placement];
+            if std::mem::replace(chosen_for, now) != now {
+                *lights = chosen(&table.for_model(standing.instance.position()));
+            }
+            let (place, playhead) =
+                self.poser.record(shot, painter, &standing.instance, *lights, Space::World);
+            self.poser.project(shot, painter, standing, playhead, alpha);
+            self.ready.push(Ready { slot, place, alpha, playhead });
+        }
+        for (batch, index) in model.desc().batches.iter().zip(0..).filter(|(it, _)| !it.projected) {
+            let mut drawer = batch::Drawer::new(shot, painter, model, batch, Space::World);
+            for ready in &self.ready {
+                let Some((item, alpha)) = drawer.item(painter, ready) else { continue };
+                let opaque = batch.material.blend.is_opaque(alpha);
+                if opaque && item.pipeline.depth == Depth::SOLID {
+                    painter.queue.solid(item);
+                } else if let Some(standing) = pool.at(ready.slot as usize) {
+                    queue_in_order(shot, painter, standing, (item, index), opaque);
+                }
+            }
+        }
+    }
+
+    /// Draws a model around the eye, with all its batches on `rung` in file order.
+    pub fn paint_sky(
+        &mut self,
+        shot: &Shot,
+        painter: &mut Painter,
+        model: &Model,
+        rung: Rung,
+        alpha: f32,
+    ) {
+        let instance = Instance::new(model.clone(), Affine3A::from_translation(shot.origin));
+        self.poser.forget();
+        let (place, playhead) = self.poser.record(shot, painter, &instance, [NONE; 3], Space::Sky);
+        let ready = Ready { slot: NONE, place, alpha, playhead };
+        for (batch, index) in model.desc().batches.iter().zip(0..) {
+            let mut drawer = batch::Drawer::new(shot, painter, model, batch, Space::Sky);
+            if let Some((mut item, _)) = drawer.item(painter, &ready) {
+                item.pipeline.depth = Depth::TEST;
+                painter.queue.ladder(SortKey::new(rung, 0.0, Offset::skybox_batch(index), 0), item);
+            }
+        }
+    }
+}
+
+fn cull(shot: &Shot, seen: &mut Vec<Seen>) {
+    let (instances, camera) = (&shot.scene.instances, &shot.view.camera);
+    let fading = !camera.is_parallel();
+    let across = |to: Vec3| (to - shot.origin).truncate().length();
+    let mut see = |slot: u32, standing: &Standing| {
+        let (center, radius) = standing.sphere;
+        let mut alpha = standing.instance.alpha;
+        if fading && standing.instance.fades {
+            alpha *= distance_fade(radius, across(center), camera.far_clip);
+        }
+        if alpha > 0.0 {
+            let near =
+                u64::from(shot.depth(center).max(0.0).to_bits()) << 32 | u64::from(standing.rank);
+            let order = u128::from(standing.instance.model.0.rank) << 64 | u128::from(near);
+            seen.push(Seen { order, slot, alpha });
+        }
+    };
+    instances.index.visible(&shot.frustum, |member| {
+        if !fading || across(member.center) <= member.shows_within {
+            instances.pool.at(member.slot as usize).into_iter().for_each(|it| see(member.slot, it));
+        }
+    });
+    for &id in &instances.rigged {
+        let Ok(standing) = instances.pool.get(id) else { continue };
+        let (center, radius) = rigged_hull(standing, instance::host_pose(shot, &standing.instance));
+        if shot.frustum.sees_sphere(center, radius) {
+            see(id.index() as u32, standing);
+        }
+    }
+}
+
+/// Queues batch `index` of an instance where its place in the frame matters.
+fn queue_in_order(
+    shot: &Shot,
+    painter: &mut Painter,
+    standing: &Standing,
+    (item, index): (Item, u32),
+    opaque: bool,
+) {
+    let position = standing.instance.position();
+    let key = |rung, offset| SortKey::new(rung, -shot.depth(position), offset, standing.rank);
+    if opaque {
+        return painter.queue.veiling(key(Rung::World, Offset::batch(index)), item);
+    }
+    let rung = shot.rung(position, standing.sphere);
+    if item.pipeline.depth.write {
+        let twin =
+            Item { pipeline: Pipeline { blend: Blend::Keep, ..item.pipeline }, ..item.clone() };
+        painter.queue.ladder(key(rung, Offset::TWIN), twin);
+    }
+    painter.queue.ladder(key(rung, Offset::batch(index)), item);
+}

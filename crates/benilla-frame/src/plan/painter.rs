@@ -1,0 +1,127 @@
+//! What each part of the planner paints with.
+
+use benilla_math::fog::Fog;
+use benilla_math::model::BlendMode;
+use benilla_math::order::SortKey;
+use glam::{Vec2, Vec3};
+
+use super::queue::{Item, Queue};
+use super::store::Store;
+use super::stream::Stream;
+use crate::frame::{Cull, Depth, Frame, GroupId, Pipeline, Program, Recorder};
+use crate::layout::{Space, SpriteRecord, SpriteVertex};
+use crate::{Limits, Stats, Texture, Wrap};
+
+#[derive(Debug)]
+pub(super) struct Painter {
+    pub recorder: Recorder,
+    pub store: Store,
+    pub stream: Stream,
+    pub queue: Queue,
+    pub stats: Stats,
+    /// Counts frames, from 1.
+    pub frame: u64,
+}
+
+/// How a run of sprites is drawn.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sprites {
+    /// A [`Program::MATERIAL`] group, of which the first image is used.
+    pub material: GroupId,
+    pub mode: BlendMode,
+    /// Used as it is, whatever the mode.
+    pub fog: Fog,
+    pub space: Space,
+    pub depth: Depth,
+}
+
+impl Sprites {
+    /// Unfogged, and tested against depth without writing it.
+    pub fn new(material: GroupId, mode: BlendMode, space: Space) -> Self {
+        Self { material, mode, fog: Fog::NONE, space, depth: Depth::TEST }
+    }
+}
+
+impl SpriteVertex {
+    /// `position` is relative to the shot's origin, or in the sky's space to the eye.
+    pub(super) fn new(position: Vec3, uv: Vec2, color: [u8; 4]) -> Self {
+        Self { position, color, uv, ..Self::default() }
+    }
+
+    /// The two triangles of a quad. `right` and `up` run from its centre to its edges, and `uv`
+    /// are those of its top left corner and its bottom right.
+    pub(super) fn quad(
+        center: Vec3,
+        [right, up]: [Vec3; 2],
+        uv: [Vec2; 2],
+        color: [u8; 4],
+    ) -> [Self; 6] {
+        let corner = |(x, y): (usize, usize)| {
+            let position = center + [-right, right][x] + [up, -up][y];
+            Self::new(position, Vec2::new(uv[x].x, uv[y].y), color)
+        };
+        [(0, 0), (0, 1), (1, 0), (1, 0), (0, 1), (1, 1)].map(corner)
+    }
+}
+
+impl Painter {
+    pub fn new(limits: Limits) -> Self {
+        let mut recorder = Recorder::new();
+        let store = Store::new(&mut recorder, limits);
+        let (stream, queue, stats) = Default::default();
+        Self { recorder, store, stream, queue, stats, frame: 0 }
+    }
+
+    pub fn begin(&mut self) {
+        self.frame += 1;
+        self.stats = Stats::default();
+        self.stream.bytes.clear();
+        self.queue.clear();
+    }
+
+    pub fn finish(&mut self) -> &Frame {
+        let uploaded = &mut self.stats.uploaded;
+        uploaded.meshes = std::mem::take(&mut self.store.mesh_bytes);
+        uploaded.textures = std::mem::take(&mut self.store.texture_bytes);
+        uploaded.total = self.recorder.written();
+        self.recorder.finish()
+    }
+
+    /// The group of one texture, for use in this frame.
+    pub fn material(&mut self, texture: &Texture, wrap: [Wrap; 2], anisotropy: u8) -> GroupId {
+        self.store.stages(&mut self.recorder, [texture; 2], [wrap; 2], anisotropy)
+    }
+
+    /// Puts two-sided triangles on the ladder.
+    pub fn sprites(
+        &mut self,
+        key: SortKey,
+        style: Sprites,
+        vertices: impl IntoIterator<Item = SpriteVertex>,
+    ) {
+        let elements = self.stream.extend(vertices);
+        self.triangles(key, style, Program::Sprite, SpriteRecord::default(), elements);
+    }
+
+    /// Puts the sprite vertices at `elements` of the stream on the ladder. `record` gives what
+    /// `style` does not.
+    pub fn triangles(
+        &mut self,
+        key: SortKey,
+        style: Sprites,
+        program: Program,
+        record: SpriteRecord,
+        elements: std::ops::Range<u32>,
+    ) {
+        let Sprites { material, mode, fog, space, depth } = style;
+        let record =
+            SpriteRecord { fog: fog.into(), mode: mode as u32, space: space as u32, ..record };
+        let place = self.stream.push(&record);
+        // A decal is on its receiver's front; a sprite has two.
+        let cull = if program == Program::Decal { Cull::Back } else { Cull::None };
+        let pipeline = Pipeline { program, blend: mode.blend(0.0).into(), depth, cull };
+        let (material, instances) = (Some(material), place..place + 1);
+        self.queue
+            .ladder(key, Item { pipeline, material, space, indexed: None, elements, instances });
+    }
+}

@@ -1,0 +1,142 @@
+//! The draws of a frame, and their order.
+
+use std::ops::Range;
+
+use benilla_math::blend;
+use benilla_math::order::{Rung, SortKey};
+
+use crate::frame::{Blend, BufferId, Cull, Depth, Draw, GroupId, Pipeline, Program};
+use crate::layout::Space;
+
+/// A draw, less what is known only once the whole frame is planned.
+#[derive(Clone, Debug)]
+pub(super) struct Item {
+    pub pipeline: Pipeline,
+    pub material: Option<GroupId>,
+    pub space: Space,
+    /// The base vertex, if `elements` are places in the heap of indices.
+    pub indexed: Option<u32>,
+    pub elements: Range<u32>,
+    pub instances: Range<u32>,
+}
+
+/// The pipeline of an opaque, one-sided surface.
+pub(super) fn solid(program: Program) -> Pipeline {
+    Pipeline { program, blend: Blend::Replace, depth: Depth::SOLID, cull: Cull::Back }
+}
+
+pub(super) fn cull(two_sided: bool) -> Cull {
+    if two_sided { Cull::None } else { Cull::Back }
+}
+
+impl From<blend::Blend> for Blend {
+    fn from(blend: blend::Blend) -> Self {
+        match blend {
+            blend::Blend::ALPHA => Self::Alpha,
+            blend::Blend::ADD => Self::Add,
+            blend::Blend::ALPHA_ADD => Self::AlphaAdd,
+            blend::Blend::MULTIPLY => Self::Multiply,
+            blend::Blend::MULTIPLY_2X => Self::Multiply2x,
+            blend::Blend::MULTIPLY_ADD => Self::MultiplyAdd,
+            _ => Self::Replace,
+        }
+    }
+}
+
+impl Item {
+    /// Takes over `next` if that only adds instances.
+    fn absorb(&mut self, next: &Self) -> bool {
+        let joins = self.instances.end == next.instances.start
+            && (self.pipeline, self.material, self.space, self.indexed, &self.elements)
+                == (next.pipeline, next.material, next.space, next.indexed, &next.elements);
+        if joins {
+            self.instances.end = next.instances.end;
+        }
+        joins
+    }
+}
+
+/// Items under keys. Those of equal keys keep the order in which they came.
+#[derive(Debug, Default)]
+struct Sorted {
+    items: Vec<Item>,
+    order: Vec<(SortKey, usize)>,
+}
+
+impl Sorted {
+    fn push(&mut self, key: SortKey, item: Item) {
+        match self.items.last_mut().zip(self.order.last()) {
+            Some((last, &(last_key, _))) if last_key == key => {
+                if last.absorb(&item) {
+                    return;
+                }
+            }
+            _ => {}
+        }
+        self.order.push((key, self.items.len()));
+        self.items.push(item);
+    }
+
+    fn part(&self, part: Range<usize>) -> impl Iterator<Item = &Item> {
+        self.order[part].iter().map(|&(_, at)| &self.items[at])
+    }
+}
+
+/// The sky goes after all that hides it, so that it costs only the pixels where it shows.
+#[derive(Debug, Default)]
+pub(super) struct Queue {
+    solid: Vec<Item>,
+    veiling: Sorted,
+    ladder: Sorted,
+}
+
+impl Queue {
+    pub fn clear(&mut self) {
+        self.solid.clear();
+        for sorted in [&mut self.veiling, &mut self.ladder] {
+            sorted.items.clear();
+            sorted.order.clear();
+        }
+    }
+
+    /// Adds an opaque draw that tests and writes depth. These go first, in the order given.
+    #[inline]
+    pub fn solid(&mut self, item: Item) {
+        if !self.solid.last_mut().is_some_and(|last| last.absorb(&item)) {
+            self.solid.push(item);
+        }
+    }
+
+    /// Adds a draw of the opaque world that needs what is behind it, the sky included, drawn first.
+    pub fn veiling(&mut self, key: SortKey, item: Item) {
+        self.veiling.push(key, item);
+    }
+
+    /// Adds a part of the sky, or a translucent.
+    pub fn ladder(&mut self, key: SortKey, item: Item) {
+        self.ladder.push(key, item);
+    }
+
+    pub fn draws(
+        &mut self,
+        world: GroupId,
+        indices: BufferId,
+        depth_ranges: [[f32; 2]; 3],
+    ) -> impl Iterator<Item = Draw> {
+        self.veiling.order.sort_unstable();
+        self.ladder.order.sort_unstable();
+        let Self { solid, veiling, ladder } = &*self;
+        let sky = ladder.order.partition_point(|(key, _)| key.rung() <= Rung::Skybox);
+        let items = solid.iter().chain(ladder.part(0..sky));
+        let items = items.chain(veiling.part(0..veiling.order.len()));
+        let items = items.chain(ladder.part(sky..ladder.order.len()));
+        items.filter(|item| !item.elements.is_empty()).map(move |item| Draw {
+            pipeline: item.pipeline,
+            groups: [world, item.material.unwrap_or(world)],
+            depth_range: depth_ranges[item.space as usize],
+            indexed: item.indexed.map(|base| (indices, base)),
+            elements: item.elements.clone(),
+            instances: item.instances.clone(),
+        })
+    }
+}

@@ -1,0 +1,290 @@
+//! Culls chunks one by one, uploads those in view, and draws them as instances, near to far.
+
+use std::ops::Range;
+
+use benilla_math::grid::ChunkId;
+use benilla_math::light;
+use benilla_math::terrain::{self, Holes, MAX_LAYERS, VERTICES};
+use glam::{Vec2, Vec4};
+use rustc_hash::FxHashMap;
+
+use super::heap::Span;
+use super::liquids::{self, Liquids};
+use super::pages::{Map, Pages, Slot};
+use super::painter::Painter;
+use super::queue::{Item, solid};
+use super::shot::Shot;
+use super::store::Pattern;
+use crate::frame::{GroupId, Layers, Program};
+use crate::layout::{Chosen, ChunkRecord, NONE, Space, TerrainVertex, chosen};
+use crate::scene::{Placed, Revisions};
+use crate::{Bounds, Chunk, Scene, Texture};
+
+/// Chunks are batched within bands of depth, each twice as deep as the last. This is the first.
+const NEAREST_BAND: f32 = 64.0;
+
+/// What the device holds of one chunk.
+#[derive(Debug, Default)]
+struct Resident {
+    /// What the parts below were made from.
+    revisions: Revisions,
+    vertices: Span,
+    surface: Option<Surface>,
+    /// The mesh revision and the placement of lights for which `lights` were chosen.
+    chosen_for: [u64; 2],
+    lights: Chosen,
+    liquids: Vec<(Span, Pattern)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Surface {
+    program: Program,
+    slot: Slot,
+    /// Whether the slot is its own, or the one that all plain chunks share.
+    owns_slot: bool,
+    material: GroupId,
+    anisotropy: u8,
+}
+
+/// A chunk in view.
+#[derive(Debug)]
+struct Seen {
+    record: ChunkRecord,
+    program: Program,
+    material: Option<GroupId>,
+    holes: Holes,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Terrain {
+    /// By tile identity, then by chunk number.
+    tiles: FxHashMap<u64, Vec<Resident>>,
+    surfaces: Surfaces,
+    vertex_bytes: usize,
+    seen: Vec<Seen>,
+    /// Keys that end in a place in `seen`. Chunks that are all fog sort last.
+    order: Vec<u128>,
+    first_fogged: usize,
+}
+
+#[derive(Debug, Default)]
+struct Surfaces {
+    pages: Pages,
+    plain: Option<Slot>,
+    white: Option<Texture>,
+}
+
+impl Surfaces {
+    /// Makes the surface of `chunk`. One that is `kept` still has the right map.
+    fn make(
+        &mut self,
+        chunk: &Chunk,
+        kept: Option<Surface>,
+        anisotropy: u8,
+        painter: &mut Painter,
+    ) -> Surface {
+        let white = self.white.get_or_insert_with(|| Texture::solid([255, 255, 255, 0]));
+        let (mut textures, mut count, mut animated) = ([&*white; MAX_LAYERS], 0, false);
+        for (texture, layer) in textures.iter_mut().zip(chunk.showing_layers()) {
+            *texture = &layer.texture;
+            count += 1;
+            animated |= layer.unlit || terrain::layer_scroll(layer.scroll, 0.5) != Vec2::ZERO;
+        }
+        let owns_slot = count > 1 || chunk.shadow.is_some();
+        let mut upload = || {
+            painter.stats.uploaded.maps += size_of::<Map>();
+            self.pages.add(&mut painter.recorder, &chunk.map())
+        };
+        let slot = match kept {
+            Some(kept) => kept.slot,
+            None if owns_slot => upload(),
+            None => *self.plain.get_or_insert_with(upload),
+        };
+        let program = match count {
+            _ if animated => Program::TerrainAnimated,
+            0 | 1 => Program::Terrain(Layers::One),
+            2 => Program::Terrain(Layers::Two),
+            3 => Program::Terrain(Layers::Three),
+            _ => Program::Terrain(Layers::Four),
+        };
+        let material = painter.store.layers(&mut painter.recorder, textures, slot.page, anisotropy);
+        Surface { program, slot, owns_slot, material, anisotropy }
+    }
+
+    fn free(&mut self, surface: Option<Surface>) {
+        if let Some(surface) = surface.filter(|surface| surface.owns_slot) {
+            self.pages.free(surface.slot);
+        }
+    }
+}
+
+impl Resident {
+    fn vertices(&mut self, placed: &Placed, painter: &mut Painter, bytes: &mut usize) -> u32 {
+        if std::mem::replace(&mut self.revisions.mesh, placed.revisions.mesh)
+            != placed.revisions.mesh
+        {
+            let vertices: [_; VERTICES] = std::array::from_fn(|at| {
+                let [x, y, z] = placed.chunk.normals[at];
+                TerrainVertex { height: placed.welded[at], normal: [x, y, z, 0] }
+            });
+            *bytes += size_of_val(&vertices) - self.vertices.bytes();
+            painter.store.vertices.free(&mut self.vertices);
+            self.vertices = painter.store.add_vertices(&mut painter.recorder, &vertices);
+        }
+        self.vertices.first
+    }
+
+    fn surface(
+        &mut self,
+        placed: &Placed,
+        anisotropy: u8,
+        surfaces: &mut Surfaces,
+        painter: &mut Painter,
+    ) -> Surface {
+        let revision = placed.revisions.surface;
+        if std::mem::replace(&mut self.revisions.surface, revision) != revision {
+            surfaces.free(self.surface.take());
+        }
+        match self.surface {
+            Some(surface) if surface.anisotropy == anisotropy => surface,
+            kept => *self.surface.insert(surfaces.make(&placed.chunk, kept, anisotropy, painter)),
+        }
+    }
+
+    fn lights(&mut self, at: ChunkId, placed: &Placed, ground: Bounds, scene: &Scene) -> Chosen {
+        let now = [placed.revisions.mesh, scene.lights.placement];
+        if std::mem::replace(&mut self.chosen_for, now) != now {
+            let (anchor, range) =
+                (at.anchor(ground.min.z, ground.max.z), ground.max.z - ground.min.z);
+            self.lights = chosen(&scene.lights.for_chunk(anchor, light::reach(range)));
+        }
+        self.lights
+    }
+
+    fn liquids(&mut self, placed: &Placed, painter: &mut Painter) -> &[(Span, Pattern)] {
+        let revision = placed.revisions.liquids;
+        if std::mem::replace(&mut self.revisions.liquids, revision) != revision {
+            self.free_liquids(painter);
+            self.liquids.extend(placed.chunk.liquids.iter().map(|liquid| {
+                let vertices = liquids::vertices(liquid, benilla_math::water::UV_PER_CELL);
+                let wet = liquid.wet.iter().rfold(0, |bits, &wet| bits << 1 | u64::from(wet));
+                (painter.store.add_vertices(&mut painter.recorder, &vertices), Pattern::Wet(wet))
+            }));
+        }
+        &self.liquids
+    }
+
+    fn free_liquids(&mut self, painter: &mut Painter) {
+        self.liquids.drain(..).for_each(|(mut span, _)| painter.store.vertices.free(&mut span));
+    }
+}
+
+/// Adds what the animated program needs to a chunk's record.
+fn animate(record: &mut ChunkRecord, chunk: &Chunk, shot: &Shot, painter: &mut Painter) {
+    let mut offsets = [Vec2::ZERO; MAX_LAYERS];
+    for (at, layer) in chunk.showing_layers().enumerate() {
+        offsets[at] = terrain::layer_scroll(layer.scroll, shot.scene.time().as_secs_f64());
+        record.unlit |= u32::from(layer.unlit) << at;
+    }
+    record.scroll = painter.stream.extend(bytemuck::cast::<_, [Vec4; 2]>(offsets)).start;
+}
+
+impl Terrain {
+    /// Queues the chunks that show through the fog, and hands their liquids over.
+    pub fn paint(&mut self, shot: &Shot, painter: &mut Painter, liquids: &mut Liquids) {
+        self.seen.clear();
+        self.order.clear();
+        let fog = shot.fog();
+        for tile in shot.scene.tiles().filter(|tile| shot.frustum.sees(tile.bounds())) {
+            let residents = self.tiles.entry(tile.identity).or_default();
+            residents.resize_with(tile.chunks.len(), Resident::default);
+            let boxes = tile.id().chunks().zip(&tile.boxes);
+            for (at, &ground) in boxes.filter(|(_, ground)| shot.frustum.sees(**ground)) {
+                let number = usize::from(at.number());
+                let (Some(placed), resident) = (&tile.chunks[number], &mut residents[number])
+                else {
+                    continue;
+                };
+                let record = ChunkRecord {
+                    corner: shot.corner(at) * 2,
+                    vertices: resident.vertices(placed, painter, &mut self.vertex_bytes),
+                    lights: [NONE; 3],
+                    space: Space::World as u32,
+                    ..ChunkRecord::default()
+                };
+                let (holes, depth) = (placed.chunk.holes, shot.nearest(ground).max(0.0));
+                let mut seen = Seen { record, program: Program::Silhouette, material: None, holes };
+                let mut batch = u64::MAX << 16;
+                if fog.visibility(depth) > 0.0 {
+                    let anisotropy = shot.view.anisotropy;
+                    let surface = resident.surface(placed, anisotropy, &mut self.surfaces, painter);
+                    (seen.program, seen.material) = (surface.program, Some(surface.material));
+                    seen.record.map = surface.slot.index;
+                    seen.record.lights = resident.lights(at, placed, ground, shot.scene);
+                    if surface.program == Program::TerrainAnimated {
+                        animate(&mut seen.record, &placed.chunk, shot, painter);
+                    }
+                    let band = u32::BITS - ((depth / NEAREST_BAND) as u32).leading_zeros();
+                    batch = u64::from(band) << 48 | (surface.material.index() as u64) << 16;
+                }
+                let near = u64::from(depth.to_bits()) << 32 | self.seen.len() as u64;
+                self.order.push(u128::from(batch | u64::from(holes.0)) << 64 | u128::from(near));
+                self.seen.push(seen);
+            }
+            let wet =
+                tile.wet.iter().filter(|(_, it)| shot.view.show.water && shot.frustum.sees(*it));
+            for &(number, _) in wet {
+                let (at, number) = (tile.id().chunk(number), usize::from(number));
+                let Some(placed) = &tile.chunks[number] else { continue };
+                let lights = residents[number].lights(at, placed, tile.boxes[number], shot.scene);
+                let held = residents[number].liquids(placed, painter);
+                for (liquid, (vertices, pattern)) in placed.chunk.liquids.iter().zip(held) {
+                    liquids.add_chunk(shot, at, liquid, (vertices.first, *pattern), lights);
+                }
+            }
+        }
+        self.order.sort_unstable();
+        let textured = |&key: &u128| self.seen[key as u32 as usize].material.is_some();
+        self.first_fogged = self.order.partition_point(textured);
+        painter.stats.chunks = self.seen.len();
+        self.queue(0..self.first_fogged, painter);
+    }
+
+    /// Queues the chunks that are all fog. They hide little, so they go after the models.
+    pub fn paint_fogged(&self, painter: &mut Painter) {
+        self.queue(self.first_fogged..self.order.len(), painter);
+    }
+
+    fn queue(&self, part: Range<usize>, painter: &mut Painter) {
+        let seen = |key: &u128| &self.seen[*key as u32 as usize];
+        let alike = |a: &u128, b: &u128| a >> 64 == b >> 64 && seen(a).program == seen(b).program;
+        for run in self.order[part].chunk_by(alike) {
+            let Seen { program, material, holes, .. } = *seen(&run[0]);
+            let Painter { recorder, store, stream, queue, frame, .. } = painter;
+            queue.solid(Item {
+                pipeline: solid(program),
+                material,
+                space: Space::World,
+                indexed: Some(0),
+                elements: store.pattern(recorder, Pattern::Ground(holes), *frame),
+                instances: stream.extend(run.iter().map(|key| seen(key).record)),
+            });
+        }
+    }
+
+    /// Frees the chunks of tiles that have left the scene.
+    pub fn sweep(&mut self, scene: &Scene, painter: &mut Painter) {
+        let gone = |identity: &u64, _: &mut _| scene.tiles().all(|tile| tile.identity != *identity);
+        for mut resident in self.tiles.extract_if(gone).flat_map(|(_, residents)| residents) {
+            self.vertex_bytes -= resident.vertices.bytes();
+            painter.store.vertices.free(&mut resident.vertices);
+            resident.free_liquids(painter);
+            self.surfaces.free(resident.surface);
+        }
+    }
+
+    /// The bytes that chunks take on the device.
+    pub fn bytes(&self) -> usize {
+        self.vertex_bytes + self.surfaces.pages.bytes()
+    }
+}
