@@ -179,7 +179,10 @@ impl Camera {
         require(self.far_clip > self.near(), "the far clip is not past the near plane")?;
         match self.lens {
             Lens::Perspective { fov, near } => {
-                require(fov >= 0.01 && fov < 180.0, "the field of view is not within 0° to 180°")?;
+                require(
+                    (0.01..180.0).contains(&fov),
+                    "the field of view is not within 0° to 180°",
+                )?;
                 require(near >= 1e-6, "the near plane is not in front of the eye")
             }
             Lens::Orthographic { height } => {

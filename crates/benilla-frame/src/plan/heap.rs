@@ -45,7 +45,10 @@ impl Heap {
 
     pub fn add<T: NoUninit>(&mut self, recorder: &mut Recorder, array: &[T]) -> Span {
         let (length, element) = (size_of_val(array) as u64, size_of::<T>() as u64);
-        while length > 0 {
+        if length == 0 {
+            return Span::default();
+        }
+        loop {
             if let Ok(bytes) = self.space.allocate_range_aligned(length, element) {
                 recorder.write_buffer(self.id, bytes.start, array);
                 return Span { first: (bytes.start / element) as u32, bytes };
@@ -54,7 +57,6 @@ impl Heap {
             self.space.grow_to(size);
             recorder.grow_buffer(self.id, size);
         }
-        Span::default()
     }
 
     /// Frees an array, leaving an empty one.

@@ -91,7 +91,7 @@ impl Planner {
         let painter = &mut self.painter;
         painter.begin();
         if std::mem::replace(&mut self.removals, scene.removals) != scene.removals
-            || painter.frame % SWEEP_PERIOD == 0
+            || painter.frame.is_multiple_of(SWEEP_PERIOD)
         {
             self.terrain.sweep(scene, painter);
             self.buildings.sweep(scene);

@@ -65,13 +65,9 @@ struct Sorted {
 
 impl Sorted {
     fn push(&mut self, key: SortKey, item: Item) {
-        match self.items.last_mut().zip(self.order.last()) {
-            Some((last, &(last_key, _))) if last_key == key => {
-                if last.absorb(&item) {
-                    return;
-                }
-            }
-            _ => {}
+        let same_key = self.order.last().is_some_and(|&(last, _)| last == key);
+        if same_key && self.items.last_mut().is_some_and(|last| last.absorb(&item)) {
+            return;
         }
         self.order.push((key, self.items.len()));
         self.items.push(item);

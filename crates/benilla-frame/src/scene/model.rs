@@ -297,7 +297,9 @@ pub(super) fn check_mesh<'a>(
         return Err(Error::invalid(what, format!("index {index} is past its {count} vertices")));
     }
     let whole = |range: &Range<u32>| {
-        range.start <= range.end && range.end as usize <= indices.len() && range.len() % 3 == 0
+        range.start <= range.end
+            && range.end as usize <= indices.len()
+            && range.len().is_multiple_of(3)
     };
     Error::require(batches.all(whole), what, "a batch is not whole triangles of its indices")
 }
