@@ -147,11 +147,6 @@ pub fn window_sun(sun: &Sun) -> Sun {
     Sun { ambient: diffuse + WINDOW_LIFT, diffuse, ..*sun }
 }
 
-/// How strongly lit windows glow at `hour`, from 0 to 24: fully from 21:30 to 06:00.
-pub fn night_glow(hour: f32) -> f32 {
-    sat((7.0 - hour).max(hour - 20.5))
-}
-
 /// The distance from a vertex to a portal, whose plane is `plane.xyz · x + plane.w = 0`.
 ///
 /// It is 0 within 1/6 yard of the plane and inside the polygon, and otherwise that to the nearest

@@ -99,9 +99,7 @@ impl Planner {
         }
 
         let mut shot = Shot::new(scene, view);
-        if shot.has_sky {
-            self.sky.paint(&mut shot, painter, &mut self.models);
-        }
+        self.sky.paint(&mut shot, painter, &mut self.models);
         if view.show.models {
             self.buildings.paint(&shot, painter, &mut self.liquids);
         }

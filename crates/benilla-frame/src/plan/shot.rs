@@ -3,20 +3,20 @@
 use std::ops::Range;
 
 use benilla_math::color::{Rgb8, sat3, to_byte};
-use benilla_math::daylight::{Record, interior_fog};
+use benilla_math::daylight::{Record, interior_fog, night_fraction};
 use benilla_math::fog::Fog;
 use benilla_math::glow::UNDERWATER_HAZE;
 use benilla_math::grid::{CELL_SIZE, CELLS_PER_CHUNK, ChunkId, HALF_EXTENT};
+use benilla_math::horizon;
 use benilla_math::light::Sun;
 use benilla_math::order::{Rung, WaterSide};
-use benilla_math::{horizon, wmo};
 use glam::{Affine3A, IVec2, Mat4, Vec2, Vec3, Vec3A};
 
 use crate::camera::Frustum;
 use crate::layout::{CameraRecord, Environment};
 use crate::scene::Floor;
 use crate::sky::Conditions;
-use crate::{Bounds, Glow, InLiquid, LiquidKind, Scene, View};
+use crate::{Bounds, Glow, GroupFog, InLiquid, LiquidKind, Scene, View};
 
 /// The near plane of the sky's space, in yards.
 const SKY_NEAR: f32 = 0.01;
@@ -45,6 +45,8 @@ pub(super) struct Shot<'a> {
     /// The floor of the building that the eye is over.
     pub floor: Option<Floor<'a>>,
     pub submerged: Option<LiquidKind>,
+    /// A room's own fog and its weight, which the sky sets.
+    pub room: Option<(GroupFog, f32)>,
     pub has_sky: bool,
     /// The sky may dim it, before anything else is painted.
     pub record: Record,
@@ -89,6 +91,7 @@ impl<'a> Shot<'a> {
             grid: IVec2::new(cell.y, cell.x),
             floor,
             submerged,
+            room: None,
             has_sky: perspective && view.show.sky && submerged.is_none(),
             record: view.overrides.record.unwrap_or_else(|| scene.sky.daylight.record(&conditions)),
         }
@@ -145,17 +148,13 @@ impl<'a> Shot<'a> {
         if self.has_fog() { fog } else { Fog { color: fog.color, ..Fog::NONE } }
     }
 
-    /// The fog of the room that the eye is in, or else the scene's.
+    /// The scene's fog, moved towards that of the room that the eye is in or has just left.
     fn room_fog(&self) -> Fog {
-        let room = self.floor.filter(|floor| floor.group.interior && self.submerged.is_none());
-        let own = room.filter(|_| self.has_fog()).and_then(|Floor { site, group, .. }| {
-            let eye = site.inverse.transform_point3(self.origin);
-            group.fogs.iter().rfind(|fog| fog.center.distance(eye) <= fog.radius)
-        });
-        own.map_or(self.fog(), |own| {
+        let room = self.room.filter(|_| self.has_fog() && self.submerged.is_none());
+        room.map_or(self.fog(), |(own, weight)| {
             let (fog_color, fog_end, fog_start_fraction) = (own.color, own.end, own.start_fraction);
             let record = Record { fog_color, fog_end, fog_start_fraction, ..self.record };
-            interior_fog(self.fog(), record.fog(self.view.camera.far_clip), 1.0)
+            interior_fog(self.fog(), record.fog(self.view.camera.far_clip), weight)
         })
     }
 
@@ -191,7 +190,7 @@ impl<'a> Shot<'a> {
             river: [river.shallow, river.deep],
             ocean: [ocean.shallow, ocean.deep],
             highlight: self.view.highlight.to_vec3(),
-            night_glow: wmo::night_glow((self.view.time.fraction() * 24.0) as f32),
+            night_glow: night_fraction(self.view.time),
         }
     }
 
@@ -204,7 +203,7 @@ impl<'a> Shot<'a> {
             projections: [
                 project(near..far) * rounding,
                 self.horizon.clone().map_or(Mat4::ZERO, project) * rounding,
-                if self.has_sky { project(SKY_NEAR..f32::INFINITY) } else { Mat4::ZERO },
+                if camera.is_parallel() { Mat4::ZERO } else { project(SKY_NEAR..f32::INFINITY) },
             ],
             origin: self.origin,
             bias_scale: match camera.is_parallel() {

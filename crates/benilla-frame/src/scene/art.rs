@@ -22,7 +22,7 @@ pub struct Art {
 }
 
 /// A square texture of a function of the position, which runs from −1 to 1.
-fn square(texel: impl Fn(Vec2) -> [u8; 4]) -> Texture {
+pub(crate) fn square(texel: impl Fn(Vec2) -> [u8; 4]) -> Texture {
     const SIDE: u32 = 64;
     let position = |x, y| (UVec2::new(x, y).as_vec2() + 0.5) * (2.0 / SIDE as f32) - 1.0;
     Texture::from_fn(Size::new(SIDE, SIDE), |x, y| texel(position(x, y)))

@@ -14,8 +14,11 @@ use core::f32::consts::{FRAC_1_SQRT_2, PI, TAU};
 
 use glam::Vec3;
 
-/// Above this weight a skybox replaces the stars, discs, gradient and clouds.
-pub const SKYBOX_REPLACES_SKY: f32 = 0.99;
+/// Whether a skybox of this weight replaces the stars, discs, gradient and clouds. A fainter one
+/// is blended over them.
+pub fn replaces_sky(skybox_weight: f32) -> bool {
+    skybox_weight > 0.99
+}
 
 /// How far below the eye both domes have their centre, so that their rim is level with it.
 const DOME_DROP: f32 = FRAC_1_SQRT_2;
