@@ -145,8 +145,6 @@ fn sectors_with_no_table_are_read() {
 
 #[test]
 fn an_imploded_file_is_read() {
-    // The example of the format's public description.
-    let stream = [0x00, 0x04, 0x82, 0x24, 0x25, 0x8F, 0x80, 0x7F];
     let folder = Folder::new();
     let path = folder.path("patch.MPQ");
     let store = |stream: &[u8]| {
@@ -155,7 +153,7 @@ fn an_imploded_file_is_read() {
         make::edit_blocks(&path, |block| block[2..].copy_from_slice(&[13, 0x8100_0100]));
         folder.files()
     };
-    assert_eq!(text(&store(&stream), "a").unwrap(), "AIAIAIAIAIAIA");
+    assert_eq!(text(&store(&make::IMPLODED), "a").unwrap(), "AIAIAIAIAIAIA");
     assert_fails(store(&[1, 4, 0x82, 0x24]).read("a"), &["patch.MPQ", "PKWARE"]);
 }
 

@@ -16,7 +16,7 @@ use crate::{
 const TABLES: [&str; 5] = ["Light", "LightParams", "LightIntBand", "LightFloatBand", "LightSkybox"];
 
 /// Profiles 12, 4 and 30, out of order. Each has its id as the fog's red and, in yards, its end.
-fn tables(lights: &[[u32; 12]]) -> [Vec<u8>; 5] {
+pub fn tables(lights: &[[u32; 12]]) -> [Vec<u8>; 5] {
     let band = |id: u32, value| [&[id, 1][..], &[0; 16], &[value], &[0; 15]].concat();
     let each = |row: &dyn Fn(u32) -> Vec<u32>| [12, 4, 30].map(row).concat();
     [
@@ -34,7 +34,7 @@ fn tables(lights: &[[u32; 12]]) -> [Vec<u8>; 5] {
     ]
 }
 
-fn default_light(id: u32, map: u32, clear: u32) -> [u32; 12] {
+pub fn default_light(id: u32, map: u32, clear: u32) -> [u32; 12] {
     [id, map, 0, 0, 0, 0, 0, clear, 0, 0, 0, 4]
 }
 

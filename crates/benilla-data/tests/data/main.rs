@@ -1,14 +1,24 @@
 //! Tests of the readers and loaders, on generated files and on the outside test data.
 
+mod buildings;
+mod damage;
 mod demo;
 mod files;
+mod harness;
+mod heap;
 mod light;
 mod make;
+mod models;
 mod sky;
 mod tables;
+mod terrain;
 mod textures;
+mod world;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use benilla_data::{Files, Subject};
+use benilla_frame::{Scene, Texture};
 
 /// A path under `BENILLA_TEST_DATA`. Where that is unset, says that the test did not run.
 fn outside(path: &str) -> Option<PathBuf> {
@@ -26,4 +36,23 @@ fn outside(path: &str) -> Option<PathBuf> {
 fn assert_fails<T>(result: benilla_data::Result<T>, words: &[&str]) {
     let message = result.err().expect("an error").to_string();
     assert!(words.iter().all(|word| message.contains(word)), "{message:?} lacks one of {words:?}");
+}
+
+/// Loads one of some files into a new scene.
+fn load(name: &str, files: &Files) -> (Scene, Subject) {
+    let mut scene = Scene::new();
+    let subject = Subject::from_files(&mut scene, name, files).unwrap();
+    (scene, subject)
+}
+
+/// Loads a file on disk into a new scene, with no data folder.
+fn load_lone(path: impl AsRef<Path>) -> (Scene, Subject) {
+    let mut scene = Scene::new();
+    let subject = Subject::from_disk(&mut scene, path, &Files::default()).unwrap();
+    assert!(subject.report.errors.is_empty(), "{:?}", subject.report.errors);
+    (scene, subject)
+}
+
+fn first_texel(texture: &Texture) -> [u8; 4] {
+    *texture.levels()[0].first_chunk().unwrap()
 }

@@ -127,6 +127,11 @@ impl Scene {
         })
     }
 
+    /// Every building, with its transform.
+    pub fn buildings(&self) -> impl Iterator<Item = (BuildingId, &Building, Affine3A)> {
+        self.sites.iter().map(|(id, site)| (id, &site.building, site.transform))
+    }
+
     /// Removes a building.
     pub fn remove_building(&mut self, id: BuildingId) -> Result<Building, Error> {
         let site = self.sites.remove(id)?;

@@ -99,6 +99,9 @@ pub fn edit_blocks(path: &Path, edit: impl FnMut(&mut [u32])) {
     fs::write(path, file).unwrap();
 }
 
+/// `AIAIAIAIAIAIA` in PKWARE's format.
+pub const IMPLODED: [u8; 8] = [0x00, 0x04, 0x82, 0x24, 0x25, 0x8F, 0x80, 0x7F];
+
 pub const ENCRYPTED: u32 = 0x1_0000;
 pub const KEY_BY_PLACE: u32 = 0x2_0000;
 

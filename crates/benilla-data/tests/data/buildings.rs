@@ -1,0 +1,213 @@
+//! WMO.
+
+use benilla_data::{Files, Subject, Warning, describe, facts::Facts};
+use benilla_frame::{Group, InstanceLight, LiquidKind, Scene};
+use benilla_math::{
+    color::Rgb8,
+    glam::{Vec3, vec3},
+    wmo::Surface,
+};
+
+use crate::{
+    assert_fails, first_texel, load, load_lone,
+    make::{
+        self, Put,
+        m2::M2,
+        terrain::{Placed, Tile},
+        wmo::{self, EXTERIOR, INTERIOR},
+    },
+    outside,
+};
+
+fn porch() -> wmo::Group {
+    wmo::Group { flags: EXTERIOR, ..wmo::Group::default() }
+}
+
+fn room() -> wmo::Group {
+    wmo::Group { flags: INTERIOR, ..wmo::Group::default() }
+}
+
+/// `inn.wmo`, whose group 0 is outside and 1 inside, with everything that it names.
+fn inn(porch: Vec<u8>, room: Vec<u8>) -> Files {
+    Files::default()
+        .with("inn.wmo", wmo::root(&[EXTERIOR, INTERIOR], ""))
+        .with("inn_000.wmo", porch)
+        .with("inn_001.wmo", room)
+        .with("wall.blp", make::plain_blp([1, 2, 3, 4]))
+        .with("chair.m2", M2::empty().0)
+}
+
+fn groups(scene: &Scene) -> Vec<Group> {
+    scene.buildings().next().unwrap().1.desc().groups.clone()
+}
+
+fn read(porch: Vec<u8>, room: Vec<u8>) -> Vec<Group> {
+    let (scene, subject) = load("inn.wmo", &inn(porch, room));
+    assert!(subject.report.errors.is_empty(), "{:?}", subject.report.errors);
+    groups(&scene)
+}
+
+#[test]
+fn batches_are_drawn_and_collision_faces_are_not() {
+    let (scene, subject) = load("inn.wmo", &inn(porch().bytes(), room().bytes()));
+    assert_eq!(subject.report.warnings, []);
+    let [porch, room] = &groups(&scene)[..] else { panic!() };
+    let found: Vec<_> = room
+        .batches
+        .iter()
+        .map(|b| (b.indices.clone(), b.surface, first_texel(&b.texture)))
+        .collect();
+    let (wall, unnamed) = ([1, 2, 3, 4], [255; 4]);
+    let expected = [
+        (0..3, Surface::Transition, wall),
+        (3..6, Surface::Baked, unnamed),
+        (6..9, Surface::Interior, wall),
+    ];
+    assert_eq!(found, expected);
+    assert!(porch.batches.iter().all(|batch| batch.surface == Surface::Exterior));
+    assert_eq!((porch.interior, room.interior, room.flooded), (false, true, None));
+    assert_eq!(room.vertices[2].color, [255; 4]);
+    assert_eq!(room.fogs, []);
+    let lights: Vec<_> = scene.lights().map(|light| (light.position, light.color)).collect();
+    assert_eq!(lights, [(vec3(1.0, 1.0, 3.0), Rgb8::new(255, 255, 160).to_vec3() * 2.0)]);
+}
+
+#[test]
+fn a_room_takes_its_fog_and_its_building_a_skybox() {
+    let root = wmo::root(&[EXTERIOR, INTERIOR], "Sky.mdx");
+    let radius = make::find(&root, b"MFOG") + 8 + 20;
+    let room = wmo::Group { flags: INTERIOR | 0x4_0000, ..room() };
+    let files = inn(porch().bytes(), room.bytes()).with("inn.wmo", root.put(radius, 9.0_f32));
+    assert_eq!(
+        load("inn.wmo", &files).1.report.warnings,
+        [Warning::MissingSkybox("sky.m2".into())]
+    );
+    let (scene, _) = load("inn.wmo", &files.with("sky.m2", M2::empty().0));
+    let desc = scene.buildings().next().unwrap().1.desc();
+    assert!(desc.skybox.is_some() && desc.groups[1].shows_skybox && desc.groups[0].fogs.is_empty());
+    let fog = desc.groups[1].fogs[0];
+    assert_eq!((fog.color, fog.end, fog.start_fraction), (Rgb8::new(10, 20, 30), 90.0, 0.25));
+}
+
+#[test]
+fn daylight_comes_in_at_a_doorway() {
+    // Two yards inside the portal's edge.
+    let room = wmo::Group { colors: Some([[40, 10, 10, 0]; 3]), ..room() }.bytes();
+    let first = make::find(&room, b"MOVT") + 8;
+    let vertices = &read(porch().bytes(), room.put(first, [2.0_f32, 0.0, -1.0]))[1].vertices;
+    assert_eq!([vertices[0].color, vertices[1].color], [[181, 181, 190, 178], [10, 10, 40, 0]]);
+}
+
+#[test]
+fn a_group_one_byte_short_repeats_its_last_whole_colour() {
+    let colors = Some([[1, 1, 1, 1], [2, 3, 4, 5], [9, 9, 9, 9]]);
+    let whole = wmo::Group { colors, ..room() }.bytes();
+    assert_eq!(
+        read(porch().bytes(), whole[..whole.len() - 1].into())[1].vertices[2].color,
+        [4, 3, 2, 5]
+    );
+}
+
+#[test]
+fn a_missing_group_is_a_warning_a_cut_one_an_error_and_the_rest_draw() {
+    let files = inn(porch().bytes(), room().bytes()[..200].into());
+    let (scene, mut subject) =
+        load("inn.wmo", &files.with("inn.wmo", wmo::root(&[EXTERIOR; 3], "")));
+    assert_eq!(groups(&scene).len(), 1);
+    assert_eq!(subject.report.warnings, [Warning::MissingGroup("inn_002.wmo".into())]);
+    assert_fails(
+        Err::<(), _>(subject.report.errors.remove(0)),
+        &["inn_001.wmo", "MOGP at byte 20"],
+    );
+}
+
+#[test]
+fn doodads_are_set_zero_and_the_chosen_one_once_each_if_a_group_lists_them() {
+    let porch = wmo::Group { doodads: vec![0, 2], ..porch() };
+    let room = wmo::Group { doodads: vec![2, 3, 3, 77], ..room() };
+    let files = inn(porch.bytes(), room.bytes());
+    let placed = |set| {
+        let mut tile = Tile::new(32, 32);
+        tile.wmos.push(Placed::wmo("inn.wmo", 1, [-100.0, -100.0, 0.0], set));
+        let (scene, _) = load("a.adt", &files.clone().with("a.adt", tile.bytes()));
+        let doodads = scene
+            .instances()
+            .map(|(_, doodad)| (doodad.position().x.round() + 100.0, doodad.light.clone()));
+        doodads.collect::<Vec<_>>()
+    };
+    let sunlit = |x| (x, InstanceLight::Outdoors(1.0));
+    assert_eq!(placed(0), [sunlit(1.0)]);
+    assert_eq!(placed(1), [sunlit(1.0), sunlit(3.0)]);
+    assert_eq!(placed(9), [sunlit(1.0)]);
+    let [_, (4.0, InstanceLight::Indoors { color, lamps, .. })] = &placed(2)[..] else { panic!() };
+    assert_eq!((*color, lamps.len(), lamps[0].color.x), (Rgb8::new(90, 86, 141), 1, 2.0));
+    assert!(lamps[0].direction.abs_diff_eq(vec3(-3.0, 1.0, 3.0 - 7.0 / 6.0).normalize(), 1e-3));
+}
+
+#[test]
+fn a_cell_of_two_groups_is_drawn_once() {
+    let porch = wmo::Group { liquid: Some([0x0F, 0x84]), ..porch() };
+    let room = wmo::Group { liquid: Some([0x04, 0x84]), ..room() };
+    let pools: Vec<_> =
+        read(porch.bytes(), room.bytes()).into_iter().map(|g| g.pool.unwrap()).collect();
+    assert_eq!([&pools[0].liquid.wet, &pools[1].liquid.wet], [&[false, true], &[true, false]]);
+    let (pool, point) = (&pools[1], pools[1].liquid.points[0]);
+    assert_eq!(
+        (pool.liquid.kind, pool.corner, pool.color),
+        (LiquidKind::River, [1.0, 2.0].into(), Rgb8::new(7, 6, 5))
+    );
+    assert_eq!((point.height, point.depth, pool.flows), (1.5, 86, false));
+}
+
+#[test]
+fn slime_flows_and_a_liquid_word_floods_a_room() {
+    let room = wmo::Group { liquid: Some([0x07, 0x0F]), ..room() }.bytes().put(20 + 52, 2_u32);
+    let room = read(porch().bytes(), room).remove(1);
+    let pool = room.pool.unwrap();
+    assert_eq!(
+        (pool.liquid.kind, pool.flows, room.flooded),
+        (LiquidKind::Slime, true, Some(LiquidKind::Magma))
+    );
+    assert_eq!(pool.liquid.points[0].uv, [86.0 / 256.0, 1.0].into());
+}
+
+#[test]
+fn a_bad_root_is_refused_by_name() {
+    let refuse = |bytes: Vec<u8>, words: &[&str]| {
+        let files = Files::default().with("bad.wmo", bytes);
+        assert_fails(Subject::from_files(&mut Scene::new(), "bad.wmo", &files), words);
+    };
+    let root = wmo::root(&[EXTERIOR], "");
+    refuse(root.clone().put(8, 14_u32), &["bad.wmo", "WMO version 14"]);
+    refuse(root.clone().put(24, u32::MAX), &["bad.wmo", "groups", "limit"]);
+    refuse(root[..make::find(&root, b"MODD")].into(), &["bad.wmo", "no MODD"]);
+    refuse(room().bytes(), &["bad.wmo", "a WMO group"]);
+}
+
+#[test]
+fn the_public_inn_draws_the_groups_it_has_and_names_the_others() {
+    let Some(folder) = outside("public/wmo") else { return };
+    let Facts::Wmo(root) = describe(folder.join("inn.wmo")).unwrap() else { panic!() };
+    assert_eq!((root.groups, root.doodads), (11, 863));
+    let Facts::WmoGroup(room) = describe(folder.join("inn_003.wmo")).unwrap() else { panic!() };
+    assert_eq!((room.flags, room.batch_counts, room.vertices), (0x2805, [0, 13, 0], 2310));
+
+    let (scene, subject) = load_lone(folder.join("inn.wmo"));
+    let missing = [1, 2, 4, 5, 6, 7, 8, 9, 10]
+        .map(|n| Warning::MissingGroup(format!("inn_{n:03}.wmo").into()));
+    assert!(
+        subject
+            .report
+            .warnings
+            .iter()
+            .filter(|w| matches!(w, Warning::MissingGroup(_)))
+            .eq(&missing)
+    );
+    assert_eq!((groups(&scene).len(), groups(&scene)[1].batches[0].indices.len()), (2, 453));
+    let color = scene.lights().next().unwrap().color;
+    assert!((color / color.x).abs_diff_eq(Vec3::new(1.0, 1.0, 160.0 / 255.0), 1e-6));
+
+    let (scene, tent) = load_lone(folder.join("trolltent.wmo"));
+    assert!(tent.report.warnings.iter().all(|w| matches!(w, Warning::MissingTexture(_))));
+    assert_eq!(groups(&scene)[0].batches.len(), 3);
+}

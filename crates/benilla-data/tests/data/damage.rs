@@ -1,0 +1,247 @@
+//! A file that is cut or corrupted anywhere gives a scene, or an error that names it.
+
+use std::fs;
+
+use benilla_data::{Error, limits};
+use proptest::{
+    prelude::*,
+    sample::{Index, select},
+    test_runner::{Config, RngSeed, TestRunner},
+};
+use wow_mpq::compression::flags::{BZIP2, ZLIB};
+
+use crate::{
+    harness::{self, ARCHIVED, SEPARATOR},
+    heap, light,
+    make::{
+        self, Folder, Put,
+        m2::M2,
+        terrain::{self, Placed, Tile},
+        wmo,
+    },
+};
+
+struct Target {
+    name: &'static str,
+    run: fn(&[u8]) -> Vec<Error>,
+    /// Sound inputs, which between them reach every part of the reader.
+    samples: fn() -> Vec<Vec<u8>>,
+}
+
+const ADT: Target = Target { name: "adt", run: harness::adt, samples: tiles };
+const M2S: Target =
+    Target { name: "m2", run: harness::m2, samples: || vec![M2::triangle("a.blp").0] };
+const MAP: Target = Target { name: "map", run: harness::map, samples: maps };
+const MPQ: Target = Target { name: "mpq", run: harness::mpq, samples: archives };
+const TABLES: Target = Target { name: "tables", run: harness::tables, samples: tables };
+const TEXTURE: Target = Target { name: "texture", run: harness::texture, samples: textures };
+const WMO: Target = Target { name: "wmo", run: harness::wmo, samples: buildings };
+
+/// Each is a tile as far as the end of its first chunk.
+fn tiles() -> Vec<Vec<u8>> {
+    let tile = |layers: [(u32, Vec<u8>); 2]| {
+        let mut tile = Tile::new(3, 4);
+        tile.doodads.push(Placed::doodad("tree.mdx", 1, [14_920.0, 15_450.0, 0.0]));
+        tile.wmos.push(Placed::wmo("inn.wmo", 1, [14_920.0, 15_450.0, 0.0], 1));
+        let chunk = &mut tile.chunks[0];
+        chunk.layers.extend(layers.map(|(flags, map)| (0, flags, map)));
+        (chunk.flags, chunk.shadow) = (0x0D, vec![0x55; 512]);
+        chunk.liquid = [terrain::liquid(4, 2.0, [9; 4]), terrain::liquid(1, 0.0, [9; 4])].concat();
+        let bytes = tile.bytes();
+        let second = make::find(&bytes, b"MCNK") + 4;
+        bytes[..second + make::find(&bytes[second..], b"MCNK")].to_vec()
+    };
+    let runs = [[0xC0, 7].repeat(63), vec![64], vec![9; 64]].concat();
+    vec![
+        tile([(0x100, vec![0x3C; 2048]), (0x40, vec![])]),
+        tile([(0x300, runs.clone()), (0x300, runs)]),
+    ]
+}
+
+fn maps() -> Vec<Vec<u8>> {
+    let keep = Placed::wmo("keep.wmo", 0, [0.0; 3], 0);
+    let wdts = [terrain::wdt(0, &[(32, 32)], None), terrain::wdt(1, &[], Some(keep))];
+    wdts.map(|wdt| [wdt, terrain::wdl(&[(32, 32), (63, 0)])].join(SEPARATOR)).into()
+}
+
+fn archives() -> Vec<Vec<u8>> {
+    let (folder, text) = (Folder::new(), b"grass and rock ".repeat(80));
+    let path = folder.path("made.MPQ");
+    let pack = |files: &[(&str, u8, usize)]| {
+        let add = |to: wow_mpq::ArchiveBuilder, &(name, method, size): &(&str, u8, usize)| {
+            to.add_file_data_with_options(text[..size].into(), name, method, false, 0)
+        };
+        files.iter().fold(make::archive().block_size(0), add).build(&path).unwrap();
+        fs::read(&path).unwrap()
+    };
+    let [stored, zlib, bzip2, keyed, list] = ARCHIVED;
+    let plain = pack(&[(stored, 0, 20), (zlib, ZLIB, 1200), (bzip2, BZIP2, 600), (list, ZLIB, 99)]);
+    pack(&[(keyed, ZLIB, 1200)]);
+    make::encrypt(&path, keyed, make::ENCRYPTED | make::KEY_BY_PLACE);
+    let encrypted = fs::read(&path).unwrap();
+    pack(&[(stored, 0, 8)]);
+    make::edit_blocks(&path, |block| block[2..].copy_from_slice(&[13, 0x8100_0100]));
+    vec![plain, encrypted, fs::read(&path).unwrap().put(32, make::IMPLODED)]
+}
+
+fn tables() -> Vec<Vec<u8>> {
+    let maps = make::dbc(42, &[&[5, 1, 0, 0, 1][..], &[0; 37]].concat(), b"\0Isle\0");
+    let middle = 614_400_f32.to_bits();
+    let zone = [2, 0, middle, 0, middle, 0, 3600_f32.to_bits(), 30, 4, 4, 4, 4];
+    let lights = light::tables(&[light::default_light(1, 0, 12), zone]);
+    vec![[maps, lights.join(SEPARATOR)].join(SEPARATOR)]
+}
+
+fn textures() -> Vec<Vec<u8>> {
+    let blp = |kind, alpha, sizes: [usize; 3]| {
+        make::blp(kind, alpha, [8, 4], &sizes.map(|n| vec![0x9C; n]))
+    };
+    vec![
+        blp(1, [4, 8], [48, 12, 3]),
+        blp(2, [1, 0], [16, 8, 4]),
+        blp(2, [8, 1], [32, 16, 16]),
+        blp(2, [8, 7], [32, 16, 16]),
+        blp(3, [8, 0], [128, 32, 8]),
+        make::tga(&[[1, 2, 3, 4]; 5]),
+    ]
+}
+
+fn buildings() -> Vec<Vec<u8>> {
+    let (outside, liquid) = (wmo::EXTERIOR, Some([0x84, 0x04]));
+    let porch = wmo::Group { flags: outside, doodads: vec![0], colors: None, liquid };
+    let colors = Some([[40, 10, 10, 0]; 3]);
+    let room = wmo::Group { flags: wmo::INTERIOR, doodads: vec![1, 2], colors, liquid };
+    let root = wmo::root(&[outside, wmo::INTERIOR], "sky.mdx");
+    vec![[root, porch.bytes(), room.bytes()].join(SEPARATOR)]
+}
+
+/// The most that reading a small input may hold at once: one thing at the stated limit.
+const HEAP_CAP: usize = limits::FILE_BYTES + (16 << 20);
+
+/// Counts and offsets at which arithmetic goes wrong, and floats that are not numbers.
+const WORDS: [u32; 12] = [
+    0,
+    1,
+    0xFF,
+    0x1000,
+    0xFFFF,
+    0x0100_0000,
+    0x7F7F_FFFF,
+    0x7F80_0000,
+    0x7FFF_FFFF,
+    0x8000_0000,
+    0xFFFF_FFFE,
+    0xFFFF_FFFF,
+];
+
+impl Target {
+    /// Returns whether the input was refused.
+    fn check(&self, input: &[u8]) -> bool {
+        let (errors, peak) = heap::peak(|| (self.run)(input));
+        assert!(peak <= HEAP_CAP, "{peak} bytes were held at once");
+        for message in errors.iter().map(Error::to_string) {
+            let named = message.contains("made") || message.contains(".dbc");
+            assert!(named && !message.contains(char::is_control), "{message:?}");
+        }
+        !errors.is_empty()
+    }
+
+    fn survives_damage(&self, cases: u32) {
+        let samples = (self.samples)();
+        for sample in &samples {
+            let errors = (self.run)(sample);
+            assert!(errors.is_empty(), "{errors:?}");
+            // Every cut near either end, and some in between.
+            let is_tried = |&end: &usize| end < 48 || sample.len() - end < 48 || end % 97 == 0;
+            let cuts = (0..sample.len()).filter(is_tried).take(200);
+            assert!(cuts.filter(|&end| self.check(&sample[..end])).count() > 0);
+        }
+
+        let word = prop_oneof![select(&WORDS[..]), 0..64_u32, any::<u32>()];
+        let edits =
+            prop::collection::vec((any::<Index>(), word, select(&[1_usize, 2, 4][..])), 1..6);
+        let config = Config {
+            cases,
+            rng_seed: RngSeed::Fixed(8),
+            failure_persistence: None,
+            ..Config::default()
+        };
+        let damage = |(sample, edits, cut): (Index, Vec<(Index, u32, usize)>, Option<Index>)| {
+            let mut input = sample.get(&samples).clone();
+            for (at, word, width) in edits {
+                let at = at.index(input.len() - 3);
+                input[at..][..width].copy_from_slice(&word.to_le_bytes()[..width]);
+            }
+            input.truncate(cut.map_or(usize::MAX, |cut| cut.index(input.len())));
+            self.check(&input);
+            Ok(())
+        };
+        let cases = (any::<Index>(), edits, prop::option::weighted(0.15, any::<Index>()));
+        TestRunner::new(config).run(&cases, damage).unwrap();
+    }
+}
+
+#[test]
+fn a_tile_survives_damage() {
+    ADT.survives_damage(600);
+}
+
+#[test]
+fn a_model_survives_damage() {
+    M2S.survives_damage(4000);
+}
+
+#[test]
+fn a_map_survives_damage() {
+    MAP.survives_damage(600);
+}
+
+#[test]
+fn an_archive_survives_damage() {
+    MPQ.survives_damage(2000);
+}
+
+#[test]
+fn a_table_survives_damage() {
+    TABLES.survives_damage(2000);
+}
+
+#[test]
+fn a_texture_survives_damage() {
+    TEXTURE.survives_damage(2000);
+}
+
+#[test]
+fn a_building_survives_damage() {
+    WMO.survives_damage(4000);
+}
+
+/// The table is encrypted, so damage to its bytes seldom leaves the rest of an entry sound.
+#[test]
+fn an_archive_survives_any_one_wrong_field_of_its_block_table() {
+    let folder = Folder::new();
+    let path = folder.path("made.MPQ");
+    let flags = [0x8000_0100, 0x8000_0200, 0x8003_0300, 0x8100_0200, 0x8100_0000];
+    for sample in archives() {
+        for (field, word) in
+            (0..4).flat_map(|field| WORDS.iter().chain(&flags).map(move |w| (field, *w)))
+        {
+            folder.write("made.MPQ", &sample);
+            make::edit_blocks(&path, |block| block[field] = word);
+            MPQ.check(&fs::read(&path).unwrap());
+        }
+    }
+}
+
+#[test]
+#[ignore = "writes the seeds for `cargo fuzz`"]
+fn write_fuzz_seeds() {
+    let default = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fuzz/corpus");
+    let corpus = std::env::var("BENILLA_FUZZ_CORPUS").unwrap_or(default.into());
+    for target in [ADT, M2S, MAP, MPQ, TABLES, TEXTURE, WMO] {
+        fs::create_dir_all(format!("{corpus}/{}", target.name)).unwrap();
+        for (number, sample) in (target.samples)().iter().enumerate() {
+            fs::write(format!("{corpus}/{}/seed-{number}", target.name), sample).unwrap();
+        }
+    }
+}

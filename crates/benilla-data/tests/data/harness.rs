@@ -1,0 +1,134 @@
+//! Takes any bytes through each reader and into a scene, and returns the errors. The property
+//! tests and the targets in `fuzz/` both run it; a panic is a fault.
+
+use std::time::Duration;
+
+use benilla_data::{
+    Error, Files, Report, Source, Subject, World,
+    facts::Facts,
+    formats::{Format, mpq::Archive},
+    light::LightTables,
+};
+use benilla_frame::{Scene, sky::Conditions};
+use benilla_math::glam::{Vec2, Vec3};
+
+/// Parts the files of an input that holds several.
+pub const SEPARATOR: &[u8] = b"\xFFNEXT\xFF";
+
+/// The names that are tried in an archive.
+pub const ARCHIVED: [&str; 5] = ["made", r"a\made zlib", "made bzip2", "made keyed", "(listfile)"];
+
+/// The files of an input to [`tables`], in order.
+const TABLES: [&str; 6] =
+    ["Map", "Light", "LightParams", "LightIntBand", "LightFloatBand", "LightSkybox"];
+
+/// A tile's first chunks. Plain ones make up the 256, so that an input can be small.
+pub fn adt(input: &[u8]) -> Vec<Error> {
+    let mut plain = [&b"KNCM"[..], &1159_u32.to_le_bytes(), &[0; 1159]].concat();
+    for (field, offset, tag) in [(28, 136_u32, b"TVCM"), (32, 724, b"RNCM")] {
+        plain[field..][..4].copy_from_slice(&offset.to_le_bytes());
+        plain[offset as usize..][..4].copy_from_slice(tag);
+    }
+    let whole = [input, &plain.repeat(255)].concat();
+    subject("made.adt", &Files::default().with("made.adt", whole))
+}
+
+/// A model.
+pub fn m2(input: &[u8]) -> Vec<Error> {
+    let mut errors = subject("made.m2", &Files::default().with("made.m2", input));
+    errors.extend(facts(Format::M2, input));
+    errors
+}
+
+/// A root, and then up to two groups.
+pub fn wmo(input: &[u8]) -> Vec<Error> {
+    let files = with_files(input, ["made.wmo", "made_000.wmo", "made_001.wmo"].map(String::from));
+    let formats = [Format::Wmo, Format::WmoGroup].into_iter().zip(split(input));
+    let described = formats.filter_map(|(format, file)| facts(format, file));
+    subject("made.wmo", &files).into_iter().chain(described).collect()
+}
+
+/// A WDT, and then a WDL.
+pub fn map(input: &[u8]) -> Vec<Error> {
+    let files =
+        with_files(input, ["wdt", "wdl"].map(|kind| format!("World/Maps/made/made.{kind}")));
+    let mut scene = Scene::new();
+    let mut errors = match World::open(&files, "made", &mut scene) {
+        Ok(world) => world.assets().report().errors,
+        Err(error) => vec![error],
+    };
+    scene.horizon_height(Vec2::new(-1.0, -1.0));
+    let formats = [Format::Wdt, Format::Wdl].into_iter().zip(split(input));
+    errors.extend(formats.filter_map(|(format, file)| facts(format, file)));
+    errors
+}
+
+/// The table of maps, and then the five of light.
+pub fn tables(input: &[u8]) -> Vec<Error> {
+    let files = with_files(input, TABLES.map(|table| format!("DBFilesClient/{table}.dbc")));
+    let daylight = || {
+        let daylight = LightTables::require(&files)?.daylight(Some(0), &mut Report::default())?;
+        for (ghost, storm) in [(false, 0.0), (false, 0.5), (true, 0.0)] {
+            daylight.record(&Conditions { ghost, storm, ..Conditions::default() });
+        }
+        Ok(())
+    };
+    benilla_data::maps(&files).err().into_iter().chain(daylight().err()).collect()
+}
+
+/// A BLP, or else a TGA.
+pub fn texture(input: &[u8]) -> Vec<Error> {
+    let name = if input.starts_with(b"BL") { "made.blp" } else { "made.tga" };
+    let assets = benilla_data::Assets::new(&Files::default().with(name, input));
+    assets.texture(name);
+    assets.report().errors
+}
+
+/// An archive.
+pub fn mpq(input: &[u8]) -> Vec<Error> {
+    let file = tempfile::NamedTempFile::with_suffix(" made.MPQ").unwrap();
+    std::fs::write(&file, input).unwrap();
+    let mut errors = match Archive::open(&file) {
+        Ok(archive) => ARCHIVED.iter().filter_map(|&name| archive.read(name).err()).collect(),
+        Err(error) => vec![error],
+    };
+    errors.extend(benilla_data::describe(&file).err());
+    errors
+}
+
+fn split(input: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut rest = Some(input);
+    std::iter::from_fn(move || {
+        let bytes = rest.take()?;
+        let is_end = |at: &usize| bytes[*at] == SEPARATOR[0] && bytes[*at..].starts_with(SEPARATOR);
+        let end = (0..bytes.len()).find(is_end);
+        rest = end.map(|end| &bytes[end + SEPARATOR.len()..]);
+        Some(&bytes[..end.unwrap_or(bytes.len())])
+    })
+}
+
+fn with_files<const N: usize>(input: &[u8], names: [String; N]) -> Files {
+    let files = names.into_iter().zip(split(input));
+    files.fold(Files::default(), |files, (name, bytes)| files.with(name, bytes))
+}
+
+fn facts(format: Format, bytes: &[u8]) -> Option<Error> {
+    Facts::of(format, Source::new("made", bytes.into())).err()
+}
+
+fn subject(name: &str, files: &Files) -> Vec<Error> {
+    let mut scene = Scene::new();
+    let mut subject = match Subject::from_files(&mut scene, name, files) {
+        Ok(subject) => subject,
+        Err(error) => return vec![error],
+    };
+    scene.set_time(Duration::from_millis(1234));
+    for point in [subject.bounds.center(), subject.bounds.max - 1.0, Vec3::new(3.0, 3.0, 1.0)] {
+        scene.liquid_at(point);
+        scene.unit_light(point);
+    }
+    let errors = std::mem::take(&mut subject.report.errors);
+    subject.remove(&mut scene);
+    assert_eq!(scene.instances().count() + scene.lights().count() + scene.tiles().count(), 0);
+    errors
+}

@@ -1,0 +1,207 @@
+//! M2.
+
+use approx::assert_abs_diff_eq;
+use benilla_data::{Feature, Files, Subject, Warning, describe, facts::Facts};
+use benilla_frame::{Coordinates, Model, Scene, Wrap};
+use benilla_math::{
+    animation::{BonePose, CameraAxes, Playhead},
+    glam::{Affine3A, Quat, Vec3, Vec4, vec3},
+    model::{BlendMode, skin},
+};
+
+use crate::{
+    assert_fails, first_texel, load, load_lone,
+    make::{self, Folder, Put, m2::M2},
+    outside,
+};
+
+fn only_model((scene, _): &(Scene, Subject)) -> Model {
+    scene.instances().next().unwrap().1.model.clone()
+}
+
+fn read(bytes: Vec<u8>) -> Model {
+    only_model(&load("a.m2", &Files::default().with("a.m2", bytes)))
+}
+
+#[test]
+fn a_model_is_read_whole_and_its_particles_cost_it_nothing() {
+    for version in [256_u32, 257] {
+        let files = Files::default().with("A/tree.m2", M2::triangle("bark.blp").0.put(4, version));
+        let loaded = load(r"a\TREE.mdl", &files.with("bark.blp", make::plain_blp([1, 2, 3, 4])));
+        assert_eq!(loaded.1.report.warnings, [Warning::NotDrawn(Feature::Particles)]);
+        let model = only_model(&loaded);
+        let (desc, now) = (model.desc(), Playhead { sequence: 0, time: 250, age: 0 });
+        assert_eq!(
+            (&desc.indices[..], desc.sphere),
+            (&[0, 1, 2][..], Some((vec3(0.5, 0.0, 1.0), 1.2)))
+        );
+        assert_eq!(
+            (desc.vertices[1].position, desc.vertices[1].bones[0]),
+            (vec3(0.0, 0.0, 2.0), 1)
+        );
+        assert_eq!((model.sequence(0), desc.sequences[1].span.start), (Some(1), 2000));
+        assert_eq!((desc.bones[0].parent, desc.bones[1].parent), (None, Some(0)));
+        assert_eq!(desc.bones[0].motion.translation.sample(now, Vec3::ZERO), Vec3::X);
+
+        let batch = &desc.batches[0];
+        assert_eq!((batch.material.blend, batch.material.two_sided), (BlendMode::Alpha, true));
+        assert_eq!(first_texel(&batch.stage.texture), [1, 2, 3, 4]);
+        assert_eq!(
+            (batch.stage.wrap, batch.second.is_some()),
+            ([Wrap::Repeat, Wrap::Clamp], false)
+        );
+        assert_eq!(batch.stage.motion.translation.sample(now, Vec3::ZERO), Vec3::X);
+        assert_eq!(batch.color.sample(now, Vec3::ONE), vec3(1.0, 0.5, 0.0));
+        assert_abs_diff_eq!(batch.transparency.sample(now, 1.0), 0.5, epsilon = 1e-4);
+        let lights: Vec<_> = loaded.0.lights().map(|light| (light.position, light.color)).collect();
+        assert_eq!(lights, [(vec3(0.0, 0.0, 2.0), vec3(1.0, 0.5, 0.0))]);
+    }
+}
+
+#[test]
+fn the_view_with_the_most_bones_is_drawn_and_the_later_on_a_tie() {
+    let mut m2 = M2::triangle("");
+    let views = [([0, 1, 2], 64), ([1, 2, 0], 64), ([2, 0, 1], 21), ([0, 2, 1], 9999)];
+    let views = views.map(|(corners, palette)| m2.view(&corners, palette));
+    m2.set(0x4C, &views);
+    assert_eq!(read(m2.0).desc().indices, [1, 2, 0]);
+}
+
+#[test]
+fn a_model_may_have_no_geometry() {
+    let (scene, subject) = load("a.m2", &Files::default().with("a.m2", M2::empty().0));
+    assert!(subject.bounds.is_empty() && scene.instances().count() == 1);
+}
+
+#[test]
+fn zero_normals_a_sphere_map_and_a_weight_of_zero_are_kept() {
+    let m2 = M2::triangle("a.blp");
+    let (vertex, lookup) = (m2.offset(0x44), m2.offset(0x9C));
+    let weight = m2.offset(m2.offset(0x64) + 20);
+    let bytes =
+        m2.0.put(vertex + 20, [0.0, 0.0, 0.0, f32::NAN]).put(lookup, u16::MAX).put(weight, 0_i16);
+    let model = read(bytes);
+    let (vertex, batch) = (model.desc().vertices[0], &model.desc().batches[0]);
+    assert_eq!((vertex.normal, vertex.uv[0].x), (Vec3::ZERO, 0.0));
+    assert_eq!(batch.stage.coordinates, Coordinates::Sphere);
+    assert_eq!(batch.transparency.sample(Playhead::default(), 1.0), 0.0);
+}
+
+#[test]
+fn a_second_stage_follows_the_first_in_each_lookup() {
+    let mut m2 = M2::triangle("a.blp");
+    m2.set(0x94, &[vec![0, 0], vec![0, 0]]);
+    m2.set(0x9C, &[vec![0, 0], vec![1, 0]]);
+    let batch = m2.offset(m2.offset(0x4C) + 32);
+    let second = read(m2.0.put(batch + 14, 2_u16)).desc().batches[0].second.clone().unwrap();
+    assert_eq!(
+        (second.coordinates, second.motion.translation.values.len()),
+        (Coordinates::Second, 0)
+    );
+}
+
+#[test]
+fn a_skin_comes_from_the_tables_or_from_beside_the_model() {
+    let m2 = M2::triangle("");
+    let (texture, folder) = (m2.offset(0x5C), Folder::new());
+    folder.write("Creature/Hare/Hare.m2", m2.0.put(texture, 11_u32));
+    let skin = || {
+        let loaded = load("Creature/Hare/Hare.m2", &folder.files());
+        let warned = loaded.1.report.warnings.iter().any(|w| matches!(w, Warning::MissingSkin(_)));
+        (first_texel(&only_model(&loaded).desc().batches[0].stage.texture), warned)
+    };
+    assert_eq!(skin(), ([0, 255, 0, 255], true));
+    folder.write("Creature/Hare/Brown.blp", make::plain_blp([2; 4]));
+    folder.write("Creature/Hare/HareSkin.blp", make::plain_blp([1; 4]));
+    assert_eq!(skin(), ([1; 4], false));
+    let models = make::dbc(3, &[7, 0, 1], b"\0Creature\\Hare\\Hare.mdx\0");
+    let displays = make::dbc(9, &[1, 7, 0, 0, 0, 0, 1, 0, 0], b"\0Brown\0");
+    folder.write("DBFilesClient/CreatureModelData.dbc", models);
+    folder.write("DBFilesClient/CreatureDisplayInfo.dbc", displays);
+    assert_eq!(skin(), ([2; 4], false));
+}
+
+#[test]
+fn a_bad_model_is_refused_with_the_place() {
+    let refuse = |bytes: Vec<u8>, words: &[&str]| {
+        let files = Files::default().with("bad.m2", bytes);
+        assert_fails(Subject::from_files(&mut Scene::new(), "bad.m2", &files), words);
+    };
+    let m2 = M2::triangle("a.blp");
+    refuse(m2.0.clone().put(4, 264_u32), &["bad.m2", "M2 version 264"]);
+    refuse(m2.0.clone().put(0x44, u32::MAX), &["bad.m2", "the vertices at byte 325"]);
+    refuse(m2.0.clone().put(0x44, 2_u32), &["bad.m2", "vertex 2 of 2"]);
+    refuse(
+        m2.0.clone().put(m2.offset(0x34) + 8, 0_i16),
+        &["bad.m2", "bone 0 is a child of bone 0"],
+    );
+}
+
+#[test]
+fn arrays_that_overlap_cannot_multiply_a_file() {
+    let mut m2 = M2::empty();
+    m2.set(0x34, &vec![vec![0; 108].put(8, -1_i16).put(24, [20_000_u32, 0]); 1000]);
+    let files = Files::default().with("bad.m2", m2.0);
+    assert_fails(Subject::from_files(&mut Scene::new(), "bad.m2", &files), &["bad.m2", "limit"]);
+}
+
+const CAMPFIRE: &str = "World/Azeroth/elwynn/passivedoodads/Campfire/ElwynnCampfire.m2";
+const RABBIT: &str = "Creature/Rabbit2/Rabbit2.m2";
+const TREE: &str = "World/Azeroth/elwynn/passivedoodads/trees/elwynntreecanopy01.m2";
+
+#[test]
+fn public_models_have_their_known_facts() {
+    let Some(folder) = outside("public/m2") else { return };
+    for (name, counts) in [(TREE, [635, 1, 2]), (RABBIT, [831, 45, 18]), (CAMPFIRE, [460, 7, 1])] {
+        let Facts::M2(facts) = describe(folder.join(name)).unwrap() else { panic!("{name}") };
+        assert_eq!([facts.vertices, facts.bones, facts.sequences], counts, "{name}");
+    }
+    for name in [TREE, RABBIT] {
+        assert_eq!(load_lone(folder.join(name)).1.report.warnings, [], "{name}");
+    }
+    assert_fails(describe(folder.join("../other-versions/tank.m2")), &["tank.m2", "version 264"]);
+
+    let fire = only_model(&load_lone(folder.join(CAMPFIRE))).desc().bones[0].clone();
+    assert_eq!((fire.flags.0, fire.motion.scale.global_length), (0x208, Some(3333)));
+    let scale = fire.motion.scale.sample(Playhead { age: 4333, ..Playhead::default() }, Vec3::ONE);
+    assert_abs_diff_eq!(scale.x, 0.94230, epsilon = 1e-5);
+}
+
+#[test]
+fn the_public_rabbit_poses_as_worked_out() {
+    let Some(folder) = outside("public/m2") else { return };
+    let model = only_model(&load_lone(folder.join(RABBIT)));
+    let desc = model.desc();
+    assert_eq!((desc.batches[0].indices.len(), &desc.indices[..3]), (3372, &[102, 103, 104][..]));
+    let playhead = |id, elapsed| {
+        let sequence = model.sequence(id).unwrap();
+        Playhead { sequence, time: desc.sequences[sequence].span.time(elapsed), age: 0 }
+    };
+    let (stand, run) = (playhead(0, 500), playhead(5, 250));
+    assert_eq!((stand.sequence, stand.time, run.sequence, run.time), (2, 12165, 1, 7516));
+    let turn = Vec4::from(desc.bones[2].motion.rotation.sample(run, Quat::IDENTITY));
+    assert!(turn.abs_diff_eq(Vec4::new(0.05855, -0.33538, -0.08115, 0.93675), 1e-4), "{turn}");
+
+    for (at, vertex, expected) in [
+        (stand, 0, [-0.15874, 0.13361, 0.22126]),
+        (stand, 605, [-0.10339, 0.04512, 0.02876]),
+        (run, 0, [-0.13763, 0.14424, 0.20556]),
+        (run, 605, [-0.04380, 0.05376, 0.08382]),
+    ] {
+        let mut palette: Vec<Affine3A> = Vec::new();
+        for bone in &desc.bones {
+            let pose = BonePose {
+                flags: bone.flags,
+                pivot: bone.pivot,
+                translation: bone.motion.translation.sample(at, Vec3::ZERO),
+                rotation: bone.motion.rotation.sample(at, Quat::IDENTITY),
+                scale: bone.motion.scale.sample(at, Vec3::ONE),
+            };
+            let parent = bone.parent.map_or(Affine3A::IDENTITY, |parent| palette[parent]);
+            palette.push(pose.transform(&parent, &CameraAxes::default()));
+        }
+        let vertex = desc.vertices[vertex];
+        let posed = skin(vertex.weights, |i| palette[usize::from(vertex.bones[i])].into());
+        assert!(posed.point(vertex.position).abs_diff_eq(expected.into(), 1e-4), "{expected:?}");
+    }
+}

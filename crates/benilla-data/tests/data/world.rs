@@ -1,0 +1,312 @@
+//! Maps in a scene.
+
+use std::io::Cursor;
+
+use benilla_data::{Error, Files, Report, Warning, World, describe, facts::Facts, limits, maps};
+use benilla_frame::{Camera, InstanceLight, Scene, Size};
+use benilla_math::{
+    glam::{Vec2, Vec3, vec2, vec3},
+    grid::TileId,
+};
+
+use crate::{
+    assert_fails,
+    make::{
+        self, Folder,
+        m2::M2,
+        terrain::{self, Placed, Tile},
+        wmo,
+    },
+    outside,
+};
+
+fn id(column: u32, row: u32) -> TileId {
+    TileId::new(column, row).unwrap()
+}
+
+fn open(files: &Files, map: &str) -> (World, Scene) {
+    let mut scene = Scene::new();
+    (World::open(files, map, &mut scene).unwrap(), scene)
+}
+
+#[track_caller]
+fn sound(report: Report) {
+    assert!(report.errors.is_empty(), "{:?}", report.errors);
+}
+
+fn resident(scene: &Scene) -> Vec<TileId> {
+    scene.tiles().map(|tile| tile.id()).collect()
+}
+
+/// Tiles 32, 33 and 34 of row 32. Lamp 1 and WMO 1 stand in the shadow of the second, and the
+/// first lists them too. The first and the third disagree about lamp 2.
+fn isle() -> Folder {
+    let mut tiles = [32, 33, 34].map(|column| Tile::new(column, 32));
+    (tiles[1].chunks[0].flags, tiles[1].chunks[0].shadow) = (1, vec![0xFF; 512]);
+    for tile in &mut tiles[..2] {
+        tile.doodads.push(Placed::doodad("lamp.mdx", 1, [-10.0, -535.0, 0.0]));
+        tile.wmos.push(Placed::wmo("hut.wmo", 1, [-20.0, -535.0, 0.0], 0));
+    }
+    tiles[0].doodads.push(Placed::doodad("lamp.mdx", 2, [-50.0, -50.0, 0.0]));
+    tiles[2].doodads.push(Placed::doodad("LAMP.m2", 2, [-50.0, -1100.0, 0.0]));
+    let lamps = (0..300).map(|n| Placed::doodad("chair.mdx", 9 + n, [-f64::from(n), -1200.0, 0.0]));
+    tiles[2].doodads.extend(lamps);
+    let folder = Folder::new();
+    terrain::write_map(&folder, &tiles);
+    let group = wmo::Group { flags: wmo::EXTERIOR, doodads: vec![0], ..wmo::Group::default() };
+    folder.write("hut.wmo", wmo::root(&[wmo::EXTERIOR], "")).write("hut_000.wmo", group.bytes());
+    folder.write("lamp.m2", M2::triangle("grass.blp").0).write("chair.m2", M2::empty().0);
+    folder
+}
+
+/// What a picture depends on. Lights are in the order of the scene's table.
+#[derive(Debug, PartialEq)]
+struct Content {
+    tiles: Vec<TileId>,
+    doodads: Vec<([i32; 3], InstanceLight)>,
+    buildings: usize,
+    lights: Vec<[i32; 3]>,
+}
+
+fn content(scene: &Scene) -> Content {
+    let whole = |position: Vec3| position.round().as_ivec3().to_array();
+    let mut doodads: Vec<_> =
+        scene.instances().map(|(_, d)| (whole(d.position()), d.light.clone())).collect();
+    doodads.sort_by_key(|doodad| doodad.0);
+    let lights = scene.lights().map(|light| whole(light.position)).collect();
+    Content { tiles: resident(scene), doodads, buildings: scene.buildings().count(), lights }
+}
+
+fn settle(world: &mut World, scene: &mut Scene, point: Vec2, radius: f32) {
+    loop {
+        let before = (scene.tiles().count(), scene.instances().count());
+        sound(world.stream(scene, point, radius));
+        assert!(scene.tiles().count().abs_diff(before.0) <= 1);
+        assert!(scene.instances().count().abs_diff(before.1) <= 128);
+        if !world.is_streaming() {
+            return;
+        }
+        std::thread::yield_now();
+    }
+}
+
+#[test]
+fn an_object_on_a_border_is_there_once_until_its_last_tile_goes() {
+    let folder = isle();
+    let (mut world, mut scene) = open(&folder.files(), "iSLE");
+    let [sun, shade] = [1.0, 0.5].map(InstanceLight::Outdoors);
+    let (chair, lamp, other) = ([-19, -535, 0], [-10, -535, 0], ([-50, -50, 0], sun.clone()));
+    for (tiles, doodads, lights) in [
+        (&[32][..], vec![other.clone(), (chair, sun.clone()), (lamp, sun)], 3),
+        (&[32, 33], vec![other, (chair, shade.clone()), (lamp, shade.clone())], 3),
+        (&[33], vec![(chair, shade.clone()), (lamp, shade)], 2),
+        (&[], vec![], 0),
+    ] {
+        sound(world.load(&mut scene, tiles.iter().map(|&column| id(column, 32))));
+        let found = content(&scene);
+        assert_eq!(
+            (found.doodads, found.buildings, found.lights.len()),
+            (doodads, tiles.len().min(1), lights)
+        );
+    }
+}
+
+#[test]
+fn the_scene_does_not_depend_on_the_order_of_loading() {
+    let folder = isle();
+    let files = folder.files();
+    let subset = |bits: u32| (0..3).filter(move |n| bits >> n & 1 == 1).map(|n| id(32 + n, 32));
+    let (mut world, mut scene) = open(&files, "Isle");
+    for to in 0..8 {
+        let (mut fresh_world, mut fresh) = open(&files, "Isle");
+        sound(fresh_world.load(&mut fresh, subset(to)));
+        for from in 0..8 {
+            sound(world.load(&mut scene, subset(from)));
+            world.prefetch(subset(to ^ (from & 1)));
+            sound(world.load(&mut scene, subset(to)));
+            assert_eq!(content(&scene), content(&fresh), "from {from:03b} to {to:03b}");
+        }
+    }
+}
+
+#[test]
+fn a_stream_reaches_the_same_scene_in_small_steps() {
+    let folder = isle();
+    let (mut streamed_world, mut streamed) = open(&folder.files(), "Isle");
+    let (mut world, mut scene) = open(&folder.files(), "Isle");
+    for (y, radius) in [(-200.0, 1.0), (-800.0, 900.0), (-1400.0, 1.0), (-530.0, 9.0), (9e3, 9.0)] {
+        settle(&mut streamed_world, &mut streamed, vec2(-99.0, y), radius);
+        sound(world.load_around(&mut scene, vec2(-99.0, y), radius));
+        let [mut found, mut expected] = [&streamed, &scene].map(content);
+        found.lights.sort();
+        expected.lights.sort();
+        assert_eq!(found, expected, "at {y}");
+    }
+}
+
+#[test]
+fn what_no_tile_uses_is_let_go() {
+    let folder = isle();
+    let (mut world, mut scene) = open(&folder.files(), "Isle");
+    sound(world.load(&mut scene, [id(32, 32)]));
+    let texture = scene.chunk(id(32, 32).chunk(0)).unwrap().layers[0].texture.clone();
+    let lamp = world.assets().model("lamp.mdx");
+    sound(world.load(&mut scene, [id(33, 32)]));
+    assert_eq!(scene.chunk(id(33, 32).chunk(0)).unwrap().layers[0].texture, texture);
+    assert!(scene.instances().any(|(_, doodad)| doodad.model == lamp));
+
+    // A file that is read again shows that the cache let go of it.
+    drop((texture, lamp));
+    sound(world.load(&mut scene, []));
+    folder.write("grass.blp", "BLP2").write("lamp.m2", "MD20").write("hut.wmo", "REVM");
+    assert_eq!(world.load(&mut scene, [id(32, 32)]).errors.len(), 3);
+}
+
+#[test]
+fn a_bad_tile_is_named_once_and_the_others_load() {
+    let folder = isle();
+    folder.write("World/Maps/Isle/Isle_33_32.adt", &Tile::new(33, 32).bytes()[..9999]);
+    std::fs::remove_file(folder.path("World/Maps/Isle/Isle_34_32.adt")).unwrap();
+    let (mut world, mut scene) = open(&folder.files(), "Isle");
+    let errors = world.load(&mut scene, TileId::all()).errors;
+    assert!(matches!(errors[..], [Error::Damaged { .. }, Error::NotFound { .. }]), "{errors:?}");
+    assert_eq!(resident(&scene), [id(32, 32)]);
+    assert_eq!(world.failed_tiles().len(), 2);
+    for (tile, error) in world.failed_tiles() {
+        assert_fails(Err::<(), _>(error.clone()), &[&format!("Isle_{tile}.adt")]);
+    }
+    sound(world.load(&mut scene, TileId::all()));
+}
+
+#[test]
+fn a_copied_tile_lies_where_its_name_says() {
+    let folder = isle();
+    folder.write("World/Maps/Isle/Isle_33_32.adt", Tile::new(1, 2).bytes());
+    let (mut world, mut scene) = open(&folder.files(), "Isle");
+    let warnings = world.load(&mut scene, [id(33, 32)]).warnings;
+    assert_eq!(warnings, [Warning::MovedTile("World/Maps/Isle/Isle_33_32.adt".into())]);
+    assert_eq!(resident(&scene), [id(33, 32)]);
+}
+
+#[test]
+fn a_view_loads_the_tiles_that_it_can_show() {
+    let folder = isle();
+    let (mut world, mut scene) = open(&folder.files(), "Isle");
+    let eye = vec3(-260.0, -200.0, 50.0);
+    for (forward, tiles) in [(vec3(0.0, -1.0, -0.1), 2), (Vec3::Y, 1)] {
+        let camera = Camera { far_clip: 600.0, ..Camera::look_at(eye, eye + forward) };
+        sound(world.load_view(&mut scene, &camera, Size::new(16, 9)));
+        assert_eq!(resident(&scene), world.tiles()[..tiles]);
+    }
+    assert_eq!(world.central_tile(), Some(id(33, 32)));
+}
+
+#[test]
+fn too_many_tiles_are_refused_before_any_is_read() {
+    let all: Vec<_> = TileId::all().map(|tile| (tile.column(), tile.row())).collect();
+    let files = Files::default().with("World/Maps/Big/Big.wdt", terrain::wdt(0, &all, None));
+    let (mut world, mut scene) = open(&files, "Big");
+    let errors = world.load(&mut scene, TileId::all()).errors;
+    assert!(matches!(
+        errors[..],
+        [Error::Limit { count: 4096, limit: limits::RESIDENT_TILES, .. }]
+    ));
+}
+
+#[test]
+fn a_map_may_be_one_wmo_about_the_origin() {
+    let folder = isle();
+    let hut = Placed { position: [1.0, 2.0, 3.0], ..Placed::wmo("hut.wmo", u32::MAX, [0.0; 3], 0) };
+    folder.write("World/Maps/Cave/Cave.wdt", terrain::wdt(1, &[(5, 5)], Some(hut)));
+    let (mut world, mut scene) = open(&folder.files(), "cave");
+    sound(world.load_around(&mut scene, Vec2::ZERO, 777.0));
+    assert_eq!(scene.buildings().next().unwrap().2.translation, [-3.0, -1.0, 2.0].into());
+    assert!(world.building().unwrap().min.abs_diff_eq(vec3(-1.0, -1.0, 2.0), 1e-4));
+    assert!(world.tiles().is_empty() && scene.instances().count() == 1);
+    world.close(&mut scene);
+    assert_eq!(content(&scene), content(&Scene::new()));
+}
+
+#[test]
+fn the_horizon_is_where_the_wdl_says() {
+    let folder = isle();
+    let wdl = terrain::wdl(&[(32, 48)]);
+    folder.write("World/Maps/Isle/Isle.wdl", &wdl);
+    let (world, mut scene) = open(&folder.files(), "Isle");
+    let (corner, center) = (vec2(-8666.667, -266.667), vec2(-8550.0, -50.0));
+    assert_eq!(
+        [corner, center].map(|at| scene.horizon_height(at).unwrap().round()),
+        [4.0 * 17.0 + 8.0, 290.0]
+    );
+    let theirs = wow_wdl::parser::WdlParser::new().parse(&mut Cursor::new(wdl)).unwrap();
+    assert_eq!(theirs.heightmap_tiles[&(32, 48)].inner_values[1], 290);
+    let facts = describe(folder.path("World/Maps/Isle/Isle.wdl")).unwrap();
+    assert_eq!(facts, Facts::Wdl { tiles: 1, height_min: Some(0), height_max: Some(544) });
+    world.close(&mut scene);
+    assert_eq!(scene.horizon_height(corner), None);
+}
+
+#[test]
+fn maps_are_listed_found_by_id_and_offered() {
+    let folder = isle();
+    let row = |id, name, title| [&[id, name, 0, 0, title][..], &[0; 37]].concat();
+    let table = make::dbc(42, &[row(7, 1, 6), row(8, 15, 0)].concat(), b"\0Deep\0The Deep\0Gone\0");
+    let wdt = terrain::wdt(0, &[], None);
+    folder.pack(
+        "dbc.MPQ",
+        &[(r"DBFilesClient\Map.dbc", &table), (r"World\Maps\Deep\Deep.wdt", &wdt)],
+    );
+    let files = folder.files();
+    let listed: Vec<_> =
+        maps(&files).unwrap().into_iter().map(|map| (map.id, map.name, map.title)).collect();
+    assert_eq!(
+        listed,
+        [(Some(7), "Deep".into(), Some("The Deep".into())), (None, "Isle".into(), None)]
+    );
+    assert_eq!(open(&files, "7").0.map().name.to_string(), "Deep");
+    assert_eq!(open(&files, "DEEP").0.map().id, Some(7));
+    for wrong in ["Gone", "8", "../Maps/Isle"] {
+        assert_fails(World::open(&files, wrong, &mut Scene::new()), &[wrong, "it has Deep, Isle"]);
+    }
+}
+
+#[test]
+fn public_maps_agree_with_wow_wdt() {
+    let Some(folder) = outside("public/maps") else { return };
+    for path in ["continent/continent.wdt", "pvpzone/pvpzone.wdt"].map(|name| folder.join(name)) {
+        let file = Cursor::new(std::fs::read(&path).unwrap());
+        let theirs =
+            wow_wdt::WdtReader::new(file, wow_wdt::version::WowVersion::Classic).read().unwrap();
+        let has = |at: &[u32; 2]| theirs.get_tile(at[0] as usize, at[1] as usize).unwrap().has_adt;
+        let expected: Vec<_> =
+            TileId::all().map(|tile| [tile.column(), tile.row()]).filter(has).collect();
+        let Facts::Wdt { places, .. } = describe(path).unwrap() else { panic!() };
+        assert!(!places.is_empty() && places == expected);
+    }
+}
+
+#[test]
+fn the_outside_world_has_its_known_figures() {
+    let Some(folder) = outside("world") else { return };
+    let (mut world, mut scene) = open(&Files::open(&folder).unwrap(), "0");
+    let report = world.load(&mut scene, TileId::all());
+    assert_eq!(report.warnings, []);
+    sound(report);
+    let tiles: Vec<_> =
+        (46..=50).flat_map(|row| (30..=34).map(move |column| id(column, row))).collect();
+    assert_eq!((world.map().name.to_string(), resident(&scene)), ("Azeroth".into(), tiles.clone()));
+
+    let chunks = || tiles.iter().flat_map(|tile| tile.chunks()).map(|at| scene.chunk(at).unwrap());
+    let layers = [1, 2, 3, 4].map(|count| chunks().filter(|c| c.layers.len() == count).count());
+    assert_eq!(layers, [256, 1077, 2007, 3060]);
+    assert_eq!(chunks().filter(|chunk| chunk.shadow.is_some()).count(), 5622);
+    assert_eq!(chunks().filter(|chunk| !chunk.liquids.is_empty()).count(), 33);
+    assert_eq!(chunks().filter(|chunk| chunk.holes.0 != 0).count(), 5);
+    assert_eq!((scene.instances().count(), scene.buildings().count()), (5991, 0));
+    assert!(scene.lights().count() > 0 && scene.art.liquids[0].len() == 30);
+    assert!(scene.horizon_height(vec2(-8949.95, -132.49)).is_some());
+    assert!(matches!(
+        describe(folder.join("terrain.MPQ")),
+        Ok(Facts::Mpq { files: 28, deletions: 0, .. })
+    ));
+}
