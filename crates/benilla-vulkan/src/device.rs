@@ -28,7 +28,7 @@ pub(crate) struct Device {
     allocator: Mutex<Allocator>,
     raw: RawDevice,
     pub instance: Arc<Instance>,
-    pub queue: vk::Queue,
+    queue: Mutex<vk::Queue>,
     pub adapter: Adapter,
     pub traits: Traits,
 }
@@ -59,11 +59,22 @@ impl Device {
                 .with_max_host_memblock_size(32 << 20),
         });
         let allocator = Mutex::new(allocator.context("the allocator")?);
-        Ok(Arc::new(Self { allocator, raw, instance, queue, adapter, traits }))
+        Ok(Arc::new(Self { allocator, raw, instance, queue: Mutex::new(queue), adapter, traits }))
     }
 
     pub fn allocator(&self) -> MutexGuard<'_, Allocator> {
         self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The queue, which Vulkan lets only one thread use at a time.
+    pub fn queue(&self) -> MutexGuard<'_, vk::Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits for everything on the queue: a host's work and presentation too.
+    pub fn drain(&self) {
+        // SAFETY: the queue is locked. If this fails the device is lost, and its work is over.
+        unsafe { self.queue_wait_idle(*self.queue()) }.ok();
     }
 
     /// Takes charge of what a call on this device has just made.

@@ -1,7 +1,7 @@
 //! Replays a benilla frame through raw Vulkan 1.3.
 //!
 //! [`VulkanBackend::new`] opens a device of its own, and [`VulkanBackend::on_device`] shares a
-//! host's.
+//! host's, to draw into a [`Target`]. With the `window` feature, `Window` presents to a window.
 //!
 //! Calls are sound for three reasons, which the comments on `unsafe` blocks lean on. Frames are
 //! valid by construction, and replayed only in sequence. Every object holds its device, and the
@@ -14,6 +14,7 @@ mod barriers;
 mod descriptors;
 mod device;
 mod error;
+mod host;
 mod instance;
 mod memory;
 mod pending;
@@ -22,6 +23,8 @@ mod queue;
 mod replay;
 mod resources;
 mod timer;
+#[cfg(feature = "window")]
+mod window;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -31,11 +34,15 @@ use ash::vk;
 use benilla_frame::frame::{Cursor, Frame, Turn};
 use benilla_frame::{Adapter, Backend, BackendError, BackendOptions, Candidate, PassTime};
 use benilla_shaders::Programs;
+pub use host::{HostDevice, SourceImage, Target, World, WorldImage};
+pub use replay::TargetImage;
+#[cfg(feature = "window")]
+pub use window::Window;
 
 use device::Device;
 use instance::Instance;
 use pending::Clock;
-use queue::{Queue, Semaphores};
+use queue::Queue;
 use replay::{Download, HostImages, Replayer};
 use timer::Timer;
 
@@ -43,6 +50,8 @@ use timer::Timer;
 pub struct VulkanBackend {
     device: Arc<Device>,
     queue: Queue,
+    /// The frames that a host keeps in flight.
+    host_frames: u64,
     cursor: Cursor,
     replayer: Replayer,
     downloads: VecDeque<(u64, Download)>,
@@ -76,6 +85,7 @@ impl VulkanBackend {
         let timer = (timings && device.traits.timestamp_bits > 0).then(Timer::default);
         Ok(Self {
             queue: Queue::new(&device)?,
+            host_frames: 0,
             cursor: Cursor::default(),
             replayer: Replayer::new(timer),
             downloads: VecDeque::new(),
@@ -102,12 +112,12 @@ impl VulkanBackend {
         &mut self,
         frame: &Frame,
         host: &mut HostImages,
-        semaphores: Option<Semaphores>,
+        signal: Option<vk::Semaphore>,
     ) -> Result<(), BackendError> {
         let (serial, buffer) = self.queue.begin()?;
         self.retire();
         let downloads = self.record(frame, buffer, Clock::Own(serial), host)?;
-        self.queue.submit(semaphores)?;
+        self.queue.submit(signal)?;
         self.downloads.extend(downloads.into_iter().map(|download| (serial, download)));
         if let Some(timer) = &mut self.replayer.timer {
             timer.submitted(frame);
@@ -158,8 +168,7 @@ impl Backend for VulkanBackend {
 
 impl Drop for VulkanBackend {
     fn drop(&mut self) {
-        // If this fails the device is lost, and its work counts as done.
-        self.queue.wait_idle().ok();
+        self.device.drain();
     }
 }
 

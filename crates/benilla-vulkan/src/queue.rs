@@ -9,13 +9,6 @@ use benilla_frame::frame::replay::FRAMES_IN_FLIGHT;
 use crate::device::{Device, Owned};
 use crate::error::Context;
 
-/// What a submission that draws to a swapchain waits for, and signals.
-#[derive(Clone, Copy)]
-pub(crate) struct Semaphores {
-    pub wait: vk::Semaphore,
-    pub signal: vk::Semaphore,
-}
-
 struct Slot {
     pool: Owned<vk::CommandPool>,
     buffer: vk::CommandBuffer,
@@ -76,22 +69,16 @@ impl Queue {
     }
 
     /// Submits what was recorded since [`Queue::begin`].
-    pub fn submit(&mut self, semaphores: Option<Semaphores>) -> Result<(), BackendError> {
+    pub fn submit(&mut self, signal: Option<vk::Semaphore>) -> Result<(), BackendError> {
         let slot = self.slot(self.submitted + 1);
-        let mut info =
-            vk::SubmitInfo::default().command_buffers(std::slice::from_ref(&slot.buffer));
-        if let Some(Semaphores { wait, signal }) = &semaphores {
-            info = info
-                .wait_semaphores(std::slice::from_ref(wait))
-                .wait_dst_stage_mask(&[vk::PipelineStageFlags::ALL_COMMANDS])
-                .signal_semaphores(std::slice::from_ref(signal));
-        }
-        // SAFETY: the buffer is recording, no submission holds the fence, and nothing else uses
-        // the queue during a call on the backend.
+        let info = vk::SubmitInfo::default()
+            .command_buffers(std::slice::from_ref(&slot.buffer))
+            .signal_semaphores(signal.as_slice());
+        // SAFETY: the buffer is recording, no submission holds the fence, and the queue is locked.
         unsafe {
             self.device.end_command_buffer(slot.buffer).context("a command buffer")?;
             self.device.reset_fences(&[slot.fence.raw]).context("a fence")?;
-            self.device.queue_submit(self.device.queue, &[info], slot.fence.raw)
+            self.device.queue_submit(*self.device.queue(), &[info], slot.fence.raw)
         }
         .context("a submission")?;
         self.submitted += 1;
@@ -107,11 +94,5 @@ impl Queue {
             self.done += 1;
         }
         Ok(())
-    }
-
-    /// Waits for everything on the queue: a host's work and presentation too.
-    pub fn wait_idle(&self) -> Result<(), BackendError> {
-        // SAFETY: nothing else uses the queue during a call on the backend.
-        unsafe { self.device.queue_wait_idle(self.device.queue) }.context("a frame")
     }
 }

@@ -15,16 +15,18 @@ pub(crate) struct Instance {
 
 impl Instance {
     pub fn new(validation: bool) -> Self {
-        let collecting = validation && validation::collect();
+        if let Some(raw) = validation.then(validation::instance).flatten() {
+            return Self { raw, validated: true };
+        }
         let raw = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends: wgpu::Backends::PRIMARY,
             flags: match validation {
-                true => wgpu::InstanceFlags::DEBUG | wgpu::InstanceFlags::VALIDATION,
+                true => wgpu::InstanceFlags::debugging(),
                 false => wgpu::InstanceFlags::DISCARD_HAL_LABELS,
             },
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         });
-        Self { validated: collecting && validation::layer_is_installed(&raw), raw }
+        Self { raw, validated: false }
     }
 
     pub fn adapters(
@@ -90,7 +92,7 @@ fn describe(info: wgpu::AdapterInfo, limits: &wgpu::Limits, validated: bool) -> 
             image_side: limits.max_texture_dimension_2d,
             buffer_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
         },
-        validated: validated && info.backend == wgpu::Backend::Vulkan,
+        validated,
     };
     let unusable = short.map(|(what, has, needed)| format!("it has {has} {what}, not {needed}"));
     Candidate { adapter, unusable }

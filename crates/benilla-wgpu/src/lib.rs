@@ -1,22 +1,29 @@
 //! Replays a benilla frame through wgpu.
 //!
-//! [`WgpuBackend::new`] opens a device of its own, and [`WgpuBackend::on_device`] shares a host's.
+//! [`WgpuBackend::new`] opens a device of its own, and [`WgpuBackend::on_device`] shares a host's,
+//! to draw into a [`Target`]. [`Window`] presents to a window.
 
 mod device;
+mod host;
 mod pipelines;
 mod replay;
 mod resources;
 mod timer;
 mod transfer;
 mod validation;
+mod window;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use benilla_frame::frame::replay::FRAMES_IN_FLIGHT;
 use benilla_frame::frame::{Cursor, Frame, Turn};
 use benilla_frame::{Adapter, Backend, BackendError, BackendOptions, Candidate, PassTime};
 use benilla_shaders::Programs;
+pub use host::{Target, World};
 pub use wgpu;
+pub use window::Window;
 
 use device::{Gpu, Instance};
 use replay::{HostImages, Replayer};
@@ -27,6 +34,8 @@ use transfer::Download;
 pub struct WgpuBackend {
     gpu: Gpu,
     cursor: Cursor,
+    /// Whether a host has dropped an encoder that held part of this sequence of frames.
+    abandoned: Arc<AtomicBool>,
     replayer: Replayer,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
     downloads: VecDeque<(wgpu::SubmissionIndex, Download)>,
@@ -61,6 +70,11 @@ impl WgpuBackend {
         self
     }
 
+    /// Its device, and that device's queue.
+    pub fn device(&self) -> (&wgpu::Device, &wgpu::Queue) {
+        (&self.gpu.device, &self.gpu.queue)
+    }
+
     /// Every adapter, in the order that [`BackendOptions::adapter`] counts them.
     pub fn adapters() -> Result<Vec<Candidate>, BackendError> {
         Ok(Instance::new(false).adapters(None).1)
@@ -72,6 +86,7 @@ impl WgpuBackend {
             replayer: Replayer::new(timed.then(Timer::default)),
             gpu,
             cursor: Cursor::default(),
+            abandoned: Arc::default(),
             in_flight: VecDeque::new(),
             downloads: VecDeque::new(),
         }
@@ -87,6 +102,9 @@ impl WgpuBackend {
         frame.host().check(host.sizes())?;
         if self.cursor.begin(frame)? == Turn::First {
             self.replayer.resources.clear();
+            self.abandoned = Arc::default();
+        } else if self.abandoned.load(Ordering::Relaxed) {
+            return Err(BackendError::OutOfSequence);
         }
         self.replayer.record(&self.gpu, frame, encoder, host)
     }

@@ -135,7 +135,7 @@ impl Resources {
     }
 }
 
-pub(crate) fn texture_format(format: Format) -> wgpu::TextureFormat {
+pub(crate) const fn texture_format(format: Format) -> wgpu::TextureFormat {
     match format {
         Format::Rgba8 => wgpu::TextureFormat::Rgba8Unorm,
         Format::Rg8 => wgpu::TextureFormat::Rg8Unorm,

@@ -25,7 +25,8 @@ impl log::Log for Collector {
 }
 
 /// Starts collecting, unless the program has a logger of its own.
-pub(crate) fn collect() -> bool {
+#[cfg_attr(target_vendor = "apple", allow(dead_code))]
+fn collect() -> bool {
     static INSTALLED: LazyLock<bool> = LazyLock::new(|| {
         log::set_logger(&Collector).map(|()| log::set_max_level(log::LevelFilter::Warn)).is_ok()
     });
@@ -36,20 +37,40 @@ pub(crate) fn take() -> Vec<String> {
     std::mem::take(&mut MESSAGES.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
-/// Whether the layer is installed: wgpu goes on silently without it.
+/// A Vulkan instance whose messages are collected, if there can be one.
+///
+/// wgpu's own way to hear them, its `DEBUG` flag, also changes the SPIR-V under test, into a form
+/// that older layers reject. And wgpu goes on silently where the layer is missing.
 #[cfg(any(windows, target_os = "linux", target_os = "android", target_os = "freebsd"))]
 #[allow(unsafe_code)]
-pub(crate) fn layer_is_installed(instance: &wgpu::Instance) -> bool {
-    // SAFETY: the loader is only asked a question, and nothing of wgpu's is changed.
-    let layers = unsafe {
-        let hal = instance.as_hal::<wgpu::hal::api::Vulkan>();
-        hal.and_then(|hal| hal.shared_instance().entry().enumerate_instance_layer_properties().ok())
+pub(crate) fn instance() -> Option<wgpu::Instance> {
+    use wgpu::hal::{self, vulkan};
+    if !collect() {
+        return None;
+    }
+    let descriptor = hal::InstanceDescriptor {
+        name: "benilla",
+        flags: wgpu::InstanceFlags::VALIDATION,
+        memory_budget_thresholds: Default::default(),
+        backend_options: Default::default(),
+        telemetry: None,
+        display: None,
     };
-    let mut layers = layers.iter().flatten();
-    layers.any(|layer| layer.layer_name_as_c_str() == Ok(c"VK_LAYER_KHRONOS_validation"))
+    let mut installed = false;
+    let listen = Box::new(|args: vulkan::CreateInstanceCallbackArgs| {
+        let layer = Some(c"VK_LAYER_KHRONOS_validation");
+        // SAFETY: the loader is only asked a question.
+        installed = unsafe { args.entry.enumerate_instance_extension_properties(layer) }.is_ok();
+        args.extensions.extend(installed.then_some(c"VK_EXT_debug_utils"));
+    });
+    // SAFETY: the callback only adds an extension, which the layer provides.
+    let instance =
+        unsafe { vulkan::Instance::init_with_callback(&descriptor, Some(listen)) }.ok()?;
+    // SAFETY: the instance is wgpu's own making, and nothing else holds it.
+    installed.then(|| unsafe { wgpu::Instance::from_hal::<hal::api::Vulkan>(instance) })
 }
 
 #[cfg(not(any(windows, target_os = "linux", target_os = "android", target_os = "freebsd")))]
-pub(crate) fn layer_is_installed(_: &wgpu::Instance) -> bool {
-    false
+pub(crate) fn instance() -> Option<wgpu::Instance> {
+    None
 }

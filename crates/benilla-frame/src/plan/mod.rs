@@ -23,7 +23,7 @@ use glow::{Destination, Source};
 use painter::Painter;
 use shot::Shot;
 
-use crate::frame::{Attachment, Format, Frame, Readback};
+use crate::frame::{Attachment, Draw, Format, Frame, Readback};
 use crate::{Encoding, Error, Glow, Limits, Scene, Size, Stats, View, limits};
 
 /// Frames between searches for what nothing uses any longer, unless the scene asks for one.
@@ -116,17 +116,25 @@ impl Planner {
         let Painter { recorder, queue, store, stats, .. } = painter;
         store.check()?;
         let (color, depth) = self.targets.world(recorder, view.size);
-        let draws = queue.draws(world, store.index_buffer(), shot.depth_ranges).inspect(|draw| {
+        let (opaque, translucent) = queue.draws(world, store.index_buffer(), shot.depth_ranges);
+        let mut count = |draw: &Draw| {
             stats.draws += 1;
             stats.triangles += draw.elements.len() / 3 * draw.instances.len();
-        });
+        };
         let attachments = (Attachment::Image(color), Some(depth));
-        recorder.render("world", attachments, view.size, Some(shot.clear_color()), draws);
+        let (size, clear) = (view.size, Some(shot.clear_color()));
+        if let Finish::Host(_) = finish {
+            recorder.render("world", attachments, size, clear, opaque.inspect(&mut count));
+            recorder.host_draws(color, depth);
+            recorder.render("translucents", attachments, size, None, translucent.inspect(count));
+        } else {
+            let draws = opaque.chain(translucent).inspect(count);
+            recorder.render("world", attachments, size, clear, draws);
+        }
 
         let (source, glow) = (Source::Image(color), shot.glow());
         let picture = match (finish, glow) {
             (Finish::Host(encoding), _) => {
-                recorder.host_draws(color, depth);
                 let target = Destination::Host(encoding);
                 self.targets.glow.record(recorder, source, target, view.size, glow);
                 color

@@ -113,26 +113,29 @@ impl Queue {
         self.ladder.push(key, item);
     }
 
+    /// The opaque world with its sky, and then the translucents.
     pub fn draws(
         &mut self,
         world: GroupId,
         indices: BufferId,
         depth_ranges: [[f32; 2]; 3],
-    ) -> impl Iterator<Item = Draw> {
+    ) -> (impl Iterator<Item = Draw>, impl Iterator<Item = Draw>) {
         self.veiling.order.sort_unstable();
         self.ladder.order.sort_unstable();
         let Self { solid, veiling, ladder } = &*self;
         let sky = ladder.order.partition_point(|(key, _)| key.rung() <= Rung::Skybox);
         let items = solid.iter().chain(ladder.part(0..sky));
-        let items = items.chain(veiling.part(0..veiling.order.len()));
-        let items = items.chain(ladder.part(sky..ladder.order.len()));
-        items.filter(|item| !item.elements.is_empty()).map(move |item| Draw {
-            pipeline: item.pipeline,
-            groups: [world, item.material.unwrap_or(world)],
-            depth_range: depth_ranges[item.space as usize],
-            indexed: item.indexed.map(|base| (indices, base)),
-            elements: item.elements.clone(),
-            instances: item.instances.clone(),
-        })
+        let opaque = items.chain(veiling.part(0..veiling.order.len()));
+        let draw = move |item: &Item| {
+            (!item.elements.is_empty()).then(|| Draw {
+                pipeline: item.pipeline,
+                groups: [world, item.material.unwrap_or(world)],
+                depth_range: depth_ranges[item.space as usize],
+                indexed: item.indexed.map(|base| (indices, base)),
+                elements: item.elements.clone(),
+                instances: item.instances.clone(),
+            })
+        };
+        (opaque.filter_map(draw), ladder.part(sky..ladder.order.len()).filter_map(draw))
     }
 }
