@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| drop(benilla_fuzz::adt(input)));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| drop(benilla_fuzz::adt(input, |_, _| ())));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| drop(benilla_fuzz::wmo(input)));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| drop(benilla_fuzz::wmo(input, |_, _| ())));

@@ -311,7 +311,7 @@ fn model(m2: &M2) -> Result<ModelFacts> {
         lights: desc.lights.len(),
         bounds: corners(model.bounds()),
         textures: m2.paints()?.into_iter().filter_map(name).collect(),
-        not_drawn: m2.not_drawn()?,
+        not_drawn: m2.not_drawn(),
     })
 }
 

@@ -43,8 +43,8 @@ pub const DRAWN_INDICES: usize = 1 << 22;
 /// Pairs in one WMO of a doodad and a light of its room, or of a vertex and a corner of a doorway.
 pub const PAIRS: usize = 1 << 23;
 
-/// How many times over an M2's arrays may cover its file. They can overlap, and rarely do.
-pub const ARRAY_OVERLAP: usize = 8;
+/// Bytes that an M2's arrays may hold beyond the length of its file, by overlapping.
+pub const ARRAY_OVERLAP: usize = 16 << 20;
 
 /// Batches in one M2 or one WMO group.
 pub const BATCHES: usize = 1 << 14;

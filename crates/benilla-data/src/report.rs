@@ -2,7 +2,7 @@
 
 use crate::{Error, Name};
 
-/// Something that is absent from the picture, or stood in for, though no file is damaged.
+/// Something that is absent from the picture, or stood in for, and is no reason to stop.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum Warning {
@@ -27,6 +27,9 @@ pub enum Warning {
     /// A tile's content says that it lies somewhere else. It is drawn where its name says.
     #[error("tile {0} was made for another place, and its doodads and WMOs stay there")]
     MovedTile(Name),
+    /// An M2's lights or UV animations could not be read. It holds the reason.
+    #[error("{0}; the model is drawn without that light or UV animation")]
+    SkippedPart(String),
     /// Files hold a kind of thing that is skipped.
     #[error("not drawn: {0}")]
     NotDrawn(Feature),

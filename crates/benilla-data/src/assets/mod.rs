@@ -157,7 +157,10 @@ impl Assets {
                 self.green[0].clone()
             })
         })?;
-        self.skip(m2.not_drawn()?);
+        self.skip(m2.not_drawn());
+        if let Some(error) = m2.skipped.get() {
+            self.warn(Warning::SkippedPart(error.to_string()));
+        }
         Ok(model)
     }
 

@@ -2,7 +2,10 @@
 
 use std::fs;
 
+use benilla_cpu::CpuBackend;
 use benilla_data::{Error, limits};
+use benilla_frame::{Bounds, Camera, Renderer, Scene, Size, View};
+use benilla_math::glam::vec3;
 use proptest::{
     prelude::*,
     sample::{Index, select},
@@ -28,14 +31,29 @@ struct Target {
     samples: fn() -> Vec<Vec<u8>>,
 }
 
-const ADT: Target = Target { name: "adt", run: harness::adt, samples: tiles };
-const M2S: Target =
-    Target { name: "m2", run: harness::m2, samples: || vec![M2::triangle("a.blp").0] };
+const ADT: Target = Target { name: "adt", run: |input| harness::adt(input, draw), samples: tiles };
+const M2S: Target = Target {
+    name: "m2",
+    run: |input| harness::m2(input, draw),
+    samples: || vec![M2::triangle("a.blp").0],
+};
 const MAP: Target = Target { name: "map", run: harness::map, samples: maps };
 const MPQ: Target = Target { name: "mpq", run: harness::mpq, samples: archives };
 const TABLES: Target = Target { name: "tables", run: harness::tables, samples: tables };
 const TEXTURE: Target = Target { name: "texture", run: harness::texture, samples: textures };
-const WMO: Target = Target { name: "wmo", run: harness::wmo, samples: buildings };
+const WMO: Target =
+    Target { name: "wmo", run: |input| harness::wmo(input, draw), samples: buildings };
+
+/// Whatever was loaded can be drawn, from where the sound samples show.
+fn draw(scene: &Scene, subject: Bounds) {
+    let corner =
+        if scene.tiles().count() > 0 { subject.max.with_z(0.0) - 3.0 } else { vec3(3.0, 3.0, 0.0) };
+    let camera =
+        Camera { far_clip: 30.0, ..Camera::look_at(corner + vec3(-1.0, 2.0, 9.0), corner) };
+    let mut view = View::new(camera, Size::new(12, 12));
+    (view.show.sky, view.show.glow) = (false, false);
+    Renderer::new(CpuBackend::new()).render(scene, &view).unwrap();
+}
 
 /// Each is a tile as far as the end of its first chunk.
 fn tiles() -> Vec<Vec<u8>> {

@@ -9,8 +9,11 @@ use benilla_data::{
     formats::{Format, mpq::Archive},
     light::LightTables,
 };
-use benilla_frame::{Scene, sky::Conditions};
+use benilla_frame::{Bounds, Scene, sky::Conditions};
 use benilla_math::glam::{Vec2, Vec3};
+
+/// What is done with a scene and the box around its subject.
+pub type Look = fn(&Scene, Bounds);
 
 /// Parts the files of an input that holds several.
 pub const SEPARATOR: &[u8] = b"\xFFNEXT\xFF";
@@ -23,29 +26,29 @@ const TABLES: [&str; 6] =
     ["Map", "Light", "LightParams", "LightIntBand", "LightFloatBand", "LightSkybox"];
 
 /// A tile's first chunks. Plain ones make up the 256, so that an input can be small.
-pub fn adt(input: &[u8]) -> Vec<Error> {
+pub fn adt(input: &[u8], look: Look) -> Vec<Error> {
     let mut plain = [&b"KNCM"[..], &1159_u32.to_le_bytes(), &[0; 1159]].concat();
     for (field, offset, tag) in [(28, 136_u32, b"TVCM"), (32, 724, b"RNCM")] {
         plain[field..][..4].copy_from_slice(&offset.to_le_bytes());
         plain[offset as usize..][..4].copy_from_slice(tag);
     }
     let whole = [input, &plain.repeat(255)].concat();
-    subject("made.adt", &Files::default().with("made.adt", whole))
+    subject("made.adt", &Files::default().with("made.adt", whole), look)
 }
 
 /// A model.
-pub fn m2(input: &[u8]) -> Vec<Error> {
-    let mut errors = subject("made.m2", &Files::default().with("made.m2", input));
+pub fn m2(input: &[u8], look: Look) -> Vec<Error> {
+    let mut errors = subject("made.m2", &Files::default().with("made.m2", input), look);
     errors.extend(facts(Format::M2, input));
     errors
 }
 
 /// A root, and then up to two groups.
-pub fn wmo(input: &[u8]) -> Vec<Error> {
+pub fn wmo(input: &[u8], look: Look) -> Vec<Error> {
     let files = with_files(input, ["made.wmo", "made_000.wmo", "made_001.wmo"].map(String::from));
     let formats = [Format::Wmo, Format::WmoGroup].into_iter().zip(split(input));
     let described = formats.filter_map(|(format, file)| facts(format, file));
-    subject("made.wmo", &files).into_iter().chain(described).collect()
+    subject("made.wmo", &files, look).into_iter().chain(described).collect()
 }
 
 /// A WDT, and then a WDL.
@@ -116,7 +119,7 @@ fn facts(format: Format, bytes: &[u8]) -> Option<Error> {
     Facts::of(format, Source::new("made", bytes.into())).err()
 }
 
-fn subject(name: &str, files: &Files) -> Vec<Error> {
+fn subject(name: &str, files: &Files, look: Look) -> Vec<Error> {
     let mut scene = Scene::new();
     let mut subject = match Subject::from_files(&mut scene, name, files) {
         Ok(subject) => subject,
@@ -127,6 +130,7 @@ fn subject(name: &str, files: &Files) -> Vec<Error> {
         scene.liquid_at(point);
         scene.unit_light(point);
     }
+    look(&scene, subject.bounds);
     let errors = std::mem::take(&mut subject.report.errors);
     subject.remove(&mut scene);
     assert_eq!(scene.instances().count() + scene.lights().count() + scene.tiles().count(), 0);

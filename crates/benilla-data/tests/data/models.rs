@@ -59,6 +59,16 @@ fn a_model_is_read_whole_and_its_particles_cost_it_nothing() {
 }
 
 #[test]
+fn a_bad_light_or_uv_animation_costs_only_itself() {
+    for (field, words) in [(0x11C, "the lights"), (0x74, "the UV animations")] {
+        let files = Files::default().with("a.m2", M2::triangle("").0.put(field, u32::MAX));
+        let loaded = load("a.m2", &files);
+        assert_eq!(only_model(&loaded).desc().batches.len(), 1);
+        assert!(loaded.1.report.warnings.iter().any(|warning| warning.to_string().contains(words)));
+    }
+}
+
+#[test]
 fn the_view_with_the_most_bones_is_drawn_and_the_later_on_a_tie() {
     let mut m2 = M2::triangle("");
     let views = [([0, 1, 2], 64), ([1, 2, 0], 64), ([2, 0, 1], 21), ([0, 2, 1], 9999)];

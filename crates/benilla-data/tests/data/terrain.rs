@@ -154,6 +154,13 @@ fn a_river_mouth_has_both_liquids_and_dry_vertices_stay_out_of_bounds() {
 }
 
 #[test]
+fn a_wet_vertex_with_no_height_lies_at_the_lowest_of_its_block() {
+    let block = terrain::liquid(1, 3.0, [0; 4]).put(12, f32::MAX);
+    let tile = tile(|chunk| (chunk.flags, chunk.liquid) = (0x08, block));
+    assert_eq!(read(&tile, Files::default()).liquids[0].points[0].height, 3.0);
+}
+
+#[test]
 fn magma_has_its_own_coordinates_and_frames() {
     let tile =
         tile(|chunk| (chunk.flags, chunk.liquid) = (0x10, terrain::liquid(6, 1.0, [0, 1, 0, 2])));

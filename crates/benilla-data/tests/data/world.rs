@@ -163,6 +163,22 @@ fn what_no_tile_uses_is_let_go() {
 }
 
 #[test]
+fn a_stream_lets_go_too() {
+    let folder = isle();
+    let (mut world, mut scene) = open(&folder.files(), "Isle");
+    let (here, away) = (vec2(-200.0, -200.0), vec2(9e3, 9e3));
+    settle(&mut world, &mut scene, here, 1.0);
+    settle(&mut world, &mut scene, away, 1.0);
+    folder.write("grass.blp", "BLP2").write("lamp.m2", "MD20").write("hut.wmo", "REVM");
+    let mut errors = world.stream(&mut scene, here, 1.0).errors;
+    while world.is_streaming() {
+        errors.extend(world.stream(&mut scene, here, 1.0).errors);
+        std::thread::yield_now();
+    }
+    assert_eq!(errors.len(), 3);
+}
+
+#[test]
 fn a_bad_tile_is_named_once_and_the_others_load() {
     let folder = isle();
     folder.write("World/Maps/Isle/Isle_33_32.adt", &Tile::new(33, 32).bytes()[..9999]);

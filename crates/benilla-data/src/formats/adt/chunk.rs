@@ -119,9 +119,11 @@ impl<'a> Mcnk<'a> {
         let blocks = self.part(b"MCLQ", 96, count * LIQUID_BLOCK)?;
         for block in blocks.records::<LIQUID_BLOCK>() {
             let cells = block.at::<[u8; 64]>(656).map(LiquidKind::of_terrain_cell);
+            // A vertex with no height of its own holds the largest float.
+            let height = |own: f32| if is_position(Vec3::splat(own)) { own } else { block.at(0) };
             for kind in LiquidKind::ALL.into_iter().filter(|&kind| cells.contains(&Some(kind))) {
                 let point = |vertex: &[u8; 8]| LiquidPoint {
-                    height: vertex.at(4),
+                    height: height(vertex.at(4)),
                     depth: vertex[0],
                     uv: water::terrain_magma_uv(vertex.at(0)),
                 };

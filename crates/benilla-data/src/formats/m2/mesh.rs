@@ -88,7 +88,7 @@ impl M2<'_> {
             let entry = |lookup, field| self.look_up(lookup, record.short(field) + stage);
             let index = entry(TEXTURE_LOOKUP, 16)?.filter(|_| stage < stages.min(2));
             let Some((texture, flags)) = index.and_then(&mut texture) else { return Ok(None) };
-            let motions = self.records::<84>(UV_ANIMATIONS)?;
+            let motions = self.or_skip(self.records::<84>(UV_ANIMATIONS));
             let motion = entry(UV_ANIMATION_LOOKUP, 22)?.and_then(|index| motions.get(index));
             Ok::<_, crate::Error>(Some(Stage {
                 texture,
@@ -98,10 +98,7 @@ impl M2<'_> {
                     Some(3..) => Coordinates::Sphere,
                     _ => Coordinates::First,
                 },
-                motion: motion
-                    .map(|record| self.motion(record, 0))
-                    .transpose()?
-                    .unwrap_or_default(),
+                motion: motion.map(|at| self.or_skip(self.motion(at, 0))).unwrap_or_default(),
             }))
         };
         let mut batch = Batch::new(indices, crate::formats::white());

@@ -4,11 +4,13 @@ mod animation;
 mod mesh;
 
 pub(super) use animation::rotation;
+use std::cell::OnceCell;
+
 use benilla_frame::{Model, ModelDesc, Texture, limits::is_position};
 use glam::Vec3;
 
 use super::span::{Budget, Fields, Span};
-use crate::{Feature, Name, Result, Source, limits};
+use crate::{Error, Feature, Name, Result, Source, limits};
 
 const HEADER: usize = 324;
 
@@ -40,6 +42,8 @@ pub(crate) struct M2<'a> {
     file: Span<'a>,
     header: &'a [u8; HEADER],
     read: Budget,
+    /// The first fault in a part that the mesh can do without.
+    pub skipped: OnceCell<Error>,
 }
 
 /// Where a model takes a texture from.
@@ -65,8 +69,8 @@ impl<'a> M2<'a> {
         if !matches!(version, 256 | 257) {
             return Err(file.unsupported(format_args!("M2 version {version}"), SUPPORTED));
         }
-        let read = Budget::new("bytes in arrays", limits::ARRAY_OVERLAP * file.bytes.len());
-        Ok(Self { file, header: file.record("the header", 0)?, read })
+        let read = Budget::new("bytes in arrays", file.bytes.len() + limits::ARRAY_OVERLAP);
+        Ok(Self { file, header: file.record("the header", 0)?, read, skipped: OnceCell::new() })
     }
 
     pub fn version(&self) -> u32 {
@@ -89,6 +93,11 @@ impl<'a> M2<'a> {
         Ok(self.table(array, N)?.records())
     }
 
+    /// Converters often leave lights and UV animations malformed, which need not cost the mesh.
+    fn or_skip<T: Default>(&self, part: Result<T>) -> T {
+        part.map_err(|error| self.skipped.set(error)).unwrap_or_default()
+    }
+
     /// Every texture that it lists, with its flags.
     pub fn paints(&self) -> Result<Vec<(Paint, u32)>> {
         let records = self.records::<16>(TEXTURES)?;
@@ -105,14 +114,15 @@ impl<'a> M2<'a> {
         records.iter().map(read).collect()
     }
 
-    pub fn not_drawn(&self) -> Result<Vec<Feature>> {
-        let directional = self.records(LIGHTS)?.iter().any(|light| !animation::is_point(light));
+    pub fn not_drawn(&self) -> Vec<Feature> {
+        let directional =
+            self.or_skip(self.records(LIGHTS)).iter().any(|light| !animation::is_point(light));
         let features = [
             (self.header.long(PARTICLES) > 0).then_some(Feature::Particles),
             (self.header.long(RIBBONS) > 0).then_some(Feature::Ribbons),
             directional.then_some(Feature::DirectionalLights),
         ];
-        Ok(features.into_iter().flatten().collect())
+        features.into_iter().flatten().collect()
     }
 
     /// The whole model. `load` is asked once for each texture that a batch uses.
@@ -127,11 +137,11 @@ impl<'a> M2<'a> {
             vertices,
             indices,
             batches,
-            lights: self.lights(bones.len())?,
+            lights: self.or_skip(self.lights(bones.len())),
             bones,
             sequences: self.sequences()?,
             sphere: sane.then_some((center, radius)),
         };
-        Model::new(desc).map_err(crate::Error::refused(self.file.file))
+        Model::new(desc).map_err(Error::refused(self.file.file))
     }
 }

@@ -131,11 +131,13 @@ impl<'a> Root<'a> {
         // Tools that drop portals leave the groups' references behind.
         let all = self.chunks.optional(b"MOPR").records::<8>();
         for reference in all.iter().take(references.end).skip(references.start) {
-            if !benilla_math::wmo::is_interior(self.nth::<32>(b"MOGI", reference.short(2))?.at(0)) {
-                let portal = self.nth::<20>(b"MOPT", reference.short(0))?;
+            let beyond = self.nth::<32>(b"MOGI", reference.short(2));
+            if beyond.is_ok_and(|group| !benilla_math::wmo::is_interior(group.at(0)))
+                && let Ok(portal) = self.nth::<20>(b"MOPT", reference.short(0))
+            {
                 let corners =
                     corners.part("a portal", 12 * portal.short(0), 12 * portal.short(2))?;
-                self.pairs.spend(file, portal.short(2))?;
+                self.pairs.spend(file, 1 + portal.short(2))?;
                 let plane = Vec4::from_array(portal.at(4));
                 doorways.push(Doorway { corners: corners.values().collect(), plane });
             }
