@@ -119,7 +119,7 @@ impl Surface {
     /// The lit colour of a vertex.
     ///
     /// `color` is its MOCV, `light` the sum of [`Sun::light`] and the point lights, and `glow` the
-    /// material's emissive colour times [`night_glow`].
+    /// material's emissive colour times the [night fraction](crate::daylight::night_fraction).
     #[inline]
     pub fn vertex(self, color: Vec3, light: Vec3, glow: Vec3) -> Vec3 {
         match self {
