@@ -5,6 +5,7 @@ use benilla_math::daylight::{Record, TimeOfDay};
 use benilla_math::fog::Fog;
 use benilla_math::light::Sun;
 use benilla_math::model::DEFAULT_HIGHLIGHT;
+use benilla_math::sky::Disc;
 use benilla_math::terrain::TILING;
 use benilla_math::weather::Weather;
 use glam::Vec3;
@@ -94,6 +95,8 @@ pub struct Overrides {
     pub sun: Option<Sun>,
     /// The fog.
     pub fog: Option<Fog>,
+    /// Where the white moon stands, and its size.
+    pub white_moon: Option<Disc>,
     /// The full-screen pass.
     pub glow: Option<Glow>,
 }
@@ -130,10 +133,12 @@ impl View {
         let require = |holds, why| Error::require(holds, "view", why);
         require((1..=16).contains(&self.anisotropy), "anisotropy is not from 1 to 16")?;
         require(self.tiling.is_finite(), "tiling is not finite")?;
-        let Overrides { place, sun, fog, .. } = self.overrides;
+        let Overrides { place, sun, fog, white_moon, .. } = self.overrides;
         require(place.is_none_or(limits::is_position), "the daylight's place is not a position")?;
         let sun = sun.map(|sun| sun.direction + sun.ambient + sun.diffuse + sun.specular);
         require(sun.is_none_or(Vec3::is_finite), "the sun is not finite")?;
+        let moon = white_moon.map(|moon| moon.direction + moon.size);
+        require(moon.is_none_or(Vec3::is_finite), "the moon is not finite")?;
         let fog = fog.map(|fog| fog.color + fog.start + fog.end);
         require(fog.is_none_or(Vec3::is_finite), "the fog is not finite")
     }

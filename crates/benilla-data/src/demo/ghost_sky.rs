@@ -14,7 +14,7 @@ use super::{
 
 const RADIUS: f32 = 100.0;
 /// The middle of the whirl: low in the north, so that a level camera sees it.
-const EYE_OF_STORM: Vec3 = vec3(0.86, 0.36, 0.36);
+const EYE_OF_STORM: Vec3 = vec3(0.9, 0.34, 0.27);
 
 /// A skybox of three batches: a backdrop, dark cloud, and added streaks that turn faster.
 pub fn ghost_sky() -> Result<Model, Error> {
@@ -31,21 +31,21 @@ pub fn ghost_sky() -> Result<Model, Error> {
 
     // So far away that it is the frame's fog colour, and meets the horizon on any map.
     mesh.ball(8, |out| out * 500.0 * RADIUS);
-    let backdrop = mesh.batch(paint::opaque(1, |_| paint::rgb(0x505C64)));
+    let backdrop = mesh.batch(paint::opaque(1, |_| paint::rgb(0x1C2228)));
     backdrop.material = Material { unfogged: false, ..material(BlendMode::Opaque) };
 
     // Clouds thin out towards the horizon, which the second texture coordinates measure.
-    let above_horizon = paint::texture(32, |uv| Vec3::ONE.extend(smooth(0.02, 0.5, uv.y)));
+    let above_horizon = paint::texture(32, |uv| Vec3::ONE.extend(smooth(0.02, 0.35, uv.y)));
     let dark = paint::texture(128, |uv| {
         let cloud = noise.tile(uv, [4, 16], 3);
-        between(0x0C1014, 0x68747C, 0.75 - uv.y + 0.4 * cloud)
+        between(0x020304, 0x283038, 0.75 - uv.y + 0.4 * cloud)
             .extend(smooth(-1.6, 0.5, cloud) * smooth(1.0, 0.85, uv.y))
     });
     let pale = paint::texture(128, |uv| {
         let streaks =
-            smooth(-0.2, 0.9, noise.tile(uv + 0.5, [4, 16], 3)) * smooth(0.01, 0.08, uv.y);
-        let light = smooth(0.15, 0.0, uv.y).powi(2) + 0.45 * streaks * smooth(0.7, 0.0, uv.y);
-        paint::rgb(0xC0D0D8).extend(light)
+            smooth(-0.2, 0.9, noise.tile(uv + 0.5, [4, 32], 3)) * smooth(0.0, 0.05, uv.y);
+        let light = smooth(0.09, 0.0, uv.y).powi(2) + 0.36 * streaks * smooth(0.7, 0.0, uv.y);
+        paint::rgb(0x707C84).extend(light)
     });
     for (texture, blend, turn_ms) in
         [(dark, BlendMode::Alpha, 240_000), (pale, BlendMode::AlphaAdd, 90_000)]

@@ -48,7 +48,7 @@ impl<'a> Land<'a> {
         let noise = |yards: f32, octaves| self.noise.plane(at / yards + yards, octaves);
         let out = (at - LAKE).length_squared().sqrt();
         // The valley opens to the north-west, where the sun and the moon rise.
-        let gap = smooth(0.9, 1.0, (at.x + at.y) / (2.0 * at.length_squared() + 1.0).sqrt());
+        let gap = smooth(0.72, 1.0, (at.x + at.y) / (2.0 * at.length_squared() + 1.0).sqrt());
         let mut height = 3.2 + (0.9 + 4.0 * smooth(80.0, 200.0, out)) * (noise(46.0, 2) + 0.3);
         height += smooth(85.0, 300.0, out) * (1.0 - 0.6 * gap) * (30.0 + 22.0 * noise(150.0, 2));
         if out > 220.0 {
@@ -65,7 +65,7 @@ impl<'a> Land<'a> {
 
     /// Above 0 in the woods, and below it in the open.
     pub fn woodland(self, at: Vec2) -> f32 {
-        self.noise.plane(at / 85.0 + 40.0, 2) + 0.1
+        1.1 * self.noise.plane(at / 70.0 + 40.0, 1) + 0.1
     }
 }
 

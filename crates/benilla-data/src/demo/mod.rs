@@ -23,7 +23,7 @@ mod shadows;
 mod torch;
 mod wanderer;
 
-use benilla_frame::{Camera, Error, Scene, sky::Ambience};
+use benilla_frame::{Camera, Error, LiquidKind, Scene, sky::Ambience};
 use benilla_math::random::Rng;
 use glam::{Vec2, vec2, vec3};
 
@@ -33,8 +33,8 @@ pub(crate) use ghost_sky::ghost_sky;
 use land::{Land, Relief};
 use noise::Noise;
 
-const EYE: Vec2 = vec2(-27.0, -13.0);
-const FIGURE_NORTH: f32 = -16.0;
+const EYE: Vec2 = vec2(-25.0, -12.5);
+const FIGURE_NORTH: f32 = -13.5;
 
 /// The demo world: four tiles around the origin, and a horizon.
 #[derive(Debug)]
@@ -53,11 +53,14 @@ impl Demo {
         let rng = Rng::new(seed);
         let noise = Noise::new(rng);
         let land = Land::new(&noise);
-        let (relief, (textures, ghost_sky)) =
-            rayon::join(|| Relief::new(land), || (paint::ground(&noise), ghost_sky()));
+        let (relief, (textures, ripples, ghost_sky)) = rayon::join(
+            || Relief::new(land),
+            || (paint::ground(&noise), paint::ripples(&noise), ghost_sky()),
+        );
 
         let mut scene = Scene::new();
         scene.sky.skyboxes.insert(Ambience::DEATH_CLOUDS.to_owned(), ghost_sky?);
+        scene.art.liquids[LiquidKind::River as usize] = ripples;
         let props = scatter::props(&relief, rng.at(1))?;
         let shadows = shadows::bake(
             &relief,
@@ -69,8 +72,8 @@ impl Demo {
         torch::add(&mut scene, &relief)?;
 
         let figure = Figure::add(&mut scene, relief.point(land::on_path(FIGURE_NORTH, 0.0)), 2.6)?;
-        let eye = relief.point(EYE) + vec3(0.0, 0.0, 4.2);
-        let camera = Camera::look_at(eye, eye + vec3(1.0, 0.3, -0.045)).with_fov(50.0);
+        let eye = relief.point(EYE) + vec3(0.0, 0.0, 3.9);
+        let camera = Camera::look_at(eye, eye + vec3(1.0, 0.3, -0.05)).with_fov(50.0);
         Ok(Self { scene, camera, figure })
     }
 }

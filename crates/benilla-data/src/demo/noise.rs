@@ -1,7 +1,7 @@
 //! Smooth noise that can tile, for hills and textures.
 
 use benilla_math::random::Rng;
-use glam::{Vec2, vec2};
+use glam::{Vec2, vec2, vec4};
 
 /// The longest period, in cells.
 const SIDE: usize = 128;
@@ -48,13 +48,13 @@ impl Noise {
     #[inline]
     fn gradient(&self, at: Vec2, period: [usize; 2]) -> f32 {
         let ((x, u), (y, v)) = (split(at.x), split(at.y));
-        let row = |y, v| {
-            let (left, right) = (self.node(x, y, period), self.node(x + 1, y, period));
-            let (left, right) = (left.x * u + left.y * v, right.x * (u - 1.0) + right.y * v);
-            left + (right - left) * u * u * (3.0 - 2.0 * u)
-        };
-        let (near, far) = (row(y, v), row(y + 1, v - 1.0));
-        2.0 * (near + (far - near) * v * v * (3.0 - 2.0 * v))
+        let (a, b) = (self.node(x, y, period), self.node(x + 1, y, period));
+        let (c, d) = (self.node(x, y + 1, period), self.node(x + 1, y + 1, period));
+        // One lane for each corner of the cell.
+        let (across, down) = (u - vec4(0.0, 1.0, 0.0, 1.0), v - vec4(0.0, 0.0, 1.0, 1.0));
+        let slopes = vec4(a.x, b.x, c.x, d.x) * across + vec4(a.y, b.y, c.y, d.y) * down;
+        let (u, v) = (1.0 - across.abs(), 1.0 - down.abs());
+        2.0 * slopes.dot(u * u * (3.0 - 2.0 * u) * v * v * (3.0 - 2.0 * v))
     }
 
     /// Noise over the open plane, from about −1 to 1, with features one unit apart.

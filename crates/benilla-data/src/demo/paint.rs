@@ -39,24 +39,46 @@ pub fn cutout(side: u32, texel: impl Fn(Vec2) -> (Vec3, bool)) -> Result<Texture
 
 /// Grass, forest floor, rock and earth. Their alpha is the sheen mask.
 pub fn ground(noise: &Noise) -> [Texture; 4] {
-    let blades = |uv| 0.5 + 0.2 * noise.tile(uv, [8, 8], 2) + 0.3 * noise.tile(uv, [64, 32], 1);
+    let blades = |uv: Vec2| {
+        let tussock = noise.cell(uv + 0.015 * noise.tile(uv, [32, 32], 1), [16, 16]);
+        let lit = 0.22 * tussock.shade + 0.3 * (tussock.border + tussock.offset.x / 2.0);
+        0.3 + lit + 0.17 * noise.tile(uv, [8, 8], 1) + 0.25 * noise.tile(uv, [64, 64], 1)
+    };
     [
-        texture(128, |uv| between(0x587A2C, 0x88A440, blades(uv)).extend(0.04)),
-        texture(128, |uv| between(0x34582A, 0x5C8438, blades(uv + 0.3)).extend(0.03)),
+        texture(128, |uv| between(0x4C6C2C, 0x8CA048, blades(uv)).extend(0.04)),
+        texture(128, |uv| between(0x2C502C, 0x5C7C3C, blades(uv + 0.3)).extend(0.03)),
         texture(128, |uv| rock(noise, uv).extend(0.1)),
-        texture(256, |uv| {
-            let earth = between(0x846A48, 0xB0946A, 0.5 + 0.3 * noise.tile(uv, [8, 8], 4));
+        texture(128, |uv| {
+            let earth = between(
+                0x786448,
+                0xAC9470,
+                0.5 + 0.3 * noise.tile(uv, [8, 8], 1) + 0.3 * noise.tile(uv, [32, 32], 2),
+            );
             let pebble = noise.cell(uv, [16, 16]);
             let lies = smooth(
                 0.0,
                 -0.08,
-                pebble.offset.length_squared().sqrt() - 1.4 * (pebble.shade - 0.72),
+                pebble.offset.length_squared().sqrt() - 1.4 * (pebble.shade - 0.62),
             );
             earth
                 .lerp(between(0x80725C, 0xC4B69C, 0.55 + pebble.offset.x + pebble.offset.y), lies)
                 .extend(0.08)
         }),
     ]
+}
+
+/// The frames of the lake: nearly black, with the ripple in alpha.
+pub fn ripples(noise: &Noise) -> Vec<Texture> {
+    const FRAMES: u8 = 15;
+    let frame = |frame: u8| {
+        let phase = Vec2::from_angle(std::f32::consts::TAU * f32::from(frame) / f32::from(FRAMES));
+        texture(64, |uv| {
+            let swell =
+                phase.dot(vec2(noise.tile(uv, [16, 16], 1), noise.tile(uv + 0.03, [16, 32], 1)));
+            Vec3::splat(0.01).extend(0.04 + 0.26 * smooth(-0.2, 1.0, swell))
+        })
+    };
+    (0..FRAMES).map(frame).collect()
 }
 
 pub fn rock(noise: &Noise, uv: Vec2) -> Vec3 {

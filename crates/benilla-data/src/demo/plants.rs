@@ -147,8 +147,8 @@ pub fn tuft(noise: &Noise, flowers: Option<u32>) -> Result<Plant, Error> {
             Some(petals) => (rgb(petals), true),
             None => {
                 let blade =
-                    (fan % 1.0 - 0.5).abs() < 0.6 * (uv.y - top) && (fan - 20.5).abs() < 5.5;
-                (between(0x9CB84C, 0x587C30, uv.y), blade)
+                    (fan % 1.0 - 0.5).abs() < 0.9 * (uv.y - top) && (fan - 20.5).abs() < 5.5;
+                (between(0xB4C860, 0x486C2C, uv.y), blade)
             }
         }
     });

@@ -101,9 +101,11 @@ pub fn props(relief: &Relief, rng: Rng) -> Result<Vec<Prop>, Error> {
     sower.sow(&[&bush, &bush, &rock], [150.0, 9.0, 3.5], |at| 0.2 * dry(at));
     sower.sow(&[&rock], [150.0, 5.0, 3.5], |at| 0.25 * smooth(0.7, 0.0, (at.z - 0.1).abs()));
     let meadow = |at: Vec3| smooth(-0.4, 0.6, noise.plane(at.truncate() / 5.0, 1));
-    sower.sow(&[&grass, &grass, &grass, &grass, &daisy, &poppy], [42.0, 1.1, 2.0], |at| {
-        0.6 * dry(at) * meadow(at)
-    });
+    sower.sow(
+        &[&grass, &grass, &grass, &grass, &grass, &grass, &daisy, &poppy],
+        [42.0, 0.9, 2.0],
+        |at| 0.7 * dry(at) * meadow(at),
+    );
     for (plant, at, scale) in [
         (&maple, vec2(24.0, -13.0), 1.15),
         (&oak, vec2(12.0, -34.0), 1.35),
@@ -111,7 +113,7 @@ pub fn props(relief: &Relief, rng: Rng) -> Result<Vec<Prop>, Error> {
         (&pine, vec2(33.0, -35.0), 1.1),
         (&elm, vec2(-12.0, 16.0), 1.2),
         (&bush, vec2(8.0, -24.5), 1.1),
-        (&rock, vec2(-13.0, -3.0), 0.9),
+        (&rock, vec2(-14.0, -5.2), 0.6),
     ] {
         sower.put(plant, at, scale);
     }

@@ -19,7 +19,7 @@ use super::{
 const FLAME: Vec3 = vec3(0.0, 0.0, 2.5);
 /// The northing of each torch, and how far west of the path it stands.
 const PLACES: [(f32, f32); 6] =
-    [(-14.0, -2.6), (-5.0, 2.6), (7.0, -6.5), (42.0, 2.6), (82.0, -2.6), (-55.0, 2.6)];
+    [(-12.5, -2.8), (-3.0, 3.6), (6.0, -9.3), (42.0, 2.6), (82.0, -2.6), (-55.0, 2.6)];
 
 pub fn add(scene: &mut Scene, relief: &Relief) -> Result<(), Error> {
     let model = model(relief.land.noise)?;

@@ -24,12 +24,12 @@ mod palettes {
     pub const DAWN: Palette = [
         0xE89858, 0x5C5670, 0xFFC080,
         0x243C7C, 0x5C68A0, 0xB08494, 0xF0A070, 0xF8B868, 0x947480,
-        0x603410, 0x885C50, 0x504060, 0x487C84, 0x284C74,
+        0x584010, 0x705844, 0x544458, 0x888890, 0x606490,
     ];
     pub const DAY: Palette = [
         0xC4AC7C, 0x607088, 0xFFF0D0,
-        0x1C4CA8, 0x3C7CC8, 0x5C9CD4, 0x88B8D8, 0x98C0D4, 0x789CB8,
-        0x302818, 0x504C48, 0x8490A8, 0x388488, 0x144878,
+        0x1C4898, 0x3C74B4, 0x5C94C0, 0x84B0C8, 0x94B8C8, 0x7498B0,
+        0x302818, 0x383430, 0x8C94A0, 0x388C90, 0x185488,
     ];
     pub const DUSK: Palette = [
         0xF08840, 0x5C4C68, 0xFFA860,
@@ -47,9 +47,9 @@ mod palettes {
         0x06080C, 0x141820, 0x080C14, 0x284450, 0x142838,
     ];
     pub const DEATH: Palette = [
-        0x8894A0, 0x586470, 0x606870,
-        0x182028, 0x2C3840, 0x3C4850, 0x48545C, 0x505C64, 0x505C64,
-        0x101010, 0x404448, 0x283038, 0x506C74, 0x304854,
+        0x3C4450, 0x242A34, 0x282C30,
+        0x080A0E, 0x101418, 0x161C20, 0x1A2026, 0x1C2228, 0x1C2228,
+        0x080808, 0x1C2024, 0x0C1014, 0x506C74, 0x304854,
     ];
 }
 use palettes::*;
@@ -105,7 +105,7 @@ fn submerged(dry: Record, fog: u32, fog_end: f32, fog_start_fraction: f32) -> Re
 
 /// The profile of a slot.
 pub fn profile(slot: Slot) -> Profile {
-    let clear = |palette| record(palette, 720.0, 0.2, 0.5);
+    let clear = |palette| record(palette, 720.0, 0.2, 0.44);
     let storm = |palette| record(palette, 300.0, -0.2, 0.95);
     let under = |dry, fog| submerged(dry, fog, 110.0, -0.5);
     let at = TimeOfDay::from_hm;
@@ -128,7 +128,7 @@ pub fn profile(slot: Slot) -> Profile {
         Slot::StormUnderwater => {
             day_and_night(under(storm(STORM_DAY), 0x1C3844), under(storm(STORM_NIGHT), 0x061018))
         }
-        Slot::Death => Profile::through(&[(TimeOfDay::NOON, record(DEATH, 360.0, 0.0, 0.9))]),
+        Slot::Death => Profile::through(&[(TimeOfDay::NOON, record(DEATH, 420.0, 0.0, 0.9))]),
     }
 }
 

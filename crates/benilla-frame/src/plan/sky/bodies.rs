@@ -7,7 +7,7 @@ use benilla_math::{
     model::BlendMode,
     order::Rung,
     random::Rng,
-    sky::{Body, DiscEdge},
+    sky::{Body, Disc, DiscEdge},
 };
 use glam::{Vec2, Vec3};
 
@@ -15,11 +15,17 @@ use super::{
     sheet::{Eye, Ink, Sheet, WHOLE},
     sketch::Setting,
 };
-use crate::{layout::SpriteVertex, sky::SkyTexture};
+use crate::{View, layout::SpriteVertex, sky::SkyTexture};
 
 const STARS: usize = 700;
 /// A star is never drawn smaller than this, or it would come and go between pixels.
 const LEAST_STAR_PIXELS: f32 = 2.5;
+
+/// Where a body stands in this view.
+pub fn disc(view: &View, body: Body) -> Disc {
+    let moved = view.overrides.white_moon.filter(|_| body == Body::WhiteMoon);
+    moved.unwrap_or_else(|| body.disc(view.day, view.time))
+}
 
 pub fn discs(sheet: &mut Sheet, eye: &Eye, Setting { view, record, .. }: &Setting) {
     for (body, rung, texture) in [
@@ -28,7 +34,7 @@ pub fn discs(sheet: &mut Sheet, eye: &Eye, Setting { view, record, .. }: &Settin
         (Body::SecondMoon, Rung::SecondMoon, SkyTexture::SecondMoon),
     ] {
         let Some(alpha) = body.alpha(view.weather.storm_weight()) else { continue };
-        let disc = body.disc(view.day, view.time);
+        let disc = disc(view, body);
         if eye.sees(disc.center().into(), disc.size).is_none() {
             continue;
         }

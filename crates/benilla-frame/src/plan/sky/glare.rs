@@ -12,6 +12,7 @@ use benilla_math::{
 use glam::Vec3;
 
 use super::{
+    bodies,
     clouds::Clouds,
     sheet::{Eye, Ink, Sheet, WHOLE},
     sketch::Setting,
@@ -43,7 +44,7 @@ impl Glares {
             (Glare::Moon, Body::WhiteMoon, SkyTexture::MoonGlare),
         ];
         for ((glare, body, texture), envelope) in kinds.into_iter().zip(&mut self.0) {
-            let disc = body.disc(view.day, view.time);
+            let disc = bodies::disc(view, body);
             let depth = setting.depth_under_liquid.unwrap_or(0.0);
             let mut target =
                 glare.target(view.time, clouds.cover(disc.center()), setting.skybox_weight, depth);

@@ -53,7 +53,7 @@ fn sky_texture(which: SkyTexture) -> Texture {
         SkyTexture::SunGlare => spot(|radius| 0.55 * sat(1.0 - radius).powi(4)),
         SkyTexture::MoonGlare => spot(|radius| 0.5 * sat(1.0 - radius).powi(2)),
         SkyTexture::RainDrop => {
-            square(|at| brightening(sat(1.0 - at.x.abs()) * sat(1.5 - 1.5 * at.y.abs())))
+            square(|at| brightening(0.7 * sat(1.0 - at.x.abs()) * sat(1.5 - 1.5 * at.y.abs())))
         }
         SkyTexture::Splash => square(|at| {
             let place = (at + 1.0) * (SPLASH_FRAMES as f32 / 2.0);
