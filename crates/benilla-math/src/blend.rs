@@ -1,67 +1,77 @@
-//! The fixed-function blend of a fragment onto the frame.
+//! The fixed-function blend of a fragment onto the frame, and the alpha test.
 
-use glam::{Vec3, Vec4};
+/// How a fragment reaches the target.
+///
+/// The target's alpha is coverage, and its colour is premultiplied by it: only the blends that
+/// hide what is behind them raise it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Blend {
+    /// The fragment replaces the pixel.
+    #[default]
+    Replace,
+    /// No colour is written.
+    Keep,
+    /// (a, 1 − a)
+    Alpha,
+    /// (1, 1)
+    Add,
+    /// (a, 1)
+    AlphaAdd,
+    /// (destination, 0)
+    Multiply,
+    /// (destination, source)
+    Multiply2x,
+    /// (destination, 1)
+    MultiplyAdd,
+}
 
-use crate::color::sat3;
+/// `source × fragment + destination × pixel`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Equation {
+    /// Scales the fragment.
+    pub source: Factor,
+    /// Scales the pixel.
+    pub destination: Factor,
+}
 
-/// What one side of a blend is multiplied by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A blend factor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Factor {
     /// 0.
     Zero,
     /// 1.
     One,
+    /// The fragment's colour.
+    Source,
     /// The fragment's alpha.
     SourceAlpha,
-    /// 1 minus the fragment's alpha.
+    /// 1 less the fragment's alpha.
     OneMinusSourceAlpha,
-    /// The fragment's colour.
-    SourceColor,
-    /// The frame's colour.
-    DestinationColor,
-}
-
-/// The factors of `source · fragment + destination · frame`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Blend {
-    /// Multiplies the fragment.
-    pub source: Factor,
-    /// Multiplies the frame.
-    pub destination: Factor,
+    /// The pixel's colour.
+    Destination,
 }
 
 impl Blend {
-    /// No blending.
-    pub const REPLACE: Self = Self::new(Factor::One, Factor::Zero);
-    /// Ordinary transparency.
-    pub const ALPHA: Self = Self::new(Factor::SourceAlpha, Factor::OneMinusSourceAlpha);
-    /// The sum, whatever the alpha.
-    pub const ADD: Self = Self::new(Factor::One, Factor::One);
-    /// The sum, with the fragment weighted by its alpha.
-    pub const ALPHA_ADD: Self = Self::new(Factor::SourceAlpha, Factor::One);
-    /// The product.
-    pub const MULTIPLY: Self = Self::new(Factor::DestinationColor, Factor::Zero);
-    /// Twice the product.
-    pub const MULTIPLY_2X: Self = Self::new(Factor::DestinationColor, Factor::SourceColor);
-    /// The product, added to the frame.
-    pub const MULTIPLY_ADD: Self = Self::new(Factor::DestinationColor, Factor::One);
-
-    const fn new(source: Factor, destination: Factor) -> Self {
-        Self { source, destination }
+    /// The equations of colour and alpha, or `None` where blending is off.
+    pub const fn equations(self) -> Option<[Equation; 2]> {
+        use Factor::*;
+        const fn of(source: Factor, destination: Factor) -> Equation {
+            Equation { source, destination }
+        }
+        Some(match self {
+            Self::Replace | Self::Keep => return None,
+            Self::Alpha => [of(SourceAlpha, OneMinusSourceAlpha), of(One, OneMinusSourceAlpha)],
+            Self::Add => [of(One, One), of(Zero, One)],
+            Self::AlphaAdd => [of(SourceAlpha, One), of(Zero, One)],
+            Self::Multiply => [of(Destination, Zero), of(Zero, One)],
+            Self::Multiply2x => [of(Destination, Source), of(Zero, One)],
+            Self::MultiplyAdd => [of(Destination, One), of(Zero, One)],
+        })
     }
 
-    /// The frame's colour after `fragment` is drawn. A byte buffer saturates after every draw.
-    #[inline]
-    pub fn apply(self, fragment: Vec4, frame: Vec3) -> Vec3 {
-        let weight = |factor| match factor {
-            Factor::Zero => Vec3::ZERO,
-            Factor::One => Vec3::ONE,
-            Factor::SourceAlpha => Vec3::splat(fragment.w),
-            Factor::OneMinusSourceAlpha => Vec3::splat(1.0 - fragment.w),
-            Factor::SourceColor => fragment.truncate(),
-            Factor::DestinationColor => frame,
-        };
-        sat3(fragment.truncate() * weight(self.source) + frame * weight(self.destination))
+    /// Whether the colour write mask is on.
+    pub const fn writes_color(self) -> bool {
+        !matches!(self, Self::Keep)
     }
 }
 

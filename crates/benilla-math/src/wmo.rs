@@ -58,12 +58,12 @@ impl BlendMode {
     /// Its blend. Whatever that is, a batch draws with the opaque world and writes depth.
     pub const fn blend(self) -> Blend {
         match self {
-            Self::Opaque | Self::Key => Blend::REPLACE,
-            Self::Alpha => Blend::ALPHA,
-            Self::AlphaAdd => Blend::ALPHA_ADD,
-            Self::Multiply => Blend::MULTIPLY,
-            Self::Multiply2x => Blend::MULTIPLY_2X,
-            Self::MultiplyAdd => Blend::MULTIPLY_ADD,
+            Self::Opaque | Self::Key => Blend::Replace,
+            Self::Alpha => Blend::Alpha,
+            Self::AlphaAdd => Blend::AlphaAdd,
+            Self::Multiply => Blend::Multiply,
+            Self::Multiply2x => Blend::Multiply2x,
+            Self::MultiplyAdd => Blend::MultiplyAdd,
         }
     }
 

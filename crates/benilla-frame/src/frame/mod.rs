@@ -16,7 +16,8 @@ mod resource;
 
 use std::ops::Range;
 
-pub use pipeline::{Blend, Cull, Depth, Equation, Factor, Pipeline};
+pub use benilla_math::blend::{Blend, Equation, Factor};
+pub use pipeline::{Cull, Depth, Pipeline};
 pub use program::{Layers, Layout, Program, Slot};
 pub use recorder::Recorder;
 pub use resource::{

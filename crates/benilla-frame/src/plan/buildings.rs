@@ -93,7 +93,7 @@ impl Buildings {
                 BlendMode::Opaque => Program::Building,
                 _ => Program::BuildingKeyed,
             };
-            let (blend, cull) = (batch.blend.blend().into(), cull(batch.two_sided));
+            let (blend, cull) = (batch.blend.blend(), cull(batch.two_sided));
             let item = Item {
                 pipeline: Pipeline { blend, cull, ..solid(program) },
                 material: Some(painter.material(&batch.texture, batch.wrap, shot.view.anisotropy)),

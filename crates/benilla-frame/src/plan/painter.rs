@@ -119,7 +119,7 @@ impl Painter {
         let place = self.stream.push(&record);
         // A decal is on its receiver's front; a sprite has two.
         let cull = if program == Program::Decal { Cull::Back } else { Cull::None };
-        let pipeline = Pipeline { program, blend: mode.blend(0.0).into(), depth, cull };
+        let pipeline = Pipeline { program, blend: mode.blend(0.0), depth, cull };
         let (material, instances) = (Some(material), place..place + 1);
         self.queue
             .ladder(key, Item { pipeline, material, space, indexed: None, elements, instances });

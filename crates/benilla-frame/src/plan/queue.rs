@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use benilla_math::blend;
 use benilla_math::order::{Rung, SortKey};
 
 use crate::frame::{Blend, BufferId, Cull, Depth, Draw, GroupId, Pipeline, Program};
@@ -27,20 +26,6 @@ pub(super) fn solid(program: Program) -> Pipeline {
 
 pub(super) fn cull(two_sided: bool) -> Cull {
     if two_sided { Cull::None } else { Cull::Back }
-}
-
-impl From<blend::Blend> for Blend {
-    fn from(blend: blend::Blend) -> Self {
-        match blend {
-            blend::Blend::ALPHA => Self::Alpha,
-            blend::Blend::ADD => Self::Add,
-            blend::Blend::ALPHA_ADD => Self::AlphaAdd,
-            blend::Blend::MULTIPLY => Self::Multiply,
-            blend::Blend::MULTIPLY_2X => Self::Multiply2x,
-            blend::Blend::MULTIPLY_ADD => Self::MultiplyAdd,
-            _ => Self::Replace,
-        }
-    }
 }
 
 impl Item {

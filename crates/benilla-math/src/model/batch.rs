@@ -61,12 +61,12 @@ impl BlendMode {
     #[inline]
     pub fn blend(self, alpha: f32) -> Blend {
         match self {
-            _ if self.is_opaque(alpha) => Blend::REPLACE,
-            Self::Opaque | Self::Key | Self::Alpha => Blend::ALPHA,
-            Self::Add => Blend::ADD,
-            Self::AlphaAdd => Blend::ALPHA_ADD,
-            Self::Multiply => Blend::MULTIPLY,
-            Self::Multiply2x => Blend::MULTIPLY_2X,
+            _ if self.is_opaque(alpha) => Blend::Replace,
+            Self::Opaque | Self::Key | Self::Alpha => Blend::Alpha,
+            Self::Add => Blend::Add,
+            Self::AlphaAdd => Blend::AlphaAdd,
+            Self::Multiply => Blend::Multiply,
+            Self::Multiply2x => Blend::Multiply2x,
         }
     }
 

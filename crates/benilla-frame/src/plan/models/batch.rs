@@ -74,7 +74,7 @@ impl<'a> Drawer<'a> {
         let place =
             painter.stream.push(&ItemRecord { instance: ready.place, batch, alpha, threshold });
         let mut item = Item { instances: place..place + 1, ..self.item.clone() };
-        item.pipeline.blend = mode.blend(alpha).into();
+        item.pipeline.blend = mode.blend(alpha);
         Some((item, alpha))
     }
 
