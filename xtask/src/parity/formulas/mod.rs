@@ -3,6 +3,7 @@
 mod bounds;
 mod probe;
 mod probes;
+mod run;
 mod wire;
 
 use std::fmt;
@@ -64,25 +65,25 @@ pub fn check(args: &Args, sources: &Sources, scope: Scope) -> Result<Outcome> {
     let mut probes = probes::all();
     if scope == Scope::Changed {
         let built_in = Sources::default();
-        probes.retain(|probe| sources.compose(probe.wgsl()) != built_in.compose(probe.wgsl()));
+        probes.retain(|probe| sources.compose(&probe.wgsl) != built_in.compose(&probe.wgsl));
     }
     let modules = probes.par_iter().map(|probe| {
-        let module = Module::compile(sources.compose(probe.wgsl())?);
-        module.with_context(|| format!("in the probe of {}", probe.name()))
+        let module = Module::compile(sources.compose(&probe.wgsl)?);
+        module.with_context(|| format!("in the probe of {}", probe.name))
     });
     let mut programs = Programs::default();
     for (probe, module) in probes.iter().zip(modules.collect::<Result<Vec<_>>>()?) {
         #[allow(unsafe_code)]
         // SAFETY: every probe has the bindings of probe.wgsl, which are those that it is run with.
         unsafe {
-            programs.insert(probe.name(), module)
+            programs.insert(probe.name, module)
         };
     }
 
     let mut gpus = args.open_gpus(&programs)?;
     let rows = probes.iter().map(|probe| {
         let row = probe.run(&mut gpus, args.seed, args.cases as usize);
-        row.with_context(|| format!("in the probe of {}", probe.name()))
+        row.with_context(|| format!("in the probe of {}", probe.name))
     });
     let rows = rows.collect::<Result<_>>()?;
     let backends = gpus.iter_mut().map(|gpu| Column {

@@ -1,5 +1,6 @@
 //! Values as the words that a probe reads and writes: fields in order, with no padding.
 
+use std::any::Any;
 use std::fmt::Debug;
 
 use benilla_math::color::Rgb8;
@@ -15,7 +16,7 @@ use benilla_math::wmo::Surface;
 use glam::{UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 
 /// A value that a probe can take or give.
-pub trait Wire: Debug + Send + Sync + 'static {
+pub trait Wire: Any + Debug + Send + Sync {
     /// Appends its words.
     fn put(&self, words: &mut Vec<u32>);
 

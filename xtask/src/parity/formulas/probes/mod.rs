@@ -8,7 +8,7 @@ mod surface;
 use super::bounds::STEP;
 use super::probe::Probe;
 
-type Probes = Vec<Box<dyn Probe>>;
+type Probes = Vec<Probe>;
 
 /// Reads a `Sun` and a `PointLight`.
 const LIGHTS: &str = "
@@ -19,7 +19,7 @@ const LIGHTS: &str = "
 pub fn all() -> Probes {
     let families = [glow::all(), light::all(), model::all(), surface::all()];
     let mut probes: Probes = families.into_iter().flatten().collect();
-    probes.sort_by_key(|probe| probe.name());
+    probes.sort_by_key(|probe| probe.name);
     probes
 }
 
@@ -41,8 +41,7 @@ mod tests {
     #[test]
     fn every_function_of_the_library_is_probed() {
         let probes = super::all();
-        let mut reached: BTreeSet<_> =
-            probes.iter().flat_map(|probe| calls(probe.wgsl())).collect();
+        let mut reached: BTreeSet<_> = probes.iter().flat_map(|probe| calls(&probe.wgsl)).collect();
         let functions = benilla_shaders::LIBRARY.split("\nfn ").skip(1);
         let mut left: Vec<_> = functions.map(|text| text.split_once('(').unwrap()).collect();
         assert!(left.len() > 50);
