@@ -36,13 +36,28 @@ pub(crate) fn chosen(nearest: &Nearest) -> Chosen {
     std::array::from_fn(|i| nearest.indices().get(i).copied().unwrap_or(NONE))
 }
 
+/// A record's name, its size, and each field's name, type and offset.
+type Shape = (&'static str, usize, &'static [(&'static str, &'static str, usize)]);
+
 macro_rules! records {
-    ($($(#[$doc:meta])* pub struct $name:ident { $($fields:tt)* })*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-        #[repr(C)]
-        pub struct $name { $($fields)* }
-    )*};
+    ($($(#[$doc:meta])* pub struct $name:ident {
+        $($(#[$field_doc:meta])* $visibility:vis $field:ident: $type:ty,)*
+    })*) => {
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+            #[repr(C)]
+            pub struct $name { $($(#[$field_doc])* $visibility $field: $type,)* }
+        )*
+
+        /// Every record, for the test that compares them with the WGSL.
+        #[doc(hidden)]
+        pub const SHAPES: &[Shape] = &[$((
+            stringify!($name),
+            size_of::<$name>(),
+            &[$((stringify!($field), stringify!($type), std::mem::offset_of!($name, $field))),*],
+        )),*];
+    };
 }
 
 records! {
