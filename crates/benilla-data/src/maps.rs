@@ -69,6 +69,11 @@ impl MapEntry {
         Err(Error::UnknownMap { wanted: name, searched: files.to_string(), maps: maps(files)? })
     }
 
+    /// The name of a tile's ADT.
+    pub fn tile_file(&self, tile: benilla_math::grid::TileId) -> Name {
+        self.file(&format!("_{tile}.adt"))
+    }
+
     /// `World\Maps\<name>\<name><ending>`.
     pub(crate) fn file(&self, ending: &str) -> Name {
         let name = self.name.bytes();

@@ -65,7 +65,7 @@ struct Map {
 
 impl Map {
     fn load(&self, id: TileId) -> Result<Loaded> {
-        let name = self.entry.file(&format!("_{id}.adt"));
+        let name = self.entry.tile_file(id);
         let source = self.assets.files().require(&name)?;
         let adt = Adt::parse(&source)?;
         if adt.place().ok() != Some(id) {

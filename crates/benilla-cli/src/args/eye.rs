@@ -1,0 +1,116 @@
+//! The camera: what the options say, and for the rest one that shows the subject well.
+
+use anyhow::{Context, Result};
+use benilla::{
+    Bounds, Camera, Lens, Scene, Size, View,
+    glam::{Vec2, Vec3, vec2, vec3},
+    math::grid::TileId,
+};
+
+use super::{Content, Stage, parse};
+use crate::console;
+
+/// Narrower than the game's, which distorts a subject that fills the picture.
+const FRAMING_FOV: f32 = 40.0;
+/// North, from above.
+const AT_A_TILE: Vec3 = vec3(1.0, 0.0, -0.9);
+/// Models face north, so this shows the front and the left side.
+const AT_A_MODEL: Vec3 = vec3(-1.0, -0.7, -0.35);
+const AT_A_BUILDING: Vec3 = vec3(-1.0, -0.7, -0.7);
+/// North, and 11° down.
+const OVER_THE_LAND: Vec3 = vec3(1.0, 0.0, -0.2);
+/// Yards above the ground, which clears most trees.
+const ALTITUDE: f32 = 50.0;
+/// How far south of a point the eye is, when only the point is given.
+const STAND_OFF: f32 = 100.0;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Camera")]
+pub struct Eye {
+    /// Where the eye is: x north, y west, z up, in yards [default: a place with a good view]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse::point, allow_hyphen_values = true)]
+    at: Option<Vec3>,
+    /// The point in the middle of the picture [default: the file's middle, or north]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse::point, allow_hyphen_values = true)]
+    look: Option<Vec3>,
+    /// The vertical field of view [default: 70; 50 for the demo; 40 when framing a file]
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| parse::number(text, 0.01..=179.0))]
+    fov: Option<f32>,
+    /// The depth at which the detailed world ends, or off [default: 777; off when framing a file]
+    #[arg(long, value_name = "YARDS", value_parser = parse::far_clip)]
+    #[arg(allow_negative_numbers = true)]
+    far_clip: Option<f32>,
+}
+
+impl Eye {
+    /// A view of `stage`. To stand above a map's ground it loads a tile.
+    pub fn view(&self, stage: &mut Stage, size: Size) -> Result<View> {
+        if self.at.is_some() && self.at == self.look {
+            return Err(console::usage("--at and --look are the same point"));
+        }
+        let framed = match &stage.content {
+            Content::Demo { .. } => None,
+            Content::File(file) if file.tile.is_some() => Some((file.bounds, AT_A_TILE)),
+            Content::File(file) if file.buildings.is_empty() => Some((file.bounds, AT_A_MODEL)),
+            Content::File(file) => Some((file.bounds, AT_A_BUILDING)),
+            Content::Map(world) => world.building().map(|bounds| (bounds, AT_A_BUILDING)),
+        };
+        let camera = match (framed, &stage.content) {
+            (Some((bounds, forward)), _) => self.on_subject(bounds, forward, size),
+            (None, Content::Demo { camera, .. }) => {
+                Camera { eye: self.at.map_or(camera.eye, Vec3::as_dvec3), ..*camera }
+            }
+            (None, _) => self.on_map(stage)?,
+        };
+        let mut view = View::new(self.fov.map_or(camera, |fov| camera.with_fov(fov)), size);
+        if let Some(point) = self.look {
+            view.camera.forward = point - camera.eye.as_vec3();
+        }
+        view.camera.far_clip = self.far_clip.unwrap_or(camera.far_clip);
+        view.show.fog = framed.is_none() || self.at.is_some();
+        Ok(view)
+    }
+
+    fn on_subject(&self, bounds: Bounds, forward: Vec3, size: Size) -> Camera {
+        let bounds = if bounds.is_empty() { Bounds::around(Vec3::ZERO, 1.0) } else { bounds };
+        let Some(at) = self.at else {
+            return Camera::framing(bounds, forward, self.fov.unwrap_or(FRAMING_FOV), size);
+        };
+        let mut camera = Camera::look_at(at, bounds.center());
+        camera.forward = camera.forward.normalize_or(Vec3::X);
+        if let Lens::Perspective { near, .. } = &mut camera.lens {
+            // The game's near plane would cut into a small model.
+            *near = near.min(bounds.half_size().length() * 0.05).max(1e-3);
+        }
+        camera
+    }
+
+    fn on_map(&self, stage: &mut Stage) -> Result<Camera> {
+        let eye = match (self.at, self.look, &stage.content) {
+            (None, None, Content::Map(world)) => {
+                let name = &world.map().name;
+                let tile = world.central_tile().with_context(|| format!("map {name} is empty"))?;
+                above(stage, tile.center().as_vec2(), None)
+            }
+            (None, Some(point), _) => {
+                above(stage, point.truncate() - Vec2::X * STAND_OFF, Some(point.z))
+            }
+            (at, ..) => at.unwrap_or_default(),
+        };
+        Ok(Camera { forward: OVER_THE_LAND, ..Camera::look_at(eye, eye) })
+    }
+}
+
+/// A place over `point` that is clear of the land and water just north of it, and of `floor`.
+fn above(stage: &mut Stage, point: Vec2, floor: Option<f32>) -> Vec3 {
+    stage.load(|world, scene| world.load(scene, TileId::containing(point.as_dvec2())));
+    let ahead = (0..=10).map(|step| point + vec2(STAND_OFF * step as f32 / 10.0, 0.0));
+    let heights = ahead.filter_map(|point| surface(&stage.scene, point)).chain(floor);
+    point.extend(heights.reduce(f32::max).unwrap_or_default() + ALTITUDE)
+}
+
+fn surface(scene: &Scene, point: Vec2) -> Option<f32> {
+    let ground = scene.ground_height(point)?;
+    Some(scene.liquid_at(point.extend(ground)).map_or(ground, |liquid| liquid.surface))
+}

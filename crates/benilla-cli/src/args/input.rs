@@ -1,0 +1,81 @@
+//! What is drawn: the demo, a lone file or a map.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use benilla::{
+    Scene,
+    data::{Files, Report, Subject, World, demo::Demo},
+};
+
+use crate::maps;
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// An .adt, .m2 or .wmo on disk, or its name inside --data [default: the demo]
+    #[arg(conflicts_with = "map")]
+    file: Option<PathBuf>,
+    /// The game's folder, its Data folder, or a folder of loose files
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// A map of --data, by name or id. `benilla maps` lists them
+    #[arg(long, value_name = "NAME", requires = "data")]
+    map: Option<String>,
+}
+
+/// A scene, and where it came from.
+pub struct Stage {
+    pub scene: Scene,
+    pub content: Content,
+    /// What loading has had to say so far.
+    pub report: Report,
+}
+
+pub enum Content {
+    Demo {
+        camera: benilla::Camera,
+    },
+    File(Subject),
+    /// None of its tiles is in the scene at first.
+    Map(Box<World>),
+}
+
+impl Input {
+    pub fn open(&self) -> Result<Stage> {
+        let files = self.data.as_ref().map(Files::open).transpose()?;
+        let (mut scene, mut report) = (Scene::new(), Report::default());
+        let content = match (&self.file, files) {
+            (Some(file), files) => {
+                let mut subject = match (files, file.to_str()) {
+                    (Some(files), Some(name)) if !file.exists() => {
+                        Subject::from_files(&mut scene, name, &files)?
+                    }
+                    (files, _) => Subject::from_disk(&mut scene, file, &files.unwrap_or_default())?,
+                };
+                report = std::mem::take(&mut subject.report);
+                Content::File(subject)
+            }
+            (None, Some(files)) => {
+                let map = maps::require(&files, self.map.as_deref())?;
+                Content::Map(Box::new(World::open(&files, map, &mut scene)?))
+            }
+            (None, None) => {
+                let demo = Demo::new(0)?;
+                scene = demo.scene;
+                Content::Demo { camera: demo.camera }
+            }
+        };
+        Ok(Stage { scene, content, report })
+    }
+}
+
+impl Stage {
+    /// Changes which tiles of a map are in the scene. Other content is always there whole.
+    pub fn load(&mut self, load: impl FnOnce(&mut World, &mut Scene) -> Report) {
+        if let Content::Map(world) = &mut self.content {
+            let Report { warnings, errors } = load(world, &mut self.scene);
+            self.report.warnings.extend(warnings);
+            self.report.errors.extend(errors);
+        }
+    }
+}

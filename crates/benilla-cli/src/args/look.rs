@@ -1,0 +1,87 @@
+//! The options that change how a view looks.
+
+use benilla::{
+    View,
+    math::{daylight::TimeOfDay, weather::Weather},
+};
+
+use super::parse;
+
+/// What the light depends on, besides the place.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Light")]
+pub struct Hour {
+    /// The time of day
+    #[arg(long, value_name = "HH:MM", default_value_t)]
+    pub time: TimeOfDay,
+    /// fine, rain, snow or sand, with a grade from 0 to 1 as in rain:0.5
+    #[arg(long, value_name = "KIND[:GRADE]", default_value = "fine", value_parser = parse::weather)]
+    pub weather: Weather,
+    /// See the world as the dead do
+    #[arg(long)]
+    pub ghost: bool,
+}
+
+/// What applies to a map as it does to a perspective view.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Detail")]
+pub struct Detail {
+    /// Anisotropic filtering, from 1, which is off, to 16
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=16))]
+    anisotropy: u8,
+    /// Leave out shadows
+    #[arg(long)]
+    no_shadow: bool,
+    /// Leave out water, magma and slime
+    #[arg(long)]
+    no_water: bool,
+    /// Leave out models and buildings, but not their lights
+    #[arg(long)]
+    no_models: bool,
+    /// Leave out the glow
+    #[arg(long)]
+    no_glow: bool,
+}
+
+impl Detail {
+    pub fn apply(&self, view: &mut View) {
+        view.anisotropy = self.anisotropy;
+        view.show.shadow &= !self.no_shadow;
+        view.show.water &= !self.no_water;
+        view.show.models &= !self.no_models;
+        view.show.glow &= !self.no_glow;
+    }
+}
+
+/// Everything about a perspective view but its camera and size.
+#[derive(clap::Args)]
+pub struct Look {
+    #[command(flatten)]
+    hour: Hour,
+    /// Picks the clouds and the raindrops
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    detail: Detail,
+    /// Leave out the fog
+    #[arg(long)]
+    no_fog: bool,
+    /// Leave out the sky, the weather and the glares
+    #[arg(long)]
+    no_sky: bool,
+    /// Leave out the horizon behind the far clip
+    #[arg(long)]
+    no_horizon: bool,
+}
+
+impl Look {
+    pub fn apply(&self, view: &mut View) {
+        Hour { time: view.time, weather: view.weather, ghost: view.ghost } = self.hour;
+        view.seed = self.seed;
+        self.detail.apply(view);
+        view.show.fog &= !self.no_fog;
+        view.show.sky &= !self.no_sky;
+        view.show.horizon &= !self.no_horizon;
+    }
+}

@@ -1,0 +1,34 @@
+//! Where a picture goes.
+
+use std::{path::PathBuf, thread};
+
+use anyhow::Result;
+use benilla::{Adapter, Backend, Picture, Renderer};
+
+use crate::{console, picture};
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// The PNG to write [default: the first free one of benilla.png, benilla-2.png, ...]
+    #[arg(short, long, value_name = "OUT.png")]
+    output: Option<PathBuf>,
+}
+
+impl Output {
+    /// Fails now if saving is sure to.
+    pub fn check(&self) -> Result<()> {
+        self.output.as_deref().map_or(Ok(()), picture::check_destination)
+    }
+
+    /// Saves the picture while its renderer closes, which can take a driver as long.
+    pub fn save(&self, picture: &Picture, renderer: Renderer<impl Backend>) -> Result<()> {
+        let Adapter { backend, name, .. } = renderer.backend().adapter().clone();
+        let path = thread::scope(|scope| {
+            let saving = scope.spawn(|| picture::save(self.output.as_deref(), picture));
+            drop(renderer);
+            saving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })?;
+        console::note(format!("wrote {}: {}, {backend} on {name}", path.display(), picture.size()));
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! The values of options. Each error says what was expected.
+
+use std::{ops::RangeInclusive, time::Duration};
+
+use benilla::{
+    Size,
+    glam::Vec3,
+    limits::{COORDINATE, IMAGE_SIDE},
+    math::{
+        color::{Rgb8, to_byte},
+        weather::{Kind, Weather},
+    },
+};
+
+type Parsed<T> = Result<T, String>;
+
+pub fn number(text: &str, range: RangeInclusive<f32>) -> Parsed<f32> {
+    let value = text.trim().parse().ok().filter(|value| range.contains(value));
+    value.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+}
+
+/// From 0 to 1, in the 255ths that the game keeps.
+pub fn fraction(text: &str) -> Parsed<u8> {
+    number(text, 0.0..=1.0).map(to_byte)
+}
+
+pub fn point(text: &str) -> Parsed<Vec3> {
+    let parts: Vec<_> = text.split(',').collect();
+    let [x, y, z] = parts[..] else { return Err("expected three numbers as X,Y,Z".into()) };
+    let coordinate = |text| number(text, -COORDINATE..=COORDINATE);
+    Ok(Vec3::new(coordinate(x)?, coordinate(y)?, coordinate(z)?))
+}
+
+pub fn size(text: &str) -> Parsed<Size> {
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=IMAGE_SIDE).contains(side));
+    let size = text.split_once(['x', 'X']).and_then(|(w, h)| Some(Size::new(side(w)?, side(h)?)));
+    size.ok_or_else(|| format!("expected WIDTHxHEIGHT, each from 1 to {IMAGE_SIDE}"))
+}
+
+pub fn far_clip(text: &str) -> Parsed<f32> {
+    match text {
+        "off" => Ok(f32::INFINITY),
+        _ => number(text, 1.0..=COORDINATE).map_err(|expected| expected + ", or off"),
+    }
+}
+
+pub fn seconds(text: &str) -> Parsed<Duration> {
+    // To the millisecond, which is what animations count in: an `f32` holds 0.7 as 0.69999999.
+    let seconds = number(text, 0.0..=1e6)?;
+    Ok(Duration::from_millis((f64::from(seconds) * 1e3).round() as u64))
+}
+
+pub fn color(text: &str) -> Parsed<Rgb8> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    let well_formed = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let word = u32::from_str_radix(digits, 16).ok().filter(|_| well_formed);
+    word.map(Rgb8::from_hex).ok_or_else(|| "expected six hex digits as RRGGBB".into())
+}
+
+pub fn weather(text: &str) -> Parsed<Weather> {
+    let (kind, grade) = text.split_once(':').unwrap_or((text, "1"));
+    let kind = match kind.to_lowercase().as_str() {
+        "fine" | "clear" => Kind::Fine,
+        "rain" => Kind::Rain,
+        "snow" => Kind::Snow,
+        "sand" => Kind::Sand,
+        _ => return Err("expected fine, rain, snow or sand, with an optional :GRADE".into()),
+    };
+    Ok(Weather::new(kind, number(grade, 0.0..=1.0)?))
+}
+
+/// The id of an animation.
+pub fn animation(text: &str) -> Parsed<u16> {
+    match text.to_lowercase().as_str() {
+        "stand" => Ok(0),
+        "death" => Ok(1),
+        "walk" => Ok(4),
+        "run" => Ok(5),
+        id => id.parse().map_err(|_| "expected stand, death, walk, run or an id".into()),
+    }
+}

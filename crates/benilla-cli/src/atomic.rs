@@ -1,0 +1,91 @@
+//! Files that appear whole or not at all.
+
+use std::{
+    fs::{self, File},
+    io::Write,
+    path::Path,
+};
+
+use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
+
+const DRAFT_PREFIX: &str = ".benilla-draft-";
+
+/// Writes `bytes` to `path`, which keeps its earlier content if that fails or is killed.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_with(path, |file| Ok(file.write_all(bytes)?))
+}
+
+/// The same, for content that `fill` writes piece by piece.
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let replace = || match fs::metadata(path) {
+        // A device or a pipe, such as /dev/stdout, must stay what it is.
+        Ok(earlier) if !earlier.is_file() => fill(&mut File::create(path)?),
+        Ok(earlier) => {
+            let target = path.canonicalize()?;
+            let draft = draft(&target, fill)?;
+            draft.as_file().sync_data()?;
+            // Some file systems have no permissions to keep.
+            _ = draft.as_file().set_permissions(earlier.permissions());
+            Ok(draft.into_temp_path().persist(target).map_err(|failure| failure.error)?)
+        }
+        Err(_) => Ok(draft(path, fill)?
+            .into_temp_path()
+            .persist(path)
+            .map_err(|failure| failure.error)?),
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes `bytes` to `path` unless something is there, and says whether it did.
+pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
+    let create = || match draft(path, |file| Ok(file.write_all(bytes)?))?.persist_noclobber(path) {
+        Ok(_) => anyhow::Ok(true),
+        Err(failure) if failure.error.kind() == std::io::ErrorKind::AlreadyExists => Ok(false),
+        Err(failure) => Err(failure.error.into()),
+    };
+    create().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Removes the drafts that killed processes left in `folder`. Nobody may be writing there.
+pub fn remove_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// The folder that holds `path`.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A filled file beside `path`, which is deleted if dropped.
+fn draft(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<NamedTempFile> {
+    // `create_new` gives the usual permissions, where tempfile's own would shut out a web server.
+    let new = |path: &Path| File::create_new(path);
+    let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder_of(path), new)?;
+    fill(draft.as_file_mut())?;
+    Ok(draft)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_keeps_the_earlier_file_and_leaves_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.png");
+        write(&path, b"earlier").unwrap();
+        let failure = write_with(&path, |file| {
+            file.write_all(b"half")?;
+            Err(std::io::Error::from(std::io::ErrorKind::StorageFull).into())
+        });
+        assert!(failure.unwrap_err().to_string().contains("out.png"));
+        assert!(!create(&path, b"later").unwrap());
+        assert_eq!(fs::read(&path).unwrap(), b"earlier");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,93 @@
+//! Results go to stdout and messages to stderr. No text from a file can drive the terminal.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use anyhow::{Context, Result, ensure};
+use benilla::data::{Report, printable};
+use serde::Serialize;
+use serde_json::Value;
+
+/// Tells what happened. A message that cannot be written is not worth a failure.
+pub fn note(message: impl Display) {
+    _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+pub fn warn(message: impl Display) {
+    note(format_args!("warning: {message}"));
+}
+
+pub fn error(message: impl Display) {
+    note(format_args!("error: {message}"));
+}
+
+/// Bad usage that only shows after parsing.
+pub fn usage(message: impl Display) -> anyhow::Error {
+    let message = format!("{}\n", printable(message));
+    clap::Error::raw(clap::error::ErrorKind::ValueValidation, message).into()
+}
+
+/// Says what loading had to say.
+pub fn tell(report: &Report) {
+    report.warnings.iter().for_each(warn);
+    report.errors.iter().for_each(error);
+}
+
+/// What a command ends with that has worked on past the troubles in `report`.
+pub fn outcome(report: &Report) -> Result<()> {
+    ensure!(report.errors.is_empty(), "{} could not be used", count(report.errors.len(), "file"));
+    Ok(())
+}
+
+/// `1 tile` or `2 tiles`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Prints a result. A reader that stops early, as `head` does, is no failure.
+pub fn print(lines: impl IntoIterator<Item = impl Display>) -> Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let written = lines.into_iter().try_for_each(|line| writeln!(out, "{}", printable(line)));
+    match written.and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to stdout"),
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(value)?.lines())
+}
+
+/// Prints rows in aligned columns.
+pub fn print_table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Result<()> {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let widest = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths: Vec<_> = (0..N - 1).filter_map(widest).chain([0]).collect();
+    print(rows.iter().map(|row| {
+        let cells = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  "));
+        cells.collect::<String>().trim_end().to_owned()
+    }))
+}
+
+/// Prints a record as JSON, or as a table of its fields with a line for each name in a list.
+pub fn print_record(record: &impl Serialize, json: bool) -> Result<()> {
+    if json {
+        return print_json(record);
+    }
+    // Through text, since an `f32` that is widened into a `Value` gains nine digits.
+    let fields: serde_json::Map<_, _> = serde_json::from_str(&serde_json::to_string(record)?)?;
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    print_table(fields.into_iter().flat_map(|(key, value)| {
+        let lines = match &value {
+            Value::Null => vec!["none".to_owned()],
+            Value::Array(list) if list.iter().any(|item| item.is_string() || item.is_object()) => {
+                list.iter().map(text).collect()
+            }
+            _ => vec![text(&value)],
+        };
+        let keys = [key].into_iter().chain(std::iter::repeat(String::new()));
+        keys.zip(lines).map(Into::into)
+    }))
+}

@@ -1,0 +1,69 @@
+//! The `benilla` command, as a function.
+
+mod args;
+mod atomic;
+mod console;
+mod devices;
+mod glow;
+mod info;
+mod light;
+mod map;
+mod maps;
+mod picture;
+mod render;
+
+use std::{ffi::OsString, process::ExitCode};
+
+use clap::Parser;
+
+/// Draws World of Warcraft 1.12.1 maps and models as the game does.
+///
+/// Positions are the game's: x north, y west and z up, in yards.
+#[derive(Parser)]
+#[command(name = "benilla", version)]
+enum Command {
+    /// Draw a picture of the demo, a file, or a place on a map
+    Render(render::Args),
+    /// Export a map as top-down tiles, with a page that shows them
+    Map(map::Args),
+    /// Apply the game's glow, or its death effect, to a PNG
+    Glow(glow::Args),
+    /// Describe a game file
+    Info(info::Args),
+    /// Print the light and fog at a place and a time
+    Light(light::Args),
+    /// List the maps of a game folder
+    Maps(maps::Args),
+    /// List the graphics adapters, and say why any is unusable
+    Devices(devices::Args),
+}
+
+/// Runs a command line, the program's name first. The code is 0 for success, 1 for a failure and 2
+/// for bad usage.
+///
+/// ```no_run
+/// benilla_cli::run(["benilla", "render", "--time", "06:00", "-o", "dawn.png"]);
+/// ```
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let command = Command::try_parse_from(arguments).map_err(anyhow::Error::from);
+    let outcome = command.and_then(|command| match command {
+        Command::Render(args) => args.run(),
+        Command::Map(args) => args.run(),
+        Command::Glow(args) => args.run(),
+        Command::Info(args) => args.run(),
+        Command::Light(args) => args.run(),
+        Command::Maps(args) => args.run(),
+        Command::Devices(args) => args.run(),
+    });
+    match outcome.map_err(anyhow::Error::downcast::<clap::Error>) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Ok(usage)) => {
+            _ = usage.print();
+            ExitCode::from(usage.exit_code() as u8)
+        }
+        Err(Err(failure)) => {
+            console::error(format_args!("{failure:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}

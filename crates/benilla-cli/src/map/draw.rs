@@ -1,0 +1,161 @@
+//! Draws tiles. While one is drawn, the next are loaded and earlier ones are read and encoded.
+
+use std::{collections::VecDeque, sync::mpsc};
+
+use anyhow::Result;
+use benilla::{
+    Backend, Bounds, Camera, Picture, Renderer, Scene, Size, View, data::Report, glam::uvec2,
+    math::grid::TileId,
+};
+use indicatif::ProgressBar;
+
+use super::{
+    folder::Folder,
+    grid::{self, Area, MAX_ZOOM, Piece},
+    source::Source,
+    stamp::Stamp,
+};
+use crate::console;
+
+/// The height of the eye, which is above everything on the game's own maps.
+const EYE_HEIGHT: f32 = 2500.0;
+/// How far from the ground an object may reach, in yards.
+const HEADROOM: f32 = 500.0;
+/// Frames that are submitted before the oldest is waited for.
+const FRAMES_AHEAD: usize = 2;
+/// Memory for the tiles that wait to be encoded. There is always room for one.
+const QUEUE_BYTES: usize = 256 << 20;
+
+/// What came of drawing.
+#[derive(Default)]
+pub struct Drawn {
+    pub tiles: usize,
+    pub report: Report,
+}
+
+/// Draws `tiles`, which are in block order, and says each warning and error as it comes up.
+pub fn draw(
+    renderer: &mut Renderer<impl Backend>,
+    source: &mut Source,
+    tiles: &[(TileId, Stamp)],
+    folder: &Folder,
+    progress: &ProgressBar,
+) -> Result<Drawn> {
+    let Source { world, scene, grid, view, .. } = source;
+    let surroundings = |block: &[(TileId, Stamp)]| grid.around(Area::of_block(block[0].0)).tiles();
+    let mut blocks = tiles.chunk_by(|a, b| grid::block(a.0) == grid::block(b.0)).peekable();
+    let mut drawn = Drawn::default();
+    rayon::in_place_scope(|scope| {
+        let mut output = Output::new(scope, folder, grid.tile_size, progress);
+        while let Some(block) = blocks.next() {
+            let report = world.load(scene, surroundings(block));
+            world.prefetch(blocks.peek().into_iter().flat_map(|next| surroundings(next)));
+            progress.suspend(|| console::tell(&report));
+            drawn.report.warnings.extend(report.warnings);
+            drawn.report.errors.extend(report.errors);
+            // A damaged texture or model is reported once, and may be on any tile from here on.
+            let sound = drawn.report.errors.len() <= world.failed_tiles().len();
+            let height = f64::from(grid.frame_side()) * grid.yards_per_pixel();
+            let camera = camera(scene, world.building(), height as f32);
+            for &(tile, stamp) in block {
+                if world.failed_tiles().contains_key(&tile) {
+                    progress.inc(1);
+                    continue;
+                }
+                let stamp = if sound { stamp } else { Stamp::PROVISIONAL };
+                for piece in grid.pieces(tile) {
+                    let camera = Camera { eye: piece.center.extend(camera.eye.z), ..camera };
+                    renderer.submit(scene, &View { camera, ..view.clone() })?;
+                    output.frames.push_back((tile, piece, stamp));
+                    output.collect(renderer, FRAMES_AHEAD)?;
+                }
+                drawn.tiles += 1;
+            }
+        }
+        output.collect(renderer, 0)?;
+        output.wait(0)
+    })?;
+    Ok(drawn)
+}
+
+/// Looks down on the origin from above all that is loaded, and sees to its bottom.
+fn camera(scene: &Scene, building: Option<Bounds>, height: f32) -> Camera {
+    let all =
+        scene.tiles().map(|tile| tile.bounds()).fold(building.unwrap_or_default(), Bounds::union);
+    let eye = EYE_HEIGHT.max(all.max.z + HEADROOM);
+    let camera = Camera::top_down((benilla::glam::Vec3::Z * eye).as_dvec3(), height);
+    Camera { far_clip: camera.far_clip.max(eye - all.min.z + HEADROOM), ..camera }
+}
+
+/// Takes frames from the renderer, joins them into tiles, and has those written on other threads.
+struct Output<'a, 'scope> {
+    scope: &'a rayon::Scope<'scope>,
+    folder: &'scope Folder,
+    progress: &'a ProgressBar,
+    size: Size,
+    /// Submitted, and not yet read.
+    frames: VecDeque<(TileId, Piece, Stamp)>,
+    /// The tile that is being joined.
+    canvas: Vec<u8>,
+    writing: usize,
+    written: (mpsc::Sender<Result<()>>, mpsc::Receiver<Result<()>>),
+}
+
+impl<'a, 'scope> Output<'a, 'scope> {
+    fn new(
+        scope: &'a rayon::Scope<'scope>,
+        folder: &'scope Folder,
+        side: u32,
+        progress: &'a ProgressBar,
+    ) -> Self {
+        let (size, frames, canvas) = (Size::new(side, side), VecDeque::new(), Vec::new());
+        Self { scope, folder, progress, size, frames, canvas, writing: 0, written: mpsc::channel() }
+    }
+
+    /// Reads frames until `left` are under way.
+    fn collect(&mut self, renderer: &mut Renderer<impl Backend>, left: usize) -> Result<()> {
+        while self.frames.len() > left
+            && let Some((tile, piece, stamp)) = self.frames.pop_front()
+        {
+            self.paste(&renderer.read()?, piece);
+            if piece.offset + piece.size == uvec2(self.size.width, self.size.height) {
+                self.write(tile, stamp)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn paste(&mut self, frame: &Picture, Piece { offset, size, inset, .. }: Piece) {
+        if self.canvas.is_empty() {
+            self.canvas = vec![0; self.size.area() * 4];
+        }
+        let from = frame.rgba().chunks(frame.size().width as usize * 4).skip(inset.y as usize);
+        let to = self.canvas.chunks_mut(self.size.width as usize * 4).skip(offset.y as usize);
+        let bytes = |start: u32| start as usize * 4..(start + size.x) as usize * 4;
+        for (from, to) in from.zip(to).take(size.y as usize) {
+            to[bytes(offset.x)].copy_from_slice(&from[bytes(inset.x)]);
+        }
+    }
+
+    fn write(&mut self, tile: TileId, stamp: Stamp) -> Result<()> {
+        self.wait((QUEUE_BYTES / self.canvas.len()).min(rayon::current_num_threads()))?;
+        let picture = Picture::new(self.size, std::mem::take(&mut self.canvas))?;
+        let (folder, done) = (self.folder, self.written.0.clone());
+        self.writing += 1;
+        self.scope.spawn(move |_| {
+            let at = uvec2(tile.column(), tile.row());
+            _ = done.send(folder.write(MAX_ZOOM, at, &picture.with_straight_alpha(), stamp));
+        });
+        Ok(())
+    }
+
+    /// Waits until no more than `left` tiles are being written.
+    fn wait(&mut self, left: usize) -> Result<()> {
+        while self.writing > left {
+            self.written.1.recv()??;
+            self.writing -= 1;
+            self.progress.inc(1);
+        }
+        Ok(())
+    }
+}
