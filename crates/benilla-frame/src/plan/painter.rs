@@ -44,23 +44,25 @@ impl Sprites {
 
 impl SpriteVertex {
     /// `position` is relative to the shot's origin, or in the sky's space to the eye.
+    #[inline]
     pub(super) fn new(position: Vec3, uv: Vec2, color: [u8; 4]) -> Self {
-        Self { position, color, uv, ..Self::default() }
+        Self { position, color, uv, height: 0.0, _pad: 0 }
     }
 
     /// The two triangles of a quad. `right` and `up` run from its centre to its edges, and `uv`
     /// are those of its top left corner and its bottom right.
+    #[inline]
     pub(super) fn quad(
         center: Vec3,
         [right, up]: [Vec3; 2],
         uv: [Vec2; 2],
         color: [u8; 4],
     ) -> [Self; 6] {
-        let corner = |(x, y): (usize, usize)| {
-            let position = center + [-right, right][x] + [up, -up][y];
-            Self::new(position, Vec2::new(uv[x].x, uv[y].y), color)
-        };
-        [(0, 0), (0, 1), (1, 0), (1, 0), (0, 1), (1, 1)].map(corner)
+        let (top, bottom) = (center + up, center - up);
+        let a = Self::new(top - right, uv[0], color);
+        let b = Self::new(top + right, uv[0].with_x(uv[1].x), color);
+        let c = Self::new(bottom - right, uv[1].with_x(uv[0].x), color);
+        [a, c, b, b, c, Self::new(bottom + right, uv[1], color)]
     }
 }
 

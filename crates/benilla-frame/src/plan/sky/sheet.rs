@@ -112,7 +112,7 @@ impl Sheet {
     #[inline]
     pub fn square(&mut self, eye: &Eye, center: Vec3, side: f32, uv: [Vec2; 2], color: [u8; 4]) {
         let axes = [eye.right, eye.up].map(|axis| axis * (side / 2.0));
-        self.vertices.extend(SpriteVertex::quad(center, axes, uv, color));
+        self.vertices.extend_from_slice(&SpriteVertex::quad(center, axes, uv, color));
     }
 }
 
