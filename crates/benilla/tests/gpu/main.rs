@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+mod glow;
 mod replay;
 
 use benilla::vulkan::VulkanBackend;
