@@ -8,7 +8,7 @@ pub const FILE_BYTES: usize = 128 << 20;
 pub const ARCHIVE_ENTRIES: usize = 1 << 21;
 
 /// Bytes in a name that one file gives to another.
-pub const NAME_BYTES: usize = 1024;
+pub const NAME_BYTES: usize = 512;
 
 /// Texels along either side of a texture.
 pub const TEXTURE_SIDE: usize = 4096;

@@ -9,7 +9,7 @@ use benilla_math::{
 };
 
 use crate::{
-    assert_fails, first_texel, load, load_lone,
+    assert_fails, first_texel, heap, load, load_lone,
     make::{
         self, Put,
         m2::M2,
@@ -142,6 +142,18 @@ fn doodads_are_set_zero_and_the_chosen_one_once_each_if_a_group_lists_them() {
     let [_, (4.0, InstanceLight::Indoors { color, lamps, .. })] = &placed(2)[..] else { panic!() };
     assert_eq!((*color, lamps.len(), lamps[0].color.x), (Rgb8::new(90, 86, 141), 1, 2.0));
     assert!(lamps[0].direction.abs_diff_eq(vec3(-3.0, 1.0, 3.0 - 7.0 / 6.0).normalize(), 1e-3));
+}
+
+#[test]
+fn buildings_cannot_multiply_their_doodads_past_the_limit() {
+    let mut tile = Tile::new(32, 32);
+    tile.wmos = (0..100_000).map(|id| Placed::wmo("inn.wmo", id, [0.0; 3], 0)).collect();
+    let porch = wmo::Group { doodads: vec![0, 1], ..porch() };
+    let files = inn(porch.bytes(), room().bytes()).with("a.adt", tile.bytes());
+    let mut scene = Scene::new();
+    let (result, peak) = heap::peak(|| Subject::from_files(&mut scene, "a.adt", &files));
+    assert_fails(result, &["a.adt", "objects", "limit"]);
+    assert!(peak < 128 << 20 && scene.tiles().count() == 0, "{peak} bytes");
 }
 
 #[test]
