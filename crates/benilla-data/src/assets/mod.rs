@@ -34,8 +34,8 @@ pub struct Assets {
     matte: Cache<Texture>,
     models: Cache<Model>,
     wmos: Cache<Arc<Wmo>>,
-    /// Opaque, and matte.
-    green: [Texture; 2],
+    green: Texture,
+    matte_green: Texture,
     cube: Model,
     log: Mutex<Log>,
 }
@@ -54,15 +54,16 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Assets {
     /// An empty cache over these files.
     pub fn new(files: &Files) -> Self {
-        let green = [u8::MAX, 0].map(|alpha| Texture::solid([0, u8::MAX, 0, alpha]));
+        let [green, matte_green] = [u8::MAX, 0].map(|alpha| Texture::solid([0, u8::MAX, 0, alpha]));
         Self {
             files: files.clone(),
             textures: Cache::default(),
             matte: Cache::default(),
             models: Cache::default(),
             wmos: Cache::default(),
-            cube: cube::cube(green[0].clone()),
+            cube: cube::cube(green.clone()),
             green,
+            matte_green,
             log: Mutex::default(),
         }
     }
@@ -75,7 +76,7 @@ impl Assets {
     /// A texture, or a green one.
     pub fn texture(&self, name: impl Into<Name>) -> Texture {
         let name = name.into();
-        self.find_texture(&name).unwrap_or_else(|| self.green(&name, 0))
+        self.find_texture(&name).unwrap_or_else(|| self.miss(&name, &self.green))
     }
 
     /// A texture, with no warning if it is missing.
@@ -90,7 +91,7 @@ impl Assets {
             |level: &mut Vec<u8>| level.as_chunks_mut::<4>().0.iter_mut().for_each(|t| t[3] = 0);
         let matte = || self.matte.get(name, || self.decode(name, dull));
         let found = self.find_texture(name.with_ending("_s.blp")).or_else(matte);
-        found.unwrap_or_else(|| self.green(name, 1))
+        found.unwrap_or_else(|| self.miss(name, &self.matte_green))
     }
 
     fn decode(&self, name: &Name, edit: impl FnMut(&mut Vec<u8>)) -> Option<Texture> {
@@ -101,12 +102,12 @@ impl Assets {
         self.keep(texture.map_err(Error::refused(&name.to_string())))
     }
 
-    fn green(&self, name: &Name, matte: usize) -> Texture {
+    fn miss(&self, name: &Name, stand_in: &Texture) -> Texture {
         // A damaged one is named by its error.
         if !self.has_texture(name) {
             self.warn(Warning::MissingTexture(name.clone()));
         }
-        self.green[matte].clone()
+        stand_in.clone()
     }
 
     fn has_texture(&self, name: &Name) -> bool {
@@ -154,7 +155,7 @@ impl Assets {
             };
             skin.map(|skin| self.texture(skin)).unwrap_or_else(|| {
                 self.warn(Warning::MissingSkin(name.clone()));
-                self.green[0].clone()
+                self.green.clone()
             })
         })?;
         self.skip(m2.not_drawn());
