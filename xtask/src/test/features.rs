@@ -10,7 +10,7 @@ const FEATURES: [(&str, &[&str]); 5] = [
     ("wgpu", &["benilla-wgpu", "wgpu"]),
     ("vulkan", &["benilla-vulkan"]),
     ("cpu", &["benilla-cpu"]),
-    ("data", &["benilla-data", "wow-mpq"]),
+    ("data", &["benilla-data"]),
 ];
 /// No library feature may pull in a command-line or window crate.
 const TOOLS: [&str; 3] = ["clap", "indicatif", "winit"];
