@@ -11,6 +11,7 @@ mod map;
 mod maps;
 mod picture;
 mod render;
+mod view;
 
 use std::{ffi::OsString, process::ExitCode};
 
@@ -24,6 +25,8 @@ use clap::Parser;
 enum Command {
     /// Draw a picture of the demo, a file, or a place on a map
     Render(render::Args),
+    /// Fly or walk through the demo, a file or a map, in a window
+    View(view::Args),
     /// Export a map as top-down tiles, with a page that shows them
     Map(map::Args),
     /// Apply the game's glow, or its death effect, to a PNG
@@ -48,6 +51,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let command = Command::try_parse_from(arguments).map_err(anyhow::Error::from);
     let outcome = command.and_then(|command| match command {
         Command::Render(args) => args.run(),
+        Command::View(args) => args.run(),
         Command::Map(args) => args.run(),
         Command::Glow(args) => args.run(),
         Command::Info(args) => args.run(),

@@ -35,7 +35,7 @@ pub fn provide() -> Result<()> {
     let Err(missing) = open() else { return Ok(()) };
     ensure!(Path::new("/etc/debian_version").exists(), "{missing:#}; {ELSEWHERE}");
     eprintln!("{missing:#}; installing {}", PACKAGES.join(" "));
-    install().with_context(|| format!("as root, run: apt-get install {}", PACKAGES.join(" ")))?;
+    install(&PACKAGES)?;
     open()
 }
 
@@ -46,13 +46,17 @@ fn open() -> Result<()> {
     Ok(())
 }
 
-fn install() -> Result<()> {
+/// Installs Debian packages.
+pub fn install(packages: &[&str]) -> Result<()> {
     let is_root = output(Command::new("id").arg("-u"))?.trim() == "0";
     let apt_get = || {
         let mut command = Command::new(if is_root { "env" } else { "sudo" });
         command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]);
         command
     };
-    succeed(apt_get().arg("update"))?;
-    succeed(apt_get().args(["install", "-y", "--no-install-recommends"]).args(PACKAGES))
+    succeed(apt_get().arg("update"))
+        .and_then(|()| {
+            succeed(apt_get().args(["install", "-y", "--no-install-recommends"]).args(packages))
+        })
+        .with_context(|| format!("as root, run: apt-get install {}", packages.join(" ")))
 }

@@ -3,6 +3,7 @@
 mod driver;
 mod features;
 mod no_std;
+mod window;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -35,6 +36,8 @@ enum Step {
     Tests,
     /// Every example runs.
     Examples,
+    /// The viewer works under Xvfb; on Debian and Ubuntu it installs that. Only on Linux.
+    Window,
     /// Each feature of `benilla` builds alone, and pulls in nothing of the others.
     Features,
     /// gpu-parity on every adapter.
@@ -69,6 +72,7 @@ impl Step {
             ),
             Self::Tests => succeed(&mut cargo("test --workspace --all-features --no-fail-fast")),
             Self::Examples => examples(),
+            Self::Window => window::check(),
             Self::Features => features::check(),
             Self::Parity => driver::adapters()?.iter().try_for_each(|adapter| {
                 let mut xtask = Command::new(std::env::current_exe()?);

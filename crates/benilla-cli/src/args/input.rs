@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use benilla::{
     Scene,
-    data::{Files, Report, Subject, World, demo::Demo},
+    data::{
+        Files, Report, Subject, World,
+        demo::{Demo, Figure},
+    },
 };
 
 use crate::maps;
@@ -34,6 +37,7 @@ pub struct Stage {
 pub enum Content {
     Demo {
         camera: benilla::Camera,
+        figure: Figure,
     },
     File(Subject),
     /// None of its tiles is in the scene at first.
@@ -62,7 +66,7 @@ impl Input {
             (None, None) => {
                 let demo = Demo::new(0)?;
                 scene = demo.scene;
-                Content::Demo { camera: demo.camera }
+                Content::Demo { camera: demo.camera, figure: demo.figure }
             }
         };
         Ok(Stage { scene, content, report })

@@ -1,0 +1,105 @@
+//! The figure on foot. The movement rules say what it may do; this only adds ground and gravity.
+
+use benilla::{
+    Error, Scene,
+    data::demo::{Action, Figure},
+    glam::{Vec2, Vec3, vec2},
+    math::movement::{MoveFlags, Mover},
+};
+
+/// In yards a second, squared.
+const GRAVITY: f32 = 19.3;
+/// In yards a second.
+const JUMP_SPEED: f32 = 8.0;
+/// The greatest rise or drop, in yards, that a stride takes without a jump or a fall.
+const STEP: f32 = 1.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Life {
+    Alive,
+    Dead,
+    Ghost,
+}
+
+pub struct Walker {
+    figure: Figure,
+    pub mover: Mover,
+    pub feet: Vec3,
+    /// In radians, from north towards west.
+    pub facing: f32,
+    climb: f32,
+}
+
+/// Where `flags` lead, as a unit vector or zero: x ahead and y to the left.
+pub fn heading(flags: MoveFlags) -> Vec2 {
+    let axis = |more, less| f32::from(i8::from(flags.any(more)) - i8::from(flags.any(less)));
+    let left = axis(MoveFlags::STRAFE_LEFT, MoveFlags::STRAFE_RIGHT);
+    vec2(axis(MoveFlags::FORWARD, MoveFlags::BACK), left).normalize_or_zero()
+}
+
+impl Walker {
+    pub fn new(figure: Figure, scene: &Scene) -> Result<Self, Error> {
+        let transform = scene.instance(figure.instance)?.transform;
+        let facing = transform.x_axis.truncate().to_angle();
+        let feet = transform.translation.into();
+        Ok(Self { figure, mover: Mover::default(), feet, facing, climb: 0.0 })
+    }
+
+    /// A ghost passes every gate because its health is 1.
+    pub fn set_life(&mut self, scene: &mut Scene, life: Life) -> Result<(), Error> {
+        self.mover.health = match life {
+            Life::Alive => 100,
+            Life::Dead => 0,
+            Life::Ghost => 1,
+        };
+        self.figure.set_ghost(scene, life == Life::Ghost)
+    }
+
+    /// Lets `seconds` pass with `keys` down, and returns the angle that they turned it through.
+    pub fn advance(
+        &mut self,
+        scene: &mut Scene,
+        keys: MoveFlags,
+        jump: bool,
+        seconds: f32,
+    ) -> Result<f32, Error> {
+        if keys.any(MoveFlags::WALK) != self.mover.flags.any(MoveFlags::WALK) {
+            self.mover.toggle_walk();
+        }
+        self.mover.steer(keys);
+        let turn = self.mover.turn_rate() * seconds;
+        self.facing += turn;
+        let direction = Vec2::from_angle(self.facing).rotate(heading(self.mover.flags));
+        let ahead = self.feet + (direction * self.mover.speed() * seconds).extend(0.0);
+
+        // With no floor within a step there is a cliff, the map's edge or a tile still to come.
+        let floor = |feet: Vec3| Some((feet, scene.floor_height(feet + Vec3::Z * STEP)?));
+        if let Some((feet, floor)) = floor(ahead).or_else(|| floor(self.feet)) {
+            self.feet = feet;
+            self.fall(floor, jump, seconds);
+        }
+        let action =
+            if self.mover.health > 0 { self.mover.animation().into() } else { Action::Death };
+        self.figure.play(scene, action)?;
+        self.figure.place(scene, self.feet, self.facing)?;
+        Ok(turn)
+    }
+
+    fn fall(&mut self, floor: f32, jump: bool, seconds: f32) {
+        let mut airborne = self.mover.flags.any(MoveFlags::FALLING);
+        if !airborne && jump && self.mover.can_jump() {
+            (airborne, self.climb) = (true, JUMP_SPEED);
+        }
+        if airborne || self.feet.z > floor + STEP {
+            self.feet.z += (self.climb - GRAVITY * seconds / 2.0) * seconds;
+            self.climb -= GRAVITY * seconds;
+            airborne = self.feet.z > floor;
+        }
+        self.mover.flags = self.mover.flags & !MoveFlags::FALLING;
+        if airborne {
+            self.mover.flags = self.mover.flags | MoveFlags::FALLING;
+        } else {
+            (self.feet.z, self.climb) = (floor, 0.0);
+        }
+    }
+}
