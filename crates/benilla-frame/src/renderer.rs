@@ -20,8 +20,9 @@ pub struct Renderer<B> {
 }
 
 impl<B: Backend> Renderer<B> {
-    /// A renderer on `backend`.
-    pub fn new(backend: B) -> Self {
+    /// A renderer on `backend`. Readbacks that an earlier owner left queued are discarded.
+    pub fn new(mut backend: B) -> Self {
+        while backend.read().is_ok() {}
         Self { planner: Planner::new(backend.adapter().limits), backend, queued: VecDeque::new() }
     }
 

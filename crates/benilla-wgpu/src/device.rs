@@ -65,7 +65,7 @@ impl Instance {
         .map_err(|error| BackendError::NoAdapter(format!("{}: {error}", adapter.name)))?;
         let loss = Loss::default();
         let reporter = loss.clone();
-        device.set_device_lost_callback(move |_, why| reporter.report(why));
+        device.set_device_lost_callback(move |_, why| drop(reporter.report(why)));
         Ok((Gpu { device, queue, adapter, loss }, raw))
     }
 }
@@ -103,12 +103,9 @@ fn describe(info: wgpu::AdapterInfo, limits: &wgpu::Limits, validated: bool) -> 
 pub(crate) struct Loss(Arc<OnceLock<String>>);
 
 impl Loss {
-    pub fn report(&self, why: impl Into<String>) {
-        self.0.get_or_init(|| why.into());
-    }
-
-    pub fn error(&self, why: impl Into<String>) -> BackendError {
-        BackendError::DeviceLost(self.0.get().cloned().unwrap_or_else(|| why.into()))
+    /// Marks the device as lost. The first reason stands.
+    pub fn report(&self, why: impl Into<String>) -> BackendError {
+        BackendError::DeviceLost(self.0.get_or_init(|| why.into()).clone())
     }
 
     fn check(&self) -> Result<(), BackendError> {
@@ -144,7 +141,8 @@ impl Gpu {
         &self,
         encoder: wgpu::CommandEncoder,
     ) -> Result<wgpu::SubmissionIndex, BackendError> {
-        self.queue.submit([encoder.finish()]).ok_or_else(|| self.loss.error("it takes no work"))
+        let index = self.survive("a submission", || self.queue.submit([encoder.finish()]))?;
+        index.ok_or_else(|| self.loss.report("it takes no work"))
     }
 
     /// Waits for one submission, or for all.
@@ -152,17 +150,16 @@ impl Gpu {
         &self,
         submission_index: Option<wgpu::SubmissionIndex>,
     ) -> Result<(), BackendError> {
+        let wait = wgpu::PollType::Wait { submission_index, timeout: None };
+        let waited = self.survive("a wait", || self.device.poll(wait))?;
+        waited.map_err(|error| BackendError::Driver(error.to_string()))?;
+        self.loss.check()
+    }
+
+    /// wgpu panics at some of the driver's failures, such as a device lost during a wait.
+    fn survive<T>(&self, what: &str, call: impl FnOnce() -> T) -> Result<T, BackendError> {
         self.loss.check()?;
-        // wgpu panics if the driver reports a lost device during the wait.
-        let poll = || self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
-        match catch_unwind(AssertUnwindSafe(poll)) {
-            Ok(Ok(_)) => self.loss.check(),
-            Ok(Err(error)) => Err(BackendError::Driver(error.to_string())),
-            Err(_) => {
-                self.loss.report("waiting for it failed");
-                self.loss.check()
-            }
-        }
+        catch_unwind(AssertUnwindSafe(call)).map_err(|_| self.loss.report(format!("{what} failed")))
     }
 }
 

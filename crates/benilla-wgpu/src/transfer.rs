@@ -89,7 +89,7 @@ impl Uploads<'_> {
             let spare = self.staging.spares.take(wanted);
             let buffer = spare.unwrap_or_else(|size| mappable(self.gpu, size, usage));
             let view = buffer.get_mapped_range_mut(..);
-            let view = view.map_err(|error| self.gpu.loss.error(error.to_string()))?;
+            let view = view.map_err(|error| self.gpu.loss.report(error.to_string()))?;
             self.chunks.push(Chunk { view, buffer, used: 0 });
         }
         let last = self.chunks.len() - 1;
@@ -167,10 +167,10 @@ impl Readbacks {
         gpu.wait(Some(submission))?;
         // Another thread of the host's may be the one that runs the callback.
         if !matches!(mapped.recv(), Ok(Ok(()))) {
-            return Err(gpu.loss.error("a readback could not be mapped"));
+            return Err(gpu.loss.report("a readback could not be mapped"));
         }
         let view = buffer.get_mapped_range(..rows.padded());
-        let view = view.map_err(|error| gpu.loss.error(error.to_string()))?;
+        let view = view.map_err(|error| gpu.loss.report(error.to_string()))?;
         let mut bytes = Vec::with_capacity(rows.bytes * rows.count);
         for row in view.chunks(rows.pitch()) {
             bytes.extend_from_slice(&row[..rows.bytes]);

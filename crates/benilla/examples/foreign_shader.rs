@@ -54,8 +54,3 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("all 64 pixels agree with benilla-math");
     Ok(())
 }
-
-#[test]
-fn runs() {
-    main().unwrap();
-}

@@ -23,8 +23,3 @@ fn main() {
     // The sun only grazes it, a tenth of the torch arrives, and the fog is half way.
     assert_eq!(seen, Rgb8::new(51, 51, 102));
 }
-
-#[test]
-fn runs() {
-    main();
-}

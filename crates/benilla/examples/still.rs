@@ -21,10 +21,3 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     assert!(green > red && red > blue, "the middle of the picture is grass");
     Ok(())
 }
-
-#[test]
-fn runs() {
-    let folder = tempfile::tempdir().unwrap();
-    std::env::set_current_dir(&folder).unwrap();
-    main().unwrap();
-}

@@ -40,8 +40,3 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     Ok(())
 }
-
-#[test]
-fn runs() {
-    main().unwrap();
-}

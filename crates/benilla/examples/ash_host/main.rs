@@ -53,8 +53,3 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     assert_eq!(*messages.lock().expect("nothing panicked"), [""; 0]);
     Ok(())
 }
-
-#[test]
-fn runs() {
-    main().unwrap();
-}

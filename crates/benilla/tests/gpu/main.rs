@@ -2,8 +2,16 @@
 
 #![allow(unsafe_code)]
 
+mod driver;
+mod embedding;
+mod failures;
 mod glow;
+mod hostile;
+mod hosts;
 mod replay;
+mod scenes;
+mod soak;
+mod validation;
 
 use benilla::vulkan::VulkanBackend;
 use benilla::wgpu::WgpuBackend;
@@ -19,6 +27,19 @@ fn backends(programs: &Programs) -> [Box<dyn Backend>; 2] {
         Box::new(WgpuBackend::with_options(&options()).unwrap().with_programs(programs.clone())),
         Box::new(VulkanBackend::with_options(&options()).unwrap().with_programs(programs.clone())),
     ]
+}
+
+/// Runs the body of the test called `name` in a process of its own.
+fn alone(name: &str, test: impl FnOnce()) {
+    const ALONE: &str = "BENILLA_TEST_ALONE";
+    if std::env::var_os(ALONE).is_some() {
+        return test();
+    }
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = again.args(["--exact", name, "--nocapture"]).env(ALONE, "1").output().unwrap();
+    let said = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    println!("{said}");
+    assert!(output.status.success() && said.contains("1 passed"));
 }
 
 #[track_caller]
