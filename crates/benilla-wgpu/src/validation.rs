@@ -15,13 +15,22 @@ impl log::Log for Collector {
     fn log(&self, record: &log::Record) {
         if self.enabled(record.metadata()) {
             let text = record.args().to_string();
-            if text.starts_with("VALIDATION") || text.starts_with("PERFORMANCE") {
+            let from_layer = text.starts_with("VALIDATION") || text.starts_with("PERFORMANCE");
+            if from_layer && !is_about_the_layers_age(&text) {
                 MESSAGES.lock().unwrap_or_else(PoisonError::into_inner).push(text);
             }
         }
     }
 
     fn flush(&self) {}
+}
+
+/// wgpu asks an adapter about every extension that it offers, and a layer older than the driver
+/// objects to the questions that it has never heard of.
+fn is_about_the_layers_age(text: &str) -> bool {
+    let questions =
+        ["VUID-VkPhysicalDeviceProperties2-pNext", "VUID-VkPhysicalDeviceFeatures2-pNext"];
+    text.contains("unknown VkStructureType") && questions.iter().any(|id| text.contains(id))
 }
 
 /// Starts collecting, unless the program has a logger of its own.

@@ -41,7 +41,10 @@ impl Args {
         let mut view = self.eye.view(&mut stage, self.size)?;
         self.look.apply(&mut view);
         let events = EventLoop::new().map_err(|error| {
-            anyhow!("cannot open a window ({error}); `benilla render` needs no display")
+            // winit starts with the place in its own source.
+            let error = error.to_string();
+            let why = error.split_once(": ").map_or(&*error, |(_, why)| why).trim_end_matches('.');
+            anyhow!("cannot open a window: {why}; `benilla render` needs no display")
         })?;
         let mut app = app::App::new(self.device, tour::Tour::new(stage, view)?);
         events.run_app(&mut app)?;

@@ -22,7 +22,7 @@ fn options() -> BackendOptions {
     BackendOptions { validation: true, timings: true, ..BackendOptions::default() }
 }
 
-fn backends(programs: &Programs) -> [Box<dyn Backend>; 2] {
+fn backends(programs: &Programs) -> [Box<dyn Backend + Send>; 2] {
     [
         Box::new(WgpuBackend::with_options(&options()).unwrap().with_programs(programs.clone())),
         Box::new(VulkanBackend::with_options(&options()).unwrap().with_programs(programs.clone())),

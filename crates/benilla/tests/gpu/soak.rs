@@ -2,6 +2,7 @@
 //! can be counted.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -22,12 +23,15 @@ struct Counting;
 
 static HEAP: AtomicUsize = AtomicUsize::new(0);
 
+thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
+
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
 // SAFETY: it only counts what it passes to the system's allocator.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         HEAP.fetch_add(layout.size(), Relaxed);
         // SAFETY: the caller's promise.
         unsafe { System.alloc(layout) }
@@ -97,6 +101,23 @@ fn soak(open: fn() -> Wrapped) {
         let most = |rounds: &[[u64; 3]]| rounds.iter().map(|peak| peak[at]).max().unwrap();
         assert!(most(late) <= most(early) + slack, "figure {at} grows");
     }
+}
+
+#[test]
+fn a_steady_vulkan_frame_allocates_nothing_and_makes_no_object() {
+    let device = Wrapped::vulkan();
+    let mut renderer = Renderer::new(device.backend().unwrap());
+    let ((scene, _), mut view) = (scenes::glade(), scenes::view(16, 9));
+    let mut ten_frames = || {
+        let before = (ALLOCATIONS.get(), state().calls);
+        for _ in 0..10 {
+            view.camera.eye.x += 0.001;
+            renderer.draw(&scene, &view).unwrap();
+        }
+        (ALLOCATIONS.get() - before.0, state().calls - before.1)
+    };
+    ten_frames();
+    assert_eq!(ten_frames(), (0, 10), "ten submissions, and nothing else");
 }
 
 #[test]
