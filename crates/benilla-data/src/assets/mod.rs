@@ -86,7 +86,7 @@ impl Assets {
     }
 
     /// A layer of terrain: its `_s` twin, whose alpha is the sheen mask, or else itself with none.
-    pub(crate) fn layer(&self, name: &Name) -> Texture {
+    pub fn layer(&self, name: &Name) -> Texture {
         let dull =
             |level: &mut Vec<u8>| level.as_chunks_mut::<4>().0.iter_mut().for_each(|t| t[3] = 0);
         let matte = || self.matte.get(name, || self.decode(name, dull));

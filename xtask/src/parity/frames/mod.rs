@@ -1,0 +1,99 @@
+//! Whole frames on all three backends.
+
+mod compare;
+mod shot;
+mod stage;
+
+use std::fmt;
+
+use anyhow::Result;
+use benilla::Backend;
+pub use compare::{Drawn, Sampling, errors};
+use serde::Serialize;
+pub use shot::Shot;
+pub use stage::Stage;
+
+use super::scenes::Scene;
+
+/// What the scenes showed.
+#[derive(Serialize)]
+pub struct Outcome {
+    /// The adapter and driver of each GPU backend.
+    pub adapters: Vec<String>,
+    pub shots: Vec<Shot>,
+}
+
+/// Plays `scenes` on `gpus` and on the CPU.
+pub fn check(gpus: [Box<dyn Backend>; 2], scenes: &[Scene]) -> Result<Outcome> {
+    let adapters = gpus.iter().map(|gpu| {
+        let adapter = gpu.adapter();
+        let layer = if adapter.validated { "validated" } else { "the validation layer is missing" };
+        format!("{}: {}, {}; {layer}", adapter.backend, adapter.name, adapter.driver)
+    });
+    let mut outcome = Outcome { adapters: adapters.collect(), shots: Vec::new() };
+    let mut stage = Stage::new(gpus);
+    for scene in scenes {
+        outcome.shots.extend(stage.play(scene)?);
+    }
+    Ok(outcome)
+}
+
+impl Outcome {
+    /// Each gate and law that failed. Parity holds if there are none.
+    pub fn failures(&self) -> Vec<String> {
+        self.shots.iter().flat_map(Shot::failures).collect()
+    }
+}
+
+/// The headings of [`Shot::figures`].
+pub const FIGURES: [&str; 9] =
+    ["sampling", "worst", "within %", "seam", "edges", "missed", "glow worst", "within %", "laws"];
+
+/// What the headings mean.
+pub const LEGEND: &str = "\
+Figures are the first GPU backend's against the CPU; the other GPU backend must give the same bytes.
+worst, within: off the edges and before glow, the largest difference in bytes, and the share within
+  2 (magnified) or 3. seam: the most connected pixels there that are grossly off.
+edges, missed: the pixels on an outline, and those of them past that bound.
+glow worst, within: the same for all pixels after glow, within 4.";
+
+impl Shot {
+    /// Its row of the table.
+    pub fn figures(&self) -> [String; 9] {
+        let (sampling, gpu) = (self.sampling, &self.agreements[0]);
+        [
+            format!("{sampling:?}").to_lowercase(),
+            gpu.before.worst().to_string(),
+            format!("{:.3}", 100.0 * gpu.before.share_within(sampling.bound())),
+            gpu.seam.to_string(),
+            gpu.edges.pixels().to_string(),
+            gpu.edge_misses.to_string(),
+            gpu.after.worst().to_string(),
+            format!("{:.3}", 100.0 * gpu.after.share_within(sampling.glowed_bound())),
+            self.laws.len().to_string(),
+        ]
+    }
+
+    /// Its faults, each under its name.
+    pub fn failures(&self) -> impl Iterator<Item = String> {
+        self.faults.iter().map(|fault| format!("{}: {fault}", self.name))
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.adapters.iter().try_for_each(|adapter| writeln!(f, "{adapter}"))?;
+        let mut row = |name: &str, figures: [String; 9], verdict: &str| {
+            write!(f, "\n{name:<23}{:<11}", figures[0])?;
+            for (figure, heading) in figures.iter().zip(FIGURES).skip(1) {
+                write!(f, "{figure:>0$}", heading.len() + 2)?;
+            }
+            write!(f, "{verdict}")
+        };
+        row("scene", FIGURES.map(String::from), "")?;
+        for shot in &self.shots {
+            row(&shot.name, shot.figures(), if shot.faults.is_empty() { "" } else { "  FAIL" })?;
+        }
+        write!(f, "\n\n{LEGEND}")
+    }
+}

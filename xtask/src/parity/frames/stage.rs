@@ -1,0 +1,116 @@
+//! Draws a scene on every backend, and compares the pictures.
+
+use anyhow::{Context, Result};
+use benilla::cpu::CpuBackend;
+use benilla::{Backend, Error, Glow, Picture, Renderer, Scene, View};
+
+use super::compare::{self, Drawn, EDGE_SHIFT, Sampling};
+use super::shot::Shot;
+use crate::parity::scenes;
+
+type AnyRenderer = Renderer<Box<dyn Backend>>;
+
+/// The passes that every backend must apply alike to each picture of the CPU's.
+const GLOWS: [Glow; 2] =
+    [Glow { weight: 165, haze: 84, death: false }, Glow { weight: 165, haze: 0, death: true }];
+
+/// A renderer for each backend, and the shots taken so far.
+pub struct Stage {
+    /// The GPUs, then the CPU.
+    renderers: Vec<AnyRenderer>,
+    shifted: [[AnyRenderer; 2]; 2],
+    scene: String,
+    shots: Vec<Shot>,
+}
+
+impl Stage {
+    /// A stage for these GPU backends and the CPU.
+    pub fn new(gpus: impl IntoIterator<Item = Box<dyn Backend>>) -> Self {
+        let cpu = |shift| Box::new(CpuBackend::new().shifted(shift)) as Box<dyn Backend>;
+        let pair = |[x, y]: [f32; 2]| [[x, y], [-x, -y]].map(cpu).map(Renderer::new);
+        Self {
+            renderers: gpus.into_iter().chain([cpu([0.0; 2])]).map(Renderer::new).collect(),
+            shifted: [[EDGE_SHIFT, 0.0], [0.0, EDGE_SHIFT]].map(pair),
+            scene: String::new(),
+            shots: Vec::new(),
+        }
+    }
+
+    /// Runs one scene, and returns its shots.
+    pub fn play(&mut self, scene: &scenes::Scene) -> Result<Vec<Shot>> {
+        let name = &scene.name;
+        self.scene = name.clone();
+        scene.play(self).with_context(|| format!("scene {name}"))?;
+        anyhow::ensure!(!self.shots.is_empty(), "scene {name} drew nothing");
+        Ok(std::mem::take(&mut self.shots))
+    }
+
+    /// Draws a view on every backend, with and without its glow, and applies the gates. The laws
+    /// that the picture must keep are then stated on the shot.
+    pub fn shoot(&mut self, scene: &Scene, view: &View, sampling: Sampling) -> Result<&mut Shot> {
+        let mut bare = view.clone();
+        bare.overrides.glow = Some(Glow { weight: 0, haze: 0, death: false });
+        let drawn = self
+            .draw(|renderer| Ok([renderer.render(scene, &bare)?, renderer.render(scene, view)?]))?;
+        let reference = drawn.last().context("there is no CPU backend")?.before.clone();
+
+        let mut shifted = Vec::new();
+        for [one, other] in &mut self.shifted {
+            shifted.push([one.render(scene, &bare)?, other.render(scene, &bare)?]);
+        }
+        let edges = compare::edges(&reference, &shifted);
+
+        let glowed = self.draw(|renderer| {
+            Ok([renderer.glow(&reference, GLOWS[0])?, renderer.glow(&reference, GLOWS[1])?])
+        })?;
+        let shot = self.keep(view.clone(), sampling, drawn, edges);
+        for pair in glowed.windows(2) {
+            shot.require_identical(["glow of one input", "death of one input"], &pair[0], &pair[1]);
+        }
+        Ok(shot)
+    }
+
+    /// Has every backend finish `input` by itself, which must give the same bytes on all.
+    pub fn finish(
+        &mut self,
+        input: &Picture,
+        pass: impl Fn(&mut AnyRenderer) -> Result<Picture, Error>,
+    ) -> Result<&mut Shot> {
+        let drawn = self.draw(|renderer| Ok([input.clone(), pass(renderer)?]))?;
+        let view = View { size: input.size(), ..View::default() };
+        Ok(self.keep(view, Sampling::Exact, drawn, vec![false; input.size().area()]))
+    }
+
+    fn draw(
+        &mut self,
+        draw: impl Fn(&mut AnyRenderer) -> Result<[Picture; 2], Error>,
+    ) -> Result<Vec<Drawn>> {
+        let each = |renderer: &mut AnyRenderer| {
+            let backend = renderer.backend().adapter().backend;
+            let [before, after] = draw(renderer).context(backend)?;
+            Ok(Drawn { backend, before, after })
+        };
+        self.renderers.iter_mut().map(each).collect()
+    }
+
+    fn keep(
+        &mut self,
+        view: View,
+        sampling: Sampling,
+        drawn: Vec<Drawn>,
+        edges: Vec<bool>,
+    ) -> &mut Shot {
+        let name = match self.shots.len() {
+            0 => self.scene.clone(),
+            earlier => format!("{}.{}", self.scene, earlier + 1),
+        };
+        let mut shot = Shot::new(name, view, sampling, drawn, edges);
+        for renderer in &mut self.renderers {
+            let backend = renderer.backend_mut();
+            let name = backend.adapter().backend;
+            shot.faults
+                .extend(backend.messages().iter().map(|text| format!("{name} validation: {text}")));
+        }
+        self.shots.push_mut(shot)
+    }
+}

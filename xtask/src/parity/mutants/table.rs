@@ -1,0 +1,108 @@
+//! The faults. Every kind of draw has at least one.
+
+use super::{Mutant, PROBES};
+
+macro_rules! mutants {
+    ($($name:literal in $file:literal, $suspect:expr, { $($from:literal => $to:literal),* $(,)? })*) => {
+        &[$(Mutant { name: $name, file: $file, suspect: $suspect, edits: &[$(($from, $to)),*] }),*]
+    };
+}
+
+pub const MUTANTS: &[Mutant] = mutants! {
+    "death luma 0.114 for 0.144" in "formulas/glow", "glow", { "0.144" => "0.114" }
+    "blur not squared" in "formulas/glow", "glow", { "((blur * blur) >> vec3(16u))" => "blur" }
+    "outer tap at 1.5" in "formulas/glow", "float-input", {
+        "const K = GLOW_GAUSS_KERNEL;" => "const K = array(0u, 1u, 4u, 6u, 4u, 1u, 0u);",
+    }
+    "floats not clamped before the blur" in "formulas/glow", "float-input", {
+        "min(positive, vec4(1.0))" => "min(positive, vec4(8.0))",
+    }
+    "a sphere for the box" in "formulas/light", PROBES, {
+        "max(offset.x, offset.y) <= reach" => "distance(position, anchor) <= reach",
+    }
+    "attenuation coefficients swapped" in "formulas/light", "torch", {
+        "LIGHT_ATTENUATION_LINEAR * d + LIGHT_ATTENUATION_QUADRATIC * d * d"
+            => "LIGHT_ATTENUATION_QUADRATIC * d + LIGHT_ATTENUATION_LINEAR * d * d",
+    }
+    "tint outside the clamp" in "formulas/tint", "tint", {
+        "saturate(tint * light + emission)" => "tint * saturate(light + emission)",
+    }
+    "tint channels swapped" in "formulas/tint", "tint", {
+        "color_from_hex(word)" => "color_from_hex(word).bgr",
+    }
+    "black tint taken for none" in "formulas/tint", "tint", { "word == 0u" => "word << 8u == 0u" }
+    "clamp per pixel" in "programs/terrain", "torch", {
+        "light_primary(environment.sun, normal, points)" => "light_sun(environment.sun, normal) + points",
+        "select(in.primary, vec3(1.0), ANIMATED)" => "select(saturate(in.primary), vec3(1.0), ANIMATED)",
+    }
+    "third light dropped" in "programs/world", "steep-chunk", { "chosen.z != CODES_NONE" => "false" }
+    "radial fog" in "programs/world", "fog", { "dot(position, camera.forward)" => "length(position)" }
+    "wrapped weight maps" in "formulas/terrain", "weight-borders", {
+        "clamp(uv, vec2(inset)" => "clamp(fract(uv + inset), vec2(inset)",
+    }
+    "weight maps not clamped" in "programs/terrain", "weight-borders", {
+        "terrain_clamp_map_uv(in.uv)" => "in.uv",
+    }
+    "sheen in shadow" in "formulas/terrain", "sheen", { "(texel.a * lit)" => "texel.a" }
+    "shadow at 0.68" in "formulas/terrain", "shadow", {
+        "TERRAIN_SHADOW_LIGHT + (1.0 - TERRAIN_SHADOW_LIGHT) * lit" => "0.68 + 0.32 * lit",
+    }
+    "layers do not scroll" in "programs/terrain", "moving-layers", { "uv += select(" => "_ = select(" }
+    "mips half a level too coarse" in "programs/terrain", "mip-chains", {
+        "camera.mip_bias" => "camera.mip_bias + 0.5",
+    }
+    "hairline cracks between chunks" in "programs/ground", "far-corner", {
+        "vec2f(corner + vec2i(terrain_vertex_half_cells(index) * scale))"
+            => "vec2f(corner) + vec2f(terrain_vertex_half_cells(index) * scale) * 0.99995",
+    }
+    "a one-pixel seam under mips" in "programs/terrain", "demo", {
+        "in.depth), 1.0);"
+            => "in.depth) * select(1.0, 0.7, in.clip.x < 40.0 && u32(in.clip.y) == 340u), 1.0);",
+    }
+    "a local viewer in the top-down view" in "programs/world", "liquids", {
+        "camera.parallel != 0u" => "false",
+    }
+    "horizon at the scale of a chunk" in "programs/silhouette", "horizon", {
+        "CODES_HORIZON_SCALE" => "1u",
+    }
+    "Lambert's cosine on models" in "formulas/model", "model-light", {
+        "MODEL_LOBE.x + (MODEL_LOBE.y + MODEL_LOBE.z * cosine) * cosine" => "max(cosine, 0.0)",
+    }
+    "a room's lamps ignored" in "programs/model", "model-light", {
+        "i < instance.directionals" => "i < 1u",
+    }
+    "additive batches fog to the scene" in "formulas/model", "model-blends", {
+        "mode <= MODEL_ALPHA)" => "mode < MODEL_MULTIPLY)",
+    }
+    "key threshold one byte low" in "formulas/blend", "model-blends", {
+        ">= threshold" => ">= threshold - 1.0",
+    }
+    "skinning past a zero weight" in "formulas/model", "skinning", {
+        "vec4(true, has.x, all(has.xy), all(has.xyz))" => "has",
+    }
+    "normals not skinned" in "programs/model", "skinning", {
+        "source.normal = model_normal(skin, source.normal);" => "",
+    }
+    "second texture ignored" in "programs/model", "texture-stages", { "in.textures == 2u" => "in.textures == 3u" }
+    "baked batches not brightened" in "formulas/wmo", "building-surfaces", {
+        "(1.0 + WMO_BAKED_BOOST * color.a)" => "1.0",
+    }
+    "a building's coverage from its vertices" in "programs/building", "building-blends", {
+        "select(1.0, texel.a," => "select(1.0, in.color.a,",
+    }
+    "water without its ripple floor" in "formulas/water", "liquids", {
+        "(glint + WATER_RIPPLE_FLOOR)" => "glint",
+    }
+    "the ocean on the river's ramp" in "programs/liquid", "liquids", {
+        "in.look == CODES_OCEAN" => "false",
+    }
+    "decals with no raster bias" in "programs/sprite", "decal-depth", {
+        "style.bias * camera.bias_scale" => "0.0",
+    }
+    "decals past their box" in "formulas/decal", "ring-and-shadow", {
+        "all(projected >= vec3(0.0)) && all(projected <= vec3(1.0))" => "true",
+    }
+    "sprites ignore their vertex alpha" in "programs/sprite", "effect-order", {
+        "in.color.rgb, in.color.a)" => "in.color.rgb, 1.0)",
+    }
+};

@@ -1,0 +1,92 @@
+//! The laws of buildings' batches.
+
+use anyhow::Result;
+use benilla::glam::{Affine3A, Vec2, Vec3, vec3};
+use benilla::math::color::Rgb8;
+use benilla::math::daylight::TimeOfDay;
+use benilla::math::wmo::{BlendMode, Surface};
+use benilla::{Building, BuildingDesc, Group, GroupBatch, GroupVertex, Scene, Texture};
+
+use super::props::*;
+use super::{Sampling::Magnified, Stage};
+
+/// Adds a level square of one vertex colour to a group, and returns its batch.
+pub fn add_floor(
+    group: &mut Group,
+    center: Vec3,
+    half: f32,
+    color: [u8; 4],
+    texture: Texture,
+) -> &mut GroupBatch {
+    let (vertex, index) = (group.vertices.len() as u32, group.indices.len() as u32);
+    let corner =
+        |(position, uv): (Vec3, Vec2)| GroupVertex { position, normal: Vec3::Z, uv, color };
+    group.vertices.extend(corners(center, half).map(corner));
+    group.indices.extend(SQUARE.map(|corner| vertex + corner));
+    group.batches.push_mut(GroupBatch::new(index..index + 6, texture))
+}
+
+/// Places a building of these groups.
+pub fn build(scene: &mut Scene, groups: Vec<Group>, transform: Affine3A) -> Result<()> {
+    scene.add_building(Building::new(BuildingDesc { groups, skybox: None })?, transform)?;
+    Ok(())
+}
+
+pub fn surfaces(stage: &mut Stage) -> Result<()> {
+    let (mut outside, mut room) = (Group::default(), Group { interior: true, ..Group::default() });
+    let color = [100, 150, 200, 100];
+    let texel = || Texture::solid([128, 128, 128, 0]);
+    add_floor(&mut outside, slot(0), 3.0, color, texel());
+    add_floor(&mut outside, slot(1), 3.0, color, texel()).surface = Surface::Unlit;
+    add_floor(&mut outside, slot(2), 3.0, color, texel()).night_glow = Rgb8::new(51, 0, 255);
+    for (n, surface) in [(4, Surface::Transition), (5, Surface::Baked), (6, Surface::Interior)] {
+        add_floor(&mut room, slot(n), 3.0, color, texel()).surface = surface;
+    }
+    let window = add_floor(&mut room, slot(7), 3.0, color, texel());
+    (window.surface, window.window) = (Surface::Interior, true);
+    let mut scene = Scene::new();
+    build(&mut scene, vec![outside, room], Affine3A::IDENTITY)?;
+
+    let (c, a) = (rgb(color) / 255.0, 100.0 / 255.0);
+    let light = vec3(0.7, 0.7, 0.65);
+    let through_window = (LOW_SUN.ambient + LOW_SUN.diffuse) / 2.0 * 1.5 + 16.0 / 255.0;
+    let view = benilla::View { time: TimeOfDay::from_fraction(0.0), ..overhead(LOW_SUN) };
+    stage
+        .shoot(&scene, &view, Magnified)?
+        .expect("an outer wall ignores its vertex colour", slot(0), 128.0 * light)
+        .expect("an unlit one is its texel", slot(1), Vec3::splat(128.0))
+        .expect("a window glows at night", slot(2), 128.0 * vec3(0.9, 0.7, 1.0))
+        .expect("a transition mixes lit and baked", slot(4), 128.0 * c.lerp(c * light, a))
+        .expect("a baked batch is brightened by its alpha", slot(5), [128.94, 193.4, 255.0])
+        .expect("a room's other batches are lit", slot(6), 128.0 * c * light)
+        .expect("a window evens the sun out", slot(7), 128.0 * c * through_window);
+    Ok(())
+}
+
+pub fn blend_modes(stage: &mut Stage) -> Result<()> {
+    // Each batch lies in the plane of the one before it, and so tests that the later wins.
+    let mut group = Group::default();
+    let key = |alpha| (BlendMode::Key, alpha);
+    let modes =
+        BlendMode::ALL.map(|mode| if mode == BlendMode::Key { key(224) } else { (mode, 102) });
+    for (n, (blend, alpha)) in modes.into_iter().chain([key(223)]).enumerate() {
+        add_floor(&mut group, slot(n), 3.0, [255; 4], Texture::solid([60, 120, 180, 255]));
+        add_floor(&mut group, slot(n), 3.0, [255; 4], Texture::solid([150, 100, 50, alpha]))
+            .blend = blend;
+    }
+    let mut scene = Scene::new();
+    build(&mut scene, vec![group], Affine3A::IDENTITY)?;
+    let (t, behind) = (vec3(150.0, 100.0, 50.0), vec3(60.0, 120.0, 180.0));
+    stage
+        .shoot(&scene, &overhead(WHITE_LIGHT), Magnified)?
+        .expect("the later of two coplanar batches wins", slot(0), t)
+        .expect("a key keeps 224", slot(1), t)
+        .expect("a key drops 223", slot(7), behind)
+        .within(2.0)
+        .expect("alpha", slot(2), behind.lerp(t, 0.4))
+        .expect("alpha add", slot(3), behind + t * 0.4)
+        .expect("multiply", slot(4), behind * t / 255.0)
+        .expect("multiply 2×", slot(5), behind * t / 127.5)
+        .expect("multiply and add", slot(6), behind + behind * t / 255.0);
+    Ok(())
+}

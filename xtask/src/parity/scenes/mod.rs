@@ -1,0 +1,98 @@
+//! The scenes that frames are compared on.
+//!
+//! A scene is a function that builds something, shoots it on the [`Stage`], and states what the
+//! pixels must be. The colours in those laws are worked out from the definitions, without
+//! benilla-math, so they also hold the CPU backend and the planner to account.
+
+mod buildings;
+mod demo;
+mod glow;
+mod horizon;
+mod liquids;
+mod marks;
+mod models;
+mod props;
+mod random;
+mod terrain;
+mod textures;
+
+use anyhow::Result;
+use benilla::math::random::Rng;
+
+use super::frames::{Sampling, Stage};
+
+type Play = fn(&mut Stage) -> Result<()>;
+
+const NAMED: &[(&str, Play)] = &[
+    ("torch", terrain::torch),
+    ("steep-chunk", terrain::steep_chunk),
+    ("sheen", terrain::sheen),
+    ("shadow", terrain::shadow),
+    ("weight-borders", terrain::weight_borders),
+    ("last-row", terrain::last_row),
+    ("splat", terrain::splat),
+    ("holes", terrain::holes),
+    ("fog", terrain::fog),
+    ("far-clip", terrain::far_clip),
+    ("far-corner", terrain::far_corner),
+    ("no-layers", terrain::no_layers),
+    ("moving-layers", terrain::moving_layers),
+    ("mip-chains", textures::mip_chains),
+    ("anisotropy", textures::anisotropy),
+    ("horizon", horizon::ridge),
+    ("model-light", models::light),
+    ("tint", models::tint),
+    ("reused-slot", models::reused_slot),
+    ("model-blends", models::blend_modes),
+    ("fading", models::fading),
+    ("skinning", models::skinning),
+    ("texture-stages", models::stages),
+    ("building-surfaces", buildings::surfaces),
+    ("building-blends", buildings::blend_modes),
+    ("liquids", liquids::looks),
+    ("water-sides", liquids::sides),
+    ("puffs", marks::puffs),
+    ("effect-order", marks::effect_order),
+    ("insertion-order", marks::insertion_order),
+    ("ring-and-shadow", marks::ring_and_shadow),
+    ("decal-depth", marks::decal_depth),
+    ("names", marks::names),
+    ("glow", glow::examples),
+    ("float-input", glow::float_input),
+    ("demo", demo::world),
+];
+
+/// A scene, ready to be played.
+pub struct Scene {
+    pub name: String,
+    source: Source,
+}
+
+enum Source {
+    Named(Play),
+    Random(Rng, Sampling),
+}
+
+impl Scene {
+    /// Shoots it on `stage`.
+    pub fn play(&self, stage: &mut Stage) -> Result<()> {
+        match &self.source {
+            Source::Named(play) => play(stage),
+            Source::Random(rng, sampling) => random::scene(stage, rng.clone(), *sampling),
+        }
+    }
+}
+
+/// The named scenes, then `random` scenes of `seed`, every other one with mips.
+pub fn all(seed: u64, random: u32) -> Vec<Scene> {
+    let named =
+        NAMED.iter().map(|&(name, play)| Scene { name: name.into(), source: Source::Named(play) });
+    let random = (0..random).map(|n| {
+        let sampling = [Sampling::Magnified, Sampling::Mipped][n as usize % 2];
+        Scene {
+            name: format!("random-{n}"),
+            source: Source::Random(Rng::new(seed).at(n.into()), sampling),
+        }
+    });
+    named.chain(random).collect()
+}

@@ -1,0 +1,57 @@
+//! Mip chains and filtering.
+
+use anyhow::Result;
+use benilla::glam::Vec3;
+use benilla::{Camera, Chunk, Layer, Scene, Size, Texture, Weights};
+
+use super::props::*;
+use super::{Sampling, Stage};
+
+fn paved(texture: Texture) -> Chunk {
+    Chunk { layers: vec![Layer::new(texture, Weights::Full)], ..Chunk::flat(0.0) }
+}
+
+pub fn mip_chains(stage: &mut Stage) -> Result<()> {
+    // Each level is flat, and no average of the one before. A pixel covers 8 texels: level 3.
+    let size = Size::new(128, 128);
+    let color = |level: u32| [200, 10 + 16 * level as u8, 50, 0];
+    let chain = |levels| {
+        let level = |level| color(level).repeat(size.level(level).area());
+        Texture::with_levels(size, (0..levels).map(level).collect())
+    };
+    let mut scene = Scene::new();
+    for (at, levels) in [(0, 8), (1, 2), (2, 1)] {
+        scene.set_chunk(chunk(at % 2, at / 2)?, paved(chain(levels)?))?;
+    }
+    stage
+        .shoot(&scene, &map_view(2, WHITE_LIGHT), Sampling::Mipped)?
+        .expect("a short chain stops at its last level", spot(0.0, -K, 0.0), rgb(color(1)))
+        .expect("a texture with no mips shows its one level", spot(-K, 0.0, 0.0), rgb(color(0)))
+        .within(2.0)
+        .expect("the mips are the texture's own", spot(0.0, 0.0, 0.0), rgb(color(3)));
+    Ok(())
+}
+
+pub fn anisotropy(stage: &mut Stage) -> Result<()> {
+    // Stripes that run away from the eye, two to a repeat. Only anisotropy keeps them apart.
+    let stripes = Texture::from_fn(Size::new(64, 64), |x, _| [if x < 32 { 40 } else { 220 }; 4]);
+    let mut scene = Scene::new();
+    for at in 0..9 {
+        scene.set_chunk(chunk(at % 3 - 1, -at / 3)?, paved(stripes.clone()))?;
+    }
+    let camera = Camera::look_at(spot(0.0, 0.0, 3.0), spot(40.0, 0.0, 0.0));
+    let mut view = plain(camera, SIZE, WHITE_LIGHT);
+    let stripe = spot(36.0, -K / 32.0, 0.0);
+    stage.shoot(&scene, &view, Sampling::Anisotropic)?.within(30.0).expect(
+        "without anisotropy, far stripes blur",
+        stripe,
+        Vec3::splat(130.0),
+    );
+    view.anisotropy = 16;
+    stage.shoot(&scene, &view, Sampling::Anisotropic)?.within(30.0).expect(
+        "with it, they stay apart",
+        stripe,
+        Vec3::splat(40.0),
+    );
+    Ok(())
+}
