@@ -46,15 +46,17 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 }
 
 fn sample_layer(image: texture_2d<f32>, layer: u32, in: Varyings) -> vec4f {
-    var uv = in.uv * camera.tiling;
-    var light = vec3(1.0);
-    if ANIMATED {
-        let chunk = chunks[in.chunk];
-        let offsets = vectors[chunk.scroll + layer / 2u];
-        uv += select(offsets.xy, offsets.zw, layer % 2u == 1u);
-        light = select(in.primary, light, (chunk.unlit >> layer & 1u) == 1u);
+    let uv = in.uv * camera.tiling;
+    if !ANIMATED {
+        return textureSampleBias(image, layer_sampler, uv, camera.mip_bias);
     }
-    return textureSampleBias(image, layer_sampler, uv, camera.mip_bias) * vec4(light, 1.0);
+    let chunk = chunks[in.chunk];
+    let offsets = vectors[chunk.scroll + layer / 2u];
+    let offset = select(offsets.xy, offsets.zw, layer % 2u == 1u);
+    let light = select(in.primary, vec3(1.0), (chunk.unlit >> layer & 1u) == 1u);
+    // The offset stays out of the derivatives: Mesa 22 reads no storage outside the triangle.
+    let biased = uv * exp2(camera.mip_bias);
+    return textureSampleGrad(image, layer_sampler, uv + offset, dpdx(biased), dpdy(biased)) * vec4(light, 1.0);
 }
 
 @fragment

@@ -19,6 +19,8 @@ const GLOWED_BOUND: u8 = 4;
 const LEAST_SHARE: f64 = 0.995;
 /// The share of a picture that may be edge pixels past the bound.
 const EDGE_CAP: f64 = 0.0025;
+/// The same with mips, whose choice moves the outline of an alpha cut-out.
+const MIPPED_EDGE_CAP: f64 = 0.005;
 /// A seam is at least this many connected pixels...
 const SEAM_PIXELS: usize = 8;
 /// ...that each differ by more than this.
@@ -30,7 +32,7 @@ const SEAM_BYTES: u8 = 12;
 pub enum Sampling {
     /// Nothing is rasterised, so every backend must give the same bytes.
     Exact,
-    /// Textures are magnified, flat or have one level.
+    /// Textures are magnified, flat or have one level, and few blends round a pixel.
     Magnified,
     /// The driver chooses mip levels.
     Mipped,
@@ -208,7 +210,8 @@ impl Sampling {
                 let gate = format!("{}% off the edges must be within {bound}", least * 100.0);
                 fail(gate, early(&|at, error| !edges[at] && error > bound));
             }
-            let cap = (EDGE_CAP * edges.len() as f64) as usize;
+            let cap = if self == Self::Mipped { MIPPED_EDGE_CAP } else { EDGE_CAP };
+            let cap = (cap * edges.len() as f64) as usize;
             if edge_misses > cap {
                 let gate = format!("at most {cap} edge pixels may be past {bound}");
                 fail(gate, early(&|at, error| edges[at] && error > bound));

@@ -1,5 +1,7 @@
 //! Draws a scene on every backend, and compares the pictures.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result};
 use benilla::cpu::CpuBackend;
 use benilla::{Backend, Error, Glow, Picture, Renderer, Scene, View};
@@ -106,10 +108,9 @@ impl Stage {
         };
         let mut shot = Shot::new(name, view, sampling, drawn, edges);
         for renderer in &mut self.renderers {
-            let backend = renderer.backend_mut();
-            let name = backend.adapter().backend;
-            shot.faults
-                .extend(backend.messages().iter().map(|text| format!("{name} validation: {text}")));
+            let backend = renderer.backend().adapter().backend;
+            let messages = BTreeSet::from_iter(renderer.backend_mut().messages());
+            shot.faults.extend(messages.iter().map(|text| format!("{backend} validation: {text}")));
         }
         self.shots.push_mut(shot)
     }

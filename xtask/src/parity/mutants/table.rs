@@ -47,9 +47,9 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "shadow at 0.68" in "formulas/terrain", "shadow", {
         "TERRAIN_SHADOW_LIGHT + (1.0 - TERRAIN_SHADOW_LIGHT) * lit" => "0.68 + 0.32 * lit",
     }
-    "layers do not scroll" in "programs/terrain", "moving-layers", { "uv += select(" => "_ = select(" }
+    "layers do not scroll" in "programs/terrain", "moving-layers", { "uv + offset" => "uv" }
     "mips half a level too coarse" in "programs/terrain", "mip-chains", {
-        "camera.mip_bias" => "camera.mip_bias + 0.5",
+        "uv, camera.mip_bias" => "uv, camera.mip_bias + 0.5",
     }
     "hairline cracks between chunks" in "programs/ground", "far-corner", {
         "vec2f(corner + vec2i(terrain_vertex_half_cells(index) * scale))"

@@ -99,7 +99,8 @@ pub fn sides(stage: &mut Stage) -> Result<()> {
 
     let eye = spot(0.0, 0.0, 1.0);
     view.camera = Camera::look_at(eye, eye + Vec3::Z);
-    // The frame's own glow, so that the haze is the one that being under water brings.
+    // Under water the frame clears to the fog's colour, which here is black. The glow is its own,
+    // so that the haze is the one that being under water brings.
     view.overrides.glow = None;
     let shot = stage.shoot(&scene, &view, Magnified)?;
     let beside = shot.pixel_of(under + Vec3::Y * 1.55);
@@ -107,9 +108,9 @@ pub fn sides(stage: &mut Stage) -> Result<()> {
         .expect(
             "from below, a translucent under the water covers it",
             under,
-            pane(water(rgb(VOID))),
+            pane(water(Vec3::ZERO)),
         )
-        .expect("and the water covers one over it", over, water(pane(rgb(VOID))))
+        .expect("and the water covers one over it", over, water(pane(Vec3::ZERO)))
         .law("under water the picture is hazy", |drawn| {
             let [sharp, hazy] = [&drawn.before, &drawn.after].map(|p| p.pixel(beside.x, beside.y));
             (sharp != hazy).then_some(()).ok_or(format!("beside an outline it stays {sharp:?}"))

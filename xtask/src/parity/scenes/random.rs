@@ -1,4 +1,7 @@
 //! Scenes made from a seed, with something of every kind of draw.
+//!
+//! Each blend rounds as the driver likes, and some multiply the error that is already there. So
+//! scenes held to the magnified bound blend nothing but their water.
 
 use std::f32::consts::TAU;
 use std::time::Duration;
@@ -31,6 +34,8 @@ struct Maker {
     scene: Scene,
     textures: Vec<Texture>,
     middle: Vec2,
+    /// Whether anything may blend, or brighten its texel.
+    blends: bool,
 }
 
 impl Maker {
@@ -44,6 +49,11 @@ impl Maker {
 
     fn pick<T: Clone>(&mut self, from: &[T]) -> T {
         from[self.below(from.len())].clone()
+    }
+
+    /// Any blend mode, or one of the first two, which do not blend.
+    fn mode<T: Clone>(&mut self, all: &[T]) -> T {
+        self.pick(if self.blends { all } else { &all[..2] })
     }
 
     fn bytes<const N: usize>(&mut self) -> [u8; N] {
@@ -100,7 +110,7 @@ impl Maker {
 
     fn add_model(&mut self) -> Result<()> {
         let material = Material {
-            blend: self.pick(&model::BlendMode::ALL),
+            blend: self.mode(&model::BlendMode::ALL),
             unlit: self.one_in(5),
             unfogged: self.one_in(5),
             two_sided: self.one_in(2),
@@ -125,7 +135,7 @@ impl Maker {
                 self.scene.set_pose(rig, &pose)?;
             }
             let instance = Instance {
-                alpha: self.rng.range(0.3, 2.5).min(1.0),
+                alpha: if self.blends { self.rng.range(0.3, 2.5).min(1.0) } else { 1.0 },
                 light: InstanceLight::Outdoors(self.pick(&[0.5, 1.0, 2.5])),
                 highlighted: self.one_in(6),
                 rig: Some(rig),
@@ -133,7 +143,7 @@ impl Maker {
             };
             let id = self.scene.add_instance(instance)?;
             let marks = [Mark::Shadow(id), Mark::Ring(id, Rgb8::from(self.bytes()))];
-            if self.one_in(2) {
+            if self.blends && self.one_in(2) {
                 let mark = self.pick(&marks);
                 self.scene.add_mark(mark)?;
             }
@@ -146,8 +156,11 @@ impl Maker {
         for storey in 0..2 {
             let center = vec3(4.0, 1.0, 1.5) * storey as f32;
             let batch = add_floor(&mut group, center, 4.0, self.bytes(), self.texture());
-            batch.surface = self.pick(&wmo::Surface::ALL);
-            batch.blend = self.pick(&wmo::BlendMode::ALL);
+            let surface = Some(self.pick(&wmo::Surface::ALL));
+            batch.surface = surface
+                .filter(|&surface| self.blends || surface != wmo::Surface::Baked)
+                .unwrap_or_default();
+            batch.blend = self.mode(&wmo::BlendMode::ALL);
             batch.two_sided = true;
         }
         let transform = Affine3A::from_rotation_translation(self.turn(), self.point(28.0, 3.0));
@@ -192,11 +205,10 @@ pub fn scene(stage: &mut Stage, rng: Rng, sampling: Sampling) -> Result<()> {
         false => one_level(&waves(8 << (n % 2), n)),
     };
     let textures = (0..9).map(texture).collect::<Result<_>>()?;
-    let mut maker = Maker { rng, scene: Scene::new(), textures, middle: Vec2::ZERO };
+    let mut maker =
+        Maker { rng, scene: Scene::new(), textures, middle: Vec2::ZERO, blends: mipped };
     if !mipped {
         maker.scene.art.liquids = [(); 4].map(|()| vec![maker.texture()]);
-        (maker.scene.art.ring, maker.scene.art.shadow) =
-            (Some(maker.texture()), Some(maker.texture()));
     }
     maker.add_ground()?;
     for _ in 0..12 {
@@ -207,7 +219,9 @@ pub fn scene(stage: &mut Stage, rng: Rng, sampling: Sampling) -> Result<()> {
     for _ in 0..2 {
         (0..4).try_for_each(|_| maker.add_model())?;
         maker.add_building()?;
-        maker.add_effect()?;
+        if mipped {
+            maker.add_effect()?;
+        }
     }
     let time = Duration::from_secs_f32(maker.rng.range(0.0, 100.0));
     maker.scene.set_time(time);

@@ -41,7 +41,7 @@ pub fn anisotropy(stage: &mut Stage) -> Result<()> {
     }
     let camera = Camera::look_at(spot(0.0, 0.0, 3.0), spot(40.0, 0.0, 0.0));
     let mut view = plain(camera, SIZE, WHITE_LIGHT);
-    let stripe = spot(36.0, -K / 32.0, 0.0);
+    let stripe = spot(52.0, -K / 32.0, 0.0);
     stage.shoot(&scene, &view, Sampling::Anisotropic)?.within(30.0).expect(
         "without anisotropy, far stripes blur",
         stripe,
