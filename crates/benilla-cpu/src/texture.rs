@@ -47,7 +47,7 @@ impl Axis {
 
 impl Level<'_> {
     /// Mixes the four texels that meet at a corner, giving channels from 0 to 255.
-    #[inline]
+    #[inline(always)]
     fn bilinear(&self, corner: [u32; 2], across: Vec4, down: Vec4) -> Vec4 {
         let [left, right] = self.columns.around(corner[0]);
         let [top, bottom] = self.rows.around(corner[1]).map(|row| row * self.columns.len as usize);
@@ -97,7 +97,7 @@ impl<'a> Texture<'a> {
     }
 
     /// Chooses the levels and taps for one quad of pixels. `bias` is added to the level of detail.
-    #[inline]
+    #[inline(always)]
     pub fn filter(&self, gradient: Gradient, bias: f32) -> Filter<'_> {
         let extent = self.levels[0].extent;
         let [x, y] = [gradient.x, gradient.y].map(|step| (step * extent).length_squared());
@@ -124,7 +124,7 @@ impl<'a> Texture<'a> {
     }
 
     /// One tap, with channels from 0 to 255. The two halves of each vector serve the two levels.
-    #[inline]
+    #[inline(always)]
     fn trilinear(&self, fine: &Level, coarse: Option<(&Level, f32)>, uv: Vec2) -> Vec4 {
         let uv = Vec4::from((uv, uv));
         let repeated = uv - unorm::round(uv - 0.5);
@@ -152,12 +152,17 @@ pub struct Filter<'a> {
 
 impl Filter<'_> {
     /// The colour at `uv`.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, uv: Vec2) -> Vec4 {
-        let tap = |uv| self.texture.trilinear(self.fine, self.coarse, uv);
-        if self.taps == 1 {
-            return tap(uv) * (1.0 / 255.0);
+        match self.taps {
+            1 => self.texture.trilinear(self.fine, self.coarse, uv) * (1.0 / 255.0),
+            _ => self.sample_along_axis(uv),
         }
+    }
+
+    #[inline(never)]
+    fn sample_along_axis(&self, uv: Vec2) -> Vec4 {
+        let tap = |uv| self.texture.trilinear(self.fine, self.coarse, uv);
         let share = 1.0 / self.taps as f32;
         let offsets = (0..self.taps).map(|tap| (tap as f32 + 0.5) * share - 0.5);
         offsets.map(|offset| tap(uv + self.axis * offset)).sum::<Vec4>() * (share / 255.0)

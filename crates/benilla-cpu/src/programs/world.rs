@@ -16,6 +16,7 @@ pub struct World<'a> {
     pub sun: Sun,
     /// The frame's stream.
     pub vectors: &'a [Vec4],
+    fogs: [Fog; 3],
     group: Group<'a>,
 }
 
@@ -23,7 +24,8 @@ impl<'a> World<'a> {
     pub fn new(group: Group<'a>) -> Self {
         let environment: &Environment = group.uniform(1);
         let (camera, vectors) = (group.uniform(0), group.storage(8));
-        Self { camera, environment, sun: environment.sun.into(), vectors, group }
+        let (sun, fogs) = (environment.sun.into(), environment.fogs.map(Fog::from));
+        Self { camera, environment, sun, vectors, fogs, group }
     }
 
     /// The records of one of the bindings whose kind depends on the program.
@@ -48,7 +50,7 @@ impl<'a> World<'a> {
 
     #[inline]
     pub fn fog(&self, kind: u32) -> Fog {
-        self.environment.fogs[kind as usize].into()
+        self.fogs[kind as usize]
     }
 
     /// What the chosen lights add at a position with a normal.

@@ -5,7 +5,7 @@
 //! or at the end. So solid ground is shaded once, however many hills lie behind it.
 
 use benilla_frame::frame::{Blend, Depth};
-use glam::{BVec4A, IVec2, UVec4, Vec4};
+use glam::{BVec4A, IVec2, Vec4};
 
 use super::blend::blend;
 use super::geometry::{Fragments, Triangles};
@@ -45,8 +45,8 @@ struct Quad {
     color: [[u8; 4]; 4],
     /// The pixels whose colours are still to be shaded...
     waiting: u32,
-    /// ...and the place of each one's triangle in [`Tile::surfaces`].
-    surface: UVec4,
+    /// ...and the place of each one's triangle in [`Tile::surfaces`], as a float for its SIMD.
+    surface: Vec4,
 }
 
 /// What it takes to shade a triangle's pixels.
@@ -71,8 +71,8 @@ impl Quad {
         let mut colors = [Vec4::ZERO; 4];
         while let Some(first) = pixels(self.waiting & mask).next() {
             let surface = self.surface[first];
-            let same = self.surface.cmpeq(UVec4::splat(surface)).bitmask() & self.waiting;
-            surfaces[surface as usize].shade(at, same, &mut colors);
+            let same = self.surface.cmpeq(Vec4::splat(surface)).bitmask() & self.waiting;
+            surfaces[surface as u32 as usize].shade(at, same, &mut colors);
             pixels(same).for_each(|pixel| self.color[pixel] = unorm::encode(colors[pixel]));
             self.waiting &= !same;
         }
@@ -176,7 +176,8 @@ impl<'a> Tile<'a> {
                     (Blend::Keep, false) => {}
                     (Blend::Keep, true) => mask = self.surfaces[place].shade(at, mask, &mut colors),
                     (Blend::Replace, false) => {
-                        pixels(mask).for_each(|pixel| quad.surface[pixel] = place as u32);
+                        let own = Vec4::splat(place as u32 as f32);
+                        quad.surface = Vec4::select(lanes(mask), own, quad.surface);
                         quad.waiting |= mask;
                     }
                     _ => {
