@@ -88,11 +88,11 @@ impl Args {
     fn dress(&self, Stage { scene, content, .. }: &mut Stage) -> Result<()> {
         let model = match content {
             Content::File(file) if file.tile.is_none() && file.buildings.is_empty() => {
-                file.instances.first().copied()
+                file.instances.first().map(|&id| (id, &mut file.bounds))
             }
             _ => None,
         };
-        let Some(id) = model else {
+        let Some((id, bounds)) = model else {
             if self.tint.is_some() || self.animation.is_some() {
                 return Err(console::usage("--tint and --animation are for an .m2"));
             }
@@ -110,6 +110,7 @@ impl Args {
                 let ids: Vec<_> = std::collections::BTreeSet::from_iter(ids).into_iter().collect();
                 anyhow!("the model has no animation {animation}; it has {ids:?}")
             })?;
+            *bounds = bounds.union(model.desc().sequences[sequence].bounds);
             scene.edit_instance(id, |instance| instance.playback.sequence = Some(sequence))?;
         }
         Ok(())

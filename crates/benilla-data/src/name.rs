@@ -45,7 +45,8 @@ impl Name {
         Self([&self.0[..folder], &other.0].concat().into())
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    /// The name as it was written.
+    pub fn bytes(&self) -> &[u8] {
         &self.0
     }
 

@@ -14,8 +14,8 @@ use crate::console;
 const FRAMING_FOV: f32 = 40.0;
 /// North, from above.
 const AT_A_TILE: Vec3 = vec3(1.0, 0.0, -0.9);
-/// Models face north, so this shows the front and the left side.
-const AT_A_MODEL: Vec3 = vec3(-1.0, -0.7, -0.35);
+/// Models face north, so this shows the front and the left side, with the horizon just out of view.
+const AT_A_MODEL: Vec3 = vec3(-1.0, -0.7, -0.47);
 const AT_A_BUILDING: Vec3 = vec3(-1.0, -0.7, -0.7);
 /// North, and 11° down.
 const OVER_THE_LAND: Vec3 = vec3(1.0, 0.0, -0.2);

@@ -4,7 +4,9 @@ use std::{collections::VecDeque, sync::mpsc};
 
 use anyhow::Result;
 use benilla::{
-    Backend, Bounds, Camera, Picture, Renderer, Scene, Size, View, data::Report, glam::uvec2,
+    Backend, Bounds, Camera, Picture, Renderer, Scene, Size, View,
+    data::Report,
+    glam::{DVec3, uvec2},
     math::grid::TileId,
 };
 use indicatif::ProgressBar;
@@ -51,7 +53,7 @@ pub fn draw(
             let report = world.load(scene, surroundings(block));
             world.prefetch(blocks.peek().into_iter().flat_map(|next| surroundings(next)));
             progress.suspend(|| console::tell(&report));
-            drawn.report.warnings.extend(report.warnings);
+            folder.missing.note(&report.warnings)?;
             drawn.report.errors.extend(report.errors);
             // A damaged texture or model is reported once, and may be on any tile from here on.
             let sound = drawn.report.errors.len() <= world.failed_tiles().len();
@@ -83,7 +85,7 @@ fn camera(scene: &Scene, building: Option<Bounds>, height: f32) -> Camera {
     let all =
         scene.tiles().map(|tile| tile.bounds()).fold(building.unwrap_or_default(), Bounds::union);
     let eye = EYE_HEIGHT.max(all.max.z + HEADROOM);
-    let camera = Camera::top_down((benilla::glam::Vec3::Z * eye).as_dvec3(), height);
+    let camera = Camera::top_down(DVec3::Z * f64::from(eye), height);
     Camera { far_clip: camera.far_clip.max(eye - all.min.z + HEADROOM), ..camera }
 }
 

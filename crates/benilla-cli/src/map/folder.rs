@@ -12,6 +12,7 @@ use benilla::{Picture, glam::UVec2};
 use super::{
     grid::MAX_ZOOM,
     manifest::Manifest,
+    missing::Missing,
     stamp::{self, Stamp},
 };
 use crate::atomic;
@@ -22,6 +23,7 @@ const STITCHED: &str = "stitched.png";
 
 pub struct Folder {
     root: PathBuf,
+    pub missing: Missing,
     /// Locked, and shared, by every run that is writing here.
     manifest: File,
 }
@@ -50,7 +52,7 @@ impl Folder {
         let file = claim().with_context(|| format!("cannot export to {}", root.display()))?;
         // The lock only guards the sweep, which a file system with no locks goes without.
         _ = file.lock_shared();
-        let folder = Self { root: root.into(), manifest: file };
+        let folder = Self { root: root.into(), missing: Missing::of_export(root), manifest: file };
         if !folder.page().exists() {
             atomic::create(&folder.page(), manifest.page()?.as_bytes())?;
         }
@@ -95,6 +97,7 @@ impl Folder {
                 (0..=MAX_ZOOM).flat_map(|zoom| fs::read_dir(self.root.join(zoom.to_string())));
             zooms.flatten().flatten().for_each(|column| atomic::remove_drafts(&column.path()));
             atomic::remove_drafts(&self.root);
+            self.missing.sweep();
         }
     }
 }

@@ -4,6 +4,7 @@ mod draw;
 mod folder;
 mod grid;
 mod manifest;
+mod missing;
 mod mosaic;
 mod pyramid;
 mod source;
@@ -80,9 +81,10 @@ impl Args {
         let manifest = Manifest::new(name, (all, area), *grid, view, self.light_at);
         let folder = Folder::claim(&self.output, &manifest)?;
 
-        let share = tiles.len();
+        let found = folder.missing.found(world.assets().files());
+        let (share, force) = (tiles.len(), self.force || !found.is_empty());
         tiles.retain(|(tile, stamp)| {
-            self.force || !stamp.is_on(&folder.picture(MAX_ZOOM, uvec2(tile.column(), tile.row())))
+            force || !stamp.is_on(&folder.picture(MAX_ZOOM, uvec2(tile.column(), tile.row())))
         });
         let progress = progress_bar("tiles", tiles.len())?;
         let drawn = draw::draw(&mut renderer, &mut source, &tiles, &folder, &progress)?;
@@ -93,6 +95,7 @@ impl Args {
         if self.shard.is_some() {
             console::note(format!("{tally}; a run without --shard completes the export"));
         } else {
+            folder.missing.forget(&found);
             self.complete(&source, &folder)?;
             console::note(format!("{tally}; open {}", folder.page().display()));
         }

@@ -1,6 +1,6 @@
 //! The map that is exported, and how it is looked at.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use benilla::{
@@ -57,7 +57,7 @@ impl Source {
         let files = self.world.assets().files();
         let names: Vec<_> =
             needed.into_iter().map(|tile| (tile, self.world.map().tile_file(tile))).collect();
-        let checksums: std::collections::BTreeMap<_, _> = (names.into_par_iter())
+        let checksums: BTreeMap<_, _> = (names.into_par_iter())
             .map(|(tile, name)| {
                 // One that cannot be read is reported when it is loaded.
                 let file = files.read(name).ok().flatten();

@@ -1,0 +1,181 @@
+//! Exports that are rerun, shared out, interrupted or fed bad files.
+
+use std::{fs, process::Stdio};
+
+use super::{Folder, Said, assert_same_files, command, contents, land, map::SQUARE, run};
+
+const EXPORT: &str = "map --data . --map Isle --tile-size 33 --backend cpu";
+
+/// A map with an export in `whole`.
+fn exported(places: &[(u32, u32)]) -> Folder {
+    let folder = Folder::new();
+    land::write(&folder, places);
+    export(&folder, 0, "-o whole --stitch");
+    folder
+}
+
+#[track_caller]
+fn export(folder: &Folder, code: i32, options: &str) -> Said {
+    run(folder, code, &format!("{EXPORT} {options}"))
+}
+
+#[test]
+fn shards_side_by_side_and_a_plain_run_equal_a_single_run() {
+    let places: Vec<_> = (46..51).flat_map(|row| [(30, row), (31, row)]).collect();
+    let folder = exported(&places);
+    let start = |n| {
+        let mut shard = command(&folder, &format!("{EXPORT} -o out --shard {n}/3"));
+        shard.env("RAYON_NUM_THREADS", format!("{n}")).stderr(Stdio::null()).spawn().unwrap()
+    };
+    assert!([1, 2, 3].map(start).iter_mut().all(|shard| shard.wait().unwrap().success()));
+    assert_eq!(contents(&folder.path("out/6")).len(), 10);
+    export(&folder, 0, "-o out --stitch").mentions(&["0 tiles drawn, 10 kept"]);
+    assert_same_files(&folder, "whole", "out");
+    for shard in ["0/3", "4/3", "1/0", "2"] {
+        export(&folder, 2, &format!("-o out --shard {shard}"));
+    }
+}
+
+#[test]
+fn a_rerun_draws_only_what_is_missing_or_cut_and_clears_up() {
+    let folder = exported(&SQUARE);
+    export(&folder, 0, "-o out --stitch");
+    let kept = || fs::metadata(folder.path("out/6/34/48.png")).unwrap().modified().unwrap();
+    let before = kept();
+    for gone in ["out/6/33/47.png", "out/3/4/5.png", "out/index.html"] {
+        fs::remove_file(folder.path(gone)).unwrap();
+    }
+    let cut = &fs::read(folder.path("out/6/34/47.png")).unwrap()[..200];
+    folder.write("out/6/34/47.png", cut).write("out/6/33/.benilla-draft-abc123", cut);
+    run(&folder, 0, &format!("{} -o out", EXPORT.replace("Isle", "ISLE")))
+        .mentions(&["2 tiles drawn, 2 kept"]);
+    assert_same_files(&folder, "whole", "out");
+    export(&folder, 0, "-o out --force").mentions(&["4 tiles drawn, 0 kept"]);
+    assert_eq!(kept(), before);
+}
+
+#[test]
+fn an_edited_tile_is_drawn_again_with_its_neighbours_and_all_above_them() {
+    let folder = exported(&[(10, 10), (11, 10), (13, 10)]);
+    let mut edited = land::tile(10, 10);
+    edited.textures.reverse();
+    folder.write(&land::file(10, 10), edited.bytes());
+    export(&folder, 0, "-o whole").mentions(&["2 tiles drawn, 1 kept"]);
+    export(&folder, 0, "-o fresh --stitch");
+    assert_same_files(&folder, "whole", "fresh");
+}
+
+#[test]
+fn other_settings_are_refused_and_change_nothing() {
+    let folder = exported(&SQUARE[..1]);
+    let before = contents(&folder.path("whole"));
+    for (option, field) in [
+        ("--time 06:00", "time"),
+        ("--no-glow", "glow"),
+        ("--no-water", "water"),
+        ("--no-models", "models"),
+        ("--no-shadow", "shadow"),
+        ("--anisotropy 2", "anisotropy"),
+        ("--light-at -1,2,3 --force", "light_at"),
+    ] {
+        export(&folder, 1, &format!("-o whole {option}")).mentions(&["other settings", field]);
+    }
+    run(&folder, 1, "map --data . --map Isle -o whole --backend cpu").mentions(&["33, not 512"]);
+    land::write(&folder, &SQUARE[1..2]);
+    export(&folder, 1, "-o whole").mentions(&["other tiles"]);
+    assert!(contents(&folder.path("whole")) == before);
+}
+
+#[test]
+fn the_files_of_others_are_never_overwritten() {
+    let folder = Folder::new();
+    land::write(&folder, &SQUARE[..1]);
+    for (out, name) in [("a", "index.html"), ("b", "6/33/47.png"), ("c", "map.json")] {
+        folder.write(&format!("{out}/{name}"), "mine");
+        export(&folder, 1, &format!("-o {out}")).mentions(&["Choose another folder"]);
+        assert_eq!(contents(&folder.path(out)), [(name.into(), b"mine".into())].into());
+    }
+}
+
+#[test]
+fn an_export_of_version_1_is_resumed_and_a_later_one_is_refused() {
+    let (folder, stored) = (Folder::new(), include_str!("../data/map-1.json"));
+    land::write(&folder, &SQUARE[..2]);
+    folder.write("old/map.json", stored);
+    export(&folder, 0, "-o old --time 06:30 --light-at -8950.1,-132.5,80 --no-water");
+    export(&folder, 0, "-o new --time 06:30 --light-at -8950.1,-132.5,80 --no-water");
+    let json =
+        |name| serde_json::from_slice::<serde_json::Value>(&fs::read(folder.path(name)).unwrap());
+    assert_eq!(json("old/map.json").unwrap(), json("new/map.json").unwrap());
+    folder.write("later/map.json", stored.replace(r#""version": 1"#, r#""version": 2"#));
+    export(&folder, 1, "-o later").mentions(&["version 2"]);
+}
+
+#[test]
+fn a_bad_tile_is_named_the_rest_finish_and_mending_it_mends_the_export() {
+    let folder = exported(&SQUARE);
+    folder.write(&land::file(33, 47), &land::tile(33, 47).bytes()[..50_000]);
+    fs::remove_file(folder.path(&land::file(34, 48))).unwrap();
+    for tally in ["2 tiles drawn, 0 kept, 2 failed", "0 tiles drawn, 2 kept, 2 failed"] {
+        export(&folder, 1, "-o out --stitch").mentions(&[
+            "Isle_33_47.adt",
+            "Isle_34_48.adt",
+            tally,
+        ]);
+    }
+    assert_eq!(contents(&folder.path("out/6")).len(), 2);
+    assert!(folder.path("out/0/0/0.png").exists());
+    land::write(&folder, &SQUARE);
+    export(&folder, 0, "-o out");
+    assert_same_files(&folder, "whole", "out");
+}
+
+#[test]
+fn a_damaged_texture_fails_every_run_until_it_is_mended() {
+    let folder = exported(&SQUARE[..2]);
+    folder.write("sand.blp", "BLP2 and no more");
+    export(&folder, 1, "-o out --stitch").mentions(&["sand.blp", "2 tiles drawn"]);
+    export(&folder, 1, "-o out").mentions(&["sand.blp"]);
+    land::write_art(&folder);
+    export(&folder, 0, "-o out");
+    assert_same_files(&folder, "whole", "out");
+}
+
+#[test]
+fn a_missing_texture_that_turns_up_replaces_its_stand_in() {
+    let folder = exported(&SQUARE[..2]);
+    fs::remove_file(folder.path("sand.blp")).unwrap();
+    export(&folder, 0, "-o out --stitch").mentions(&["sand.blp is missing"]);
+    export(&folder, 0, "-o out").mentions(&["2 kept"]);
+    land::write_art(&folder);
+    export(&folder, 0, "-o out").mentions(&["2 tiles drawn"]);
+    assert_same_files(&folder, "whole", "out");
+}
+
+/// A limit on the size of files fails a write in the middle, as a full disk does. Where its signal
+/// is not ignored, it kills the process there.
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_or_is_killed_leaves_no_part_of_a_picture() {
+    let folder = exported(&SQUARE);
+    let limited = |trap: &str, blocks: u32, options: &str| {
+        let script =
+            format!(r#"{trap} ulimit -c 0; ulimit -f {blocks}; exec "$0" {EXPORT} {options}"#);
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_benilla")]).current_dir(folder.path(""));
+        shell
+    };
+    let whole = contents(&folder.path("whole"));
+    // In blocks of 512 bytes: the first is too few for a tile, the second for the stitched image.
+    for (blocks, file) in [(6, ".png"), (12, "stitched.png")] {
+        super::finish(&mut limited("trap '' XFSZ;", blocks, "-o out --stitch"), 1)
+            .mentions(&["cannot write", file]);
+        assert!(
+            contents(&folder.path("out")).iter().all(|(name, file)| whole.get(name) == Some(file))
+        );
+    }
+    assert_eq!(limited("", 12, "-o out --stitch").output().unwrap().status.code(), None);
+    assert!(!folder.path("out/stitched.png").exists());
+    export(&folder, 0, "-o out --stitch");
+    assert_same_files(&folder, "whole", "out");
+}
