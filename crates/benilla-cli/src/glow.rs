@@ -34,7 +34,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         self.output.check()?;
-        let (mut renderer, input) = self.device.open_during(|| picture::load(&self.input))?;
+        let device = self.device.rather_cpu();
+        let (mut renderer, input) = device.open_during(|| picture::load(&self.input))?;
         let weight = self.weight.unwrap_or(Glow::default().weight);
         let glowing = renderer.glow(&input, Glow { weight, haze: self.haze, death: self.ghost })?;
         self.output.save(&glowing, renderer)

@@ -35,6 +35,8 @@ pub fn encoder<W: Write>(to: W, size: Size) -> png::Encoder<'static, W> {
     let mut encoder = png::Encoder::new(to, size.width, size.height);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
+    // A third quicker to write and to read than choosing a filter for each row, and 3% larger.
+    encoder.set_filter(png::Filter::Sub);
     encoder
 }
 

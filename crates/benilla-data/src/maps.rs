@@ -24,15 +24,20 @@ pub struct MapEntry {
 
 /// The maps whose WDT is there: those of `Map.dbc` in its order, and then other loose ones.
 pub fn maps(files: &Files) -> Result<Vec<MapEntry>> {
-    let loose = files.siblings(&r"World\Maps\*".into())?.into_iter().map(MapEntry::unlisted);
     let mut maps: Vec<MapEntry> = Vec::new();
     let mut seen = std::collections::BTreeSet::new();
-    for map in listed(files)?.into_iter().chain(loose) {
+    for map in known(files)? {
         if seen.insert(map.name.clone()) && files.contains(map.file(".wdt"))? {
             maps.push(map);
         }
     }
     Ok(maps)
+}
+
+/// The listed maps, and then the loose folders as they are spelt on disk.
+fn known(files: &Files) -> Result<impl Iterator<Item = MapEntry>> {
+    let loose = files.siblings(&r"World\Maps\*".into())?.into_iter().map(MapEntry::unlisted);
+    Ok(listed(files)?.into_iter().chain(loose))
 }
 
 /// The rows of `Map.dbc`, whether or not their files are there, and then the continents.
@@ -60,8 +65,8 @@ impl MapEntry {
     /// The map with this directory, in any case, or with this id.
     pub(crate) fn find(files: &Files, wanted: &str) -> Result<Self> {
         let (name, id) = (Name::from(wanted), wanted.parse().ok());
-        let listed = listed(files)?.into_iter().filter(|map| map.name == name || map.id == id);
-        for map in listed.chain([Self::unlisted(name.clone())]) {
+        let is_wanted = |map: &Self| map.name == name || (id.is_some() && map.id == id);
+        for map in known(files)?.filter(is_wanted).chain([Self::unlisted(name.clone())]) {
             if files.contains(map.file(".wdt"))? {
                 return Ok(map);
             }

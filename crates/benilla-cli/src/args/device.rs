@@ -68,6 +68,12 @@ impl Device {
         BackendOptions { adapter: self.adapter.clone(), ..BackendOptions::default() }
     }
 
+    /// For work that software finishes before a GPU has started, with the same result.
+    pub fn rather_cpu(self) -> Self {
+        let free = self.backend == BackendName::Auto && self.adapter.is_none();
+        if free { Self { backend: BackendName::Cpu, ..self } } else { self }
+    }
+
     /// Opens a renderer while another thread runs `load`.
     pub fn open_during<T: Send>(
         &self,

@@ -35,7 +35,7 @@ pub struct Eye {
     look: Option<Vec3>,
     /// The vertical field of view [default: 70; 50 for the demo; 40 when framing a file]
     #[arg(long, value_name = "DEG", allow_negative_numbers = true)]
-    #[arg(value_parser = |text: &str| parse::number(text, 0.01..=179.0))]
+    #[arg(value_parser = |text: &str| parse::number(text, 0.01_f32..=179.0))]
     fov: Option<f32>,
     /// The depth at which the detailed world ends, or off [default: 777; off when framing a file]
     #[arg(long, value_name = "YARDS", value_parser = parse::far_clip)]

@@ -1,6 +1,6 @@
 //! The values of options. Each error says what was expected.
 
-use std::{ops::RangeInclusive, time::Duration};
+use std::{fmt::Display, ops::RangeInclusive, str::FromStr, time::Duration};
 
 use benilla::{
     Size,
@@ -14,7 +14,10 @@ use benilla::{
 
 type Parsed<T> = Result<T, String>;
 
-pub fn number(text: &str, range: RangeInclusive<f32>) -> Parsed<f32> {
+pub fn number<T: FromStr + PartialOrd + Display>(
+    text: &str,
+    range: RangeInclusive<T>,
+) -> Parsed<T> {
     let value = text.trim().parse().ok().filter(|value| range.contains(value));
     value.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
 }
@@ -45,9 +48,7 @@ pub fn far_clip(text: &str) -> Parsed<f32> {
 }
 
 pub fn seconds(text: &str) -> Parsed<Duration> {
-    // To the millisecond, which is what animations count in: an `f32` holds 0.7 as 0.69999999.
-    let seconds = number(text, 0.0..=1e6)?;
-    Ok(Duration::from_millis((f64::from(seconds) * 1e3).round() as u64))
+    number(text, 0.0..=1e9).map(Duration::from_secs_f64)
 }
 
 pub fn color(text: &str) -> Parsed<Rgb8> {

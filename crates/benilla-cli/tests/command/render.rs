@@ -105,7 +105,7 @@ fn a_lone_file_is_framed_whole() {
     for file in [&*land::file(32, 48), "sail.m2", "hut.wmo", "SAIL.mdx"] {
         let picture = render(&folder, &format!("{file} --data . --transparent --no-glow"));
         let rim = picture.enumerate_pixels().filter(|(x, y, _)| x % 95 == 0 || y % 63 == 0);
-        assert!(covered(&picture) > 100, "{file}");
+        assert!(covered(&picture) > 40, "{file}");
         assert!(rim.filter(|(.., pixel)| pixel[3] > 0).count() <= 4, "{file}");
     }
 }

@@ -166,8 +166,9 @@ fn a_write_that_fails_or_is_killed_leaves_no_part_of_a_picture() {
         shell
     };
     let whole = contents(&folder.path("whole"));
-    // In blocks of 512 bytes: the first is too few for a tile, the second for the stitched image.
-    for (blocks, file) in [(6, ".png"), (12, "stitched.png")] {
+    export(&folder, 0, "-o out --shard 1/4");
+    // In blocks of 512 or 1024 bytes: too few for a tile, and then for the stitched image.
+    for (blocks, file) in [(2, "out/6/"), (12, "stitched.png")] {
         super::finish(&mut limited("trap '' XFSZ;", blocks, "-o out --stitch"), 1)
             .mentions(&["cannot write", file]);
         assert!(

@@ -42,8 +42,7 @@ pub fn ghost_sky() -> Result<Model, Error> {
             .extend(smooth(-1.6, 0.5, cloud) * smooth(1.0, 0.85, uv.y))
     });
     let pale = paint::texture(128, |uv| {
-        let streaks =
-            smooth(-0.2, 0.9, noise.tile(uv + 0.5, [4, 32], 3)) * smooth(0.0, 0.05, uv.y);
+        let streaks = smooth(-0.2, 0.9, noise.tile(uv + 0.5, [4, 32], 3)) * smooth(0.0, 0.05, uv.y);
         let light = smooth(0.09, 0.0, uv.y).powi(2) + 0.36 * streaks * smooth(0.7, 0.0, uv.y);
         paint::rgb(0x707C84).extend(light)
     });
