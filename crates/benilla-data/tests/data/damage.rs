@@ -4,8 +4,8 @@ use std::fs;
 
 use benilla_cpu::CpuBackend;
 use benilla_data::{Error, limits};
-use benilla_frame::{Bounds, Camera, Renderer, Scene, Size, View};
-use benilla_math::glam::vec3;
+use benilla_frame::{Bounds, Camera, Picture, Renderer, Scene, Size, View};
+use benilla_math::glam::{Vec3, vec3};
 use proptest::{
     prelude::*,
     sample::{Index, select},
@@ -44,15 +44,28 @@ const TEXTURE: Target = Target { name: "texture", run: harness::texture, samples
 const WMO: Target =
     Target { name: "wmo", run: |input| harness::wmo(input, draw), samples: buildings };
 
-/// Whatever was loaded can be drawn, from where the sound samples show.
-fn draw(scene: &Scene, subject: Bounds) {
-    let corner =
-        if scene.tiles().count() > 0 { subject.max.with_z(0.0) - 3.0 } else { vec3(3.0, 3.0, 0.0) };
-    let camera =
-        Camera { far_clip: 30.0, ..Camera::look_at(corner + vec3(-1.0, 2.0, 9.0), corner) };
-    let mut view = View::new(camera, Size::new(12, 12));
+/// A small picture, from where the sound samples show.
+fn picture(scene: &Scene, subject: Bounds) -> Picture {
+    let corner = scene.tiles().next().map_or(Vec3::ZERO, |_| (subject.max - 8.0).with_z(0.0));
+    let camera = Camera::look_at(corner + vec3(3.0, -1.5, 2.5), corner + vec3(4.5, 0.0, 1.0));
+    let mut view =
+        View::new(Camera { far_clip: 30.0, ..camera }.with_fov(100.0), Size::new(12, 12));
     (view.show.sky, view.show.glow) = (false, false);
-    Renderer::new(CpuBackend::new()).render(scene, &view).unwrap();
+    Renderer::new(CpuBackend::new()).render(scene, &view).unwrap()
+}
+
+fn draw(scene: &Scene, subject: Bounds) {
+    picture(scene, subject);
+}
+
+#[test]
+fn the_samples_show_in_the_picture_that_damage_is_drawn_to() {
+    let shows = |scene: &Scene, subject| {
+        assert!(picture(scene, subject) != picture(&Scene::new(), subject))
+    };
+    assert!(harness::adt(&tiles()[0], shows).is_empty());
+    assert!(harness::m2(&(M2S.samples)()[0], shows).is_empty());
+    assert!(harness::wmo(&buildings()[0], shows).is_empty());
 }
 
 /// Each is a tile as far as the end of its first chunk.
