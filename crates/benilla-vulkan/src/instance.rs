@@ -7,6 +7,7 @@ use ash::{ext, khr, vk};
 use benilla_frame::frame::{Program, Slot};
 use benilla_frame::{Adapter, AdapterKind, BackendError, BackendOptions, Candidate, Limits};
 
+use crate::World;
 use crate::device::{Device, Traits};
 use crate::error::Context;
 
@@ -104,11 +105,12 @@ impl Instance {
     /// `physical` is one of this instance's. Its first queue family that `suits` is chosen.
     pub fn describe(&self, physical: vk::PhysicalDevice, suits: Option<Presents>) -> Found {
         // SAFETY: these only ask about an adapter of this instance.
-        let (properties, features, families) = unsafe {
+        let (properties, features, families, depth) = unsafe {
             (
                 self.raw.get_physical_device_properties(physical),
                 self.raw.get_physical_device_features(physical),
                 self.raw.get_physical_device_queue_family_properties(physical),
+                self.raw.get_physical_device_format_properties(physical, World::DEPTH),
             )
         };
         let recent = properties.api_version >= vk::API_VERSION_1_3;
@@ -133,6 +135,12 @@ impl Instance {
             (
                 limits.max_per_stage_descriptor_storage_buffers >= storage,
                 "it binds too few storage buffers",
+            ),
+            (
+                depth
+                    .optimal_tiling_features
+                    .contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT),
+                "it has no float depth buffer",
             ),
             (limits.max_compute_work_group_invocations >= 256, "its workgroups are too small"),
         ];
