@@ -1,6 +1,6 @@
 //! Records a frame into an encoder.
 
-use benilla_frame::frame::{Attachment, Dispatch, Frame, HostUse, Pass, Readback, RenderPass};
+use benilla_frame::frame::{Attachment, Frame, HostUse, Pass, Readback, RenderPass};
 use benilla_frame::{BackendError, Size};
 
 use crate::device::Gpu;
@@ -67,10 +67,14 @@ impl Replayer {
 
         let mut stamps = queries.iter().flat_map(|set| (0..).step_by(2).map(move |at| (set, at)));
         let mut downloads = Vec::new();
-        for pass in frame.passes() {
-            match pass {
+        // Each of wgpu's passes costs two command buffers, so dispatches share one unless timed.
+        let share = |a: &Pass, b: &Pass| {
+            queries.is_none() && matches!((a, b), (Pass::Compute(_), Pass::Compute(_)))
+        };
+        for run in frame.passes().chunk_by(share) {
+            match &run[0] {
                 Pass::Render(pass) => self.render(frame, pass, encoder, host, stamps.next())?,
-                Pass::Compute(dispatch) => self.dispatch(dispatch, encoder, stamps.next())?,
+                Pass::Compute(first) => self.dispatch(first.label, run, encoder, stamps.next())?,
                 &Pass::Host { color, depth } => {
                     if let Some(draw) = &mut host.geometry {
                         draw(encoder, self.resources.image(color)?, self.resources.image(depth)?);
@@ -142,21 +146,25 @@ impl Replayer {
 
     fn dispatch(
         &self,
-        dispatch: &Dispatch,
+        label: &str,
+        run: &[Pass],
         encoder: &mut wgpu::CommandEncoder,
         stamps: Stamps,
     ) -> Result<(), BackendError> {
         let mut out = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-            label: Some(dispatch.label),
+            label: Some(label),
             timestamp_writes: stamps.map(|(query_set, at)| wgpu::ComputePassTimestampWrites {
                 query_set,
                 beginning_of_pass_write_index: Some(at),
                 end_of_pass_write_index: Some(at + 1),
             }),
         });
-        out.set_pipeline(&self.pipelines.compute[&Key::Compute(dispatch.program)]);
-        out.set_bind_group(0, self.resources.groups.get(dispatch.group.index())?, &[]);
-        out.dispatch_workgroups(dispatch.workgroups[0], dispatch.workgroups[1], 1);
+        for pass in run {
+            let Pass::Compute(dispatch) = pass else { continue };
+            out.set_pipeline(&self.pipelines.compute[&Key::Compute(dispatch.program)]);
+            out.set_bind_group(0, self.resources.groups.get(dispatch.group.index())?, &[]);
+            out.dispatch_workgroups(dispatch.workgroups[0], dispatch.workgroups[1], 1);
+        }
         Ok(())
     }
 

@@ -2,7 +2,6 @@
 
 use benilla::glam::{DVec2, vec3};
 use benilla::math::grid::ChunkId;
-use benilla::wgpu::WgpuBackend;
 use benilla::{Camera, Chunk, Layer, Renderer, Scene, Size, Texture, View, Weights};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -13,7 +12,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     scene.set_chunk(at, chunk)?;
 
     let camera = Camera::look_at(vec3(-5.0, 16.0, 10.0), vec3(16.0, 16.0, 0.0));
-    let mut renderer = Renderer::new(WgpuBackend::new()?);
+    let mut renderer = Renderer::new(benilla::WgpuBackend::new()?);
     let picture = renderer.render(&scene, &View::new(camera, Size::new(640, 360)))?;
     image::save_buffer("still.png", picture.rgba(), 640, 360, image::ColorType::Rgba8)?;
 
