@@ -84,7 +84,7 @@ impl Args {
         Ok((stage, view))
     }
 
-    /// Gives a lone model its tint and its animation.
+    /// Gives a lone model its tint and its animation, and the camera all that it moves through.
     fn dress(&self, Stage { scene, content, .. }: &mut Stage) -> Result<()> {
         let model = match content {
             Content::File(file) if file.tile.is_none() && file.buildings.is_empty() => {
@@ -110,9 +110,10 @@ impl Args {
                 let ids: Vec<_> = std::collections::BTreeSet::from_iter(ids).into_iter().collect();
                 anyhow!("the model has no animation {animation}; it has {ids:?}")
             })?;
-            *bounds = bounds.union(model.desc().sequences[sequence].bounds);
             scene.edit_instance(id, |instance| instance.playback.sequence = Some(sequence))?;
         }
+        let instance = scene.instance(id)?;
+        *bounds = instance.model.posed_bounds(instance.playback.sequence);
         Ok(())
     }
 }

@@ -135,7 +135,8 @@ fn a_map_starts_above_its_ground_however_high_that_is() {
 fn a_model_takes_a_tint_and_an_animation() {
     let folder = isle();
     let model = |options| render(&folder, &format!("sail.m2 --transparent --no-glow {options}"));
-    assert!(model("--tint 000000").pixels().all(|pixel| pixel.0[..3] == [0; 3]));
+    let black = model("--tint 000000");
+    assert!(covered(&black) > 40 && black.pixels().all(|pixel| pixel.0[..3] == [0; 3]));
     assert!(model("--tint FFFFFF") == model(""));
     assert!(model("--animation walk --seconds 0.1") == model("--animation 4 --seconds 1.1"));
     assert!(model("--animation walk --seconds 0.1") != model("--animation walk"));

@@ -4,13 +4,13 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::time::Duration;
 
-use benilla_math::animation::Playhead;
+use benilla_math::animation::{CameraAxes, Playhead};
 use benilla_math::codes::Coordinates;
 use benilla_math::color::from_byte;
-use benilla_math::model::BlendMode;
+use benilla_math::model::{BlendMode, Rows, skin};
 use glam::{Vec2, Vec3};
 
-use super::animation::reach;
+use super::animation::{pose, reach};
 use super::shared::Shared;
 use super::{Bone, Motion, Playback, Sequence, Texture, Track};
 use crate::{Bounds, Error, Wrap, limits};
@@ -255,6 +255,26 @@ impl Model {
     pub fn stand_bounds(&self) -> Bounds {
         let stand = self.desc().sequences.get(self.0.stand).map(|sequence| sequence.bounds);
         stand.filter(|bounds| !bounds.is_empty()).unwrap_or(self.bounds())
+    }
+
+    /// The box around its vertices at 17 moments of a sequence, by default Stand: what a camera
+    /// should frame. It poses every vertex each time.
+    pub fn posed_bounds(&self, sequence: Option<usize>) -> Bounds {
+        let (desc, sequence) = (self.desc(), sequence.unwrap_or(self.0.stand));
+        let span = desc.sequences.get(sequence).map(|playing| playing.span).unwrap_or_default();
+        let mut palette = Vec::new();
+        let at_step = |step: u64| {
+            let age = u64::from(span.end.saturating_sub(span.start)) * step / 16;
+            let playhead = Playhead { sequence, time: span.time(age), age };
+            pose(&desc.bones, playhead, &CameraAxes::default(), &mut palette);
+            let posed = desc.vertices.iter().map(|vertex| {
+                let bone = |at: usize| palette.get(usize::from(vertex.bones[at]));
+                skin(vertex.weights, |at| bone(at).map_or(Rows::IDENTITY, |&bone| bone.into()))
+                    .point(vertex.position)
+            });
+            Bounds::of(posed.filter(|&position| limits::is_position(position)))
+        };
+        (0..=16).map(at_step).fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// The place of its first sequence with this animation id.
