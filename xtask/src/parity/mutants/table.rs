@@ -105,4 +105,19 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "sprites ignore their vertex alpha" in "programs/sprite", "effect-order", {
         "in.color.rgb, in.color.a)" => "in.color.rgb, 1.0)",
     }
+    "the sky's colours not interpolated" in "programs/sprite", "sky-gradient", {
+        "@location(1) color" => "@location(1) @interpolate(flat) color",
+    }
+    "the sun upside down" in "programs/sprite", "sky-gradient", {
+        "Varyings(clip, source.uv," => "Varyings(clip, vec2(source.uv.x, 1.0 - source.uv.y),",
+    }
+    "an added skybox sheet ignores its alpha" in "formulas/model", "skybox", {
+        "mode == MODEL_OPAQUE) * alpha" => "mode == MODEL_OPAQUE || mode == MODEL_ALPHA_ADD) * alpha",
+    }
+    "clouds hide all that is behind them" in "formulas/model", "sky-order", {
+        "mode == MODEL_OPAQUE) * alpha" => "mode == MODEL_OPAQUE || texel.a > 0.5) * alpha",
+    }
+    "rain does not fade" in "programs/sprite", "weather", {
+        "color.rgb, in.depth)" => "color.rgb, 0.0)",
+    }
 };

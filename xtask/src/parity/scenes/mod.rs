@@ -13,6 +13,7 @@ mod marks;
 mod models;
 mod props;
 mod random;
+mod sky;
 mod terrain;
 mod textures;
 
@@ -40,6 +41,13 @@ const NAMED: &[(&str, Play)] = &[
     ("mip-chains", textures::mip_chains),
     ("anisotropy", textures::anisotropy),
     ("horizon", horizon::ridge),
+    ("horizon-seam", sky::seam),
+    ("sky-gradient", sky::gradient),
+    ("sky-mountain", sky::mountain),
+    ("sky-order", sky::order),
+    ("weather", sky::weather),
+    ("skybox", sky::skybox),
+    ("first-ghost-frame", sky::ghost),
     ("model-light", models::light),
     ("tint", models::tint),
     ("reused-slot", models::reused_slot),
