@@ -1,5 +1,6 @@
 //! The sky's order and depth, weather, skyboxes, and the first frame of a ghost.
 
+use std::f32::consts::FRAC_1_SQRT_2;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -26,7 +27,7 @@ use super::{
 };
 
 const FOG: [u8; 3] = [10, 90, 40];
-const NORTH_WEST: Vec3 = vec3(0.707_106_8, 0.707_106_8, 0.0);
+const NORTH_WEST: Vec3 = vec3(FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.0);
 /// Where the sun is at 08:00.
 const MORNING_SUN: Vec3 = vec3(0.62996, 0.62996, 0.45419);
 
