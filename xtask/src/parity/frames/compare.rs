@@ -8,6 +8,8 @@ use serde::Serialize;
 pub const EDGE_SHIFT: f32 = 1.0 / 8.0;
 /// Rounding bends the three samples of a smooth picture by 1 byte at most. More is an edge.
 const EDGE_BEND: u32 = 2;
+/// Texels a pixel wide bend them further, and would put most of a picture on its edges.
+const MIPPED_EDGE_BEND: u32 = 6;
 
 /// Bytes by which a pixel off the edges may differ where no mip level is chosen.
 const MAGNIFIED_BOUND: u8 = 2;
@@ -108,11 +110,12 @@ pub fn errors(a: &Picture, b: &Picture) -> Vec<u8> {
 ///
 /// These are the pixels on outlines, alpha cut-outs and intersections. An edge between two
 /// triangles of one smooth surface is not among them, so a crack there has no excuse.
-pub fn edges(picture: &Picture, shifted: &[[Picture; 2]]) -> Vec<bool> {
+pub fn edges(picture: &Picture, shifted: &[[Picture; 2]], sampling: Sampling) -> Vec<bool> {
+    let least = if sampling == Sampling::Mipped { MIPPED_EDGE_BEND } else { EDGE_BEND };
     let bends = |at: usize, pair: &[Picture; 2]| {
         let [left, middle, right] =
             [&pair[0], picture, &pair[1]].map(|p| pixels(p)[at].map(u32::from));
-        (0..4).any(|i| (left[i] + right[i]).abs_diff(2 * middle[i]) >= EDGE_BEND)
+        (0..4).any(|i| (left[i] + right[i]).abs_diff(2 * middle[i]) >= least)
     };
     (0..picture.size().area()).map(|at| shifted.iter().any(|pair| bends(at, pair))).collect()
 }
@@ -297,7 +300,7 @@ mod tests {
         let moved = |by: u32| {
             grey(move |x, _| if x < 5 { 20 * by as u8 } else { 9 * u8::from(x + by > 50) })
         };
-        let edges = edges(&moved(1), &[[moved(0), moved(2)]]);
+        let edges = edges(&moved(1), &[[moved(0), moved(2)]], Sampling::Magnified);
         assert_eq!((0..400).filter(|&x| edges[x]).collect::<Vec<_>>(), [49, 50]);
     }
 }

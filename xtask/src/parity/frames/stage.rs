@@ -60,7 +60,7 @@ impl Stage {
         for [one, other] in &mut self.shifted {
             shifted.push([one.render(scene, &bare)?, other.render(scene, &bare)?]);
         }
-        let edges = compare::edges(&reference, &shifted);
+        let edges = compare::edges(&reference, &shifted, sampling);
 
         let glowed = self.draw(|renderer| {
             Ok([renderer.glow(&reference, GLOWS[0])?, renderer.glow(&reference, GLOWS[1])?])

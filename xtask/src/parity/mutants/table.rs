@@ -59,7 +59,7 @@ pub const MUTANTS: &[Mutant] = mutants! {
         "in.depth), 1.0);"
             => "in.depth) * select(1.0, 0.7, in.clip.x < 40.0 && u32(in.clip.y) == 340u), 1.0);",
     }
-    "a local viewer in the top-down view" in "programs/world", "liquids", {
+    "a local viewer in the top-down view" in "programs/world", "texture-stages", {
         "camera.parallel != 0u" => "false",
     }
     "horizon at the scale of a chunk" in "programs/silhouette", "horizon", {
@@ -96,8 +96,11 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "the ocean on the river's ramp" in "programs/liquid", "liquids", {
         "in.look == CODES_OCEAN" => "false",
     }
-    "decals with no raster bias" in "programs/sprite", "decal-depth", {
-        "style.bias * camera.bias_scale" => "0.0",
+    "decals biased away from the eye" in "programs/sprite", "decal-depth", {
+        "style.bias * camera.bias_scale" => "-style.bias * camera.bias_scale",
+    }
+    "decals biased four times as far" in "programs/sprite", "decal-depth", {
+        "style.bias * camera.bias_scale" => "4.0 * style.bias * camera.bias_scale",
     }
     "decals past their box" in "formulas/decal", "ring-and-shadow", {
         "all(projected >= vec3(0.0)) && all(projected <= vec3(1.0))" => "true",

@@ -1,7 +1,8 @@
 //! Scenes made from a seed, with something of every kind of draw.
 //!
 //! Each blend rounds as the driver likes, and some multiply the error that is already there. So
-//! scenes held to the magnified bound blend nothing but their water.
+//! scenes held to the magnified bound blend nothing but their water. Their cut-outs have sharp
+//! alpha, too: where it is nearly level, a filter's rounding moves an outline by whole pixels.
 
 use std::f32::consts::TAU;
 use std::time::Duration;
@@ -65,6 +66,19 @@ impl Maker {
         self.textures[at].clone()
     }
 
+    /// A texture for a batch, which may be cut out by its alpha.
+    fn skin(&mut self) -> Result<Texture> {
+        let texture = self.texture();
+        if self.blends {
+            return Ok(texture);
+        }
+        let mut rgba = texture.levels()[0].clone();
+        for (at, texel) in rgba.chunks_mut(4).enumerate() {
+            texel[3] = if at % 8 < 5 { 255 } else { 0 };
+        }
+        Ok(Texture::with_levels(texture.size(), vec![rgba])?)
+    }
+
     /// A point within `reach` of the middle, and `height` above the ground.
     fn point(&mut self, reach: f32, height: f32) -> Vec3 {
         let at =
@@ -117,7 +131,7 @@ impl Maker {
             no_depth_test: self.one_in(12),
             no_depth_write: self.one_in(4),
         };
-        let model = Model::new(ball(self.texture(), material))?;
+        let model = Model::new(ball(self.skin()?, material))?;
         for _ in 0..2 {
             let scale = Vec3::splat(self.rng.range(1.0, 3.5));
             let transform = Affine3A::from_scale_rotation_translation(
@@ -155,7 +169,7 @@ impl Maker {
         let mut group = Group::default();
         for storey in 0..2 {
             let center = vec3(4.0, 1.0, 1.5) * storey as f32;
-            let batch = add_floor(&mut group, center, 4.0, self.bytes(), self.texture());
+            let batch = add_floor(&mut group, center, 4.0, self.bytes(), self.skin()?);
             let surface = Some(self.pick(&wmo::Surface::ALL));
             batch.surface = surface
                 .filter(|&surface| self.blends || surface != wmo::Surface::Baked)
