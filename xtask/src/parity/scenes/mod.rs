@@ -86,7 +86,7 @@ impl Scene {
     pub fn play(&self, stage: &mut Stage) -> Result<()> {
         match &self.source {
             Source::Named(play) => play(stage),
-            Source::Random(rng, sampling) => random::scene(stage, rng.clone(), *sampling),
+            Source::Random(rng, sampling) => random::scene(stage, *rng, *sampling),
         }
     }
 }

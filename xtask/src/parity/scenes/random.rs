@@ -30,6 +30,13 @@ use super::{Sampling, Stage};
 /// Chunks along one side of the ground.
 const SIDE: u32 = 4;
 
+/// A texture's first level alone, with each texel replaced by `paint(place, texel)`.
+fn repaint(texture: &Texture, paint: impl Fn(usize, [u8; 4]) -> [u8; 4]) -> Result<Texture> {
+    let texels = texture.levels()[0].as_chunks().0.iter().enumerate();
+    let rgba = texels.flat_map(|(at, &texel)| paint(at, texel)).collect();
+    Ok(Texture::with_levels(texture.size(), vec![rgba])?)
+}
+
 struct Maker {
     rng: Rng,
     scene: Scene,
@@ -72,11 +79,7 @@ impl Maker {
         if self.blends {
             return Ok(texture);
         }
-        let mut rgba = texture.levels()[0].clone();
-        for (at, texel) in rgba.chunks_mut(4).enumerate() {
-            texel[3] = if at % 8 < 5 { 255 } else { 0 };
-        }
-        Ok(Texture::with_levels(texture.size(), vec![rgba])?)
+        repaint(&texture, |at, [r, g, b, _]| [r, g, b, if at % 8 < 5 { 255 } else { 0 }])
     }
 
     /// A point within `reach` of the middle, and `height` above the ground.
@@ -106,8 +109,8 @@ impl Maker {
                 chunk.layers.push(Layer::new(self.texture(), Weights::nibbles(weight)));
             }
             let band = 9 + self.below(30);
-            chunk.shadow =
-                shadow_map(|x, y| (x + 2 * y) / band % 3 == 0).filter(|_| !self.one_in(3));
+            chunk.shadow = shadow_map(|x, y| ((x + 2 * y) / band).is_multiple_of(3))
+                .filter(|_| !self.one_in(3));
             chunk.holes = Holes(if self.one_in(5) { 1 << self.below(16) } else { 0 });
             let mut liquid = Liquid::level(liquid, -relief, 0);
             for (point, n) in liquid.points.iter_mut().zip(0..) {
@@ -222,7 +225,10 @@ pub fn scene(stage: &mut Stage, rng: Rng, sampling: Sampling) -> Result<()> {
     let mut maker =
         Maker { rng, scene: Scene::new(), textures, middle: Vec2::ZERO, blends: mipped };
     if !mipped {
-        maker.scene.art.liquids = [(); 4].map(|()| vec![maker.texture()]);
+        // As in the game, water's frames are nearly black and carry the ripple in their alpha.
+        let water = repaint(&maker.texture(), |_, [.., alpha]| [4, 4, 4, alpha / 2])?;
+        let frames = [water.clone(), water, maker.texture(), maker.texture()];
+        maker.scene.art.liquids = frames.map(|frame| vec![frame]);
     }
     maker.add_ground()?;
     for _ in 0..12 {
