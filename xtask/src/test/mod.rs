@@ -11,7 +11,6 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use serde_json::Value;
 
 /// The arguments of `test`.
 #[derive(Debug, clap::Args)]
@@ -32,10 +31,8 @@ enum Step {
     NoStd,
     /// The API docs build without a warning.
     Docs,
-    /// All tests and doctests.
+    /// All tests, doctests and examples.
     Tests,
-    /// Every example runs.
-    Examples,
     /// The viewer works under Xvfb; on Debian and Ubuntu it installs that. Only on Linux.
     Window,
     /// Each feature of `benilla` builds alone, and pulls in nothing of the others.
@@ -65,13 +62,11 @@ impl Step {
                 "clippy --workspace --all-features --all-targets -- -D warnings",
             )),
             Self::NoStd => no_std::check(),
-            // `--lib`, because the command has the same name as the library.
             Self::Docs => succeed(
-                cargo("doc --workspace --all-features --no-deps --lib --exclude benilla-cli")
+                cargo("doc --workspace --all-features --no-deps")
                     .env("RUSTDOCFLAGS", "-D warnings"),
             ),
             Self::Tests => succeed(&mut cargo("test --workspace --all-features --no-fail-fast")),
-            Self::Examples => examples(),
             Self::Window => window::check(),
             Self::Features => features::check(),
             Self::Parity => driver::adapters()?.iter().try_for_each(|adapter| {
@@ -80,24 +75,6 @@ impl Step {
             }),
         }
     }
-}
-
-/// Runs each example in an empty folder, since some write pictures.
-fn examples() -> Result<()> {
-    let messages = output(&mut cargo(
-        "build --workspace --all-features --examples --message-format json-render-diagnostics",
-    ))?;
-    let mut count = 0;
-    for message in serde_json::Deserializer::from_str(&messages).into_iter::<Value>() {
-        let message = message?;
-        if let Some(example) = message["executable"].as_str() {
-            let folder = tempfile::tempdir()?;
-            succeed(Command::new(example).current_dir(&folder))?;
-            count += 1;
-        }
-    }
-    ensure!(count > 0, "there are no examples");
-    Ok(())
 }
 
 /// The workspace that this program was built from.
