@@ -6,14 +6,14 @@
 //! in world space or relative to the camera, as long as they all agree.
 //!
 //! ```
-//! use benilla_math::glam::{Vec3, vec3};
+//! use benilla_math::glam::{Vec3, vec2, vec3};
 //! use benilla_math::{grid, light};
 //!
-//! // Which lights does the chunk under a point commit to?
-//! let anchor = grid::anchor(vec3(-8949.95, -132.49, 0.0).truncate(), 80.0, 90.0);
+//! // Which lights does the flat chunk under a point commit to?
+//! let anchor = grid::anchor(vec2(-8949.95, -132.49), 80.0, 80.0);
 //! let torch = |at: Vec3| light::PointLight::new(anchor + at, vec3(1.4, 0.87, 0.4));
 //! let table = [torch(vec3(34.0, 0.0, 0.0)), torch(vec3(33.0, 33.0, 0.0))];
-//! assert_eq!(light::chunk_lights(anchor, light::reach(10.0), &table).indices(), [1]);
+//! assert_eq!(light::chunk_lights(anchor, light::reach(0.0), &table).indices(), [1]);
 //! ```
 
 #![no_std]
