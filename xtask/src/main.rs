@@ -1,5 +1,6 @@
 //! The project's own checks and benchmarks: `cargo xtask --help`.
 
+mod bench;
 mod gpus;
 mod parity;
 mod test;
@@ -11,6 +12,8 @@ use clap::Parser;
 /// Checks and benchmarks. All but `test` also run as a bare binary, with no cargo or source tree.
 #[derive(Parser)]
 enum Command {
+    /// Times frames against a baseline, and everything else that users call.
+    Bench(bench::Args),
     /// Proves that the GPU backends agree with benilla-math and with the CPU backend.
     GpuParity(parity::Args),
     /// Runs every check: format, lints, no_std, docs, features, tests, examples and parity.
@@ -19,6 +22,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
+        Command::Bench(args) => bench::run(&args),
         Command::GpuParity(args) => parity::run(&args),
         Command::Test(args) => test::run(&args),
     };

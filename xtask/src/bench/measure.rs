@@ -1,0 +1,186 @@
+//! Times frames.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use benilla::frame::Frame;
+use benilla::{Adapter, Backend, BackendError, PassTime, Renderer, Scene, View};
+use cpu_time::ProcessTime;
+use serde::Serialize;
+
+const WARM_UP: Budget = Budget { least: 3, most: 60, time: Duration::from_millis(300) };
+const RUN: Budget = Budget { least: 12, most: 600, time: Duration::from_millis(2500) };
+const SERIAL: Budget = Budget { least: 5, most: 120, time: Duration::from_millis(700) };
+
+/// A number of repeats: as many as fit the time, within bounds.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub least: usize,
+    pub most: usize,
+    pub time: Duration,
+}
+
+impl Budget {
+    /// The milliseconds that each call of `step` took.
+    pub fn spend(self, mut step: impl FnMut(usize) -> Result<()>) -> Result<Vec<f64>> {
+        let (start, mut times) = (Instant::now(), Vec::with_capacity(self.most));
+        while times.len() < self.least || (times.len() < self.most && start.elapsed() < self.time) {
+            let begun = Instant::now();
+            step(times.len())?;
+            times.push(ms(begun.elapsed()));
+        }
+        Ok(times)
+    }
+}
+
+pub fn ms(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
+pub fn quantile(values: &[f64], share: f64) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted.get((sorted.len() as f64 * share) as usize).copied().unwrap_or(f64::NAN)
+}
+
+pub fn median(values: &[f64]) -> f64 {
+    quantile(values, 0.5)
+}
+
+/// Something that draws numbered frames.
+pub trait Subject {
+    /// Starts a frame, waiting only so that few are in flight.
+    fn draw(&mut self, frame: usize) -> Result<()>;
+    fn wait(&mut self) -> Result<()>;
+    /// Waits for the last frame, and returns the times of its passes.
+    fn passes(&mut self) -> Result<Vec<PassTime>>;
+    /// How long the last frame spent in the backend's `submit`.
+    fn submit_time(&self) -> Option<Duration> {
+        None
+    }
+}
+
+/// What frames cost, in milliseconds.
+#[derive(Clone, Debug, Serialize)]
+pub struct Cost {
+    pub frames: usize,
+    /// Wall time from frame to frame, pipelined, with no readback.
+    pub median: f64,
+    pub mean: f64,
+    pub p99: f64,
+    /// Processor time of the whole process in those frames, with the driver's threads and waits.
+    pub cpu: f64,
+    /// Wall time of starting a frame while the device is idle, less `submit`.
+    pub plan: f64,
+    pub submit: Option<f64>,
+    /// By GPU timestamps, one frame at a time.
+    pub passes: BTreeMap<&'static str, f64>,
+}
+
+impl Cost {
+    pub fn of(subject: &mut impl Subject) -> Result<Self> {
+        WARM_UP.spend(|frame| subject.draw(frame))?;
+        let cpu = ProcessTime::now();
+        let times = RUN.spend(|frame| subject.draw(frame))?;
+        let cpu = ms(cpu.elapsed()) / times.len() as f64;
+        subject.wait()?;
+
+        let (mut plans, mut submits, mut passes) = (vec![], vec![], BTreeMap::<_, Vec<f64>>::new());
+        SERIAL.spend(|frame| {
+            let begun = Instant::now();
+            subject.draw(frame * RUN.most / SERIAL.most)?;
+            let (whole, submit) = (begun.elapsed(), subject.submit_time());
+            plans.push(ms(whole - submit.unwrap_or_default()));
+            submits.extend(submit.map(ms));
+            for pass in subject.passes()? {
+                passes.entry(pass.label).or_default().push(ms(pass.time));
+            }
+            Ok(())
+        })?;
+        Ok(Self {
+            frames: times.len(),
+            median: median(&times),
+            mean: times.iter().sum::<f64>() / times.len() as f64,
+            p99: quantile(&times, 0.99),
+            cpu,
+            plan: median(&plans),
+            submit: (!submits.is_empty()).then(|| median(&submits)),
+            passes: passes.into_iter().map(|(label, times)| (label, median(&times))).collect(),
+        })
+    }
+
+    /// The passes after the world's.
+    pub fn glow(&self) -> f64 {
+        self.passes.iter().filter(|(label, _)| **label != "world").map(|(_, time)| time).sum()
+    }
+}
+
+/// A backend whose `submit` is timed.
+pub struct Timed {
+    inner: Box<dyn Backend>,
+    last: Duration,
+}
+
+impl Timed {
+    pub fn renderer(inner: Box<dyn Backend>) -> Renderer<Self> {
+        Renderer::new(Self { inner, last: Duration::ZERO })
+    }
+}
+
+impl Backend for Timed {
+    fn adapter(&self) -> &Adapter {
+        self.inner.adapter()
+    }
+    fn submit(&mut self, frame: &Frame) -> Result<(), BackendError> {
+        let begun = Instant::now();
+        self.inner.submit(frame)?;
+        self.last = begun.elapsed();
+        Ok(())
+    }
+    fn read(&mut self) -> Result<Vec<u8>, BackendError> {
+        self.inner.read()
+    }
+    fn wait(&mut self) -> Result<(), BackendError> {
+        self.inner.wait()
+    }
+    fn timings(&mut self) -> Result<Vec<PassTime>, BackendError> {
+        self.inner.timings()
+    }
+    fn messages(&mut self) -> Vec<String> {
+        self.inner.messages()
+    }
+}
+
+/// A renderer on a scene. `step` moves the scene on to a frame, and returns its view.
+pub struct Drawing<'a, F> {
+    pub renderer: &'a mut Renderer<Timed>,
+    pub scene: &'a mut Scene,
+    pub step: F,
+}
+
+impl<F: FnMut(&mut Scene, usize) -> View> Subject for Drawing<'_, F> {
+    fn draw(&mut self, frame: usize) -> Result<()> {
+        self.scene.set_time(Duration::from_secs(frame as u64) / 60);
+        let view = (self.step)(self.scene, frame);
+        Ok(self.renderer.draw(self.scene, &view)?)
+    }
+    fn wait(&mut self) -> Result<()> {
+        Ok(self.renderer.backend_mut().wait()?)
+    }
+    fn passes(&mut self) -> Result<Vec<PassTime>> {
+        Ok(self.renderer.backend_mut().timings()?)
+    }
+    fn submit_time(&self) -> Option<Duration> {
+        Some(self.renderer.backend().last)
+    }
+}
+
+/// The cost of a scene from the views of a path.
+pub fn cost(
+    renderer: &mut Renderer<Timed>,
+    scene: &mut Scene,
+    path: impl Fn(usize) -> View,
+) -> Result<Cost> {
+    Cost::of(&mut Drawing { renderer, scene, step: |_: &mut Scene, frame| path(frame) })
+}
