@@ -1,0 +1,21 @@
+//! The planner against brute force. All backends replay the same plan, so parity cannot see these
+//! faults.
+
+mod allocation;
+mod culling;
+mod editing;
+mod inspector;
+mod lights;
+mod props;
+mod refusals;
+mod uploads;
+
+/// Seeded, so that a run is repeatable.
+fn config(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(5875),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
