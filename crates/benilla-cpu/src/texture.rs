@@ -46,16 +46,27 @@ impl Axis {
 }
 
 impl Level<'_> {
+    #[inline(always)]
+    fn gather(&self, corner: [u32; 2]) -> [[u8; 4]; 4] {
+        let [left, right] = self.columns.around(corner[0]);
+        let [top, bottom] = self.rows.around(corner[1]).map(|row| row * self.columns.len as usize);
+        let texels = self.texels;
+        [texels[top + left], texels[top + right], texels[bottom + left], texels[bottom + right]]
+    }
+
     /// Mixes the four texels that meet at a corner, giving channels from 0 to 255.
     #[inline(always)]
     fn bilinear(&self, corner: [u32; 2], across: Vec4, down: Vec4) -> Vec4 {
-        let [left, right] = self.columns.around(corner[0]);
-        let [top, bottom] = self.rows.around(corner[1]).map(|row| row * self.columns.len as usize);
-        let texel = |at: usize| unorm::widen(self.texels[at]);
-        let upper = mix(texel(top + left), texel(top + right), across);
-        let lower = mix(texel(bottom + left), texel(bottom + right), across);
-        mix(upper, lower, down)
+        bilinear(self.gather(corner), across, down)
     }
+}
+
+/// Mixes gathered texels, giving channels from 0 to 255.
+#[inline(always)]
+pub fn bilinear([a, b, c, d]: [[u8; 4]; 4], across: Vec4, down: Vec4) -> Vec4 {
+    let upper = mix(unorm::widen(a), unorm::widen(b), across);
+    let lower = mix(unorm::widen(c), unorm::widen(d), across);
+    mix(upper, lower, down)
 }
 
 /// Exact where `a` equals `b`, so a flat texture reads as its own bytes.
@@ -90,10 +101,10 @@ impl<'a> Texture<'a> {
         Self { levels: levels.collect(), repeats: BVec4A::new(u, v, u, v), anisotropy }
     }
 
-    /// Samples the first level, bilinearly.
+    /// The texels of the first level that meet at a corner: upper left and right, then lower.
     #[inline]
-    pub fn sample_first_level(&self, uv: Vec2) -> Vec4 {
-        self.trilinear(&self.levels[0], None, uv) * (1.0 / 255.0)
+    pub fn gather(&self, corner: [u32; 2]) -> [[u8; 4]; 4] {
+        self.levels[0].gather(corner)
     }
 
     /// Chooses the levels and taps for one quad of pixels. `bias` is added to the level of detail.
@@ -207,7 +218,7 @@ mod tests {
         let levels = [vec![[0; 4], [90; 4], [240; 4]]];
         let read = |wrap, u| {
             let texture = texture(&levels, Size::new(3, 1), wrap, 1);
-            unorm::encode(texture.sample_first_level(Vec2::new(u, -7.3)))[0]
+            unorm::encode(texture.filter(Gradient::default(), 0.0).sample(Vec2::new(u, -7.3)))[0]
         };
         let places = [0.0, 1.0 / 6.0, 1.0 / 3.0, 0.5, 1.0, -2.5, 4.0];
         assert_eq!(places.map(|u| read(Wrap::Repeat, u)), [120, 0, 45, 90, 120, 90, 120]);

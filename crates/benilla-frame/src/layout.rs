@@ -146,16 +146,18 @@ records! {
         pub corner: IVec2,
         /// The place of its first vertex.
         pub vertices: u32,
-        /// Its slot in the page: the weights of layers 1 to 3 in RGB, and `lit` in alpha.
+        /// Its slot in the page. The general program's pages have the weights of layers 1 to 3 in
+        /// RGB, and `lit` in alpha. The others' have nibbles, high then low: layer 1 and `lit` in
+        /// red, and layers 2 and 3 in green.
         pub map: u32,
         /// Its point lights.
         pub lights: Chosen,
         /// A [`Space`]. In the horizon's, vertices are [`SCALE`](benilla_math::horizon::SCALE)
         /// times farther apart.
         pub space: u32,
-        /// For the animated program: bit i is set if layer i is unlit.
+        /// For the general program: bit i is set if layer i is unlit.
         pub unlit: u32,
-        /// For the animated program: the place of two `Vec4`s, which hold each layer's offset.
+        /// For the general program: the place of two `Vec4`s, which hold each layer's offset.
         pub scroll: u32,
         pub(crate) _pad: [u32; 2],
     }

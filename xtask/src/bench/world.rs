@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use benilla::data::{Files, World};
+use benilla::data::{Files, Report, World};
 use benilla::glam::{Vec2, Vec3, vec3};
 use benilla::math::light::PointLight;
 use benilla::{Camera, Scene, Size, View};
@@ -29,6 +29,11 @@ fn view(size: Size) -> View {
     }
 }
 
+/// A figure for a map with parts missing would mislead.
+fn whole(report: Report) -> Result<()> {
+    report.errors.into_iter().next().map_or(Ok(()), |error| Err(error.into()))
+}
+
 fn open(data: &Path) -> Result<(World, Scene)> {
     let mut scene = Scene::new();
     Ok((World::open(&Files::open(data)?, MAP, &mut scene)?, scene))
@@ -37,7 +42,7 @@ fn open(data: &Path) -> Result<(World, Scene)> {
 /// The tiles around the eye, with their doodads or without.
 pub fn load(data: &Path, doodads: bool) -> Result<Scene> {
     let (mut world, mut scene) = open(data)?;
-    world.load_around(&mut scene, EYE.truncate(), RADIUS);
+    whole(world.load_around(&mut scene, EYE.truncate(), RADIUS))?;
     let unwanted: Vec<_> = scene.instances().filter(|_| !doodads).map(|(id, _)| id).collect();
     unwanted.into_iter().try_for_each(|id| scene.remove_instance(id).map(drop))?;
     Ok(scene)
@@ -87,11 +92,12 @@ pub fn streaming(bench: &Bench, data: &Path, kind: Kind) -> Result<Value> {
     const START: Vec2 = Vec2::new(-900.0, 0.0);
     let ((mut world, mut scene), mut renderer) = (open(data)?, bench.renderer(kind)?);
     let still = view(bench.size);
-    world.load_around(&mut scene, EYE.truncate() + START, still.camera.far_clip);
+    whole(world.load_around(&mut scene, EYE.truncate() + START, still.camera.far_clip))?;
+    let mut problems = Report::default();
     let mut resident = std::collections::BTreeSet::new();
     let step = |scene: &mut Scene, frame: usize| {
         let at = EYE.truncate() + START + Vec2::X * (0.5 * frame as f32);
-        world.stream(scene, at, still.camera.far_clip);
+        problems.errors.extend(world.stream(scene, at, still.camera.far_clip).errors);
         resident.extend(scene.tiles().map(|tile| tile.id()));
         let eye = at.extend(scene.ground_height(at).unwrap_or(0.0) + 30.0).as_dvec3();
         View { camera: Camera { eye, ..still.camera }, ..still.clone() }
@@ -101,6 +107,7 @@ pub fn streaming(bench: &Bench, data: &Path, kind: Kind) -> Result<Value> {
     let times = Budget { least: 20, most: 3600, time: Duration::from_secs(10) }
         .spend(|at| flight.draw(at))?;
     flight.wait()?;
+    whole(problems)?;
     let (median, p99, worst) =
         (median(&times), quantile(&times, 0.99), times.iter().copied().fold(0.0, f64::max));
     Ok(
@@ -115,7 +122,7 @@ pub fn first_frame(args: &Args, data: &Path, kind: Kind) -> Result<()> {
     let (renderer, loaded) = std::thread::scope(|scope| {
         let loading = scope.spawn(|| {
             let (mut world, mut scene) = open(data)?;
-            world.load_view(&mut scene, &still.camera, still.size);
+            whole(world.load_view(&mut scene, &still.camera, still.size))?;
             anyhow::Ok((world, scene))
         });
         (kind.open(&args.options(false)).map(benilla::Renderer::new), loading.join())
@@ -124,7 +131,7 @@ pub fn first_frame(args: &Args, data: &Path, kind: Kind) -> Result<()> {
         (renderer?, loaded.ok().context("loading panicked")??);
     renderer.render(&scene, &still)?;
     println!("drawn");
-    world.load_around(&mut scene, EYE.truncate(), RADIUS);
+    whole(world.load_around(&mut scene, EYE.truncate(), RADIUS))?;
     (0..10).try_for_each(|_| renderer.draw(&scene, &still))?;
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     println!("{}", status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or_default());

@@ -45,7 +45,7 @@ pub fn bind<'a>(
         Program::Terrain(Layers::Two) => draw.with(Terrain::<2>::new(world(), images())),
         Program::Terrain(Layers::Three) => draw.with(Terrain::<3>::new(world(), images())),
         Program::Terrain(Layers::Four) => draw.with(Terrain::<4>::new(world(), images())),
-        Program::TerrainAnimated => draw.with(Terrain::<4, true>::new(world(), images())),
+        Program::TerrainGeneral => draw.with(Terrain::<4, true>::new(world(), images())),
         Program::Silhouette => draw.with(Silhouette(world())),
         Program::Model => draw.with(Model::new(world(), images(), false)),
         Program::ModelKeyed => draw.with(Model::new(world(), images(), true)),

@@ -2,17 +2,17 @@
 
 use benilla_frame::layout::{ChunkRecord, FogKind, PAGE_MAPS, Space};
 use benilla_math::light::SHININESS;
-use benilla_math::terrain;
+use benilla_math::terrain::{self, MAP_SIZE};
 use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4};
 
 use super::ground;
 use super::world::World;
 use crate::resources::Group;
 use crate::shader::{Flat, Quad, Shader, varyings};
-use crate::texture::Texture;
+use crate::texture::{Texture, bilinear};
 
-/// With `ANIMATED`, layers may scroll or be unlit.
-pub struct Terrain<'a, const LAYERS: usize, const ANIMATED: bool = false> {
+/// With `GENERAL`, layers may scroll or be unlit, and the page holds bytes.
+pub struct Terrain<'a, const LAYERS: usize, const GENERAL: bool = false> {
     world: World<'a>,
     chunks: &'a [ChunkRecord],
     layers: [Texture<'a>; LAYERS],
@@ -29,14 +29,27 @@ varyings! {
     }
 }
 
-impl<'a, const LAYERS: usize, const ANIMATED: bool> Terrain<'a, LAYERS, ANIMATED> {
+impl<'a, const LAYERS: usize, const GENERAL: bool> Terrain<'a, LAYERS, GENERAL> {
     pub fn new(world: World<'a>, textures: Group<'a>) -> Self {
         let layers = std::array::from_fn(|layer| textures.texture(layer, 5));
         Self { chunks: world.records(5), world, layers, page: textures.texture(4, 6) }
     }
+
+    /// The weights of layers 1 to 3, and `lit`.
+    #[inline]
+    fn sample_map(&self, slot: UVec2, uv: Vec2) -> Vec4 {
+        let texels = terrain::clamp_map_uv(uv) * MAP_SIZE as f32 + 0.5;
+        let (whole, full) = (texels.as_uvec2(), if GENERAL { 255.0 } else { 15.0 });
+        let [across, down] = (texels - whole.as_vec2()).to_array().map(Vec4::splat);
+        let mut corner = self.page.gather((slot * MAP_SIZE as u32 + whole).into());
+        if !GENERAL {
+            corner = corner.map(|[red, green, ..]| [red >> 4, green >> 4, green & 15, red & 15]);
+        }
+        bilinear(corner, across, down) / full
+    }
 }
 
-impl<const LAYERS: usize, const ANIMATED: bool> Shader for Terrain<'_, LAYERS, ANIMATED> {
+impl<const LAYERS: usize, const GENERAL: bool> Shader for Terrain<'_, LAYERS, GENERAL> {
     type Varyings = Varyings;
 
     fn discards(&self) -> bool {
@@ -64,14 +77,14 @@ impl<const LAYERS: usize, const ANIMATED: bool> Shader for Terrain<'_, LAYERS, A
     fn fragment(&self, quad: &Quad<Varyings>) -> impl Fn(Varyings) -> Option<Vec4> {
         let (camera, fog) = (self.world.camera, self.world.fog(FogKind::Scene as u32));
         let chunk = &self.chunks[quad.first().chunk.0 as usize];
-        let slot = UVec2::new(chunk.map % PAGE_MAPS, chunk.map / PAGE_MAPS).as_vec2();
+        let slot = UVec2::new(chunk.map % PAGE_MAPS, chunk.map / PAGE_MAPS);
         let gradient = quad.gradient(|at| at.uv * camera.tiling);
         let filters = self.layers.each_ref().map(|layer| layer.filter(gradient, camera.mip_bias));
 
         move |at| {
             let sample = |layer: usize| {
                 let (mut uv, mut light) = (at.uv * camera.tiling, Vec4::ONE);
-                if ANIMATED {
+                if GENERAL {
                     let offsets = &self.world.vectors[chunk.scroll as usize..][..2];
                     uv += bytemuck::cast_slice::<Vec4, Vec2>(offsets)[layer];
                     if chunk.unlit >> layer & 1 == 0 {
@@ -80,8 +93,7 @@ impl<const LAYERS: usize, const ANIMATED: bool> Shader for Terrain<'_, LAYERS, A
                 }
                 filters[layer].sample(uv) * light
             };
-            let map = (slot + terrain::clamp_map_uv(at.uv)) / PAGE_MAPS as f32;
-            let map = self.page.sample_first_level(map);
+            let map = self.sample_map(slot, at.uv);
             let weights = [1.0, map.x, map.y, map.z];
 
             // A layer that has no weight here, or that a later one hides, is not sampled.
@@ -91,8 +103,8 @@ impl<const LAYERS: usize, const ANIMATED: bool> Shader for Terrain<'_, LAYERS, A
                 texel = terrain::add_layer(texel, sample(layer), weights[layer]);
             }
 
-            // Animated layers have taken their light one by one.
-            let primary = if ANIMATED { Vec3::ONE } else { at.primary.into() };
+            // In the general program, layers have taken their light one by one.
+            let primary = if GENERAL { Vec3::ONE } else { at.primary.into() };
             let color =
                 terrain::shade(texel, primary, at.sheen.into(), map.w.max(camera.least_lit));
             Some(fog.apply(color, at.depth).extend(1.0))

@@ -42,8 +42,8 @@ pub enum Layers {
 pub enum Program {
     /// Terrain chunks.
     Terrain(Layers),
-    /// Terrain chunks of four layers, some of which scroll or are unlit.
-    TerrainAnimated,
+    /// Terrain chunks of four layers, which may scroll, be unlit or have 8-bit weights.
+    TerrainGeneral,
     /// Ground in flat fog colour: chunks past the end of the fog, and the horizon.
     Silhouette,
     /// Model batches of the opaque mode with one texture.
@@ -100,7 +100,7 @@ impl Program {
         Self::Terrain(Layers::Two),
         Self::Terrain(Layers::Three),
         Self::Terrain(Layers::Four),
-        Self::TerrainAnimated,
+        Self::TerrainGeneral,
         Self::Silhouette,
         Self::Model,
         Self::ModelKeyed,
@@ -141,7 +141,7 @@ impl Program {
             Self::Terrain(Layers::Two) => ("terrain_2", TERRAIN),
             Self::Terrain(Layers::Three) => ("terrain_3", TERRAIN),
             Self::Terrain(Layers::Four) => ("terrain_4", TERRAIN),
-            Self::TerrainAnimated => ("terrain_animated", TERRAIN),
+            Self::TerrainGeneral => ("terrain_general", TERRAIN),
             Self::Silhouette => ("silhouette", &[Self::WORLD]),
             Self::Model => ("model", TEXTURED),
             Self::ModelKeyed => ("model_keyed", TEXTURED),

@@ -16,6 +16,7 @@ mod shot;
 mod sky;
 mod store;
 mod stream;
+mod surfaces;
 mod targets;
 mod terrain;
 
@@ -107,7 +108,6 @@ impl Planner {
         if view.show.models {
             self.models.paint(&shot, painter);
         }
-        self.terrain.paint_fogged(painter);
         horizon::paint(&shot, painter);
         self.liquids.paint(&shot, painter);
         self.marks.paint(&shot, painter);

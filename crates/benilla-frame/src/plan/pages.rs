@@ -11,8 +11,19 @@ use crate::layout::PAGE_MAPS;
 
 const SLOTS: u32 = PAGE_MAPS * PAGE_MAPS;
 
-/// A chunk's map, as a page holds it.
-pub(super) type Map = [[u8; 4]; MAP_TEXELS];
+/// The weights of a chunk's three upper layers, then `lit`.
+pub(super) type Planes = [[u8; MAP_TEXELS]; 4];
+
+/// Four bits of each plane, which is all that they have unless a layer's weights are bytes.
+pub(super) fn nibbles([first, second, third, lit]: &Planes) -> [[u8; 2]; MAP_TEXELS] {
+    std::array::from_fn(|at| {
+        [first[at] & 0xF0 | lit[at] & 0x0F, second[at] & 0xF0 | third[at] & 0x0F]
+    })
+}
+
+pub(super) fn bytes(planes: &Planes) -> [[u8; 4]; MAP_TEXELS] {
+    std::array::from_fn(|at| [planes[0][at], planes[1][at], planes[2][at], planes[3][at]])
+}
 
 /// Where a map is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,18 +32,21 @@ pub(super) struct Slot {
     pub index: u32,
 }
 
-/// The lowest free slot goes first, which keeps the chunks in view on few pages.
+/// Pages of `TEXEL` bytes to a texel. The lowest free slot goes first, which keeps the chunks in
+/// view on few pages.
 #[derive(Debug, Default)]
-pub(super) struct Pages {
+pub(super) struct Pages<const TEXEL: usize> {
     free: BinaryHeap<Reverse<Slot>>,
     taken: usize,
 }
 
-impl Pages {
-    pub fn add(&mut self, recorder: &mut Recorder, map: &Map) -> Slot {
+impl<const TEXEL: usize> Pages<TEXEL> {
+    const FORMAT: Format = if TEXEL == Format::Rg8.bytes() { Format::Rg8 } else { Format::Rgba8 };
+
+    pub fn add(&mut self, recorder: &mut Recorder, map: &[[u8; TEXEL]; MAP_TEXELS]) -> Slot {
         let Reverse(slot) = self.free.pop().unwrap_or_else(|| {
             let size = Size::new(PAGE_MAPS * MAP_SIZE as u32, PAGE_MAPS * MAP_SIZE as u32);
-            let desc = ImageDesc { size, levels: 1, format: Format::Rgba8, usage: Usage::Sampled };
+            let desc = ImageDesc { size, levels: 1, format: Self::FORMAT, usage: Usage::Sampled };
             let page = recorder.image(desc);
             self.free.extend((1..SLOTS).map(|index| Reverse(Slot { page, index })));
             Reverse(Slot { page, index: 0 })
@@ -51,6 +65,6 @@ impl Pages {
 
     /// The bytes of the slots in use.
     pub fn bytes(&self) -> usize {
-        self.taken * size_of::<Map>()
+        self.taken * MAP_TEXELS * TEXEL
     }
 }

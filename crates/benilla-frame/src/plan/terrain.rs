@@ -1,7 +1,5 @@
 //! Culls chunks one by one, uploads those in view, and draws them as instances, near to far.
 
-use std::ops::Range;
-
 use benilla_math::grid::ChunkId;
 use benilla_math::light;
 use benilla_math::terrain::{self, Holes, MAX_LAYERS, VERTICES};
@@ -10,15 +8,15 @@ use rustc_hash::FxHashMap;
 
 use super::heap::Span;
 use super::liquids::{self, Liquids};
-use super::pages::{Map, Pages, Slot};
 use super::painter::Painter;
 use super::queue::{Item, solid};
 use super::shot::Shot;
 use super::store::Pattern;
-use crate::frame::{GroupId, Layers, Program};
+use super::surfaces::{Surface, Surfaces};
+use crate::frame::{GroupId, Program};
 use crate::layout::{Chosen, ChunkRecord, NONE, Space, TerrainVertex, chosen};
 use crate::scene::{Placed, Revisions};
-use crate::{Bounds, Chunk, Scene, Texture};
+use crate::{Bounds, Chunk, Scene};
 
 /// Chunks are batched within bands of depth, each twice as deep as the last. This is the first.
 const NEAREST_BAND: f32 = 64.0;
@@ -34,16 +32,6 @@ struct Resident {
     chosen_for: [u64; 2],
     lights: Chosen,
     liquids: Vec<(Span, Pattern)>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Surface {
-    program: Program,
-    slot: Slot,
-    /// Whether the slot is its own, or the one that all plain chunks share.
-    owns_slot: bool,
-    material: GroupId,
-    anisotropy: u8,
 }
 
 /// A chunk in view.
@@ -64,58 +52,6 @@ pub(super) struct Terrain {
     seen: Vec<Seen>,
     /// Keys that end in a place in `seen`. Chunks that are all fog sort last.
     order: Vec<u128>,
-    first_fogged: usize,
-}
-
-#[derive(Debug, Default)]
-struct Surfaces {
-    pages: Pages,
-    plain: Option<Slot>,
-    white: Option<Texture>,
-}
-
-impl Surfaces {
-    /// Makes the surface of `chunk`. One that is `kept` still has the right map.
-    fn make(
-        &mut self,
-        chunk: &Chunk,
-        kept: Option<Surface>,
-        anisotropy: u8,
-        painter: &mut Painter,
-    ) -> Surface {
-        let white = self.white.get_or_insert_with(|| Texture::solid([255, 255, 255, 0]));
-        let (mut textures, mut count, mut animated) = ([&*white; MAX_LAYERS], 0, false);
-        for (texture, layer) in textures.iter_mut().zip(chunk.showing_layers()) {
-            *texture = &layer.texture;
-            count += 1;
-            animated |= layer.unlit || terrain::layer_scroll(layer.scroll, 0.5) != Vec2::ZERO;
-        }
-        let owns_slot = count > 1 || chunk.shadow.is_some();
-        let mut upload = || {
-            painter.stats.uploaded.maps += size_of::<Map>();
-            self.pages.add(&mut painter.recorder, &chunk.map())
-        };
-        let slot = match kept {
-            Some(kept) => kept.slot,
-            None if owns_slot => upload(),
-            None => *self.plain.get_or_insert_with(upload),
-        };
-        let program = match count {
-            _ if animated => Program::TerrainAnimated,
-            0 | 1 => Program::Terrain(Layers::One),
-            2 => Program::Terrain(Layers::Two),
-            3 => Program::Terrain(Layers::Three),
-            _ => Program::Terrain(Layers::Four),
-        };
-        let material = painter.store.layers(&mut painter.recorder, textures, slot.page, anisotropy);
-        Surface { program, slot, owns_slot, material, anisotropy }
-    }
-
-    fn free(&mut self, surface: Option<Surface>) {
-        if let Some(surface) = surface.filter(|surface| surface.owns_slot) {
-            self.pages.free(surface.slot);
-        }
-    }
 }
 
 impl Resident {
@@ -179,7 +115,7 @@ impl Resident {
     }
 }
 
-/// Adds what the animated program needs to a chunk's record.
+/// Adds what the general program needs to a chunk's record.
 fn animate(record: &mut ChunkRecord, chunk: &Chunk, shot: &Shot, painter: &mut Painter) {
     let mut offsets = [Vec2::ZERO; MAX_LAYERS];
     for (at, layer) in chunk.showing_layers().enumerate() {
@@ -221,7 +157,7 @@ impl Terrain {
                     (seen.program, seen.material) = (surface.program, Some(surface.material));
                     seen.record.map = surface.slot.index;
                     seen.record.lights = resident.lights(at, placed, ground, shot.scene);
-                    if surface.program == Program::TerrainAnimated {
+                    if surface.program == Program::TerrainGeneral {
                         animate(&mut seen.record, &placed.chunk, shot, painter);
                     }
                     let band = u32::BITS - ((depth / NEAREST_BAND) as u32).leading_zeros();
@@ -244,31 +180,25 @@ impl Terrain {
             }
         }
         self.order.sort_unstable();
-        let textured = |&key: &u128| self.seen[key as u32 as usize].material.is_some();
-        self.first_fogged = self.order.partition_point(textured);
         painter.stats.chunks = self.seen.len();
-        self.queue(0..self.first_fogged, painter);
+        self.queue(painter);
     }
 
-    /// Queues the chunks that are all fog. They hide little, so they go after the models.
-    pub fn paint_fogged(&self, painter: &mut Painter) {
-        self.queue(self.first_fogged..self.order.len(), painter);
-    }
-
-    fn queue(&self, part: Range<usize>, painter: &mut Painter) {
+    fn queue(&self, painter: &mut Painter) {
         let seen = |key: &u128| &self.seen[*key as u32 as usize];
         let alike = |a: &u128, b: &u128| a >> 64 == b >> 64 && seen(a).program == seen(b).program;
-        for run in self.order[part].chunk_by(alike) {
+        for run in self.order.chunk_by(alike) {
             let Seen { program, material, holes, .. } = *seen(&run[0]);
             let Painter { recorder, store, stream, queue, frame, .. } = painter;
-            queue.solid(Item {
+            let item = Item {
                 pipeline: solid(program),
                 material,
                 space: Space::World,
                 indexed: Some(0),
                 elements: store.pattern(recorder, Pattern::Ground(holes), *frame),
                 instances: stream.extend(run.iter().map(|key| seen(key).record)),
-            });
+            };
+            queue.solid(item);
         }
     }
 
@@ -285,6 +215,6 @@ impl Terrain {
 
     /// The bytes that chunks take on the device.
     pub fn bytes(&self) -> usize {
-        self.vertex_bytes + self.surfaces.pages.bytes()
+        self.vertex_bytes + self.surfaces.bytes()
     }
 }

@@ -131,8 +131,8 @@ impl Chunk {
         layers.filter(|(at, layer)| *at == 0 || !layer.weights.is_all(0)).map(|(_, layer)| layer)
     }
 
-    /// The weights of the showing layers above the lowest in RGB, and `lit` in alpha.
-    pub(crate) fn map(&self) -> [[u8; 4]; MAP_TEXELS] {
+    /// The weights of the showing layers above the lowest and then `lit`.
+    pub(crate) fn planes(&self) -> [[u8; MAP_TEXELS]; 4] {
         let mut planes = [[0; MAP_TEXELS], [0; MAP_TEXELS], [0; MAP_TEXELS], [255; MAP_TEXELS]];
         let fix = |plane: &mut [u8; MAP_TEXELS]| {
             if !self.whole_maps {
@@ -159,6 +159,6 @@ impl Chunk {
             }
             fix(&mut planes[3]);
         }
-        std::array::from_fn(|at| [planes[0][at], planes[1][at], planes[2][at], planes[3][at]])
+        planes
     }
 }

@@ -6,7 +6,8 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use benilla_frame::{
-    Bone, Camera, Effect, HorizonTile, Instance, Liquid, LiquidKind, Mark, Model, Name, Quad, Size, Track, View,
+    Bone, Camera, Effect, HorizonTile, Instance, Liquid, LiquidKind, Mark, Model, Name, Quad, Size,
+    Track, View,
 };
 use benilla_math::color::Rgb8;
 use benilla_math::grid::TileId;
@@ -46,15 +47,24 @@ fn a_steady_frame_allocates_nothing() {
     scene.set_horizon(TileId::new(32, 46).unwrap(), Some(&horizon));
     let mut desc = gem_desc(1);
     desc.bones.push(Bone::default());
-    desc.bones[0].motion.scale = Track { global_length: Some(900), ..Track::linear([(0, Vec3::ONE), (900, Vec3::ZERO)]) };
+    desc.bones[0].motion.scale =
+        Track { global_length: Some(900), ..Track::linear([(0, Vec3::ONE), (900, Vec3::ZERO)]) };
     let model = Model::new(desc).unwrap();
     for step in 0..20u8 {
         let at = CENTER + vec3(f32::from(step) * 5.0, 3.0, 4.0);
-        let (rig, alpha) = (scene.add_rig().ok().filter(|_| step < 9), if step % 2 == 0 { 1.0 } else { 0.5 });
-        let instance = Instance { rig, alpha, ..Instance::new(model.clone(), Affine3A::from_translation(at)) };
+        let (rig, alpha) =
+            (scene.add_rig().ok().filter(|_| step < 9), if step % 2 == 0 { 1.0 } else { 0.5 });
+        let instance =
+            Instance { rig, alpha, ..Instance::new(model.clone(), Affine3A::from_translation(at)) };
         let id = scene.add_instance(instance).unwrap();
-        let puff = Effect::new(texture(1), BlendMode::Add, vec![Quad::billboard(at, 1.0, [255; 4])]);
-        for mark in [Mark::Shadow(id), Mark::Ring(id, Rgb8::WHITE), Name::over(id, "A", Rgb8::WHITE).into(), puff.into()] {
+        let puff =
+            Effect::new(texture(1), BlendMode::Add, vec![Quad::billboard(at, 1.0, [255; 4])]);
+        for mark in [
+            Mark::Shadow(id),
+            Mark::Ring(id, Rgb8::WHITE),
+            Name::over(id, "A", Rgb8::WHITE).into(),
+            puff.into(),
+        ] {
             scene.add_mark(mark).unwrap();
         }
         scene.add_light(PointLight::new(at, Vec3::ONE)).unwrap();
@@ -68,7 +78,8 @@ fn a_steady_frame_allocates_nothing() {
         let before = COUNT.get();
         for frame in first..first + 300 {
             let turn = glam::Vec2::from_angle((frame % 300) as f32 / 48.0);
-            let camera = Camera::look_at(CENTER + (turn * 60.0).extend(25.0), CENTER + Vec3::Z * 15.0);
+            let camera =
+                Camera::look_at(CENTER + (turn * 60.0).extend(25.0), CENTER + Vec3::Z * 15.0);
             scene.set_time(Duration::from_secs(frame.into()) / 60);
             renderer.draw(&scene, &View::new(camera, Size::new(640, 360))).unwrap();
         }

@@ -125,7 +125,8 @@ fn what_is_behind_the_eye_or_past_the_far_clip_is_culled() {
     let camera = Camera { far_clip: 90.0, ..Camera::look_at(eye, eye + Vec3::X) };
     renderer.draw(&scene, &plain(camera)).unwrap();
     assert_eq!(renderer.stats().instances, 1);
-    let depths = renderer.backend().chunks().into_iter().map(|(at, _)| at.center().x as f32 - eye.x);
+    let depths =
+        renderer.backend().chunks().into_iter().map(|(at, _)| at.center().x as f32 - eye.x);
     let depths: Vec<_> = depths.collect();
     assert!(!depths.is_empty() && depths.iter().all(|depth| (0.0..90.0).contains(depth)));
 }

@@ -2,7 +2,8 @@
 
 use benilla_cpu::CpuBackend;
 use benilla_frame::{
-    BuildingId, Camera, Instance, InstanceId, LightId, Liquid, LiquidKind, Renderer, Scene, Size, Tile, View, Weights,
+    BuildingId, Camera, Instance, InstanceId, LightId, Liquid, LiquidKind, Renderer, Scene, Size,
+    Tile, View, Weights,
 };
 use benilla_math::color::Rgb8;
 use benilla_math::grid::ChunkId;
@@ -38,13 +39,28 @@ impl Editor {
         let light = PointLight::new(at, Vec3::splat(f32::from(seed) / 20.0));
         match what {
             0 => scene.set_chunk(chunk, painted(chunk, seed)).unwrap(),
-            1 => _ = scene.edit_chunk(chunk, |it| it.heights = hill(chunk, f32::from(seed) / 16.0).heights),
+            1 => {
+                _ = scene.edit_chunk(chunk, |it| {
+                    it.heights = hill(chunk, f32::from(seed) / 16.0).heights
+                })
+            }
             // Within the distance of a weld.
             2 => _ = scene.edit_chunk(chunk, |it| it.heights.iter_mut().for_each(|z| *z += 0.008)),
-            3 => _ = scene.edit_chunk(chunk, |it| it.layers[1].weights = Weights::nibbles(|_, _| seed % 16)),
-            4 => _ = scene.edit_chunk(chunk, |it| it.shadow = (seed > 99).then(|| Box::new([seed; 512]))),
+            3 => {
+                _ = scene.edit_chunk(chunk, |it| {
+                    it.layers[1].weights = Weights::nibbles(|_, _| seed % 16)
+                })
+            }
+            4 => {
+                _ = scene
+                    .edit_chunk(chunk, |it| it.shadow = (seed > 99).then(|| Box::new([seed; 512])))
+            }
             5 => _ = scene.edit_chunk(chunk, |it| it.holes = Holes(u16::from(seed) * 129)),
-            6 => _ = scene.edit_chunk(chunk, |it| it.liquids = vec![Liquid::level(LiquidKind::River, at.z, seed)]),
+            6 => {
+                _ = scene.edit_chunk(chunk, |it| {
+                    it.liquids = vec![Liquid::level(LiquidKind::River, at.z, seed)]
+                })
+            }
             7 => _ = scene.remove_tile(chunk.tile()),
             8 => scene.insert_tile(tile(chunk, |at| Some(painted(at, seed)))),
             9 => lights.push(scene.add_light(light).unwrap()),
@@ -52,14 +68,25 @@ impl Editor {
             11 => _ = take(lights, which).map(|id| scene.remove_light(id).unwrap()),
             12 | 13 => {
                 let rig = (what == 13).then(|| scene.add_rig().unwrap());
-                rig.iter().for_each(|&rig| scene.set_tint(rig, Rgb8::new(seed, 0, 255).into()).unwrap());
+                rig.iter()
+                    .for_each(|&rig| scene.set_tint(rig, Rgb8::new(seed, 0, 255).into()).unwrap());
                 let alpha = if seed > 127 { 1.0 } else { 0.5 };
-                instances.push(scene.add_instance(Instance { rig, alpha, ..Instance::new(gem(seed), place) }).unwrap());
+                instances.push(
+                    scene
+                        .add_instance(Instance { rig, alpha, ..Instance::new(gem(seed), place) })
+                        .unwrap(),
+                );
             }
-            14 => instances.last().into_iter().for_each(|&id| scene.edit_instance(id, |it| it.transform = place).unwrap()),
+            14 => instances
+                .last()
+                .into_iter()
+                .for_each(|&id| scene.edit_instance(id, |it| it.transform = place).unwrap()),
             15 => {
                 let removed = take(instances, which).map(|id| scene.remove_instance(id).unwrap());
-                removed.and_then(|it| it.rig).into_iter().for_each(|rig| scene.remove_rig(rig).unwrap());
+                removed
+                    .and_then(|it| it.rig)
+                    .into_iter()
+                    .for_each(|rig| scene.remove_rig(rig).unwrap());
             }
             16 => buildings.push((scene.add_building(hut(), place).unwrap(), place)),
             _ => _ = take(buildings, which).map(|(id, _)| scene.remove_building(id).unwrap()),
@@ -82,7 +109,10 @@ impl Editor {
             }
             scene.add_instance(instance).unwrap();
         }
-        self.buildings.iter().rev().for_each(|&(_, place)| _ = scene.add_building(hut(), place).unwrap());
+        self.buildings
+            .iter()
+            .rev()
+            .for_each(|&(_, place)| _ = scene.add_building(hut(), place).unwrap());
         scene
     }
 }

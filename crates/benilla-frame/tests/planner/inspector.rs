@@ -2,7 +2,7 @@
 
 use benilla_frame::frame::{Binding, BufferId, Change, Draw, Frame, GroupId, Pass, Program};
 use benilla_frame::layout::{
-    BuildingRecord, CameraRecord, ChunkRecord, Chosen, Environment, InstanceRecord, ItemRecord,
+    BuildingRecord, CameraRecord, Chosen, ChunkRecord, Environment, InstanceRecord, ItemRecord,
     LightRecord, NONE, TerrainVertex,
 };
 use benilla_frame::{Adapter, AdapterKind, Backend, BackendError, Limits, PassTime, Renderer};
@@ -36,7 +36,9 @@ pub fn with_limits(limits: Limits) -> Renderer<Inspector> {
 
 impl Inspector {
     fn read_at<T: Pod>(&self, binding: usize, offset: usize) -> T {
-        let (Binding::Storage(id) | Binding::Uniform(id, _)) = self.groups[&self.draws[0].groups[0]][binding] else {
+        let (Binding::Storage(id) | Binding::Uniform(id, _)) =
+            self.groups[&self.draws[0].groups[0]][binding]
+        else {
             panic!("binding {binding} is not a buffer")
         };
         bytemuck::pod_read_unaligned(&self.buffers[&id][offset..][..size_of::<T>()])
@@ -87,7 +89,8 @@ impl Inspector {
 
     /// The chosen lights, as the device holds them.
     pub fn lights(&self, chosen: Chosen) -> Vec<PointLight> {
-        let offset = |index: u32| size_of::<Environment>() + index as usize * size_of::<LightRecord>();
+        let offset =
+            |index: u32| size_of::<Environment>() + index as usize * size_of::<LightRecord>();
         let held = chosen.into_iter().take_while(|&index| index != NONE);
         held.map(|index| self.read_at::<LightRecord>(2, offset(index)).into()).collect()
     }
@@ -117,7 +120,9 @@ impl Backend for Inspector {
                     self.groups.insert(*id, bindings.clone());
                 }
                 Change::Image { .. } => self.resources += 1,
-                Change::DropBuffer(id) => self.resources -= isize::from(self.buffers.remove(id).is_some()),
+                Change::DropBuffer(id) => {
+                    self.resources -= isize::from(self.buffers.remove(id).is_some())
+                }
                 Change::DropImage(_) | Change::DropGroup(_) => self.resources -= 1,
                 Change::WriteImage { .. } => {}
             }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use benilla_frame::{
-    Batch, Building, BuildingDesc, Camera, Chunk, Group, GroupBatch, GroupVertex, Layer, Lens, Model,
-    ModelDesc, Scene, Show, Size, Texture, Vertex, View, Weights,
+    Batch, Building, BuildingDesc, Camera, Chunk, Group, GroupBatch, GroupVertex, Layer, Lens,
+    Model, ModelDesc, Scene, Show, Size, Texture, Vertex, View, Weights,
 };
 use benilla_math::grid::ChunkId;
 use glam::{Vec2, Vec3, vec3};
@@ -35,7 +35,8 @@ pub fn gem(seed: u8) -> Model {
 }
 
 pub fn hut() -> Building {
-    let vertex = |at: Vec3| GroupVertex { position: at, normal: at, uv: at.truncate(), color: [255; 4] };
+    let vertex =
+        |at: Vec3| GroupVertex { position: at, normal: at, uv: at.truncate(), color: [255; 4] };
     let group = Group {
         vertices: CORNERS.map(vertex).into(),
         indices: FACES.into(),
@@ -48,7 +49,8 @@ pub fn hut() -> Building {
 /// The chunks up to `radius` chunks from [`CENTER`].
 pub fn chunks(radius: i32) -> impl Iterator<Item = ChunkId> + Clone {
     let side = move |middle: i32| (middle - radius..middle + radius).map(|at| at as u32);
-    side(49 * 16).flat_map(move |row| side(33 * 16).filter_map(move |column| ChunkId::new(column, row)))
+    side(49 * 16)
+        .flat_map(move |row| side(33 * 16).filter_map(move |column| ChunkId::new(column, row)))
 }
 
 pub fn hill(at: ChunkId, steepness: f32) -> Chunk {
@@ -74,7 +76,10 @@ pub fn land(radius: i32, chunk: impl Fn(ChunkId) -> Chunk) -> Scene {
 
 /// A small view with no sky or fog.
 pub fn plain(camera: Camera) -> View {
-    View { show: Show { sky: false, fog: false, ..Show::default() }, ..View::new(camera, Size::new(96, 64)) }
+    View {
+        show: Show { sky: false, fog: false, ..Show::default() },
+        ..View::new(camera, Size::new(96, 64))
+    }
 }
 
 /// Sees everything within 200 yards of [`CENTER`].
@@ -98,6 +103,12 @@ pub fn camera() -> impl Strategy<Value = Camera> {
     ];
     let forward = vector(-1.0..1.0).prop_filter("a direction", |it| it.length() > 0.1);
     (spot(150.0), forward, vector(-1.0..1.0), lens, 20f32..400.0).prop_map(
-        |(eye, forward, up, lens, far_clip)| Camera { eye: eye.as_dvec3(), forward, up, lens, far_clip },
+        |(eye, forward, up, lens, far_clip)| Camera {
+            eye: eye.as_dvec3(),
+            forward,
+            up,
+            lens,
+            far_clip,
+        },
     )
 }

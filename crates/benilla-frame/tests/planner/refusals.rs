@@ -1,7 +1,8 @@
 //! A bad call gets an error that names its cause, and changes nothing.
 
 use benilla_frame::{
-    Bone, Camera, Chunk, Error, Instance, Limits, Liquid, LiquidKind, Mark, Model, ModelDesc, Scene, Size, Texture, View,
+    Bone, Camera, Chunk, Error, Instance, Limits, Liquid, LiquidKind, Mark, Model, ModelDesc,
+    Scene, Size, Texture, View,
 };
 use benilla_math::light::PointLight;
 use glam::{Affine3A, Vec3};
@@ -26,7 +27,10 @@ fn malformed_models_are_refused() {
     refused(with(|it| it.batches[0].indices = 0..27), "not whole triangles");
     refused(with(|it| it.batches[0].indices = 0..4), "not whole triangles");
     refused(with(|it| it.vertices[0].position.x = f32::NAN), "not at a position");
-    refused(with(|it| it.bones.push(Bone { parent: Some(0), ..Bone::default() })), "after its parent");
+    refused(
+        with(|it| it.bones.push(Bone { parent: Some(0), ..Bone::default() })),
+        "after its parent",
+    );
 }
 
 #[test]

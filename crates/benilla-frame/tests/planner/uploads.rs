@@ -78,7 +78,9 @@ fn what_leaves_the_scene_leaves_the_device() {
     let held: Vec<_> = (0..3)
         .map(|_| {
             let mut scene = land(2, |at| painted(at, 77));
-            let id = scene.add_instance(Instance::new(gem(1), Affine3A::from_translation(CENTER))).unwrap();
+            let id = scene
+                .add_instance(Instance::new(gem(1), Affine3A::from_translation(CENTER)))
+                .unwrap();
             uploads(&scene, &mut renderer);
             let full = renderer.backend().resources;
             scene.remove_instance(id).unwrap();

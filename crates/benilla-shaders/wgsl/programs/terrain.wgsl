@@ -1,10 +1,10 @@
 // Terrain chunks: lit at their vertices, and splatted, shadowed and fogged at their pixels.
 //#import programs/ground
-//#program terrain_1 LAYERS=1u ANIMATED=false
-//#program terrain_2 LAYERS=2u ANIMATED=false
-//#program terrain_3 LAYERS=3u ANIMATED=false
-//#program terrain_4 LAYERS=4u ANIMATED=false
-//#program terrain_animated LAYERS=4u ANIMATED=true
+//#program terrain_1 LAYERS=1u GENERAL=false
+//#program terrain_2 LAYERS=2u GENERAL=false
+//#program terrain_3 LAYERS=3u GENERAL=false
+//#program terrain_4 LAYERS=4u GENERAL=false
+//#program terrain_general LAYERS=4u GENERAL=true
 
 @group(1) @binding(0) var layer_0: texture_2d<f32>;
 @group(1) @binding(1) var layer_1: texture_2d<f32>;
@@ -45,9 +45,10 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     );
 }
 
+@diagnostic(off, derivative_uniformity)
 fn sample_layer(image: texture_2d<f32>, layer: u32, in: Varyings) -> vec4f {
     let uv = in.uv * camera.tiling;
-    if !ANIMATED {
+    if !GENERAL {
         return textureSampleBias(image, layer_sampler, uv, camera.mip_bias);
     }
     let chunk = chunks[in.chunk];
@@ -59,22 +60,61 @@ fn sample_layer(image: texture_2d<f32>, layer: u32, in: Varyings) -> vec4f {
     return textureSampleGrad(image, layer_sampler, uv + offset, dpdx(biased), dpdy(biased)) * vec4(light, 1.0);
 }
 
-@fragment
+// The high and the low nibbles of four gathered bytes, each mixed by `shares`.
+fn mix_nibbles(gathered: vec4f, shares: vec4f) -> vec2f {
+    let high = floor(gathered * (255.5 / 16.0));
+    return vec2(dot(shares, high), dot(shares, gathered * 255.0 - high * 16.0)) / 15.0;
+}
+
+// The weights of layers 1 to 3, and `lit`. WebGPU has no 4-bit format, so those are filtered here.
+fn sample_map(in: Varyings) -> vec4f {
+    let at = (in.map + terrain_clamp_map_uv(in.uv)) / f32(CODES_PAGE_MAPS);
+    if GENERAL {
+        return textureSampleLevel(page, page_sampler, at, 0.0);
+    }
+    let side = f32(CODES_PAGE_MAPS * TERRAIN_MAP_SIZE);
+    // Apart from the slot, so that rounding does not depend on which one the chunk has.
+    let texels = terrain_clamp_map_uv(in.uv) * f32(TERRAIN_MAP_SIZE) + 0.5;
+    let corner = (in.map * f32(TERRAIN_MAP_SIZE) + floor(texels)) / side;
+    let t = fract(texels);
+    let shares = vec4(1.0 - t.x, t.x, t.x, 1.0 - t.x) * vec4(t.y, t.y, 1.0 - t.y, 1.0 - t.y);
+    let red = mix_nibbles(textureGather(0, page, page_sampler, corner), shares);
+    var green = vec2(0.0);
+    if LAYERS > 2u {
+        green = mix_nibbles(textureGather(1, page, page_sampler, corner), shares);
+    }
+    return vec4(red.x, green, red.y);
+}
+
+// Which layers show anywhere in this quad of pixels. All four get the same answer, so a sample that
+// it guards still has its derivatives.
+fn showing(weights: vec3f) -> vec4<bool> {
+    let left = 1.0 - weights;
+    let shares = vec4(left.x, weights) * vec4(vec2(left.y * left.z), left.z, 1.0);
+    let here = step(vec4(1e-5), shares);
+    let in_row = max(here, abs(dpdxFine(here)));
+    return max(in_row, abs(dpdyFine(in_row))) > vec4(0.0);
+}
+
+@fragment @diagnostic(off, derivative_uniformity)
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let map_uv = (in.map + terrain_clamp_map_uv(in.uv)) / f32(CODES_PAGE_MAPS);
-    let map = textureSampleLevel(page, page_sampler, map_uv, 0.0);
-    var texel = sample_layer(layer_0, 0u, in);
-    if LAYERS > 1u {
+    let map = sample_map(in);
+    let shows = showing(map.rgb);
+    var texel = vec4(0.0);
+    if LAYERS == 1u || shows.x {
+        texel = sample_layer(layer_0, 0u, in);
+    }
+    if LAYERS > 1u && shows.y {
         texel = terrain_add_layer(texel, sample_layer(layer_1, 1u, in), map.r);
     }
-    if LAYERS > 2u {
+    if LAYERS > 2u && shows.z {
         texel = terrain_add_layer(texel, sample_layer(layer_2, 2u, in), map.g);
     }
-    if LAYERS > 3u {
+    if LAYERS > 3u && shows.w {
         texel = terrain_add_layer(texel, sample_layer(layer_3, 3u, in), map.b);
     }
-    // Animated layers have taken their light one by one.
-    let primary = select(in.primary, vec3(1.0), ANIMATED);
+    // In the general program, layers have taken their light one by one.
+    let primary = select(in.primary, vec3(1.0), GENERAL);
     let sheen = environment.sun.specular * in.sheen;
     let color = terrain_shade(texel, primary, sheen, max(map.a, camera.least_lit));
     return vec4(fog_apply(environment.fogs[CODES_SCENE_FOG], color, in.depth), 1.0);

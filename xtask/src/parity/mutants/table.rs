@@ -33,7 +33,7 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "black tint taken for none" in "formulas/tint", "tint", { "word == 0u" => "word << 8u == 0u" }
     "clamp per pixel" in "programs/terrain", "torch", {
         "light_primary(environment.sun, normal, points)" => "light_sun(environment.sun, normal) + points",
-        "select(in.primary, vec3(1.0), ANIMATED)" => "select(saturate(in.primary), vec3(1.0), ANIMATED)",
+        "select(in.primary, vec3(1.0), GENERAL)" => "select(saturate(in.primary), vec3(1.0), GENERAL)",
     }
     "third light dropped" in "programs/world", "steep-chunk", { "chosen.z != CODES_NONE" => "false" }
     "radial fog" in "programs/world", "fog", { "dot(position, camera.forward)" => "length(position)" }

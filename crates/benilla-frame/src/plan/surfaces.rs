@@ -1,0 +1,84 @@
+//! What a chunk is textured with: its program, its map and its layers.
+
+use benilla_math::terrain::{self, MAX_LAYERS};
+use glam::Vec2;
+
+use super::pages::{self, Pages, Slot};
+use super::painter::Painter;
+use crate::frame::{GroupId, Layers, Program};
+use crate::{Chunk, Texture, Weights};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Surface {
+    pub program: Program,
+    pub slot: Slot,
+    /// Whether the slot is its own, or the one that all plain chunks share.
+    owns_slot: bool,
+    pub material: GroupId,
+    pub anisotropy: u8,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Surfaces {
+    nibbles: Pages<2>,
+    /// For the general program.
+    bytes: Pages<4>,
+    plain: Option<Slot>,
+    white: Option<Texture>,
+}
+
+impl Surfaces {
+    /// Makes the surface of `chunk`. One that is `kept` still has the right map.
+    pub fn make(
+        &mut self,
+        chunk: &Chunk,
+        kept: Option<Surface>,
+        anisotropy: u8,
+        painter: &mut Painter,
+    ) -> Surface {
+        let Painter { recorder, store, stats, .. } = painter;
+        let before = self.bytes();
+        let white = self.white.get_or_insert_with(|| Texture::solid([255, 255, 255, 0]));
+        let (mut textures, mut count, mut general) = ([&*white; MAX_LAYERS], 0, false);
+        for (texture, layer) in textures.iter_mut().zip(chunk.showing_layers()) {
+            *texture = &layer.texture;
+            general |= layer.unlit
+                || terrain::layer_scroll(layer.scroll, 0.5) != Vec2::ZERO
+                || (count > 0 && matches!(layer.weights, Weights::Bytes(_)));
+            count += 1;
+        }
+        let program = match count {
+            _ if general => Program::TerrainGeneral,
+            0 | 1 => Program::Terrain(Layers::One),
+            2 => Program::Terrain(Layers::Two),
+            3 => Program::Terrain(Layers::Three),
+            _ => Program::Terrain(Layers::Four),
+        };
+        let owns_slot = general || count > 1 || chunk.shadow.is_some();
+        let mut upload = || match general {
+            true => self.bytes.add(recorder, &pages::bytes(&chunk.planes())),
+            false => self.nibbles.add(recorder, &pages::nibbles(&chunk.planes())),
+        };
+        let slot = match kept {
+            Some(kept) => kept.slot,
+            None if owns_slot => upload(),
+            None => *self.plain.get_or_insert_with(upload),
+        };
+        let material = store.layers(recorder, textures, slot.page, anisotropy);
+        stats.uploaded.maps += self.bytes() - before;
+        Surface { program, slot, owns_slot, material, anisotropy }
+    }
+
+    pub fn free(&mut self, surface: Option<Surface>) {
+        match surface.filter(|surface| surface.owns_slot) {
+            Some(Surface { program: Program::TerrainGeneral, slot, .. }) => self.bytes.free(slot),
+            Some(Surface { slot, .. }) => self.nibbles.free(slot),
+            None => {}
+        }
+    }
+
+    /// The bytes of the maps in use.
+    pub fn bytes(&self) -> usize {
+        self.nibbles.bytes() + self.bytes.bytes()
+    }
+}
