@@ -15,7 +15,7 @@ mod unorm;
 
 use std::collections::VecDeque;
 
-use benilla_frame::frame::{Attachment, Cursor, Frame, Pass, RenderPass, Turn};
+use benilla_frame::frame::{Attachment, Clear, Cursor, Frame, Pass, RenderPass, Turn};
 use benilla_frame::{Adapter, AdapterKind, Backend, BackendError, Limits, PassTime};
 use glam::Vec2;
 
@@ -68,7 +68,12 @@ impl CpuBackend {
             let draws =
                 frame.draws(pass).iter().map(|draw| programs::bind(resources, draw, self.shift));
             let draws = draws.collect::<Result<Vec<_>, _>>()?;
-            raster::render(raster::Target { size: pass.size, color, depth }, pass.clear, &draws);
+            let clear = pass.clear.map(|clear| match clear {
+                Clear::To(color) => color,
+                // Stands out, so that parity sees a pixel that the pass failed to cover.
+                Clear::Depth => [255, 0, 255, 255],
+            });
+            raster::render(raster::Target { size: pass.size, color, depth }, clear, &draws);
             Ok(())
         })
     }

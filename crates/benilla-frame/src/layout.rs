@@ -85,7 +85,8 @@ records! {
         pub grid: Vec2,
         /// The least `lit` of terrain: 1 turns shadows off.
         pub least_lit: f32,
-        pub(crate) _pad: u32,
+        /// The RGBA behind everything.
+        pub backdrop: [u8; 4],
     }
 
     /// A [`Sun`].

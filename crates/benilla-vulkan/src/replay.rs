@@ -3,7 +3,7 @@
 use ash::vk;
 use benilla_frame::frame::replay::Spares;
 use benilla_frame::frame::{
-    Attachment, Dispatch, Frame, HostUse, ImageId, Pass, Readback, RenderPass,
+    Attachment, Clear, Dispatch, Frame, HostUse, ImageId, Pass, Readback, RenderPass,
 };
 use benilla_frame::{BackendError, Size};
 
@@ -309,7 +309,7 @@ pub(crate) fn rendering<T>(
     color: vk::ImageView,
     depth: Option<vk::ImageView>,
     size: Size,
-    clear: Option<[u8; 4]>,
+    clear: Option<Clear>,
     draw: impl FnOnce() -> T,
 ) -> T {
     let attachment = |view, layout| {
@@ -319,9 +319,15 @@ pub(crate) fn rendering<T>(
             .load_op(clear.map_or(vk::AttachmentLoadOp::LOAD, |_| vk::AttachmentLoadOp::CLEAR))
             .store_op(vk::AttachmentStoreOp::STORE)
     };
-    let float32 = clear.unwrap_or_default().map(|byte| f32::from(byte) / 255.0);
-    let value = vk::ClearValue { color: vk::ClearColorValue { float32 } };
-    let colors = [attachment(color, COLOR).clear_value(value)];
+    let colors = [match clear {
+        Some(Clear::To(bytes)) => {
+            let float32 = bytes.map(|byte| f32::from(byte) / 255.0);
+            attachment(color, COLOR)
+                .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32 } })
+        }
+        Some(Clear::Depth) => attachment(color, COLOR).load_op(vk::AttachmentLoadOp::DONT_CARE),
+        None => attachment(color, COLOR),
+    }];
     let depth = depth.map(|view| attachment(view, DEPTH));
     let area = vk::Rect2D::from(extent(size));
     let mut info =

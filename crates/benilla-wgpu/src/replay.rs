@@ -1,6 +1,6 @@
 //! Records a frame into an encoder.
 
-use benilla_frame::frame::{Attachment, Frame, HostUse, Pass, Readback, RenderPass};
+use benilla_frame::frame::{Attachment, Clear, Frame, HostUse, Pass, Readback, RenderPass};
 use benilla_frame::{BackendError, Size};
 
 use crate::device::Gpu;
@@ -201,25 +201,32 @@ pub(crate) fn begin_pass<'e>(
     label: &str,
     color: &wgpu::TextureView,
     depth: Option<&wgpu::TextureView>,
-    clear: Option<[u8; 4]>,
+    clear: Option<Clear>,
     stamps: Stamps,
 ) -> wgpu::RenderPass<'e> {
-    fn operations<V>(clear: Option<V>) -> wgpu::Operations<V> {
-        let load = clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear);
-        wgpu::Operations { load, store: wgpu::StoreOp::Store }
-    }
-    let clear = clear.map(|bytes| bytes.map(|byte| f64::from(byte) / 255.0));
+    let store = wgpu::StoreOp::Store;
+    let load = match clear {
+        Some(Clear::To(bytes)) => {
+            let [r, g, b, a] = bytes.map(|byte| f64::from(byte) / 255.0);
+            wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
+        }
+        // SAFETY: a frame's pass that begins so replaces every pixel before it reads it.
+        #[allow(unsafe_code)]
+        Some(Clear::Depth) => wgpu::LoadOp::DontCare(unsafe { wgpu::LoadOpDontCare::enabled() }),
+        None => wgpu::LoadOp::Load,
+    };
+    let depth_load = clear.map_or(wgpu::LoadOp::Load, |_| wgpu::LoadOp::Clear(0.0));
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(label),
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
             view: color,
             depth_slice: None,
             resolve_target: None,
-            ops: operations(clear.map(|[r, g, b, a]| wgpu::Color { r, g, b, a })),
+            ops: wgpu::Operations { load, store },
         })],
         depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
             view,
-            depth_ops: Some(operations(clear.map(|_| 0.0))),
+            depth_ops: Some(wgpu::Operations { load: depth_load, store }),
             stencil_ops: None,
         }),
         timestamp_writes: stamps.map(|(query_set, at)| wgpu::RenderPassTimestampWrites {

@@ -1,5 +1,6 @@
 //! The twin of each WGSL program, in a file named like it.
 
+mod backdrop;
 mod building;
 mod glow;
 mod ground;
@@ -16,6 +17,7 @@ use glam::Vec2;
 
 use crate::raster::{self, Drawable};
 use crate::resources::{Group, Memory, Resources};
+use backdrop::Backdrop;
 use building::Building;
 use liquid::Liquid;
 use model::Model;
@@ -47,6 +49,7 @@ pub fn bind<'a>(
         Program::Terrain(Layers::Four) => draw.with(Terrain::<4>::new(world(), images())),
         Program::TerrainGeneral => draw.with(Terrain::<4, true>::new(world(), images())),
         Program::Silhouette => draw.with(Silhouette(world())),
+        Program::Backdrop => draw.with(Backdrop(world())),
         Program::Model => draw.with(Model::new(world(), images(), false)),
         Program::ModelKeyed => draw.with(Model::new(world(), images(), true)),
         Program::Building => draw.with(Building::new(world(), images(), false)),

@@ -111,9 +111,19 @@ pub struct RenderPass {
     pub depth: Option<ImageId>,
     /// The size of the attachments.
     pub size: Size,
-    /// Clears colour to these bytes and depth to 0. `None` keeps both.
-    pub clear: Option<[u8; 4]>,
+    /// With `None`, both attachments keep what they hold.
+    pub clear: Option<Clear>,
     draws: Range<usize>,
+}
+
+/// How a render pass begins. Either way, depth is cleared to 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clear {
+    /// Colour is cleared to these bytes.
+    To([u8; 4]),
+    /// Colour is undefined: the pass replaces every pixel before it blends with it. Where a card
+    /// has no fast clear, that saves writing the whole target twice.
+    Depth,
 }
 
 /// A colour attachment.

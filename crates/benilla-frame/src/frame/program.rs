@@ -46,6 +46,8 @@ pub enum Program {
     TerrainGeneral,
     /// Ground in flat fog colour: chunks past the end of the fog, and the horizon.
     Silhouette,
+    /// The colour behind everything: one triangle over the whole target, at depth 0.
+    Backdrop,
     /// Model batches of the opaque mode with one texture.
     Model,
     /// All other model batches, with the alpha test.
@@ -102,6 +104,7 @@ impl Program {
         Self::Terrain(Layers::Four),
         Self::TerrainGeneral,
         Self::Silhouette,
+        Self::Backdrop,
         Self::Model,
         Self::ModelKeyed,
         Self::Building,
@@ -143,6 +146,7 @@ impl Program {
             Self::Terrain(Layers::Four) => ("terrain_4", TERRAIN),
             Self::TerrainGeneral => ("terrain_general", TERRAIN),
             Self::Silhouette => ("silhouette", &[Self::WORLD]),
+            Self::Backdrop => ("backdrop", &[Self::WORLD]),
             Self::Model => ("model", TEXTURED),
             Self::ModelKeyed => ("model_keyed", TEXTURED),
             Self::Building => ("building", TEXTURED),

@@ -164,7 +164,7 @@ impl Recorder {
         label: &'static str,
         (color, depth): (Attachment, Option<ImageId>),
         size: Size,
-        clear: Option<[u8; 4]>,
+        clear: Option<Clear>,
         draws: impl IntoIterator<Item = Draw>,
     ) {
         let frame = self.open();

@@ -4,8 +4,8 @@ use benilla_math::glow::fixed::{BLUR_TILE, COMBINE_WIDTH, GlowParams};
 use glam::UVec2;
 
 use crate::frame::{
-    Attachment, Binding, Blend, BufferId, Cull, Depth, Dispatch, Draw, GroupId, ImageId, Pipeline,
-    Program, Recorder, Size,
+    Attachment, Binding, Blend, BufferId, Clear, Cull, Depth, Dispatch, Draw, GroupId, ImageId,
+    Pipeline, Program, Recorder, Size,
 };
 use crate::{Encoding, Glow};
 
@@ -132,7 +132,7 @@ impl GlowPasses {
             instances: 0..1,
         };
         // Clearing lets a backend take a target whose contents are undefined.
-        recorder.render("present", (Attachment::Host, None), size, Some([0; 4]), [draw]);
+        recorder.render("present", (Attachment::Host, None), size, Some(Clear::Depth), [draw]);
     }
 }
 

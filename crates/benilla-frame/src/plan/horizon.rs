@@ -38,7 +38,7 @@ pub(super) fn paint(shot: &Shot, painter: &mut Painter) {
     }
     let instances = first..stream.align::<ChunkRecord>();
     if !instances.is_empty() {
-        queue.solid(Item {
+        queue.far(Item {
             pipeline: solid(Program::Silhouette),
             material: None,
             space: Space::Horizon,

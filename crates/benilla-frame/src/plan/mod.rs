@@ -24,7 +24,7 @@ use glow::{Destination, Source};
 use painter::Painter;
 use shot::Shot;
 
-use crate::frame::{Attachment, Draw, Format, Frame, Readback};
+use crate::frame::{Attachment, Clear, Draw, Format, Frame, Readback};
 use crate::{Encoding, Error, Glow, Limits, Scene, Size, Stats, View, limits};
 
 /// Frames between searches for what nothing uses any longer, unless the scene asks for one.
@@ -122,7 +122,7 @@ impl Planner {
             stats.triangles += draw.elements.len() / 3 * draw.instances.len();
         };
         let attachments = (Attachment::Image(color), Some(depth));
-        let (size, clear) = (view.size, Some(shot.clear_color()));
+        let (size, clear) = (view.size, Some(Clear::Depth));
         if let Finish::Host(_) = finish {
             recorder.render("world", attachments, size, clear, opaque.inspect(&mut count));
             recorder.host_draws(color, depth);

@@ -20,7 +20,7 @@ pub(super) struct Item {
 }
 
 /// The pipeline of an opaque, one-sided surface.
-pub(super) fn solid(program: Program) -> Pipeline {
+pub(super) const fn solid(program: Program) -> Pipeline {
     Pipeline { program, blend: Blend::Replace, depth: Depth::SOLID, cull: Cull::Back }
 }
 
@@ -67,13 +67,34 @@ impl Sorted {
 #[derive(Debug, Default)]
 pub(super) struct Queue {
     solid: Vec<Item>,
+    /// Each with its share of the picture, on any scale.
+    near: Vec<(Item, f32)>,
+    far: Vec<Item>,
+    /// Whether the first draw of the ladder is of a sky that covers every pixel.
+    sky_covers: bool,
     veiling: Sorted,
     ladder: Sorted,
+}
+
+static BACKDROP: Item = Item {
+    pipeline: Pipeline { depth: Depth::TEST, ..solid(Program::Backdrop) },
+    material: None,
+    space: Space::Sky,
+    indexed: None,
+    elements: 0..3,
+    instances: 0..1,
+};
+
+fn append(list: &mut Vec<Item>, item: Item) {
+    if !list.last_mut().is_some_and(|last| last.absorb(&item)) {
+        list.push(item);
+    }
 }
 
 impl Queue {
     pub fn clear(&mut self) {
         self.solid.clear();
+        self.sky_covers = false;
         for sorted in [&mut self.veiling, &mut self.ladder] {
             sorted.items.clear();
             sorted.order.clear();
@@ -81,11 +102,42 @@ impl Queue {
     }
 
     /// Adds an opaque draw that tests and writes depth. These go first, in the order given.
-    #[inline]
     pub fn solid(&mut self, item: Item) {
-        if !self.solid.last_mut().is_some_and(|last| last.absorb(&item)) {
+        append(&mut self.solid, item);
+    }
+
+    /// Adds such a draw of few triangles and many pixels, in proportion to `share`.
+    pub fn near(&mut self, item: Item, share: f32) {
+        self.near.push((item, share));
+    }
+
+    /// Adds such a draw of many triangles and few pixels.
+    pub fn far(&mut self, item: Item) {
+        append(&mut self.far, item);
+    }
+
+    /// Puts some far instances after each near draw. A card sets up their triangles while it is
+    /// still shading that one's pixels; in depth order, each stage would idle in turn.
+    fn weave(&mut self) {
+        let elements: usize =
+            self.far.iter().map(|it| it.elements.len() * it.instances.len()).sum();
+        let per_share = elements as f32 / self.near.iter().map(|(_, share)| share).sum::<f32>();
+        let (mut far, mut owed) = (self.far.drain(..).peekable(), 0.0);
+        for (item, share) in self.near.drain(..) {
             self.solid.push(item);
+            owed += share * per_share;
+            while let Some(next) = far.peek_mut().filter(|_| owed > 0.0) {
+                let each = next.elements.len().max(1) as f32;
+                let count =
+                    ((owed / each) as u32).saturating_add(1).min(next.instances.len() as u32);
+                let first = next.instances.start;
+                self.solid.push(Item { instances: first..first + count, ..next.clone() });
+                next.instances.start += count;
+                owed -= each * count as f32;
+                far.next_if(|rest| rest.instances.is_empty());
+            }
         }
+        self.solid.extend(far);
     }
 
     /// Adds a draw of the opaque world that needs what is behind it, the sky included, drawn first.
@@ -98,6 +150,16 @@ impl Queue {
         self.ladder.push(key, item);
     }
 
+    /// Lets the ladder's first draw stand in for the backdrop, if it is on `rung`. That draw must
+    /// cover every pixel and be added to black, which is the same as replacing it.
+    pub fn cover_with(&mut self, rung: Rung) {
+        let first = self.ladder.order.iter().min().filter(|(key, _)| key.rung() == rung);
+        if let Some(&(_, at)) = first {
+            self.ladder.items[at].pipeline.blend = Blend::Replace;
+            self.sky_covers = true;
+        }
+    }
+
     /// The opaque world with its sky, and then the translucents.
     pub fn draws(
         &mut self,
@@ -105,11 +167,13 @@ impl Queue {
         indices: BufferId,
         depth_ranges: [[f32; 2]; 3],
     ) -> (impl Iterator<Item = Draw>, impl Iterator<Item = Draw>) {
+        self.weave();
         self.veiling.order.sort_unstable();
         self.ladder.order.sort_unstable();
-        let Self { solid, veiling, ladder } = &*self;
+        let Self { solid, veiling, ladder, sky_covers, .. } = &*self;
         let sky = ladder.order.partition_point(|(key, _)| key.rung() <= Rung::Skybox);
-        let items = solid.iter().chain(ladder.part(0..sky));
+        let items =
+            solid.iter().chain((!sky_covers).then_some(&BACKDROP)).chain(ladder.part(0..sky));
         let opaque = items.chain(veiling.part(0..veiling.order.len()));
         let draw = move |item: &Item| {
             (!item.elements.is_empty()).then(|| Draw {

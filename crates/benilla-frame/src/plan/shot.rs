@@ -158,7 +158,7 @@ impl<'a> Shot<'a> {
         })
     }
 
-    pub fn clear_color(&self) -> [u8; 4] {
+    fn backdrop(&self) -> [u8; 4] {
         let fog = Rgb8::from_vec3(self.fog().color).with_alpha(u8::MAX);
         match self.submerged {
             Some(_) => fog,
@@ -218,7 +218,7 @@ impl<'a> Shot<'a> {
             tiling: self.view.tiling,
             grid: self.grid_point(),
             least_lit: if self.view.show.shadow { 0.0 } else { 1.0 },
-            _pad: 0,
+            backdrop: self.backdrop(),
         }
     }
 }

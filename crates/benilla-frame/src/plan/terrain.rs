@@ -1,6 +1,6 @@
 //! Culls chunks one by one, uploads those in view, and draws them as instances, near to far.
 
-use benilla_math::grid::ChunkId;
+use benilla_math::grid::{CHUNK_SIZE, ChunkId};
 use benilla_math::light;
 use benilla_math::terrain::{self, Holes, MAX_LAYERS, VERTICES};
 use glam::{Vec2, Vec4};
@@ -20,6 +20,9 @@ use crate::{Bounds, Chunk, Scene};
 
 /// Chunks are batched within bands of depth, each twice as deep as the last. This is the first.
 const NEAREST_BAND: f32 = 64.0;
+
+/// In so many bands, each chunk is a draw of its own.
+const NEAR_BANDS: u32 = 2;
 
 /// What the device holds of one chunk.
 #[derive(Debug, Default)]
@@ -41,6 +44,8 @@ struct Seen {
     program: Program,
     material: Option<GroupId>,
     holes: Holes,
+    /// Roughly how much of the picture it takes, if it is near.
+    share: Option<f32>,
 }
 
 #[derive(Debug, Default)]
@@ -126,7 +131,7 @@ fn animate(record: &mut ChunkRecord, chunk: &Chunk, shot: &Shot, painter: &mut P
 }
 
 impl Terrain {
-    /// Queues the chunks that show through the fog, and hands their liquids over.
+    /// Queues the chunks in view, and hands their liquids over.
     pub fn paint(&mut self, shot: &Shot, painter: &mut Painter, liquids: &mut Liquids) {
         self.seen.clear();
         self.order.clear();
@@ -149,7 +154,13 @@ impl Terrain {
                     ..ChunkRecord::default()
                 };
                 let (holes, depth) = (placed.chunk.holes, shot.nearest(ground).max(0.0));
-                let mut seen = Seen { record, program: Program::Silhouette, material: None, holes };
+                let mut seen = Seen {
+                    record,
+                    program: Program::Silhouette,
+                    material: None,
+                    holes,
+                    share: None,
+                };
                 let mut batch = u64::MAX << 16;
                 if fog.visibility(depth) > 0.0 {
                     let anisotropy = shot.view.anisotropy;
@@ -161,6 +172,7 @@ impl Terrain {
                         animate(&mut seen.record, &placed.chunk, shot, painter);
                     }
                     let band = u32::BITS - ((depth / NEAREST_BAND) as u32).leading_zeros();
+                    seen.share = (band < NEAR_BANDS).then(|| (depth + CHUNK_SIZE as f32).powi(-2));
                     batch = u64::from(band) << 48 | (surface.material.index() as u64) << 16;
                 }
                 let near = u64::from(depth.to_bits()) << 32 | self.seen.len() as u64;
@@ -186,9 +198,11 @@ impl Terrain {
 
     fn queue(&self, painter: &mut Painter) {
         let seen = |key: &u128| &self.seen[*key as u32 as usize];
-        let alike = |a: &u128, b: &u128| a >> 64 == b >> 64 && seen(a).program == seen(b).program;
+        let alike = |a: &u128, b: &u128| {
+            a >> 64 == b >> 64 && seen(a).program == seen(b).program && seen(a).share.is_none()
+        };
         for run in self.order.chunk_by(alike) {
-            let Seen { program, material, holes, .. } = *seen(&run[0]);
+            let Seen { program, material, holes, share, .. } = *seen(&run[0]);
             let Painter { recorder, store, stream, queue, frame, .. } = painter;
             let item = Item {
                 pipeline: solid(program),
@@ -198,7 +212,10 @@ impl Terrain {
                 elements: store.pattern(recorder, Pattern::Ground(holes), *frame),
                 instances: stream.extend(run.iter().map(|key| seen(key).record)),
             };
-            queue.solid(item);
+            match share {
+                Some(share) => queue.near(item, share),
+                None => queue.far(item),
+            }
         }
     }
 

@@ -1,12 +1,6 @@
-//#import formulas/color
+//#import formulas/color programs/cover
 
 // What the programs that fill a host's target share. Each sets LINEAR.
-
-// One triangle that covers the whole target.
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4(vec2f(vec2(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
-}
 
 // What to write, so that presenting the target shows `gamma`.
 fn encode(gamma: vec4f) -> vec4f {

@@ -62,8 +62,10 @@ fn sample_layer(image: texture_2d<f32>, layer: u32, in: Varyings) -> vec4f {
 
 // The high and the low nibbles of four gathered bytes, each mixed by `shares`.
 fn mix_nibbles(gathered: vec4f, shares: vec4f) -> vec2f {
-    let high = floor(gathered * (255.5 / 16.0));
-    return vec2(dot(shares, high), dot(shares, gathered * 255.0 - high * 16.0)) / 15.0;
+    // Adding 2^23 leaves the byte in the low bits, with no slow conversion to an integer.
+    let bits = bitcast<vec4u>(gathered * 255.0 + 0x1p23);
+    let high = dot(shares, bitcast<vec4f>(bits & vec4(~15u)) - 0x1p23);
+    return vec2(high / 240.0, (dot(shares, gathered) * 255.0 - high) / 15.0);
 }
 
 // The weights of layers 1 to 3, and `lit`. WebGPU has no 4-bit format, so those are filtered here.
@@ -91,7 +93,7 @@ fn sample_map(in: Varyings) -> vec4f {
 fn showing(weights: vec3f) -> vec4<bool> {
     let left = 1.0 - weights;
     let shares = vec4(left.x, weights) * vec4(vec2(left.y * left.z), left.z, 1.0);
-    let here = step(vec4(1e-5), shares);
+    let here = step(vec4(1e-4), shares);
     let in_row = max(here, abs(dpdxFine(here)));
     return max(in_row, abs(dpdyFine(in_row))) > vec4(0.0);
 }

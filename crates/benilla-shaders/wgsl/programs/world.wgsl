@@ -14,6 +14,7 @@ struct CameraRecord {
     tiling: f32,
     grid: vec2f,
     least_lit: f32,
+    backdrop: u32,
 }
 
 struct Environment {

@@ -136,7 +136,7 @@ fn draws_keep_the_conventions_of_webgpu() {
             ..solid.clone()
         };
         let attachments = (Attachment::Image(color), Some(depth));
-        recorder.render("solid", attachments, SIZE, Some([1, 2, 3, 4]), [solid]);
+        recorder.render("solid", attachments, SIZE, Some(Clear::To([1, 2, 3, 4])), [solid]);
         recorder.host_draws(color, depth);
         recorder.render("added", attachments, SIZE, None, [added]);
         recorder.read(Readback::Image(color));
@@ -156,7 +156,7 @@ fn timings_name_the_passes_of_the_last_frame_only() {
         let color = (Attachment::Image(target(recorder, Format::Rgba8)), None);
         for labels in [&["a"][..], &["b", "c", "d"], &[], &["e"]] {
             for label in labels {
-                recorder.render(label, color, SIZE, Some([0; 4]), []);
+                recorder.render(label, color, SIZE, Some(Clear::To([0; 4])), []);
             }
             backend.submit(recorder.finish()).unwrap();
             let timings = backend.timings().unwrap();

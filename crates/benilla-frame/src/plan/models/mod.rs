@@ -99,7 +99,7 @@ impl Models {
                 let Some((item, alpha)) = drawer.item(painter, ready) else { continue };
                 let opaque = batch.material.blend.is_opaque(alpha);
                 if opaque && item.pipeline.depth == Depth::SOLID {
-                    painter.queue.solid(item);
+                    painter.queue.far(item);
                 } else if let Some(standing) = pool.at(ready.slot as usize) {
                     queue_in_order(shot, painter, standing, (item, index), opaque);
                 }

@@ -34,6 +34,9 @@ use crate::frame::{
 use crate::layout::{Space, SpriteRecord, SpriteVertex};
 use crate::{GroupFog, Model, Size, Texture, Wrap};
 
+/// Past this slope at a corner of the picture, the sky's near plane could cut the gradient.
+const WIDEST_COVERED_VIEW: f32 = 10.0;
+
 #[derive(Debug, Default)]
 pub(super) struct Sky {
     /// The scene's time in the last frame.
@@ -87,6 +90,9 @@ impl Sky {
                 Rung::Skybox,
                 if replaces_sky(weight) { 1.0 } else { weight },
             );
+        }
+        if view.camera.half_view(view.size).length() < WIDEST_COVERED_VIEW {
+            painter.queue.cover_with(Rung::Gradient);
         }
     }
 
