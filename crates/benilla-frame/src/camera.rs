@@ -1,7 +1,7 @@
 //! Where a frame is seen from.
 
 use benilla_math::fog::DEFAULT_FAR_CLIP;
-use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec3A, Vec4};
 
 use crate::{Bounds, Error, Size, limits};
 
@@ -168,7 +168,7 @@ impl Camera {
             [ends[0], ends[1], ends[0], ends[1]],
         ];
         let planes = planes.map(|[a, b, c, d]| Mat4::from_cols(a, b, c, d).transpose());
-        Frustum { eye: self.eye.as_vec3(), planes }
+        Frustum { eye: self.eye.as_vec3a(), planes, extents: planes.map(|it| it.abs()) }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -196,8 +196,10 @@ impl Camera {
 /// The planes around a view, four to a matrix, whose product with a point is its distances.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frustum {
-    eye: Vec3,
+    eye: Vec3A,
     planes: [Mat4; 2],
+    /// Their absolute values, which take half a box's size to its reach.
+    extents: [Mat4; 2],
 }
 
 impl Frustum {
@@ -206,19 +208,19 @@ impl Frustum {
 
     #[inline]
     pub fn sees(&self, bounds: Bounds) -> bool {
-        let (center, half) = ((bounds.center() - self.eye).extend(1.0), bounds.half_size());
-        !bounds.is_empty()
-            && self.planes.iter().all(|planes| {
-                let reach = planes.x_axis.abs() * half.x
-                    + planes.y_axis.abs() * half.y
-                    + planes.z_axis.abs() * half.z;
-                (*planes * center + reach).cmpge(Vec4::splat(-Self::SLACK)).all()
-            })
+        let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
+        let (center, half) = ((min + max) * 0.5 - self.eye, max * 0.5 - min * 0.5);
+        let farthest = |at: usize| {
+            let Mat4 { x_axis: x, y_axis: y, z_axis: z, .. } = self.extents[at];
+            self.planes[at] * center.extend(1.0) + x * half.x + y * half.y + z * half.z
+        };
+        min.cmple(max).all() && farthest(0).min(farthest(1)).cmpge(Vec4::splat(-Self::SLACK)).all()
     }
 
     #[inline]
     pub fn sees_sphere(&self, center: Vec3, radius: f32) -> bool {
-        let (center, least) = ((center - self.eye).extend(1.0), Vec4::splat(-radius - Self::SLACK));
+        let (center, least) =
+            ((Vec3A::from(center) - self.eye).extend(1.0), Vec4::splat(-radius - Self::SLACK));
         (self.planes[0] * center).min(self.planes[1] * center).cmpge(least).all()
     }
 }

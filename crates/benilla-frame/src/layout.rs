@@ -20,7 +20,7 @@
 //! | model | [`ModelVertex`] | [`ItemRecord`] | [`InstanceRecord`] | [`BatchRecord`] |
 //! | building | [`BuildingVertex`] | [`BuildingRecord`] | | |
 //! | liquid | [`LiquidVertex`] | [`LiquidRecord`] | | |
-//! | sprite, decal | | [`SpriteRecord`] | [`SpriteVertex`] | |
+//! | sky, sprite, decal | | [`SpriteRecord`] | [`SpriteVertex`] | |
 
 pub use benilla_math::codes::*;
 use benilla_math::fog::Fog;
@@ -346,6 +346,7 @@ records! {
 }
 
 /// The `transform` of a record.
+#[inline]
 pub(crate) fn rows(transform: glam::Affine3A) -> [Vec4; 3] {
     bytemuck::cast(Rows::from(transform))
 }

@@ -16,8 +16,6 @@ pub const ROW_STRIDE: u32 = 2 * CELLS_PER_CHUNK + 1;
 pub const MAX_LAYERS: usize = 4;
 /// Texels along one side of a weight or shadow map.
 pub const MAP_SIZE: usize = 64;
-/// The places along such a map at which it is sampled: 256 to a texel, as in a GPU's filter.
-pub const MAP_STEPS: f32 = 256.0 * MAP_SIZE as f32;
 /// How often a layer's texture repeats across a chunk.
 pub const TILING: f32 = 8.0;
 /// The share of its light that shadowed ground keeps.
@@ -162,14 +160,10 @@ pub fn layer_scroll(flags: u32, seconds: f64) -> Vec2 {
 }
 
 /// Keeps `uv` half a texel inside a weight or shadow map. Wrapping would show a seam at every border.
-///
-/// It is rounded to [`MAP_STEPS`], so that adding the map's place in an atlas is exact and the
-/// picture does not depend on that place.
 #[inline]
 pub fn clamp_map_uv(uv: Vec2) -> Vec2 {
     let inset = 0.5 / MAP_SIZE as f32;
-    let inside = uv.clamp(Vec2::splat(inset), Vec2::splat(1.0 - inset));
-    (inside * MAP_STEPS + 0.5).as_ivec2().as_vec2() / MAP_STEPS
+    uv.clamp(Vec2::splat(inset), Vec2::splat(1.0 - inset))
 }
 
 /// Lays one more layer over those below it. Alpha, the sheen mask, mixes like the colour.

@@ -107,7 +107,7 @@ pub fn by_module() -> Vec<(&'static str, String)> {
             BIASES = Rung::ALL.map(Rung::bias),
             SORTED_BY_DEPTH = Rung::ALL.map(|rung| u32::from(rung.sorts_by_depth()) << rung as u32).iter().sum::<u32>(),
         }
-        terrain { VERTICES, ROW_STRIDE, MAP_SIZE, MAP_STEPS, TILING, SHADOW_LIGHT }
+        terrain { VERTICES, ROW_STRIDE, MAP_SIZE, TILING, SHADOW_LIGHT }
         tint { TINT_MARK }
         water { RAMP_ROWS, WATER_SHININESS, RIPPLE_FLOOR, ABYSS_TENTHS }
         wmo {

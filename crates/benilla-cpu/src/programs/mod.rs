@@ -55,8 +55,9 @@ pub fn bind<'a>(
         Program::Building => draw.with(Building::new(world(), images(), false)),
         Program::BuildingKeyed => draw.with(Building::new(world(), images(), true)),
         Program::Liquid => draw.with(Liquid::new(world(), images())),
-        Program::Sprite => draw.with(Sprite::new(world(), images(), false)),
-        Program::Decal => draw.with(Sprite::new(world(), images(), true)),
+        program @ (Program::Sky | Program::Sprite | Program::Decal) => {
+            draw.with(Sprite::new(world(), images(), program))
+        }
         other => return Err(BackendError::UnknownProgram(other.name())),
     })
 }

@@ -1,5 +1,6 @@
 //! Unlit triangles made anew for each frame, and decals, which are the ground's own triangles.
 
+use benilla_frame::frame::Program;
 use benilla_frame::layout::{DecalLook, SpriteRecord, SpriteVertex};
 use benilla_math::blend::passes_alpha_test;
 use benilla_math::color::from_bytes;
@@ -17,7 +18,7 @@ pub struct Sprite<'a> {
     world: World<'a>,
     styles: &'a [SpriteRecord],
     texture: Texture<'a>,
-    decal: bool,
+    program: Program,
 }
 
 varyings! {
@@ -31,8 +32,8 @@ varyings! {
 }
 
 impl<'a> Sprite<'a> {
-    pub fn new(world: World<'a>, material: Group<'a>, decal: bool) -> Self {
-        Self { styles: world.records(5), world, texture: material.texture(0, 1), decal }
+    pub fn new(world: World<'a>, material: Group<'a>, program: Program) -> Self {
+        Self { styles: world.records(5), world, texture: material.texture(0, 1), program }
     }
 }
 
@@ -40,7 +41,7 @@ impl Shader for Sprite<'_> {
     type Varyings = Varyings;
 
     fn discards(&self) -> bool {
-        true
+        self.program != Program::Sky
     }
 
     fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, Varyings) {
@@ -60,17 +61,20 @@ impl Shader for Sprite<'_> {
     fn fragment(&self, quad: &Quad<Varyings>) -> impl Fn(Varyings) -> Option<Vec4> {
         let style = &self.styles[quad.first().style.0 as usize];
         let mode = BlendMode::ALL[style.mode as usize];
-        let (fog, look) = match self.decal {
+        let (fog, look) = match self.program == Program::Decal {
             true => (Fog::NONE, style.look),
             false => (style.fog.into(), DecalLook::Effect as u32),
         };
         let filter = self.texture.filter(quad.gradient(|at| at.uv), 0.0);
 
         move |at| {
-            if self.decal && !decal::is_inside(at.uv.extend(at.height)) {
+            if self.program == Program::Decal && !decal::is_inside(at.uv.extend(at.height)) {
                 return None;
             }
             let texel = filter.sample(at.uv);
+            if self.program == Program::Sky {
+                return Some(BlendMode::Alpha.shade(texel, at.color.truncate(), at.color.w));
+            }
             if look == DecalLook::Ring as u32 {
                 return Some(decal::ring(texel, at.color, at.height));
             }

@@ -58,7 +58,9 @@ pub enum Program {
     BuildingKeyed,
     /// Liquid surfaces.
     Liquid,
-    /// Unlit triangles made anew for each frame: sky, weather, effects and names.
+    /// Sprites that are their texel times their colour, with no fog or alpha test.
+    Sky,
+    /// Unlit triangles made anew for each frame: weather, effects and names.
     Sprite,
     /// Ground triangles redrawn under a projected texture.
     Decal,
@@ -110,6 +112,7 @@ impl Program {
         Self::Building,
         Self::BuildingKeyed,
         Self::Liquid,
+        Self::Sky,
         Self::Sprite,
         Self::Decal,
         Self::GlowBlur { aligned: false },
@@ -152,6 +155,7 @@ impl Program {
             Self::Building => ("building", TEXTURED),
             Self::BuildingKeyed => ("building_keyed", TEXTURED),
             Self::Liquid => ("liquid", TEXTURED),
+            Self::Sky => ("sky", TEXTURED),
             Self::Sprite => ("sprite", TEXTURED),
             Self::Decal => ("decal", TEXTURED),
             Self::GlowBlur { aligned: false } => ("glow_blur", BLUR),

@@ -86,7 +86,7 @@ static BACKDROP: Item = Item {
 };
 
 fn append(list: &mut Vec<Item>, item: Item) {
-    if !list.last_mut().is_some_and(|last| last.absorb(&item)) {
+    if !item.instances.is_empty() && !list.last_mut().is_some_and(|last| last.absorb(&item)) {
         list.push(item);
     }
 }

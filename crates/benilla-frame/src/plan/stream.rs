@@ -16,7 +16,9 @@ impl Stream {
     #[inline]
     pub fn align<T>(&mut self) -> u32 {
         let place = self.bytes.len().div_ceil(size_of::<T>());
-        self.bytes.resize(place * size_of::<T>(), 0);
+        if self.bytes.len() < place * size_of::<T>() {
+            self.bytes.resize(place * size_of::<T>(), 0);
+        }
         place as u32
     }
 

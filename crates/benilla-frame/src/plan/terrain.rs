@@ -1,6 +1,6 @@
 //! Culls chunks one by one, uploads those in view, and draws them as instances, near to far.
 
-use benilla_math::grid::{CHUNK_SIZE, ChunkId};
+use benilla_math::grid::{CHUNK_SIZE, CHUNKS_PER_MAP, ChunkId};
 use benilla_math::light;
 use benilla_math::terrain::{self, Holes, MAX_LAYERS, VERTICES};
 use glam::{Vec2, Vec4};
@@ -15,14 +15,19 @@ use super::store::Pattern;
 use super::surfaces::{Surface, Surfaces};
 use crate::frame::{GroupId, Program};
 use crate::layout::{Chosen, ChunkRecord, NONE, Space, TerrainVertex, chosen};
-use crate::scene::{Placed, Revisions};
-use crate::{Bounds, Chunk, Scene};
+use crate::scene::{Placed, Revisions, Summary};
+use crate::{Chunk, Scene};
 
 /// Chunks are batched within bands of depth, each twice as deep as the last. This is the first.
 const NEAREST_BAND: f32 = 64.0;
 
 /// In so many bands, each chunk is a draw of its own.
 const NEAR_BANDS: u32 = 2;
+
+/// Chunks that are all fog come after every band.
+const FOGGED_BAND: u32 = 63;
+/// Enough for every chunk of a map.
+const PLACE_BITS: u32 = 2 * CHUNKS_PER_MAP.ilog2();
 
 /// What the device holds of one chunk.
 #[derive(Debug, Default)]
@@ -48,6 +53,16 @@ struct Seen {
     share: Option<f32>,
 }
 
+impl Seen {
+    /// Orders by band, then brings together what can be batched, then goes near to far. Only the
+    /// `place` at its end has to be exact.
+    fn key(&self, band: u32, depth: f32, place: usize) -> u64 {
+        let material = self.material.map_or(0, |group| group.index() as u16);
+        let batch = (band << 16 | u32::from(material)) << 1 | u32::from(self.holes != Holes::NONE);
+        (u64::from(batch) << 16 | u64::from(depth.to_bits() >> 16)) << PLACE_BITS | place as u64
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Terrain {
     /// By tile identity, then by chunk number.
@@ -55,58 +70,76 @@ pub(super) struct Terrain {
     surfaces: Surfaces,
     vertex_bytes: usize,
     seen: Vec<Seen>,
-    /// Keys that end in a place in `seen`. Chunks that are all fog sort last.
-    order: Vec<u128>,
+    /// The key of each of `seen`.
+    order: Vec<u64>,
 }
 
 impl Resident {
-    fn vertices(&mut self, placed: &Placed, painter: &mut Painter, bytes: &mut usize) -> u32 {
-        if std::mem::replace(&mut self.revisions.mesh, placed.revisions.mesh)
-            != placed.revisions.mesh
-        {
-            let vertices: [_; VERTICES] = std::array::from_fn(|at| {
-                let [x, y, z] = placed.chunk.normals[at];
-                TerrainVertex { height: placed.welded[at], normal: [x, y, z, 0] }
-            });
-            *bytes += size_of_val(&vertices) - self.vertices.bytes();
-            painter.store.vertices.free(&mut self.vertices);
-            self.vertices = painter.store.add_vertices(&mut painter.recorder, &vertices);
+    /// The place of its vertices. `bytes` counts those of all chunks.
+    #[inline]
+    fn vertices<'a>(
+        &mut self,
+        placed: impl Fn() -> &'a Placed,
+        revision: u64,
+        painter: &mut Painter,
+        bytes: &mut usize,
+    ) -> u32 {
+        if self.revisions.mesh != revision {
+            self.revisions.mesh = revision;
+            self.upload_vertices(placed(), painter, bytes);
         }
         self.vertices.first
     }
 
-    fn surface(
+    #[cold]
+    fn upload_vertices(&mut self, placed: &Placed, painter: &mut Painter, bytes: &mut usize) {
+        let vertices: [_; VERTICES] = std::array::from_fn(|at| {
+            let [x, y, z] = placed.chunk.normals[at];
+            TerrainVertex { height: placed.welded[at], normal: [x, y, z, 0] }
+        });
+        *bytes += size_of_val(&vertices) - self.vertices.bytes();
+        painter.store.vertices.free(&mut self.vertices);
+        self.vertices = painter.store.add_vertices(&mut painter.recorder, &vertices);
+    }
+
+    #[inline]
+    fn surface<'a>(
         &mut self,
-        placed: &Placed,
+        (placed, revision): (impl Fn() -> &'a Placed, u64),
         anisotropy: u8,
         surfaces: &mut Surfaces,
         painter: &mut Painter,
     ) -> Surface {
-        let revision = placed.revisions.surface;
-        if std::mem::replace(&mut self.revisions.surface, revision) != revision {
+        if self.revisions.surface != revision {
+            self.revisions.surface = revision;
             surfaces.free(self.surface.take());
         }
         match self.surface {
             Some(surface) if surface.anisotropy == anisotropy => surface,
-            kept => *self.surface.insert(surfaces.make(&placed.chunk, kept, anisotropy, painter)),
+            kept => *self.surface.insert(surfaces.make(&placed().chunk, kept, anisotropy, painter)),
         }
     }
 
-    fn lights(&mut self, at: ChunkId, placed: &Placed, ground: Bounds, scene: &Scene) -> Chosen {
-        let now = [placed.revisions.mesh, scene.lights.placement];
-        if std::mem::replace(&mut self.chosen_for, now) != now {
-            let (anchor, range) =
-                (at.anchor(ground.min.z, ground.max.z), ground.max.z - ground.min.z);
-            self.lights = chosen(&scene.lights.for_chunk(anchor, light::reach(range)));
+    #[inline]
+    fn lights(&mut self, at: ChunkId, summary: &Summary, scene: &Scene) -> Chosen {
+        let now = [summary.revisions.mesh, scene.lights.placement];
+        if self.chosen_for != now {
+            let (low, high) = (summary.ground.min.z, summary.ground.max.z);
+            let nearest = scene.lights.for_chunk(at.anchor(low, high), light::reach(high - low));
+            (self.chosen_for, self.lights) = (now, chosen(&nearest));
         }
         self.lights
     }
 
-    fn liquids(&mut self, placed: &Placed, painter: &mut Painter) -> &[(Span, Pattern)] {
-        let revision = placed.revisions.liquids;
+    fn liquids(
+        &mut self,
+        chunk: &Chunk,
+        revision: u64,
+        painter: &mut Painter,
+    ) -> &[(Span, Pattern)] {
         if std::mem::replace(&mut self.revisions.liquids, revision) != revision {
             self.free_liquids(painter);
-            self.liquids.extend(placed.chunk.liquids.iter().map(|liquid| {
+            self.liquids.extend(chunk.liquids.iter().map(|liquid| {
                 let vertices = liquids::vertices(liquid, benilla_math::water::UV_PER_CELL);
                 let wet = liquid.wet.iter().rfold(0, |bits, &wet| bits << 1 | u64::from(wet));
                 (painter.store.add_vertices(&mut painter.recorder, &vertices), Pattern::Wet(wet))
@@ -139,21 +172,24 @@ impl Terrain {
         for tile in shot.scene.tiles().filter(|tile| shot.frustum.sees(tile.bounds())) {
             let residents = self.tiles.entry(tile.identity).or_default();
             residents.resize_with(tile.chunks.len(), Resident::default);
-            let boxes = tile.id().chunks().zip(&tile.boxes);
-            for (at, &ground) in boxes.filter(|(_, ground)| shot.frustum.sees(**ground)) {
-                let number = usize::from(at.number());
-                let (Some(placed), resident) = (&tile.chunks[number], &mut residents[number])
-                else {
-                    continue;
-                };
+            tile.visible(&shot.frustum, |at, summary| {
+                let (number, Summary { ground, holes, revisions }) =
+                    (usize::from(at.number()), *summary);
+                // A chunk in view is there. Not looking keeps its memory out of the cache.
+                let placed = || tile.chunks[number].as_ref().expect("its ground is not empty");
+                let resident = &mut residents[number];
                 let record = ChunkRecord {
                     corner: shot.corner(at) * 2,
-                    vertices: resident.vertices(placed, painter, &mut self.vertex_bytes),
+                    vertices: resident.vertices(
+                        placed,
+                        revisions.mesh,
+                        painter,
+                        &mut self.vertex_bytes,
+                    ),
                     lights: [NONE; 3],
                     space: Space::World as u32,
                     ..ChunkRecord::default()
                 };
-                let (holes, depth) = (placed.chunk.holes, shot.nearest(ground).max(0.0));
                 let mut seen = Seen {
                     record,
                     program: Program::Silhouette,
@@ -161,31 +197,35 @@ impl Terrain {
                     holes,
                     share: None,
                 };
-                let mut batch = u64::MAX << 16;
+                let depth = shot.nearest(ground).max(0.0);
+                let mut band = FOGGED_BAND;
                 if fog.visibility(depth) > 0.0 {
-                    let anisotropy = shot.view.anisotropy;
-                    let surface = resident.surface(placed, anisotropy, &mut self.surfaces, painter);
+                    let (source, anisotropy) = ((placed, revisions.surface), shot.view.anisotropy);
+                    let surface = resident.surface(source, anisotropy, &mut self.surfaces, painter);
                     (seen.program, seen.material) = (surface.program, Some(surface.material));
                     seen.record.map = surface.slot.index;
-                    seen.record.lights = resident.lights(at, placed, ground, shot.scene);
+                    seen.record.lights = resident.lights(at, summary, shot.scene);
                     if surface.program == Program::TerrainGeneral {
-                        animate(&mut seen.record, &placed.chunk, shot, painter);
+                        animate(&mut seen.record, &placed().chunk, shot, painter);
                     }
-                    let band = u32::BITS - ((depth / NEAREST_BAND) as u32).leading_zeros();
-                    seen.share = (band < NEAR_BANDS).then(|| (depth + CHUNK_SIZE as f32).powi(-2));
-                    batch = u64::from(band) << 48 | (surface.material.index() as u64) << 16;
+                    band = u32::BITS - ((depth / NEAREST_BAND) as u32).leading_zeros();
+                    let spread = depth + CHUNK_SIZE as f32;
+                    seen.share = (band < NEAR_BANDS).then(|| 1.0 / (spread * spread));
                 }
-                let near = u64::from(depth.to_bits()) << 32 | self.seen.len() as u64;
-                self.order.push(u128::from(batch | u64::from(holes.0)) << 64 | u128::from(near));
+                self.order.push(seen.key(band, depth, self.seen.len()));
                 self.seen.push(seen);
-            }
+            });
             let wet =
                 tile.wet.iter().filter(|(_, it)| shot.view.show.water && shot.frustum.sees(*it));
             for &(number, _) in wet {
                 let (at, number) = (tile.id().chunk(number), usize::from(number));
-                let Some(placed) = &tile.chunks[number] else { continue };
-                let lights = residents[number].lights(at, placed, tile.boxes[number], shot.scene);
-                let held = residents[number].liquids(placed, painter);
+                let (Some(placed), summary) = (&tile.chunks[number], &tile.summaries[number])
+                else {
+                    continue;
+                };
+                let lights = residents[number].lights(at, summary, shot.scene);
+                let held =
+                    residents[number].liquids(&placed.chunk, summary.revisions.liquids, painter);
                 for (liquid, (vertices, pattern)) in placed.chunk.liquids.iter().zip(held) {
                     liquids.add_chunk(shot, at, liquid, (vertices.first, *pattern), lights);
                 }
@@ -197,10 +237,9 @@ impl Terrain {
     }
 
     fn queue(&self, painter: &mut Painter) {
-        let seen = |key: &u128| &self.seen[*key as u32 as usize];
-        let alike = |a: &u128, b: &u128| {
-            a >> 64 == b >> 64 && seen(a).program == seen(b).program && seen(a).share.is_none()
-        };
+        let seen = |key: &u64| &self.seen[(key % (1 << PLACE_BITS)) as usize];
+        let batch = |key: &u64| (seen(key).program, seen(key).material, seen(key).holes);
+        let alike = |a: &u64, b: &u64| seen(a).share.is_none() && batch(a) == batch(b);
         for run in self.order.chunk_by(alike) {
             let Seen { program, material, holes, share, .. } = *seen(&run[0]);
             let Painter { recorder, store, stream, queue, frame, .. } = painter;

@@ -44,7 +44,7 @@ pub use site::BuildingId;
 pub(crate) use site::{Floor, Site};
 pub use texture::Texture;
 pub use tile::Tile;
-pub(crate) use tile::{Placed, Revisions};
+pub(crate) use tile::{Placed, Revisions, Summary};
 
 use crate::sky::Sky;
 use crate::unique;

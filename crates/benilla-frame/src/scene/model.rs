@@ -185,6 +185,8 @@ pub(crate) struct Checked {
     pub posed: bool,
     /// Whether any bone faces the camera.
     pub billboards: bool,
+    /// Whether nothing of it changes with time.
+    still: bool,
     /// Whether its lights change with time.
     pub lights_change: bool,
     /// How far its farthest vertex is from its origin, at rest.
@@ -233,6 +235,7 @@ impl Model {
             palette: named.max().unwrap_or(0),
             posed,
             billboards,
+            still: !posed && !lights.iter().any(changes) && !batches.iter().any(Batch::changes),
             lights_change: lights.iter().any(changes),
             reach: farthest(Vec3::ZERO),
             rank: rank(positions().chain(batches.iter().map(hue))),
@@ -287,7 +290,11 @@ impl Model {
         self.0.is_shared()
     }
 
+    #[inline]
     pub(crate) fn playhead(&self, playback: &Playback, now: Duration) -> Playhead {
+        if self.0.still {
+            return Playhead::default();
+        }
         let since = |then| now.saturating_sub(then).as_millis() as u64;
         let sequence = playback.sequence.unwrap_or(self.0.stand);
         let playing = self.desc().sequences.get(sequence);

@@ -1,14 +1,18 @@
 //! A tile: up to 256 chunks, checked and measured.
 
-use benilla_math::grid::{CELLS_PER_CHUNK, CHUNK_SIZE, ChunkId, TileId};
-use benilla_math::terrain::{ROW_STRIDE, VERTICES};
+use benilla_math::grid::{CELLS_PER_CHUNK, CHUNK_SIZE, CHUNKS_PER_TILE, ChunkId, TileId};
+use benilla_math::terrain::{Holes, ROW_STRIDE, VERTICES};
 use glam::{Vec2, Vec3};
 
 use super::Chunk;
+use crate::camera::Frustum;
 use crate::{Bounds, Error, unique};
 
 /// Heights this close on a shared vertex are one height, rounded differently.
 const WELD_DISTANCE: f32 = 0.01;
+
+/// Chunks are culled in square blocks of this side first.
+const BLOCK: u32 = 4;
 
 /// The chunks of one tile, ready to go into a scene. Making one does the costly work, and needs
 /// no scene, so a loader can do it on another thread.
@@ -18,27 +22,38 @@ pub struct Tile {
     pub(crate) identity: u64,
     /// By chunk number.
     pub(crate) chunks: Vec<Option<Placed>>,
-    /// Of each chunk's ground, by chunk number, apart so that culling reads little memory.
-    pub(crate) boxes: Vec<Bounds>,
+    /// By chunk number, and apart from the chunks, so that a frame reads little memory.
+    pub(crate) summaries: Vec<Summary>,
+    /// Around the ground of each block of chunks.
+    blocks: [Bounds; (CHUNKS_PER_TILE / BLOCK).pow(2) as usize],
     /// The chunks that have liquids, with the box around those.
     pub(crate) wet: Vec<(u8, Bounds)>,
     bounds: Bounds,
 }
 
-/// A chunk in a tile. Each revision is a new number whenever that part changes.
+/// A chunk in a tile.
 #[derive(Debug)]
 pub(crate) struct Placed {
     pub chunk: Chunk,
     /// The heights that are drawn.
     pub welded: [f32; VERTICES],
+}
+
+/// What every frame needs of a chunk.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Summary {
+    /// Empty if there is no chunk.
+    pub ground: Bounds,
+    pub holes: Holes,
     pub revisions: Revisions,
 }
 
+/// Each is a new number whenever that part changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Revisions {
     /// Heights and normals.
     pub mesh: u64,
-    /// Layers, shadow and holes.
+    /// Layers and shadow.
     pub surface: u64,
     pub liquids: u64,
 }
@@ -75,8 +90,25 @@ impl Tile {
 
     pub(super) fn empty(id: TileId) -> Self {
         let chunks = id.chunks().map(|_| None).collect();
-        let boxes = id.chunks().map(|_| Bounds::EMPTY).collect();
-        Self { id, identity: unique(), chunks, boxes, wet: Vec::new(), bounds: Bounds::EMPTY }
+        let summaries = id.chunks().map(|_| Summary::default()).collect();
+        let (blocks, wet, bounds) = Default::default();
+        Self { id, identity: unique(), chunks, summaries, blocks, wet, bounds }
+    }
+
+    /// Visits the chunks whose ground is in view.
+    #[inline]
+    pub(crate) fn visible(&self, frustum: &Frustum, mut visit: impl FnMut(ChunkId, &Summary)) {
+        const BLOCKS: u32 = CHUNKS_PER_TILE / BLOCK;
+        for (_, block) in self.blocks.iter().zip(0..).filter(|(bounds, _)| frustum.sees(**bounds)) {
+            let first = BLOCK * (block / BLOCKS * CHUNKS_PER_TILE + block % BLOCKS);
+            for at in 0..BLOCK * BLOCK {
+                let number = first + at / BLOCK * CHUNKS_PER_TILE + at % BLOCK;
+                let summary = &self.summaries[number as usize];
+                if frustum.sees(summary.ground) {
+                    visit(self.id.chunk(number as u8), summary);
+                }
+            }
+        }
     }
 
     pub(super) fn get(&self, at: ChunkId) -> Option<&Placed> {
@@ -90,12 +122,13 @@ impl Tile {
         let new = unique();
         let mut revisions = Revisions { mesh: new, surface: new, liquids: new };
         let mut welded = chunk.heights;
-        if let Some(Placed { chunk: old, welded: old_welded, revisions: kept }) = slot.take() {
+        if let Some(Placed { chunk: old, welded: old_welded }) = slot.take() {
+            let kept = self.summaries[usize::from(number)].revisions;
             if old.heights == chunk.heights && old.normals == chunk.normals {
                 (revisions.mesh, welded) = (kept.mesh, old_welded);
             }
-            if (&old.layers, &old.shadow, old.holes, old.whole_maps)
-                == (&chunk.layers, &chunk.shadow, chunk.holes, chunk.whole_maps)
+            if (&old.layers, &old.shadow, old.whole_maps)
+                == (&chunk.layers, &chunk.shadow, chunk.whole_maps)
             {
                 revisions.surface = kept.surface;
             }
@@ -109,8 +142,11 @@ impl Tile {
         if !liquids.is_empty() {
             self.wet.push((number, liquids));
         }
-        *slot = Some(Placed { chunk, welded, revisions });
-        self.boxes[usize::from(number)] = ground;
+        self.summaries[usize::from(number)] = Summary { ground, holes: chunk.holes, revisions };
+        *slot = Some(Placed { chunk, welded });
+        let [row, column] = [at.row(), at.column()].map(|index| index % CHUNKS_PER_TILE / BLOCK);
+        let block = &mut self.blocks[(row * (CHUNKS_PER_TILE / BLOCK) + column) as usize];
+        *block = block.union(ground);
         self.bounds = self.bounds.union(ground).union(liquids);
     }
 
@@ -118,7 +154,7 @@ impl Tile {
         let slot = self.chunks[usize::from(at.number())].as_mut();
         if let Some(placed) = slot.filter(|placed| placed.welded != welded) {
             placed.welded = welded;
-            placed.revisions.mesh = unique();
+            self.summaries[usize::from(at.number())].revisions.mesh = unique();
         }
     }
 }

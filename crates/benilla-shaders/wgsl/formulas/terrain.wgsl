@@ -18,11 +18,10 @@ fn terrain_normal(bytes: u32) -> vec3f {
     return light_unit(vec3f((vec3(i32(bytes)) << vec3(24u, 16u, 8u)) >> vec3(24u)));
 }
 
-// Keeps `uv` half a texel inside a weight or shadow map, on steps that an atlas offset keeps exact.
+// Keeps `uv` half a texel inside a weight or shadow map.
 fn terrain_clamp_map_uv(uv: vec2f) -> vec2f {
     let inset = 0.5 / f32(TERRAIN_MAP_SIZE);
-    let inside = clamp(uv, vec2(inset), vec2(1.0 - inset));
-    return floor(inside * TERRAIN_MAP_STEPS + 0.5) / TERRAIN_MAP_STEPS;
+    return clamp(uv, vec2(inset), vec2(1.0 - inset));
 }
 
 // Lays one more layer over those below it. Alpha, the sheen mask, mixes like the colour.

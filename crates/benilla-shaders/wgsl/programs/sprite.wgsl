@@ -1,7 +1,8 @@
 // Unlit triangles made anew for each frame, and decals, which are the ground's own triangles.
 //#import formulas/decal formulas/model programs/material programs/world
-//#program sprite DECAL=false
-//#program decal DECAL=true
+//#program sky DECAL=false SKY=true
+//#program sprite DECAL=false SKY=false
+//#program decal DECAL=true SKY=false
 
 struct SpriteVertex {
     position: vec3f,
@@ -47,6 +48,9 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let texel = textureSample(first_image, first_sampler, in.uv);
+    if SKY {
+        return model_shade(MODEL_ALPHA, texel, in.color.rgb, in.color.a);
+    }
     var color = model_shade(in.mode, texel, in.color.rgb, in.color.a);
     if DECAL {
         if !decal_is_inside(vec3(in.uv, in.height)) {

@@ -20,9 +20,8 @@ struct Varyings {
     @location(1) primary: vec3f,
     // Of a white sun. The colour is at most 1, so it can be multiplied in after the clamp.
     @location(2) sheen: f32,
-    @location(3) depth: f32,
-    @location(4) @interpolate(flat) map: vec2f,
-    @location(5) @interpolate(flat) chunk: u32,
+    @location(3) @interpolate(flat) map: vec2f,
+    @location(4) @interpolate(flat) chunk: u32,
 }
 
 @vertex
@@ -39,8 +38,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         terrain_vertex_uv(index),
         light_primary(environment.sun, normal, points),
         light_sheen(white_sun, normal, to_eye(position), LIGHT_SHININESS).x,
-        depth_of(position),
-        vec2f(vec2(chunk.map % CODES_PAGE_MAPS, chunk.map / CODES_PAGE_MAPS)),
+        vec2f(vec2(chunk.map % CODES_PAGE_MAPS, chunk.map / CODES_PAGE_MAPS)) / f32(CODES_PAGE_MAPS),
         instance,
     );
 }
@@ -68,18 +66,22 @@ fn mix_nibbles(gathered: vec4f, shares: vec4f) -> vec2f {
     return vec2(high / 240.0, (dot(shares, gathered) * 255.0 - high) / 15.0);
 }
 
-// The weights of layers 1 to 3, and `lit`. WebGPU has no 4-bit format, so those are filtered here.
+// The weights of layers 1 to 3, and `lit`. They are filtered here, since WebGPU has no 4-bit format
+// and a sampler's rounding would depend on the chunk's slot.
 fn sample_map(in: Varyings) -> vec4f {
-    let at = (in.map + terrain_clamp_map_uv(in.uv)) / f32(CODES_PAGE_MAPS);
-    if GENERAL {
-        return textureSampleLevel(page, page_sampler, at, 0.0);
-    }
-    let side = f32(CODES_PAGE_MAPS * TERRAIN_MAP_SIZE);
-    // Apart from the slot, so that rounding does not depend on which one the chunk has.
     let texels = terrain_clamp_map_uv(in.uv) * f32(TERRAIN_MAP_SIZE) + 0.5;
-    let corner = (in.map * f32(TERRAIN_MAP_SIZE) + floor(texels)) / side;
-    let t = fract(texels);
+    let whole = floor(texels);
+    let corner = in.map + whole / f32(CODES_PAGE_MAPS * TERRAIN_MAP_SIZE);
+    let t = texels - whole;
     let shares = vec4(1.0 - t.x, t.x, t.x, 1.0 - t.x) * vec4(t.y, t.y, 1.0 - t.y, 1.0 - t.y);
+    if GENERAL {
+        return shares * mat4x4(
+            textureGather(0, page, page_sampler, corner),
+            textureGather(1, page, page_sampler, corner),
+            textureGather(2, page, page_sampler, corner),
+            textureGather(3, page, page_sampler, corner),
+        );
+    }
     let red = mix_nibbles(textureGather(0, page, page_sampler, corner), shares);
     var green = vec2(0.0);
     if LAYERS > 2u {
@@ -119,5 +121,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let primary = select(in.primary, vec3(1.0), GENERAL);
     let sheen = environment.sun.specular * in.sheen;
     let color = terrain_shade(texel, primary, sheen, max(map.a, camera.least_lit));
-    return vec4(fog_apply(environment.fogs[CODES_SCENE_FOG], color, in.depth), 1.0);
+    // In perspective this is the depth, and a parallel projection has no fog.
+    let depth = 1.0 / in.clip.w;
+    return vec4(fog_apply(environment.fogs[CODES_SCENE_FOG], color, depth), 1.0);
 }

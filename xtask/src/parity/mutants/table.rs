@@ -36,7 +36,12 @@ pub const MUTANTS: &[Mutant] = mutants! {
         "select(in.primary, vec3(1.0), GENERAL)" => "select(saturate(in.primary), vec3(1.0), GENERAL)",
     }
     "third light dropped" in "programs/world", "steep-chunk", { "chosen.z != CODES_NONE" => "false" }
-    "radial fog" in "programs/world", "fog", { "dot(position, camera.forward)" => "length(position)" }
+    "radial fog" in "programs/terrain", "fog", {
+        "chunk: u32,\n}" => "chunk: u32,\n    @location(5) distance: f32,\n}",
+        "instance,\n    );" => "instance,\n        length(position),\n    );",
+        "1.0 / in.clip.w" => "in.distance",
+    }
+    "radial fog on models" in "programs/world", "demo", { "dot(position, camera.forward)" => "length(position)" }
     "wrapped weight maps" in "formulas/terrain", "weight-borders", {
         "clamp(uv, vec2(inset)" => "clamp(fract(uv + inset), vec2(inset)",
     }
@@ -47,6 +52,9 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "shadow at 0.68" in "formulas/terrain", "shadow", {
         "TERRAIN_SHADOW_LIGHT + (1.0 - TERRAIN_SHADOW_LIGHT) * lit" => "0.68 + 0.32 * lit",
     }
+    "a layer skipped where it is faint" in "programs/terrain", "weight-borders", { "vec4(1e-4)" => "vec4(0.1)" }
+    "backdrop channels swapped" in "programs/backdrop", "holes", { "camera.backdrop)" => "camera.backdrop).bgra" }
+    "keyed mips a level too coarse" in "programs/material", "demo", { "uv, level)" => "uv, level + 1.0)" }
     "layers do not scroll" in "programs/terrain", "moving-layers", { "uv + offset" => "uv" }
     "mips half a level too coarse" in "programs/terrain", "mip-chains", {
         "uv, camera.mip_bias" => "uv, camera.mip_bias + 0.5",
@@ -56,8 +64,8 @@ pub const MUTANTS: &[Mutant] = mutants! {
             => "vec2f(corner) + vec2f(terrain_vertex_half_cells(index) * scale) * 0.99995",
     }
     "a one-pixel seam under mips" in "programs/terrain", "demo", {
-        "in.depth), 1.0);"
-            => "in.depth) * select(1.0, 0.7, in.clip.x < 40.0 && u32(in.clip.y) == 340u), 1.0);",
+        "depth), 1.0);"
+            => "depth) * select(1.0, 0.7, in.clip.x < 40.0 && u32(in.clip.y) == 340u), 1.0);",
     }
     "a local viewer in the top-down view" in "programs/world", "texture-stages", {
         "camera.parallel != 0u" => "false",

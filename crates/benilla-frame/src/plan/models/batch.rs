@@ -1,5 +1,7 @@
 //! One batch of a model, for one instance after another.
 
+use std::ops::Range;
+
 use benilla_math::animation::Playhead;
 use benilla_math::model::BlendMode;
 use glam::Vec3;
@@ -14,6 +16,7 @@ use crate::{Batch, Model, Stage, Vertex};
 
 pub(super) struct Drawer<'a> {
     batch: &'a Batch,
+    changes: bool,
     item: Item,
     /// The last sample of its tracks: when, the place of its record, and its alpha. Doodads of one
     /// model all play in step, so one serves them all.
@@ -61,38 +64,48 @@ impl<'a> Drawer<'a> {
             elements: mesh.elements(&batch.indices),
             instances: 0..0,
         };
-        Self { batch, item, sampled: None }
+        Self { batch, changes: batch.changes(), item, sampled: None }
     }
 
-    /// The draw of the batch for one instance, with its alpha, unless that hides it.
+    /// Adds the batch's record for one instance, and returns its place and its alpha, unless that
+    /// hides it.
     #[inline]
-    pub fn item(&mut self, painter: &mut Painter, ready: &Ready) -> Option<(Item, f32)> {
-        let (batch, alpha) = self.sample(painter, ready.playhead);
+    pub fn push(&mut self, painter: &mut Painter, ready: &Ready) -> Option<(u32, f32)> {
+        let (batch, alpha) = match self.sampled {
+            Some((at, place, alpha)) if !self.changes || at == ready.playhead => (place, alpha),
+            _ => self.sample(painter, ready.playhead),
+        };
         let alpha = Some(alpha * ready.alpha).filter(|&alpha| alpha > 0.0)?.min(1.0);
-        let mode = self.batch.material.blend;
-        let threshold = mode.alpha_threshold(alpha);
-        let place =
-            painter.stream.push(&ItemRecord { instance: ready.place, batch, alpha, threshold });
-        let mut item = Item { instances: place..place + 1, ..self.item.clone() };
-        item.pipeline.blend = mode.blend(alpha);
-        Some((item, alpha))
+        let threshold = self.batch.material.blend.alpha_threshold(alpha);
+        let record = ItemRecord { instance: ready.place, batch, alpha, threshold };
+        Some((painter.stream.push(&record), alpha))
+    }
+
+    /// Whether the batch, at `alpha`, can be drawn in any order.
+    #[inline]
+    pub fn is_solid(&self, alpha: f32) -> bool {
+        self.batch.material.blend.is_opaque(alpha) && self.item.pipeline.depth == Depth::SOLID
+    }
+
+    /// The draw of the records at `instances`, which blend as `alpha` does.
+    pub fn item(&self, instances: Range<u32>, alpha: f32) -> Item {
+        let mut item = Item { instances, ..self.item.clone() };
+        item.pipeline.blend = self.batch.material.blend.blend(alpha);
+        item
     }
 
     fn sample(&mut self, painter: &mut Painter, playhead: Playhead) -> (u32, f32) {
         let batch = self.batch;
-        self.sampled.take_if(|(at, ..)| *at != playhead && batch.changes());
-        let (_, place, alpha) = *self.sampled.get_or_insert_with(|| {
-            let record = BatchRecord {
-                color: batch.color.sample(playhead, Vec3::ONE),
-                mode: batch.material.blend as u32,
-                stages: stages(batch).map(|stage| stage_record(stage, playhead)),
-                textures: 1 + u32::from(batch.second.is_some()),
-                unlit: batch.material.unlit.into(),
-                unfogged: batch.material.unfogged.into(),
-                _pad: 0,
-            };
-            (playhead, painter.stream.push(&record), batch.alpha_at(playhead))
+        let place = painter.stream.push(&BatchRecord {
+            color: batch.color.sample(playhead, Vec3::ONE),
+            mode: batch.material.blend as u32,
+            stages: stages(batch).map(|stage| stage_record(stage, playhead)),
+            textures: 1 + u32::from(batch.second.is_some()),
+            unlit: batch.material.unlit.into(),
+            unfogged: batch.material.unfogged.into(),
+            _pad: 0,
         });
+        let (_, place, alpha) = *self.sampled.insert((playhead, place, batch.alpha_at(playhead)));
         (place, alpha)
     }
 }

@@ -80,6 +80,7 @@ impl Poser {
         (painter.stream.push(&record), playhead)
     }
 
+    #[inline]
     fn palette(
         &mut self,
         shot: &Shot,

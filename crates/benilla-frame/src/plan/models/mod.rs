@@ -22,6 +22,7 @@ use crate::{Instance, Model};
 struct Seen {
     /// Its model's rank, its depth and its own rank: the order of opaque draws.
     order: u128,
+    model: u64,
     slot: u32,
     alpha: f32,
 }
@@ -63,10 +64,9 @@ impl Models {
         seen.sort_unstable_by_key(|seen| seen.order);
         painter.stats.instances = seen.len();
         let pool = &shot.scene.instances.pool;
-        let model = |seen: &Seen| pool.at(seen.slot as usize).map(|it| &it.instance.model);
-        for run in seen.chunk_by(|a, b| model(a) == model(b)) {
-            if let Some(model) = model(&run[0]) {
-                self.paint_run(shot, painter, model, run);
+        for run in seen.chunk_by(|a, b| a.model == b.model) {
+            if let Some(first) = pool.at(run[0].slot as usize) {
+                self.paint_run(shot, painter, &first.instance.model, run);
             }
         }
         seen.clear();
@@ -76,6 +76,7 @@ impl Models {
     /// Draws instances of one model. Each of their opaque batches is one draw.
     fn paint_run(&mut self, shot: &Shot, painter: &mut Painter, model: &Model, run: &[Seen]) {
         let (pool, table) = (&shot.scene.instances.pool, &shot.scene.lights);
+        let projects = model.desc().batches.iter().any(|batch| batch.projected);
         self.ready.clear();
         self.poser.forget();
         for &Seen { slot, alpha, .. } in run {
@@ -90,20 +91,32 @@ impl Models {
             }
             let (place, playhead) =
                 self.poser.record(shot, painter, &standing.instance, *lights, Space::World);
-            self.poser.project(shot, painter, standing, playhead, alpha);
+            if projects {
+                self.poser.project(shot, painter, standing, playhead, alpha);
+            }
             self.ready.push(Ready { slot, place, alpha, playhead });
         }
         for (batch, index) in model.desc().batches.iter().zip(0..).filter(|(it, _)| !it.projected) {
             let mut drawer = batch::Drawer::new(shot, painter, model, batch, Space::World);
+            let mut solid = 0..0;
             for ready in &self.ready {
-                let Some((item, alpha)) = drawer.item(painter, ready) else { continue };
-                let opaque = batch.material.blend.is_opaque(alpha);
-                if opaque && item.pipeline.depth == Depth::SOLID {
-                    painter.queue.far(item);
+                let Some((place, alpha)) = drawer.push(painter, ready) else { continue };
+                if drawer.is_solid(alpha) {
+                    if solid.end != place {
+                        painter
+                            .queue
+                            .far(drawer.item(std::mem::replace(&mut solid, place..place), 1.0));
+                    }
+                    solid.end += 1;
                 } else if let Some(standing) = pool.at(ready.slot as usize) {
+                    let (item, opaque) = (
+                        drawer.item(place..place + 1, alpha),
+                        batch.material.blend.is_opaque(alpha),
+                    );
                     queue_in_order(shot, painter, standing, (item, index), opaque);
                 }
             }
+            painter.queue.far(drawer.item(solid, 1.0));
         }
     }
 
@@ -122,7 +135,8 @@ impl Models {
         let ready = Ready { slot: NONE, place, alpha, playhead };
         for (batch, index) in model.desc().batches.iter().zip(0..) {
             let mut drawer = batch::Drawer::new(shot, painter, model, batch, Space::Sky);
-            if let Some((mut item, _)) = drawer.item(painter, &ready) {
+            if let Some((place, alpha)) = drawer.push(painter, &ready) {
+                let mut item = drawer.item(place..place + 1, alpha);
                 item.pipeline.depth = Depth::TEST;
                 painter.queue.ladder(SortKey::new(rung, 0.0, Offset::skybox_batch(index), 0), item);
             }
@@ -133,22 +147,22 @@ impl Models {
 fn cull(shot: &Shot, seen: &mut Vec<Seen>) {
     let (instances, camera) = (&shot.scene.instances, &shot.view.camera);
     let fading = !camera.is_parallel();
-    let across = |to: Vec3| (to - shot.origin).truncate().length();
+    let across = |to: Vec3| (to - shot.origin).truncate();
     let mut see = |slot: u32, standing: &Standing| {
         let (center, radius) = standing.sphere;
         let mut alpha = standing.instance.alpha;
         if fading && standing.instance.fades {
-            alpha *= distance_fade(radius, across(center), camera.far_clip);
+            alpha *= distance_fade(radius, across(center).length(), camera.far_clip);
         }
         if alpha > 0.0 {
             let near =
                 u64::from(shot.depth(center).max(0.0).to_bits()) << 32 | u64::from(standing.rank);
             let order = u128::from(standing.instance.model.0.rank) << 64 | u128::from(near);
-            seen.push(Seen { order, slot, alpha });
+            seen.push(Seen { order, model: standing.instance.model.0.id(), slot, alpha });
         }
     };
     instances.index.visible(&shot.frustum, |member| {
-        if !fading || across(member.center) <= member.shows_within {
+        if !fading || across(member.center).length_squared() <= member.shows_within.powi(2) {
             instances.pool.at(member.slot as usize).into_iter().for_each(|it| see(member.slot, it));
         }
     });

@@ -125,11 +125,14 @@ impl Sky {
                 });
                 painter.material(texture, [Wrap::Clamp; 2], 1)
             };
-            let space = if *rung == Rung::World { Space::World } else { Space::Sky };
+            let (program, space) = match rung {
+                Rung::World => (Program::Sprite, Space::World),
+                _ => (Program::Sky, Space::Sky),
+            };
             let style = Sprites { fog: *fog, ..Sprites::new(material, *blend, space) };
             let key = SortKey::new(*rung, 0.0, Offset::NONE, place);
             let elements = first + vertices.start as u32..first + vertices.end as u32;
-            painter.triangles(key, style, Program::Sprite, SpriteRecord::default(), elements);
+            painter.triangles(key, style, program, SpriteRecord::default(), elements);
         }
     }
 }
