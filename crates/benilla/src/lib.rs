@@ -1,4 +1,33 @@
 //! The World of Warcraft 1.12.1 frame as a library that needs no game engine.
+//!
+//! Fill a [`Scene`], say how to look at it with a [`View`], and have a [`Renderer`] draw it:
+//!
+//! ```
+//! # #[cfg(feature = "cpu")] {
+//! use benilla::glam::vec3;
+//! use benilla::math::grid::ChunkId;
+//! use benilla::{Camera, Chunk, CpuBackend, Renderer, Scene, Size, View};
+//!
+//! let mut scene = Scene::new();
+//! scene.set_chunk(ChunkId::new(511, 511).unwrap(), Chunk::flat(0.0))?;
+//! let camera = Camera::look_at(vec3(-20.0, 16.0, 15.0), vec3(16.0, 16.0, 0.0));
+//!
+//! let mut renderer = Renderer::new(CpuBackend::new());
+//! let picture = renderer.render(&scene, &View::new(camera, Size::new(320, 180)))?;
+//! assert_eq!(picture.rgba().len(), 320 * 180 * 4);
+//! # }
+//! # Ok::<(), benilla::Error>(())
+//! ```
+//!
+//! | Feature | Brings |
+//! |---|---|
+//! | `wgpu` (the default) | `WgpuBackend`, on a device of its own or a host's |
+//! | `vulkan` | `VulkanBackend`, on raw ash, likewise |
+//! | `window` | presenting to a window from the Vulkan backend |
+//! | `cpu` | `CpuBackend`, which needs no driver |
+//! | `data` | the game's files, and the demo world |
+//!
+//! Axes are x north, y west and z up, in yards. Colours are gamma values, and are never linearised.
 
 #[cfg(feature = "cpu")]
 pub use benilla_cpu::{self as cpu, CpuBackend};
@@ -10,3 +39,20 @@ pub use benilla_math::{self as math, glam};
 pub use benilla_vulkan::{self as vulkan, VulkanBackend};
 #[cfg(feature = "wgpu")]
 pub use benilla_wgpu::{self as wgpu, WgpuBackend};
+
+/// Compiles the manual's snippets.
+#[cfg(all(doctest, feature = "wgpu", feature = "vulkan", feature = "cpu", feature = "data"))]
+mod manual {
+    #[doc = include_str!("../../../README.md")]
+    mod readme {}
+    #[doc = include_str!("../../../docs/embedding.md")]
+    mod embedding {}
+    #[doc = include_str!("../../../docs/formulas.md")]
+    mod formulas {}
+    #[doc = include_str!("../../../docs/game-data.md")]
+    mod game_data {}
+    #[doc = include_str!("../../../docs/scene.md")]
+    mod scene {}
+    #[doc = include_str!("../../../docs/sky.md")]
+    mod sky {}
+}

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: what a frame costs, and how that compares. Times are in milliseconds.
 
+mod commands;
 mod direct;
 mod growth;
 mod landscape;
@@ -62,6 +63,8 @@ enum Section {
     Streaming,
     /// The first frame of the game folder, and peak memory.
     StartUp,
+    /// The `benilla` command, and loading.
+    Commands,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -169,6 +172,7 @@ pub fn run(args: &Args) -> Result<()> {
             }
             (Section::World, Some(data)) => on_both(world::frames, data)?,
             (Section::Streaming, Some(data)) => on_both(world::streaming, data)?,
+            (Section::Commands, Some(data)) => commands::run(&bench, data)?,
             (Section::StartUp, Some(data)) => on_both(world::start_up, data)?,
         };
     }

@@ -1,11 +1,11 @@
 //! Terrain and glow against the baseline, on one adapter in one run.
 
 use anyhow::{Result, ensure};
-use benilla::glam::{Vec2, vec3};
+use benilla::glam::{Vec2, Vec3, vec3};
 use benilla::math::daylight::{TimeOfDay, sun_direction};
 use benilla::math::fog::Fog;
 use benilla::math::light::Sun;
-use benilla::{Camera, Glow, Overrides, PassTime, Picture, Scene, Show, View};
+use benilla::{AdapterKind, Camera, Glow, Overrides, PassTime, Picture, Scene, Show, View};
 use serde_json::{Value, json};
 
 use super::direct::Direct;
@@ -88,6 +88,18 @@ pub fn run(
         }
         ratios[&key] = json!(sums[0] / sums[1]);
         detail[&key] = json!(rows);
+    }
+
+    // A software driver's timestamps do not cover its work, so there glow is timed over no ground.
+    if bench.adapter.kind == AdapterKind::Software {
+        glow = [0.0; 2];
+        let up = view(bench, Camera::look_at(Vec3::Z * 5000.0, Vec3::Z * 6000.0));
+        let bare = View { show: Show { glow: false, ..up.show }, ..up.clone() };
+        for (view, sign) in [(up, 1.0), (bare, -1.0)] {
+            let path = |_| view.clone();
+            let costs = [Cost::of(&mut Baseline(&mut direct, path))?, cost(&mut ours, scene, path)?];
+            glow = [0, 1].map(|side| glow[side] + sign * costs[side].median);
+        }
     }
     ratios["glow"] = json!(glow[0] / glow[1]);
 

@@ -17,7 +17,7 @@ use super::measure::{Budget, Drawing, Subject, cost, median, ms, quantile};
 use super::{Args, Bench, Kind};
 
 pub const EYE: Vec3 = vec3(-8949.95, -132.49, 110.0);
-const MAP: &str = "Azeroth";
+pub const MAP: &str = "Azeroth";
 /// Reaches the corners of the view at the far clip.
 const RADIUS: f32 = 1300.0;
 
@@ -30,7 +30,7 @@ fn view(size: Size) -> View {
 }
 
 /// A figure for a map with parts missing would mislead.
-fn whole(report: Report) -> Result<()> {
+pub fn whole(report: Report) -> Result<()> {
     report.errors.into_iter().next().map_or(Ok(()), |error| Err(error.into()))
 }
 

@@ -54,6 +54,8 @@ pub struct Direct {
     lights: wgpu::Buffer,
     light_count: u32,
     queries: Option<wgpu::QuerySet>,
+    /// Whether the last frame wrote them all. Waiting for one that is unwritten never ends.
+    timed: bool,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
 }
 
@@ -129,7 +131,7 @@ impl Direct {
             gpu.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count })
         });
         let (depth, in_flight) = (gpu.target(size, TextureFormat::Depth32Float), VecDeque::new());
-        Ok(Self { gpu, tiles, passes, depth, globals, lights, light_count: 0, queries, in_flight })
+        Ok(Self { gpu, tiles, passes, depth, globals, lights, light_count: 0, queries, timed: false, in_flight })
     }
 
     pub fn set_lights(&mut self, scene: &Scene) {
@@ -171,7 +173,10 @@ impl Direct {
 
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let [r, g, b] = fog.color.as_dvec3().to_array();
-        for (pass, at) in self.passes.iter().zip(0..) {
+        let passes = if view.show.glow { &self.passes[..] } else { &self.passes[..1] };
+        let queries = self.queries.as_ref().filter(|_| view.show.glow);
+        self.timed = queries.is_some();
+        for (pass, at) in passes.iter().zip(0..) {
             let ops = wgpu::Operations {
                 load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
                 store: wgpu::StoreOp::Store,
@@ -193,7 +198,7 @@ impl Direct {
                         stencil_ops: None,
                     },
                 ),
-                timestamp_writes: self.queries.as_ref().map(|query_set| {
+                timestamp_writes: queries.map(|query_set| {
                     wgpu::RenderPassTimestampWrites {
                         query_set,
                         beginning_of_pass_write_index: Some(2 * at),
@@ -227,10 +232,8 @@ impl Direct {
 
     /// The times of the passes of the frame just drawn.
     pub fn passes(&mut self) -> Result<Vec<PassTime>> {
-        // With no frame in flight the queries may never have been written.
-        let drawn = !self.in_flight.is_empty();
         self.wait()?;
-        let Some(queries) = self.queries.as_ref().filter(|_| drawn) else { return Ok(Vec::new()) };
+        let Some(queries) = self.queries.as_ref().filter(|_| self.timed) else { return Ok(Vec::new()) };
         let size = (queries.count() * wgpu::QUERY_SIZE) as usize;
         let resolved =
             self.gpu.buffer(&vec![0; size], BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);

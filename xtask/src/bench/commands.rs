@@ -1,0 +1,124 @@
+//! The `benilla` command from start to file, and the loading behind it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use benilla::Scene;
+use benilla::data::{Files, World};
+use benilla::math::grid::{TILE_SIZE, TileId};
+use serde_json::{Value, json};
+
+use super::Bench;
+use super::measure::{Budget, median};
+use super::world::{MAP, whole};
+
+const REPEATS: Budget = Budget { least: 3, most: 9, time: Duration::from_secs(3) };
+/// The large map is this many copies of the folder's, side by side.
+const COPIES: u32 = 10;
+
+/// The command beside this program. Under cargo it is built first.
+fn command() -> Result<PathBuf> {
+    if let Some(cargo) = std::env::var_os("CARGO") {
+        let built = Command::new(cargo).args(["build", "--release", "--package", "benilla-cli"]).status()?;
+        ensure!(built.success(), "the benilla command did not build");
+    }
+    let path = std::env::current_exe()?.with_file_name(format!("benilla{}", std::env::consts::EXE_SUFFIX));
+    ensure!(path.exists(), "{} is missing", path.display());
+    Ok(path)
+}
+
+pub fn run(bench: &Bench, data: &Path) -> Result<Value> {
+    let (benilla, folder, data) = (command()?, tempfile::tempdir()?, data.canonicalize()?);
+    let call = |arguments: &str, data: Option<&Path>| {
+        let mut command = Command::new(&benilla);
+        command.args(arguments.split(' ')).current_dir(&folder);
+        if let Some(data) = data {
+            command.args(["--map", MAP, "--data"]).arg(data);
+        }
+        if !arguments.starts_with("glow") {
+            command.args(["--adapter", &bench.adapter.name]);
+        }
+        let output = command.output()?;
+        ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+        Ok(())
+    };
+    let time = |arguments, data| REPEATS.spend(|_| call(arguments, data)).map(|times| median(&times));
+    let mut report = json!({
+        "render_demo_ms": time("render -o out.png", None)?,
+        "render_map_ms": time("render -o out.png", Some(&data))?,
+        "render_map_4k_ms": time("render --size 3840x2160 -o 4k.png", Some(&data))?,
+        "glow_4k_ms": time("glow 4k.png -o out.png", None)?,
+        "open_archives_ms": median(&REPEATS.spend(|_| Ok(Files::open(&data).map(drop)?))?),
+    });
+
+    let (files, mut scene) = (Files::open(&data)?, Scene::new());
+    let mut world = World::open(&files, MAP, &mut scene)?;
+    let tiles = world.tiles().to_vec();
+    let loads = Budget { least: tiles.len(), most: tiles.len(), ..REPEATS };
+    report["load_tile_ms"] = json!(median(&loads.spend(|at| whole(world.load(&mut scene, [tiles[at]])))?));
+
+    let large = folder.path().join("large");
+    multiply(&files, &world, &data, &large)?;
+    for (data, count) in [(&data, tiles.len()), (&large, tiles.len() * COPIES as usize)] {
+        let begun = Instant::now();
+        call(&format!("map -o map-{count}"), Some(data))?;
+        report[format!("map_{count}_tiles_per_second")] = json!(count as f64 / begun.elapsed().as_secs_f64());
+    }
+    Ok(report)
+}
+
+/// Makes a game folder whose map is copies of the tiles of `world`, in a row from the west edge.
+fn multiply(files: &Files, world: &World, data: &Path, large: &Path) -> Result<()> {
+    let maps = large.join("World/Maps").join(MAP);
+    fs::create_dir_all(&maps)?;
+    for entry in fs::read_dir(data)? {
+        let entry = entry?;
+        if entry.file_type()?.is_file() {
+            fs::copy(entry.path(), large.join(entry.file_name()))?;
+        }
+    }
+    let columns = || world.tiles().iter().map(|tile| tile.column());
+    let (west, east) = columns().min().zip(columns().max()).context("the map has no tiles")?;
+    let mut present = Vec::new();
+    for (copy, &tile) in (0..COPIES).flat_map(|copy| world.tiles().iter().map(move |tile| (copy, tile))) {
+        let column = copy * (east - west + 1) + tile.column() - west;
+        let moved = TileId::new(column, tile.row()).context("the map is too wide to be multiplied")?;
+        let shift = ((f64::from(column) - f64::from(tile.column())) * TILE_SIZE) as f32;
+        let mut adt = files.require(world.map().tile_file(tile))?.bytes;
+        each_chunk(&mut adt, |tag, body| match tag {
+            b"KNCM" => edit(&mut body[108..], |y: f32| y - shift),
+            b"FDDM" => body.chunks_exact_mut(36).for_each(|doodad| {
+                edit(&mut doodad[4..], |id: u32| id.wrapping_mul(COPIES).wrapping_add(copy));
+                edit(&mut doodad[8..], |across: f32| across + shift);
+            }),
+            _ => {}
+        });
+        fs::write(maps.join(format!("{MAP}_{moved}.adt")), adt)?;
+        present.push(moved);
+    }
+    let mut wdt = files.require(world.map().file(".wdt"))?.bytes;
+    each_chunk(&mut wdt, |tag, body| {
+        if tag == b"NIAM" {
+            body.fill(0);
+            present.iter().for_each(|tile| body[8 * tile.index()] = 1);
+        }
+    });
+    Ok(fs::write(maps.join(format!("{MAP}.wdt")), wdt)?)
+}
+
+fn each_chunk(mut file: &mut [u8], mut visit: impl FnMut(&[u8; 4], &mut [u8])) {
+    while let Some((&mut [a, b, c, d, ref size @ ..], rest)) = file.split_first_chunk_mut::<8>() {
+        let length = rest.len().min(u32::from_le_bytes(*size) as usize);
+        let (body, next) = rest.split_at_mut(length);
+        visit(&[a, b, c, d], body);
+        file = next;
+    }
+}
+
+fn edit<T: bytemuck::Pod>(bytes: &mut [u8], change: impl Fn(T) -> T) {
+    let field = &mut bytes[..size_of::<T>()];
+    field.copy_from_slice(bytemuck::bytes_of(&change(bytemuck::pod_read_unaligned(field))));
+}
