@@ -22,10 +22,13 @@ const COPIES: u32 = 10;
 /// The command beside this program. Under cargo it is built first.
 fn command() -> Result<PathBuf> {
     if let Some(cargo) = std::env::var_os("CARGO") {
-        let built = Command::new(cargo).args(["build", "--release", "--package", "benilla-cli"]).status()?;
+        let built = Command::new(cargo)
+            .args(["build", "--release", "--package", "benilla-cli"])
+            .status()?;
         ensure!(built.success(), "the benilla command did not build");
     }
-    let path = std::env::current_exe()?.with_file_name(format!("benilla{}", std::env::consts::EXE_SUFFIX));
+    let path =
+        std::env::current_exe()?.with_file_name(format!("benilla{}", std::env::consts::EXE_SUFFIX));
     ensure!(path.exists(), "{} is missing", path.display());
     Ok(path)
 }
@@ -42,10 +45,15 @@ pub fn run(bench: &Bench, data: &Path) -> Result<Value> {
             command.args(["--adapter", &bench.adapter.name]);
         }
         let output = command.output()?;
-        ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+        ensure!(
+            output.status.success(),
+            "{command:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         Ok(())
     };
-    let time = |arguments, data| REPEATS.spend(|_| call(arguments, data)).map(|times| median(&times));
+    let time =
+        |arguments, data| REPEATS.spend(|_| call(arguments, data)).map(|times| median(&times));
     let mut report = json!({
         "render_demo_ms": time("render -o out.png", None)?,
         "render_map_ms": time("render -o out.png", Some(&data))?,
@@ -58,14 +66,16 @@ pub fn run(bench: &Bench, data: &Path) -> Result<Value> {
     let mut world = World::open(&files, MAP, &mut scene)?;
     let tiles = world.tiles().to_vec();
     let loads = Budget { least: tiles.len(), most: tiles.len(), ..REPEATS };
-    report["load_tile_ms"] = json!(median(&loads.spend(|at| whole(world.load(&mut scene, [tiles[at]])))?));
+    report["load_tile_ms"] =
+        json!(median(&loads.spend(|at| whole(world.load(&mut scene, [tiles[at]])))?));
 
     let large = folder.path().join("large");
     multiply(&files, &world, &data, &large)?;
     for (data, count) in [(&data, tiles.len()), (&large, tiles.len() * COPIES as usize)] {
         let begun = Instant::now();
         call(&format!("map -o map-{count}"), Some(data))?;
-        report[format!("map_{count}_tiles_per_second")] = json!(count as f64 / begun.elapsed().as_secs_f64());
+        report[format!("map_{count}_tiles_per_second")] =
+            json!(count as f64 / begun.elapsed().as_secs_f64());
     }
     Ok(report)
 }
@@ -83,11 +93,14 @@ fn multiply(files: &Files, world: &World, data: &Path, large: &Path) -> Result<(
     let columns = || world.tiles().iter().map(|tile| tile.column());
     let (west, east) = columns().min().zip(columns().max()).context("the map has no tiles")?;
     let mut present = Vec::new();
-    for (copy, &tile) in (0..COPIES).flat_map(|copy| world.tiles().iter().map(move |tile| (copy, tile))) {
+    for (copy, &tile) in
+        (0..COPIES).flat_map(|copy| world.tiles().iter().map(move |tile| (copy, tile)))
+    {
         let column = copy * (east - west + 1) + tile.column() - west;
-        let moved = TileId::new(column, tile.row()).context("the map is too wide to be multiplied")?;
+        let moved =
+            TileId::new(column, tile.row()).context("the map is too wide to be multiplied")?;
         let shift = ((f64::from(column) - f64::from(tile.column())) * TILE_SIZE) as f32;
-        let mut adt = files.require(world.map().tile_file(tile))?.bytes;
+        let mut adt = files.require(world.map().tile_file(tile))?.bytes().to_vec();
         each_chunk(&mut adt, |tag, body| match tag {
             b"KNCM" => edit(&mut body[108..], |y: f32| y - shift),
             b"FDDM" => body.chunks_exact_mut(36).for_each(|doodad| {
@@ -99,7 +112,7 @@ fn multiply(files: &Files, world: &World, data: &Path, large: &Path) -> Result<(
         fs::write(maps.join(format!("{MAP}_{moved}.adt")), adt)?;
         present.push(moved);
     }
-    let mut wdt = files.require(world.map().file(".wdt"))?.bytes;
+    let mut wdt = files.require(format!("World/Maps/{MAP}/{MAP}.wdt").as_str())?.bytes().to_vec();
     each_chunk(&mut wdt, |tag, body| {
         if tag == b"NIAM" {
             body.fill(0);

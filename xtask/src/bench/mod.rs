@@ -2,6 +2,7 @@
 
 mod commands;
 mod direct;
+mod formulas;
 mod growth;
 mod landscape;
 mod measure;
@@ -65,6 +66,8 @@ enum Section {
     StartUp,
     /// The `benilla` command, and loading.
     Commands,
+    /// Each formula in bulk, in nanoseconds a call.
+    Formulas,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -159,6 +162,7 @@ pub fn run(args: &Args) -> Result<()> {
                 ratios
             }
             (Section::Growth, _) => growth::run(&bench, &mut land.scene()?, &mut land)?,
+            (Section::Formulas, _) => json!(formulas::time()),
             (_, None) => json!("not run: it needs --data or BENILLA_TEST_DATA"),
             (Section::WorldRatios, Some(data)) => {
                 let (ratios, detail) = ratios::run(

@@ -97,7 +97,8 @@ pub fn run(
         let bare = View { show: Show { glow: false, ..up.show }, ..up.clone() };
         for (view, sign) in [(up, 1.0), (bare, -1.0)] {
             let path = |_| view.clone();
-            let costs = [Cost::of(&mut Baseline(&mut direct, path))?, cost(&mut ours, scene, path)?];
+            let costs =
+                [Cost::of(&mut Baseline(&mut direct, path))?, cost(&mut ours, scene, path)?];
             glow = [0, 1].map(|side| glow[side] + sign * costs[side].median);
         }
     }

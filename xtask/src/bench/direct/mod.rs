@@ -131,7 +131,18 @@ impl Direct {
             gpu.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count })
         });
         let (depth, in_flight) = (gpu.target(size, TextureFormat::Depth32Float), VecDeque::new());
-        Ok(Self { gpu, tiles, passes, depth, globals, lights, light_count: 0, queries, timed: false, in_flight })
+        Ok(Self {
+            gpu,
+            tiles,
+            passes,
+            depth,
+            globals,
+            lights,
+            light_count: 0,
+            queries,
+            timed: false,
+            in_flight,
+        })
     }
 
     pub fn set_lights(&mut self, scene: &Scene) {
@@ -198,12 +209,10 @@ impl Direct {
                         stencil_ops: None,
                     },
                 ),
-                timestamp_writes: queries.map(|query_set| {
-                    wgpu::RenderPassTimestampWrites {
-                        query_set,
-                        beginning_of_pass_write_index: Some(2 * at),
-                        end_of_pass_write_index: Some(2 * at + 1),
-                    }
+                timestamp_writes: queries.map(|query_set| wgpu::RenderPassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: Some(2 * at),
+                    end_of_pass_write_index: Some(2 * at + 1),
                 }),
                 ..Default::default()
             });
@@ -233,7 +242,9 @@ impl Direct {
     /// The times of the passes of the frame just drawn.
     pub fn passes(&mut self) -> Result<Vec<PassTime>> {
         self.wait()?;
-        let Some(queries) = self.queries.as_ref().filter(|_| self.timed) else { return Ok(Vec::new()) };
+        let Some(queries) = self.queries.as_ref().filter(|_| self.timed) else {
+            return Ok(Vec::new());
+        };
         let size = (queries.count() * wgpu::QUERY_SIZE) as usize;
         let resolved =
             self.gpu.buffer(&vec![0; size], BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
