@@ -36,6 +36,17 @@ pub(super) fn vertices(liquid: &Liquid, uv_per_cell: f32) -> Vec<LiquidVertex> {
     liquid.points.iter().zip(0..).map(vertex).collect()
 }
 
+/// One liquid of a chunk in view.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct WetChunk {
+    pub at: ChunkId,
+    pub kind: LiquidKind,
+    /// The place of its first vertex.
+    pub vertices: u32,
+    pub pattern: Pattern,
+    pub lights: Chosen,
+}
+
 #[derive(Debug)]
 enum Triangles {
     Shared(Pattern),
@@ -57,15 +68,9 @@ pub(super) struct Liquids {
 }
 
 impl Liquids {
-    pub fn add_chunk(
-        &mut self,
-        shot: &Shot,
-        at: ChunkId,
-        liquid: &Liquid,
-        (vertices, pattern): (u32, Pattern),
-        lights: Chosen,
-    ) {
-        let (look, offset) = match liquid.kind {
+    pub fn add_chunk(&mut self, shot: &Shot, wet: &WetChunk) {
+        let WetChunk { at, kind, vertices, pattern, lights } = *wet;
+        let (look, offset) = match kind {
             LiquidKind::River => (LiquidLook::River, Offset::RIVER),
             LiquidKind::Ocean => (LiquidLook::Ocean, Offset::OCEAN),
             LiquidKind::Magma | LiquidKind::Slime => (LiquidLook::Opaque, Offset::NONE),
@@ -78,13 +83,12 @@ impl Liquids {
             look: look as u32,
             corner: shot.corner(at),
             vertices,
-            stride: liquid.stride(),
+            stride: water::VERTICES_PER_SIDE,
             fog: FogKind::Scene as u32,
             ..LiquidRecord::default()
         };
         let cells = if let Pattern::Wet(cells) = pattern { cells } else { 0 };
-        let order =
-            (offset, liquid.kind, cells, u64::from(at.row()) << 32 | u64::from(at.column()));
+        let order = (offset, kind, cells, u64::from(at.row()) << 32 | u64::from(at.column()));
         self.seen.push(Seen { order, triangles: Triangles::Shared(pattern), record });
     }
 

@@ -8,6 +8,7 @@ mod heap;
 mod horizon;
 mod liquids;
 mod marks;
+mod memo;
 mod models;
 mod pages;
 mod painter;
@@ -46,6 +47,7 @@ pub(crate) struct Planner {
     globals: globals::Globals,
     targets: targets::Targets,
     terrain: terrain::Terrain,
+    horizon: horizon::Horizon,
     liquids: liquids::Liquids,
     models: models::Models,
     buildings: buildings::Buildings,
@@ -62,6 +64,7 @@ impl Planner {
             globals: Default::default(),
             targets: Default::default(),
             terrain: Default::default(),
+            horizon: Default::default(),
             liquids: Default::default(),
             models: Default::default(),
             buildings: Default::default(),
@@ -108,7 +111,7 @@ impl Planner {
         if view.show.models {
             self.models.paint(&shot, painter);
         }
-        horizon::paint(&shot, painter);
+        self.horizon.paint(&shot, painter);
         self.liquids.paint(&shot, painter);
         self.marks.paint(&shot, painter);
 

@@ -7,7 +7,8 @@ use glam::{Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::heap::Span;
-use super::liquids::{self, Liquids};
+use super::liquids::{self, Liquids, WetChunk};
+use super::memo::Memo;
 use super::painter::Painter;
 use super::queue::{Item, solid};
 use super::shot::Shot;
@@ -20,12 +21,10 @@ use crate::{Chunk, Scene};
 
 /// Chunks are batched within bands of depth, each twice as deep as the last. This is the first.
 const NEAREST_BAND: f32 = 64.0;
-
 /// In so many bands, each chunk is a draw of its own.
 const NEAR_BANDS: u32 = 2;
-
 /// Chunks that are all fog come after every band.
-const FOGGED_BAND: u32 = 63;
+const FOGGED_BAND: u32 = u32::BITS + 1;
 /// Enough for every chunk of a map.
 const PLACE_BITS: u32 = 2 * CHUNKS_PER_MAP.ilog2();
 
@@ -72,6 +71,9 @@ pub(super) struct Terrain {
     seen: Vec<Seen>,
     /// The key of each of `seen`.
     order: Vec<u64>,
+    wet: Vec<WetChunk>,
+    /// The revisions of terrain and lights, the fog's end, anisotropy, and whether water shows.
+    memo: Memo<([u64; 2], f32, u8, bool)>,
 }
 
 impl Resident {
@@ -166,8 +168,20 @@ fn animate(record: &mut ChunkRecord, chunk: &Chunk, shot: &Shot, painter: &mut P
 impl Terrain {
     /// Queues the chunks in view, and hands their liquids over.
     pub fn paint(&mut self, shot: &Shot, painter: &mut Painter, liquids: &mut Liquids) {
+        let Shot { scene, view, .. } = shot;
+        let revisions = [scene.terrain.revision, scene.lights.placement];
+        if self.memo.is_stale(shot, (revisions, shot.fog().end, view.anisotropy, view.show.water)) {
+            self.cull(shot, painter);
+        }
+        painter.stats.chunks = self.seen.len();
+        self.queue(painter);
+        self.wet.iter().for_each(|wet| liquids.add_chunk(shot, wet));
+    }
+
+    fn cull(&mut self, shot: &Shot, painter: &mut Painter) {
         self.seen.clear();
         self.order.clear();
+        self.wet.clear();
         let fog = shot.fog();
         for tile in shot.scene.tiles().filter(|tile| shot.frustum.sees(tile.bounds())) {
             let residents = self.tiles.entry(tile.identity).or_default();
@@ -207,6 +221,8 @@ impl Terrain {
                     seen.record.lights = resident.lights(at, summary, shot.scene);
                     if surface.program == Program::TerrainGeneral {
                         animate(&mut seen.record, &placed().chunk, shot, painter);
+                        // Its record names a place in this frame's stream.
+                        self.memo.forget();
                     }
                     band = u32::BITS - ((depth / NEAREST_BAND) as u32).leading_zeros();
                     let spread = depth + CHUNK_SIZE as f32;
@@ -227,13 +243,12 @@ impl Terrain {
                 let held =
                     residents[number].liquids(&placed.chunk, summary.revisions.liquids, painter);
                 for (liquid, (vertices, pattern)) in placed.chunk.liquids.iter().zip(held) {
-                    liquids.add_chunk(shot, at, liquid, (vertices.first, *pattern), lights);
+                    let (kind, vertices) = (liquid.kind, vertices.first);
+                    self.wet.push(WetChunk { at, kind, vertices, pattern: *pattern, lights });
                 }
             }
         }
         self.order.sort_unstable();
-        painter.stats.chunks = self.seen.len();
-        self.queue(painter);
     }
 
     fn queue(&self, painter: &mut Painter) {

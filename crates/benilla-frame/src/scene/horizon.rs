@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2};
 
 use super::Scene;
 use super::shared::Shared;
-use crate::Bounds;
+use crate::{Bounds, unique};
 
 /// One tile of a WDL: heights in yards, row by row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +52,7 @@ impl Scene {
     /// Sets one tile of the horizon, or with `None` removes it.
     pub fn set_horizon(&mut self, id: TileId, tile: Option<&HorizonTile>) {
         let patches = tile.map(|tile| Shared::new([0, 1, 2, 3].map(|at| tile.patch(id, at))));
+        self.terrain.revision = unique();
         match patches {
             Some(patches) => self.horizon.insert(id, patches),
             None => self.horizon.remove(&id),

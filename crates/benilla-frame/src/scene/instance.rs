@@ -172,6 +172,8 @@ pub(crate) struct Instances {
     pub index: Index,
     /// Those with a rig, whose pose may take them anywhere.
     pub rigged: FxHashSet<InstanceId>,
+    /// A new number whenever an instance or a pose changes.
+    pub revision: u64,
     flickering: Vec<InstanceId>,
     palette: Vec<Affine3A>,
 }
@@ -179,6 +181,7 @@ pub(crate) struct Instances {
 impl Instances {
     fn enter(&mut self, id: InstanceId, now: Duration, lights: &mut Lights) -> Result<(), Error> {
         let standing = self.pool.get_mut(id)?;
+        self.revision = unique();
         standing.shine(now, lights, &mut self.palette);
         if standing.instance.model.0.lights_change {
             self.flickering.push(id);
@@ -192,6 +195,7 @@ impl Instances {
 
     fn leave(&mut self, id: InstanceId) -> Result<(), Error> {
         let standing = self.pool.get(id)?;
+        self.revision = unique();
         if standing.instance.model.0.lights_change {
             self.flickering.retain(|other| *other != id);
         }

@@ -78,6 +78,7 @@ impl Scene {
     /// Frees a slot and clears its tint. Instances that name the rig draw as if they had none.
     pub fn remove_rig(&mut self, id: RigId) -> Result<(), Error> {
         self.set_tint(id, Tint::NONE)?;
+        self.set_pose(id, &[])?;
         self.rigs.remove(id).map(drop)
     }
 
@@ -94,6 +95,7 @@ impl Scene {
         Error::check_limit("bones", bones.len() as u64, limits::BONES as u64)?;
         Error::require(bones.iter().all(limits::is_transform), "pose", "a bone is out of bounds")?;
         bones.clone_into(&mut self.rigs.get_mut(id)?.pose);
+        self.instances.revision = unique();
         Ok(())
     }
 

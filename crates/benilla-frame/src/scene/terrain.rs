@@ -8,11 +8,13 @@ use glam::{Vec2, Vec3};
 
 use super::tile::{Placed, neighbour, weld};
 use super::{Chunk, InLiquid, Scene, Tile};
-use crate::Error;
+use crate::{Error, unique};
 
 #[derive(Debug, Default)]
 pub(crate) struct Terrain {
     pub tiles: BTreeMap<TileId, Tile>,
+    /// A new number whenever a chunk or the horizon changes.
+    pub revision: u64,
 }
 
 impl Terrain {
@@ -36,7 +38,9 @@ impl Terrain {
             .find_map(|liquid| InLiquid::test(liquid.kind, liquid.surface(at)?, point))
     }
 
+    /// Ends every change.
     fn reweld(&mut self, chunks: impl Iterator<Item = ChunkId>) {
+        self.revision = unique();
         for at in chunks {
             let welded = weld(at, |other| self.get(other));
             if let Some((tile, welded)) = self.tiles.get_mut(&at.tile()).zip(welded) {

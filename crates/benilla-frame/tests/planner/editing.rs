@@ -124,17 +124,20 @@ fn tile(inside: ChunkId, chunk: impl Fn(ChunkId) -> Option<benilla_frame::Chunk>
 }
 
 proptest! {
-    #![proptest_config(crate::config(24))]
+    #![proptest_config(crate::config(16))]
 
     #[test]
     fn an_edited_scene_draws_what_a_fresh_one_does(
         steps in prop::collection::vec((0..18u8, any::<Index>(), any::<u8>(), spot(60.0)), 1..40),
     ) {
         let mut editor = Editor { scene: land(2, |at| painted(at, 77)), ..Editor::default() };
-        let mut renderer = Renderer::new(CpuBackend::new());
+        let [mut renderer, mut steady] = [(); 2].map(|()| Renderer::new(CpuBackend::new()));
         let view = plain(Camera::look_at(CENTER + vec3(-80.0, 10.0, 70.0), CENTER));
         for step in steps {
             editor.apply(step);
+            // One camera stands still, so that only an edit makes it plan anew.
+            let now = Renderer::new(CpuBackend::new()).render(&editor.scene, &view).unwrap();
+            prop_assert!(steady.render(&editor.scene, &view).unwrap() == now);
             // Other views, so that some edits are met late and under other settings.
             let (seed, size) = (step.2, Size::new(8 + u32::from(step.2 % 2), 8));
             let camera = if seed % 3 == 0 { Camera::look_at(CENTER + Vec3::Z * 9.0, step.3) } else { view.camera };

@@ -20,7 +20,8 @@ struct Varyings {
     @location(1) primary: vec3f,
     // Of a white sun. The colour is at most 1, so it can be multiplied in after the clamp.
     @location(2) sheen: f32,
-    @location(3) @interpolate(flat) map: vec2f,
+    // The corner of its map in the page, as two halves.
+    @location(3) @interpolate(flat) map: u32,
     @location(4) @interpolate(flat) chunk: u32,
 }
 
@@ -38,7 +39,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         terrain_vertex_uv(index),
         light_primary(environment.sun, normal, points),
         light_sheen(white_sun, normal, to_eye(position), LIGHT_SHININESS).x,
-        vec2f(vec2(chunk.map % CODES_PAGE_MAPS, chunk.map / CODES_PAGE_MAPS)) / f32(CODES_PAGE_MAPS),
+        pack2x16float(vec2f(vec2(chunk.map % CODES_PAGE_MAPS, chunk.map / CODES_PAGE_MAPS)) / f32(CODES_PAGE_MAPS)),
         instance,
     );
 }
@@ -71,7 +72,7 @@ fn mix_nibbles(gathered: vec4f, shares: vec4f) -> vec2f {
 fn sample_map(in: Varyings) -> vec4f {
     let texels = terrain_clamp_map_uv(in.uv) * f32(TERRAIN_MAP_SIZE) + 0.5;
     let whole = floor(texels);
-    let corner = in.map + whole / f32(CODES_PAGE_MAPS * TERRAIN_MAP_SIZE);
+    let corner = unpack2x16float(in.map) + whole / f32(CODES_PAGE_MAPS * TERRAIN_MAP_SIZE);
     let t = texels - whole;
     let shares = vec4(1.0 - t.x, t.x, t.x, 1.0 - t.x) * vec4(t.y, t.y, 1.0 - t.y, 1.0 - t.y);
     if GENERAL {

@@ -114,7 +114,7 @@ pub const MUTANTS: &[Mutant] = mutants! {
         "all(projected >= vec3(0.0)) && all(projected <= vec3(1.0))" => "true",
     }
     "sprites ignore their vertex alpha" in "programs/sprite", "effect-order", {
-        "in.color.rgb, in.color.a)" => "in.color.rgb, 1.0)",
+        "in.mode, texel, in.color.rgb, in.color.a)" => "in.mode, texel, in.color.rgb, 1.0)",
     }
     "the sky's colours not interpolated" in "programs/sprite", "sky-gradient", {
         "@location(1) color" => "@location(1) @interpolate(flat) color",

@@ -8,6 +8,7 @@ use benilla_math::model::distance_fade;
 use benilla_math::order::{Offset, Rung, SortKey};
 use glam::{Affine3A, Vec3};
 
+use super::memo::Memo;
 use super::painter::Painter;
 use super::queue::Item;
 use super::shot::Shot;
@@ -39,6 +40,8 @@ struct Ready {
 #[derive(Debug, Default)]
 pub(super) struct Models {
     seen: Vec<Seen>,
+    /// The revision of the instances.
+    memo: Memo<u64>,
     ready: Vec<Ready>,
     /// By slot: the instance's revision and the placement of lights for which they were chosen.
     lights: Vec<([u64; 2], Chosen)>,
@@ -60,8 +63,11 @@ fn rigged_hull(standing: &Standing, pose: &[Affine3A]) -> (Vec3, f32) {
 impl Models {
     pub fn paint(&mut self, shot: &Shot, painter: &mut Painter) {
         let mut seen = std::mem::take(&mut self.seen);
-        cull(shot, &mut seen);
-        seen.sort_unstable_by_key(|seen| seen.order);
+        if self.memo.is_stale(shot, shot.scene.instances.revision) {
+            seen.clear();
+            cull(shot, &mut seen);
+            seen.sort_unstable_by_key(|seen| seen.order);
+        }
         painter.stats.instances = seen.len();
         let pool = &shot.scene.instances.pool;
         for run in seen.chunk_by(|a, b| a.model == b.model) {
@@ -69,7 +75,6 @@ impl Models {
                 self.paint_run(shot, painter, &first.instance.model, run);
             }
         }
-        seen.clear();
         self.seen = seen;
     }
 
