@@ -9,9 +9,6 @@ pub enum Error {
     /// The handle's object was removed, or belongs to another scene.
     #[error("the {0} is not in this scene: it was removed, or never added")]
     Stale(&'static str),
-    /// The object cannot be removed while something else in the scene uses it.
-    #[error("the {0} is still in use")]
-    InUse(&'static str),
     /// A value is malformed.
     #[error("invalid {what}: {why}")]
     Invalid {

@@ -16,7 +16,7 @@ pub fn run(bench: &Bench, scene: &mut Scene, land: &mut Landscape) -> Result<Val
     land.plant(scene, 3000)?;
     let mut report = json!({});
     let mut last = cost(&mut renderer, scene, path)?;
-    report["base"] = json!({ "instances": renderer.stats().instances, "cost": last });
+    report["base"] = json!({ "instances": renderer.plain.stats().instances, "cost": last });
     for kind in [Kind::Vulkan, Kind::Cpu] {
         report[format!("base_{kind}")] = json!(cost(&mut bench.renderer(kind)?, scene, path)?);
     }
@@ -29,7 +29,7 @@ pub fn run(bench: &Bench, scene: &mut Scene, land: &mut Landscape) -> Result<Val
     for (key, grow) in steps {
         grow(land, scene)?;
         let now = cost(&mut renderer, scene, path)?;
-        let (factor, instances) = (now.median / last.median, renderer.stats().instances);
+        let (factor, instances) = (now.median / last.median, renderer.plain.stats().instances);
         report[key] = json!({ "factor": factor, "instances": instances, "cost": now });
         last = now;
     }

@@ -53,8 +53,8 @@ pub trait Subject {
     /// Starts a frame, waiting only so that few are in flight.
     fn draw(&mut self, frame: usize) -> Result<()>;
     fn wait(&mut self) -> Result<()>;
-    /// Waits for the last frame, and returns the times of its passes.
-    fn passes(&mut self) -> Result<Vec<PassTime>>;
+    /// Draws a frame with timestamps, which the others go without, and returns their times.
+    fn passes(&mut self, frame: usize) -> Result<Vec<PassTime>>;
     /// How long the last frame spent in the backend's `submit`.
     fn submit_time(&self) -> Option<Duration> {
         None
@@ -89,11 +89,14 @@ impl Cost {
         let (mut plans, mut submits, mut passes) = (vec![], vec![], BTreeMap::<_, Vec<f64>>::new());
         SERIAL.spend(|frame| {
             let begun = Instant::now();
-            subject.draw(frame * RUN.most / SERIAL.most)?;
+            subject.draw(frame)?;
             let (whole, submit) = (begun.elapsed(), subject.submit_time());
             plans.push(ms(whole - submit.unwrap_or_default()));
             submits.extend(submit.map(ms));
-            for pass in subject.passes()? {
+            subject.wait()
+        })?;
+        SERIAL.spend(|frame| {
+            for pass in subject.passes(frame * RUN.most / SERIAL.most)? {
                 passes.entry(pass.label).or_default().push(ms(pass.time));
             }
             Ok(())
@@ -122,9 +125,17 @@ pub struct Timed {
     last: Duration,
 }
 
-impl Timed {
-    pub fn renderer(inner: Box<dyn Backend>) -> Renderer<Self> {
-        Renderer::new(Self { inner, last: Duration::ZERO })
+/// Two renderers on one adapter. Timestamps cost time themselves, so only one takes them.
+pub struct Renderers {
+    pub plain: Renderer<Timed>,
+    stamped: Renderer<Box<dyn Backend>>,
+}
+
+impl Renderers {
+    /// `open` is told whether to time passes.
+    pub fn new(open: impl Fn(bool) -> Result<Box<dyn Backend>>) -> Result<Self> {
+        let plain = Renderer::new(Timed { inner: open(false)?, last: Duration::ZERO });
+        Ok(Self { plain, stamped: Renderer::new(open(true)?) })
     }
 }
 
@@ -154,31 +165,39 @@ impl Backend for Timed {
 
 /// A renderer on a scene. `step` moves the scene on to a frame, and returns its view.
 pub struct Drawing<'a, F> {
-    pub renderer: &'a mut Renderer<Timed>,
+    pub renderer: &'a mut Renderers,
     pub scene: &'a mut Scene,
     pub step: F,
 }
 
+impl<F: FnMut(&mut Scene, usize) -> View> Drawing<'_, F> {
+    fn view(&mut self, frame: usize) -> View {
+        self.scene.set_time(Duration::from_secs(frame as u64) / 60);
+        (self.step)(self.scene, frame)
+    }
+}
+
 impl<F: FnMut(&mut Scene, usize) -> View> Subject for Drawing<'_, F> {
     fn draw(&mut self, frame: usize) -> Result<()> {
-        self.scene.set_time(Duration::from_secs(frame as u64) / 60);
-        let view = (self.step)(self.scene, frame);
-        Ok(self.renderer.draw(self.scene, &view)?)
+        let view = self.view(frame);
+        Ok(self.renderer.plain.draw(self.scene, &view)?)
     }
     fn wait(&mut self) -> Result<()> {
-        Ok(self.renderer.backend_mut().wait()?)
+        Ok(self.renderer.plain.backend_mut().wait()?)
     }
-    fn passes(&mut self) -> Result<Vec<PassTime>> {
-        Ok(self.renderer.backend_mut().timings()?)
+    fn passes(&mut self, frame: usize) -> Result<Vec<PassTime>> {
+        let view = self.view(frame);
+        self.renderer.stamped.draw(self.scene, &view)?;
+        Ok(self.renderer.stamped.backend_mut().timings()?)
     }
     fn submit_time(&self) -> Option<Duration> {
-        Some(self.renderer.backend().last)
+        Some(self.renderer.plain.backend().last)
     }
 }
 
 /// The cost of a scene from the views of a path.
 pub fn cost(
-    renderer: &mut Renderer<Timed>,
+    renderer: &mut Renderers,
     scene: &mut Scene,
     path: impl Fn(usize) -> View,
 ) -> Result<Cost> {

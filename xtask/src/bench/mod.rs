@@ -13,14 +13,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use benilla::{
-    Adapter, AdapterKind, Backend, BackendOptions, CpuBackend, Renderer, Size, VulkanBackend,
-    WgpuBackend,
+    Adapter, AdapterKind, Backend, BackendOptions, CpuBackend, Size, VulkanBackend, WgpuBackend,
 };
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use landscape::Landscape;
-use measure::Timed;
+use measure::Renderers;
 
 /// The seed of the landscape and the cameras that the code was tuned on.
 const TUNING_SEED: u64 = 1;
@@ -99,8 +98,8 @@ fn parse_size(text: &str) -> Result<Size> {
 }
 
 impl Args {
-    fn options(&self, timings: bool) -> BackendOptions {
-        BackendOptions { adapter: self.adapter.clone(), timings, ..BackendOptions::default() }
+    fn options(&self) -> BackendOptions {
+        BackendOptions { adapter: self.adapter.clone(), ..BackendOptions::default() }
     }
 }
 
@@ -111,13 +110,11 @@ struct Bench {
 }
 
 impl Bench {
-    fn renderer(&self, kind: Kind) -> Result<Renderer<Timed>> {
-        let adapter = Some(self.adapter.name.clone());
-        Ok(Timed::renderer(kind.open(&BackendOptions {
-            adapter,
-            timings: true,
-            validation: false,
-        })?))
+    fn renderer(&self, kind: Kind) -> Result<Renderers> {
+        let adapter = || Some(self.adapter.name.clone());
+        Renderers::new(|timings| {
+            kind.open(&BackendOptions { adapter: adapter(), timings, validation: false })
+        })
     }
 }
 
@@ -128,7 +125,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(kind) = args.first_frame {
         return world::first_frame(args, &data.context("no game folder")?, kind);
     }
-    let adapter = Kind::Wgpu.open(&args.options(false))?.adapter().clone();
+    let adapter = Kind::Wgpu.open(&args.options())?.adapter().clone();
     let fitting = if adapter.kind == AdapterKind::Software {
         Size::new(1280, 720)
     } else {

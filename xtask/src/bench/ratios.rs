@@ -26,8 +26,8 @@ impl<F: Fn(usize) -> View> Subject for Baseline<'_, F> {
     fn wait(&mut self) -> Result<()> {
         self.0.wait()
     }
-    fn passes(&mut self) -> Result<Vec<PassTime>> {
-        self.0.passes()
+    fn passes(&mut self, frame: usize) -> Result<Vec<PassTime>> {
+        self.0.passes(&self.1(frame))
     }
 }
 
@@ -71,7 +71,7 @@ pub fn run(
         let (key, mut sums, mut rows) = (format!("frame_{lights}_lights"), [0.0; 2], Vec::new());
         for (at, &camera) in cameras.iter().enumerate() {
             let still = view(bench, camera);
-            let same = agreement(&ours.render(scene, &still)?, &direct.render(&still)?);
+            let same = agreement(&ours.plain.render(scene, &still)?, &direct.render(&still)?);
             ensure!(
                 same >= SAME_PICTURE,
                 "the baseline draws another picture: {same:.4} of pixels agree"
@@ -106,9 +106,9 @@ pub fn run(
 
     // From above and with no fog, every chunk of every tile is uploaded whole.
     let above = Camera::top_down(center.extend(2000.0).as_dvec3(), 40_000.0);
-    ours.render(scene, &view(bench, above))?;
-    let bytes =
-        [direct.terrain_bytes(), ours.stats().terrain_bytes].map(|all| all / scene.tiles().count());
+    ours.plain.render(scene, &view(bench, above))?;
+    let bytes = [direct.terrain_bytes(), ours.plain.stats().terrain_bytes]
+        .map(|all| all / scene.tiles().count());
     ratios["tile_memory"] = json!(bytes[0] as f64 / bytes[1] as f64);
     detail["tile_bytes"] = json!({ "baseline": bytes[0], "ours": bytes[1] });
     Ok((ratios, detail))

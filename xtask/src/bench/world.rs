@@ -82,7 +82,7 @@ pub fn frames(bench: &Bench, data: &Path, kind: Kind) -> Result<Value> {
     report["doodads"] = json!(cost(&mut renderer, &mut scene, |_| still.clone())?);
     let path = |frame| View { camera: moving(still.camera, frame), ..still.clone() };
     report["doodads_moving"] = json!(cost(&mut renderer, &mut scene, path)?);
-    let stats = renderer.stats();
+    let stats = renderer.plain.stats();
     report["drawn"] = json!({ "draws": stats.draws, "triangles": stats.triangles, "chunks": stats.chunks, "instances": stats.instances });
     Ok(report)
 }
@@ -125,7 +125,7 @@ pub fn first_frame(args: &Args, data: &Path, kind: Kind) -> Result<()> {
             whole(world.load_view(&mut scene, &still.camera, still.size))?;
             anyhow::Ok((world, scene))
         });
-        (kind.open(&args.options(false)).map(benilla::Renderer::new), loading.join())
+        (kind.open(&args.options()).map(benilla::Renderer::new), loading.join())
     });
     let (mut renderer, (mut world, mut scene)) =
         (renderer?, loaded.ok().context("loading panicked")??);

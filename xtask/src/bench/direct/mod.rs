@@ -54,8 +54,6 @@ pub struct Direct {
     lights: wgpu::Buffer,
     light_count: u32,
     queries: Option<wgpu::QuerySet>,
-    /// Whether the last frame wrote them all. Waiting for one that is unwritten never ends.
-    timed: bool,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
 }
 
@@ -131,18 +129,7 @@ impl Direct {
             gpu.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count })
         });
         let (depth, in_flight) = (gpu.target(size, TextureFormat::Depth32Float), VecDeque::new());
-        Ok(Self {
-            gpu,
-            tiles,
-            passes,
-            depth,
-            globals,
-            lights,
-            light_count: 0,
-            queries,
-            timed: false,
-            in_flight,
-        })
+        Ok(Self { gpu, tiles, passes, depth, globals, lights, light_count: 0, queries, in_flight })
     }
 
     pub fn set_lights(&mut self, scene: &Scene) {
@@ -159,6 +146,10 @@ impl Direct {
 
     /// Starts a frame. The view must override the sun and the fog.
     pub fn draw(&mut self, view: &View) -> Result<()> {
+        self.submit(view, None)
+    }
+
+    fn submit(&mut self, view: &View, queries: Option<&wgpu::QuerySet>) -> Result<()> {
         if self.in_flight.len() >= FRAMES_IN_FLIGHT {
             self.gpu.wait(self.in_flight.pop_front())?;
         }
@@ -185,8 +176,6 @@ impl Direct {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let [r, g, b] = fog.color.as_dvec3().to_array();
         let passes = if view.show.glow { &self.passes[..] } else { &self.passes[..1] };
-        let queries = self.queries.as_ref().filter(|_| view.show.glow);
-        self.timed = queries.is_some();
         for (pass, at) in passes.iter().zip(0..) {
             let ops = wgpu::Operations {
                 load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
@@ -239,12 +228,14 @@ impl Direct {
         self.gpu.wait(None)
     }
 
-    /// The times of the passes of the frame just drawn.
-    pub fn passes(&mut self) -> Result<Vec<PassTime>> {
-        self.wait()?;
-        let Some(queries) = self.queries.as_ref().filter(|_| self.timed) else {
+    /// Draws a frame, and returns the times of its passes.
+    pub fn passes(&mut self, view: &View) -> Result<Vec<PassTime>> {
+        // With no glow some queries would go unwritten, and a wait for those never ends.
+        let Some(queries) = &self.queries.clone().filter(|_| view.show.glow) else {
             return Ok(Vec::new());
         };
+        self.submit(view, Some(queries))?;
+        self.wait()?;
         let size = (queries.count() * wgpu::QUERY_SIZE) as usize;
         let resolved =
             self.gpu.buffer(&vec![0; size], BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
