@@ -56,14 +56,11 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    var texel: vec4f;
+    let texel = sample_first(in.uv, camera.mip_bias);
     if KEYED {
-        texel = sample_keyed(in.uv, camera.mip_bias);
         if !blend_passes_alpha_test(texel.a, in.threshold) {
             discard;
         }
-    } else {
-        texel = textureSampleBias(first_image, first_sampler, in.uv, camera.mip_bias);
     }
     let color = wmo_shade(in.surface, texel.rgb, in.lit, in.color);
     let alpha = select(1.0, texel.a, KEYED && in.mode > WMO_KEY);

@@ -65,7 +65,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let texel = textureSample(first_image, first_sampler, in.uv);
+    let texel = sample_first(in.uv, 0.0);
     var color = vec4(texel.rgb, 1.0);
     if in.look == CODES_EXTERIOR_WATER {
         color = water_shade_exterior(texel, in.color, in.glint);

@@ -6,10 +6,9 @@
 @group(1) @binding(2) var second_image: texture_2d<f32>;
 @group(1) @binding(3) var second_sampler: sampler;
 
-// The first image, for a program with an alpha test. Drivers may estimate the mip level roughly, and
-// the test turns a slightly different texel into a different outline, so the level is worked out here.
-// Anisotropic filtering is the driver's own in any case.
-fn sample_keyed(uv: vec2f, bias: f32) -> vec4f {
+// The first image. Drivers may estimate the mip level roughly, which changes a thin line's colour and
+// a cut-out's outline, so it is worked out here. Anisotropic filtering is the driver's own in any case.
+fn sample_first(uv: vec2f, bias: f32) -> vec4f {
     if camera.mip_bias != 0.0 {
         return textureSampleBias(first_image, first_sampler, uv, bias);
     }

@@ -134,12 +134,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) item_index
 
 @fragment @diagnostic(off, derivative_uniformity)
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    var texel: vec4f;
-    if KEYED {
-        texel = sample_keyed(in.uv, 0.0);
-    } else {
-        texel = textureSample(first_image, first_sampler, in.uv);
-    }
+    var texel = sample_first(in.uv, 0.0);
     // The count is the same over a triangle, so derivatives stay defined.
     if KEYED && in.textures == 2u {
         texel *= textureSample(second_image, second_sampler, in.second_uv);

@@ -47,10 +47,11 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let texel = textureSample(first_image, first_sampler, in.uv);
     if SKY {
-        return model_shade(MODEL_ALPHA, texel, in.color.rgb, in.color.a);
+        // It fills much of the picture, and is seldom minified.
+        return model_shade(MODEL_ALPHA, textureSample(first_image, first_sampler, in.uv), in.color.rgb, in.color.a);
     }
+    let texel = sample_first(in.uv, 0.0);
     var color = model_shade(in.mode, texel, in.color.rgb, in.color.a);
     if DECAL {
         if !decal_is_inside(vec3(in.uv, in.height)) {

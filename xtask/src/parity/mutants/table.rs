@@ -54,7 +54,7 @@ pub const MUTANTS: &[Mutant] = mutants! {
     }
     "a layer skipped where it is faint" in "programs/terrain", "weight-borders", { "vec4(1e-4)" => "vec4(0.1)" }
     "backdrop channels swapped" in "programs/backdrop", "holes", { "camera.backdrop)" => "camera.backdrop).bgra" }
-    "keyed mips a level too coarse" in "programs/material", "demo", { "uv, level)" => "uv, level + 1.0)" }
+    "the mips of models a level too coarse" in "programs/material", "demo", { "uv, level)" => "uv, level + 1.0)" }
     "layers do not scroll" in "programs/terrain", "moving-layers", { "uv + offset" => "uv" }
     "mips half a level too coarse" in "programs/terrain", "mip-chains", {
         "uv, camera.mip_bias" => "uv, camera.mip_bias + 0.5",
