@@ -25,7 +25,7 @@ pub struct Tile {
     /// By chunk number, and apart from the chunks, so that a frame reads little memory.
     pub(crate) summaries: Vec<Summary>,
     /// Around the ground of each block of chunks.
-    blocks: [Bounds; (CHUNKS_PER_TILE / BLOCK).pow(2) as usize],
+    blocks: Box<[Bounds; (CHUNKS_PER_TILE / BLOCK).pow(2) as usize]>,
     /// The chunks that have liquids, with the box around those.
     pub(crate) wet: Vec<(u8, Bounds)>,
     bounds: Bounds,

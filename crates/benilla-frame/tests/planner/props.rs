@@ -60,7 +60,7 @@ pub fn hill(at: ChunkId, steepness: f32) -> Chunk {
 
 /// A hill with two layers and a shadow, which all depend on `seed`.
 pub fn painted(at: ChunkId, seed: u8) -> Chunk {
-    let weights = Weights::nibbles(|x, y| (x + y) as u8 / 4 % 16 ^ seed % 16);
+    let weights = Weights::nibbles(|x, y| (((x + y) as u8 / 4) ^ seed) % 16);
     Chunk {
         layers: vec![Layer::new(texture(seed), Weights::Full), Layer::new(texture(!seed), weights)],
         shadow: Some(Box::new([seed; 512])),
