@@ -160,7 +160,9 @@ records! {
         pub unlit: u32,
         /// For the general program: the place of two `Vec4`s, which hold each layer's offset.
         pub scroll: u32,
-        pub(crate) _pad: [u32; 2],
+        /// For the other programs, whose layers are squares: nibble i is log₂ of the side of layer i.
+        pub sizes: u32,
+        pub(crate) _pad: u32,
     }
 
     /// A model's vertex. The vertex index is its place.

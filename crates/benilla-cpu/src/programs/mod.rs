@@ -43,10 +43,12 @@ pub fn bind<'a>(
         instances: draw.instances.clone(),
     };
     Ok(match draw.pipeline.program {
-        Program::Terrain(Layers::One) => draw.with(Terrain::<1>::new(world(), images())),
-        Program::Terrain(Layers::Two) => draw.with(Terrain::<2>::new(world(), images())),
-        Program::Terrain(Layers::Three) => draw.with(Terrain::<3>::new(world(), images())),
-        Program::Terrain(Layers::Four) => draw.with(Terrain::<4>::new(world(), images())),
+        Program::Terrain(layers) | Program::TerrainAnisotropic(layers) => match layers {
+            Layers::One => draw.with(Terrain::<1>::new(world(), images())),
+            Layers::Two => draw.with(Terrain::<2>::new(world(), images())),
+            Layers::Three => draw.with(Terrain::<3>::new(world(), images())),
+            Layers::Four => draw.with(Terrain::<4>::new(world(), images())),
+        },
         Program::TerrainGeneral => draw.with(Terrain::<4, true>::new(world(), images())),
         Program::Silhouette => draw.with(Silhouette(world())),
         Program::Backdrop => draw.with(Backdrop(world())),

@@ -42,7 +42,10 @@ pub enum Layers {
 pub enum Program {
     /// Terrain chunks.
     Terrain(Layers),
-    /// Terrain chunks of four layers, which may scroll, be unlit or have 8-bit weights.
+    /// Terrain chunks under anisotropic filtering, for which the driver chooses mip levels.
+    TerrainAnisotropic(Layers),
+    /// Terrain chunks of four layers, which may scroll, be unlit, have 8-bit weights or be of
+    /// any size.
     TerrainGeneral,
     /// Ground in flat fog colour: chunks past the end of the fog, and the horizon.
     Silhouette,
@@ -104,6 +107,10 @@ impl Program {
         Self::Terrain(Layers::Two),
         Self::Terrain(Layers::Three),
         Self::Terrain(Layers::Four),
+        Self::TerrainAnisotropic(Layers::One),
+        Self::TerrainAnisotropic(Layers::Two),
+        Self::TerrainAnisotropic(Layers::Three),
+        Self::TerrainAnisotropic(Layers::Four),
         Self::TerrainGeneral,
         Self::Silhouette,
         Self::Backdrop,
@@ -147,6 +154,10 @@ impl Program {
             Self::Terrain(Layers::Two) => ("terrain_2", TERRAIN),
             Self::Terrain(Layers::Three) => ("terrain_3", TERRAIN),
             Self::Terrain(Layers::Four) => ("terrain_4", TERRAIN),
+            Self::TerrainAnisotropic(Layers::One) => ("terrain_1_anisotropic", TERRAIN),
+            Self::TerrainAnisotropic(Layers::Two) => ("terrain_2_anisotropic", TERRAIN),
+            Self::TerrainAnisotropic(Layers::Three) => ("terrain_3_anisotropic", TERRAIN),
+            Self::TerrainAnisotropic(Layers::Four) => ("terrain_4_anisotropic", TERRAIN),
             Self::TerrainGeneral => ("terrain_general", TERRAIN),
             Self::Silhouette => ("silhouette", &[Self::WORLD]),
             Self::Backdrop => ("backdrop", &[Self::WORLD]),

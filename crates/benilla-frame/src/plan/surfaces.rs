@@ -6,12 +6,14 @@ use glam::Vec2;
 use super::pages::{self, Pages, Slot};
 use super::painter::Painter;
 use crate::frame::{GroupId, Layers, Program};
-use crate::{Chunk, Texture, Weights};
+use crate::{Chunk, Size, Texture, Weights};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Surface {
     pub program: Program,
     pub slot: Slot,
+    /// As a chunk's record has them.
+    pub sizes: u32,
     /// Whether the slot is its own, or the one that all plain chunks share.
     owns_slot: bool,
     pub material: GroupId,
@@ -42,18 +44,20 @@ impl Surfaces {
         let (mut textures, mut count, mut general) = ([&*white; MAX_LAYERS], 0, false);
         for (texture, layer) in textures.iter_mut().zip(chunk.showing_layers()) {
             *texture = &layer.texture;
+            let Size { width, height } = layer.texture.size();
             general |= layer.unlit
+                || !(width == height && width.is_power_of_two())
                 || terrain::layer_scroll(layer.scroll, 0.5) != Vec2::ZERO
                 || (count > 0 && matches!(layer.weights, Weights::Bytes(_)));
             count += 1;
         }
-        let program = match count {
+        let layers = [Layers::One, Layers::One, Layers::Two, Layers::Three, Layers::Four][count];
+        let program = match anisotropy {
             _ if general => Program::TerrainGeneral,
-            0 | 1 => Program::Terrain(Layers::One),
-            2 => Program::Terrain(Layers::Two),
-            3 => Program::Terrain(Layers::Three),
-            _ => Program::Terrain(Layers::Four),
+            1 => Program::Terrain(layers),
+            _ => Program::TerrainAnisotropic(layers),
         };
+        let sizes = textures.iter().rfold(0, |sizes, it| sizes << 4 | it.size().width.ilog2());
         let owns_slot = general || count > 1 || chunk.shadow.is_some();
         let mut upload = || match general {
             true => self.bytes.add(recorder, &pages::bytes(&chunk.planes())),
@@ -66,7 +70,7 @@ impl Surfaces {
         };
         let material = store.layers(recorder, textures, slot.page, anisotropy);
         stats.uploaded.maps += self.bytes() - before;
-        Surface { program, slot, owns_slot, material, anisotropy }
+        Surface { program, slot, sizes, owns_slot, material, anisotropy }
     }
 
     pub fn free(&mut self, surface: Option<Surface>) {

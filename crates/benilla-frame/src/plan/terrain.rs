@@ -217,7 +217,7 @@ impl Terrain {
                     let (source, anisotropy) = ((placed, revisions.surface), shot.view.anisotropy);
                     let surface = resident.surface(source, anisotropy, &mut self.surfaces, painter);
                     (seen.program, seen.material) = (surface.program, Some(surface.material));
-                    seen.record.map = surface.slot.index;
+                    (seen.record.map, seen.record.sizes) = (surface.slot.index, surface.sizes);
                     seen.record.lights = resident.lights(at, summary, shot.scene);
                     if surface.program == Program::TerrainGeneral {
                         animate(&mut seen.record, &placed().chunk, shot, painter);

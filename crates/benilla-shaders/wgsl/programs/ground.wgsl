@@ -14,6 +14,7 @@ struct ChunkRecord {
     space: u32,
     unlit: u32,
     scroll: u32,
+    sizes: u32,
 }
 
 @group(0) @binding(4) var<storage> vertices: array<TerrainVertex>;

@@ -1,10 +1,14 @@
 // Terrain chunks: lit at their vertices, and splatted, shadowed and fogged at their pixels.
-//#import programs/ground
-//#program terrain_1 LAYERS=1u GENERAL=false
-//#program terrain_2 LAYERS=2u GENERAL=false
-//#program terrain_3 LAYERS=3u GENERAL=false
-//#program terrain_4 LAYERS=4u GENERAL=false
-//#program terrain_general LAYERS=4u GENERAL=true
+//#import programs/ground programs/mip
+//#program terrain_1 LAYERS=1u GENERAL=false ANISOTROPIC=false
+//#program terrain_2 LAYERS=2u GENERAL=false ANISOTROPIC=false
+//#program terrain_3 LAYERS=3u GENERAL=false ANISOTROPIC=false
+//#program terrain_4 LAYERS=4u GENERAL=false ANISOTROPIC=false
+//#program terrain_1_anisotropic LAYERS=1u GENERAL=false ANISOTROPIC=true
+//#program terrain_2_anisotropic LAYERS=2u GENERAL=false ANISOTROPIC=true
+//#program terrain_3_anisotropic LAYERS=3u GENERAL=false ANISOTROPIC=true
+//#program terrain_4_anisotropic LAYERS=4u GENERAL=false ANISOTROPIC=true
+//#program terrain_general LAYERS=4u GENERAL=true ANISOTROPIC=false
 
 @group(1) @binding(0) var layer_0: texture_2d<f32>;
 @group(1) @binding(1) var layer_1: texture_2d<f32>;
@@ -20,8 +24,8 @@ struct Varyings {
     @location(1) primary: vec3f,
     // Of a white sun. The colour is at most 1, so it can be multiplied in after the clamp.
     @location(2) sheen: f32,
-    // The corner of its map in the page, as two halves.
-    @location(3) @interpolate(flat) map: u32,
+    // The slot of its map in the low half, and the sizes of its layers in the high: each varying costs.
+    @location(3) @interpolate(flat) surface: u32,
     @location(4) @interpolate(flat) chunk: u32,
 }
 
@@ -39,24 +43,36 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         terrain_vertex_uv(index),
         light_primary(environment.sun, normal, points),
         light_sheen(white_sun, normal, to_eye(position), LIGHT_SHININESS).x,
-        pack2x16float(vec2f(vec2(chunk.map % CODES_PAGE_MAPS, chunk.map / CODES_PAGE_MAPS)) / f32(CODES_PAGE_MAPS)),
+        chunk.map | chunk.sizes << 16u,
         instance,
     );
 }
 
+// A small whole number as a float, with no slow conversion.
+fn small(number: u32) -> f32 {
+    return bitcast<f32>(number | bitcast<u32>(0x1p23f)) - 0x1p23;
+}
+
+// `steps` are those of the layers' coordinates, to the right and downwards.
 @diagnostic(off, derivative_uniformity)
-fn sample_layer(image: texture_2d<f32>, layer: u32, in: Varyings) -> vec4f {
-    let uv = in.uv * camera.tiling;
-    if !GENERAL {
+fn sample_layer(image: texture_2d<f32>, layer: u32, in: Varyings, steps: mat2x2f) -> vec4f {
+    var uv = in.uv * camera.tiling;
+    if ANISOTROPIC {
         return textureSampleBias(image, layer_sampler, uv, camera.mip_bias);
+    }
+    if !GENERAL {
+        let size = small(in.surface >> (16u + 4u * layer) & 15u);
+        return textureSampleLevel(image, layer_sampler, uv, mip_level(steps, vec2(1.0)) + size);
     }
     let chunk = chunks[in.chunk];
     let offsets = vectors[chunk.scroll + layer / 2u];
-    let offset = select(offsets.xy, offsets.zw, layer % 2u == 1u);
-    let light = select(in.primary, vec3(1.0), (chunk.unlit >> layer & 1u) == 1u);
-    // The offset stays out of the derivatives: Mesa 22 reads no storage outside the triangle.
-    let biased = uv * exp2(camera.mip_bias);
-    return textureSampleGrad(image, layer_sampler, uv + offset, dpdx(biased), dpdy(biased)) * vec4(light, 1.0);
+    uv += select(offsets.xy, offsets.zw, layer % 2u == 1u);
+    let light = vec4(select(in.primary, vec3(1.0), (chunk.unlit >> layer & 1u) == 1u), 1.0);
+    if camera.mip_bias == 0.0 {
+        return textureSampleLevel(image, layer_sampler, uv, mip_level(steps, vec2f(textureDimensions(image)))) * light;
+    }
+    let biased = steps * exp2(camera.mip_bias);
+    return textureSampleGrad(image, layer_sampler, uv, biased[0], biased[1]) * light;
 }
 
 // The high and the low nibbles of four gathered bytes, each mixed by `shares`.
@@ -72,7 +88,8 @@ fn mix_nibbles(gathered: vec4f, shares: vec4f) -> vec2f {
 fn sample_map(in: Varyings) -> vec4f {
     let texels = terrain_clamp_map_uv(in.uv) * f32(TERRAIN_MAP_SIZE) + 0.5;
     let whole = floor(texels);
-    let corner = unpack2x16float(in.map) + whole / f32(CODES_PAGE_MAPS * TERRAIN_MAP_SIZE);
+    let slot = vec2(small(in.surface % CODES_PAGE_MAPS), small(in.surface / CODES_PAGE_MAPS % CODES_PAGE_MAPS));
+    let corner = (slot + whole / f32(TERRAIN_MAP_SIZE)) / f32(CODES_PAGE_MAPS);
     let t = texels - whole;
     let shares = vec4(1.0 - t.x, t.x, t.x, 1.0 - t.x) * vec4(t.y, t.y, 1.0 - t.y, 1.0 - t.y);
     if GENERAL {
@@ -91,12 +108,15 @@ fn sample_map(in: Varyings) -> vec4f {
     return vec4(red.x, green, red.y);
 }
 
-// Which layers show anywhere in this quad of pixels. All four get the same answer, so a sample that
-// it guards still has its derivatives.
+// Which layers show. Where the driver takes the derivatives, all four pixels of a quad must get the
+// same answer.
 fn showing(weights: vec3f) -> vec4<bool> {
     let left = 1.0 - weights;
     let shares = vec4(left.x, weights) * vec4(vec2(left.y * left.z), left.z, 1.0);
     let here = step(vec4(1e-4), shares);
+    if !ANISOTROPIC {
+        return here > vec4(0.0);
+    }
     let in_row = max(here, abs(dpdxFine(here)));
     return max(in_row, abs(dpdyFine(in_row))) > vec4(0.0);
 }
@@ -105,18 +125,19 @@ fn showing(weights: vec3f) -> vec4<bool> {
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let map = sample_map(in);
     let shows = showing(map.rgb);
+    let steps = mip_steps(in.uv * camera.tiling);
     var texel = vec4(0.0);
     if LAYERS == 1u || shows.x {
-        texel = sample_layer(layer_0, 0u, in);
+        texel = sample_layer(layer_0, 0u, in, steps);
     }
     if LAYERS > 1u && shows.y {
-        texel = terrain_add_layer(texel, sample_layer(layer_1, 1u, in), map.r);
+        texel = terrain_add_layer(texel, sample_layer(layer_1, 1u, in, steps), map.r);
     }
     if LAYERS > 2u && shows.z {
-        texel = terrain_add_layer(texel, sample_layer(layer_2, 2u, in), map.g);
+        texel = terrain_add_layer(texel, sample_layer(layer_2, 2u, in, steps), map.g);
     }
     if LAYERS > 3u && shows.w {
-        texel = terrain_add_layer(texel, sample_layer(layer_3, 3u, in), map.b);
+        texel = terrain_add_layer(texel, sample_layer(layer_3, 3u, in, steps), map.b);
     }
     // In the general program, layers have taken their light one by one.
     let primary = select(in.primary, vec3(1.0), GENERAL);

@@ -55,9 +55,9 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "a layer skipped where it is faint" in "programs/terrain", "weight-borders", { "vec4(1e-4)" => "vec4(0.1)" }
     "backdrop channels swapped" in "programs/backdrop", "holes", { "camera.backdrop)" => "camera.backdrop).bgra" }
     "the mips of models a level too coarse" in "programs/material", "demo", { "uv, level)" => "uv, level + 1.0)" }
-    "layers do not scroll" in "programs/terrain", "moving-layers", { "uv + offset" => "uv" }
+    "layers do not scroll" in "programs/terrain", "moving-layers", { "uv += select" => "_ = select" }
     "mips half a level too coarse" in "programs/terrain", "mip-chains", {
-        "uv, camera.mip_bias" => "uv, camera.mip_bias + 0.5",
+        "vec2(1.0)) + size" => "vec2(1.0)) + size + 0.5",
     }
     "hairline cracks between chunks" in "programs/ground", "far-corner", {
         "vec2f(corner + vec2i(terrain_vertex_half_cells(index) * scale))"
