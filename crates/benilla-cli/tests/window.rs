@@ -46,7 +46,8 @@ fn tour(backend: &str) {
     let folder = tempfile::tempdir().unwrap();
     let file = |name: &str| folder.path().join(name);
     let mut server = Command::new("Xvfb");
-    server.args("-displayfd 1 -nolisten tcp -screen 0 320x240x24 -fbdir".split(' '));
+    // Without -noreset it restarts whenever xdotool leaves, and can drop a viewer that is connecting.
+    server.args("-displayfd 1 -noreset -nolisten tcp -screen 0 320x240x24 -fbdir".split(' '));
     let mut server = Running(server.arg(file("")).stdout(Stdio::piped()).spawn().expect("Xvfb"));
     let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let display = format!(":{number}");
