@@ -1,9 +1,9 @@
 //! A chunk's mesh, its weight and shadow maps, and the colour of its pixels.
 
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 
 use crate::color::{sat, sat3};
-use crate::grid::CELLS_PER_CHUNK;
+use crate::grid::{CELL_SIZE, CELLS_PER_CHUNK};
 use crate::light::unit;
 
 /// Vertices in a chunk: alternating rows of 9 outer and 8 inner ones.
@@ -32,6 +32,14 @@ pub const fn vertex_half_cells(index: u32) -> UVec2 {
     } else {
         UVec2::new(2 * column - ROW_STRIDE, 2 * row + 1)
     }
+}
+
+/// The (x, y) that lies so many half-cells (east, south) of the cell corner `from`.
+///
+/// Chunks that share a vertex pass the same integers, and so agree on it exactly.
+#[inline]
+pub fn half_cell_point(from: Vec2, half_cells: IVec2) -> Vec2 {
+    from - Vec2::new(half_cells.y as f32, half_cells.x as f32) * (0.5 * CELL_SIZE as f32)
 }
 
 /// The map coordinates of vertex `index`, which [`ChunkId::point`](crate::grid::ChunkId::point)

@@ -1,9 +1,8 @@
 //! The vertices of chunks and of the horizon's patches.
 
 use benilla_frame::layout::{ChunkRecord, Space, TerrainVertex};
-use benilla_math::grid::CELL_SIZE;
 use benilla_math::{horizon, terrain};
-use glam::{Vec2Swizzles, Vec3};
+use glam::Vec3;
 
 use super::world::World;
 
@@ -13,9 +12,8 @@ pub fn vertices<'a>(world: &'a World, chunk: &'a ChunkRecord) -> impl Fn(u32) ->
     let scale = if chunk.space == Space::Horizon as u32 { horizon::SCALE } else { 1 };
     move |index| {
         let TerrainVertex { height, normal: [x, y, z, _] } = vertices[index as usize];
-        // From integers, so that the chunks which share a vertex agree on it exactly.
         let half_cells = chunk.corner + (terrain::vertex_half_cells(index) * scale).as_ivec2();
-        let flat = world.camera.grid - half_cells.as_vec2().yx() * (0.5 * CELL_SIZE as f32);
+        let flat = terrain::half_cell_point(world.camera.grid, half_cells);
         (flat.extend(height - world.camera.origin.z), [x, y, z])
     }
 }

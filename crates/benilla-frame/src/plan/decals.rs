@@ -78,10 +78,8 @@ fn receivers(shot: &Shot, bounds: Bounds, liquids: bool, mut visit: impl FnMut([
             let Some(placed) = &tile.chunks[usize::from(at.number())] else { continue };
             let (grid, corner) = (shot.grid_point(), shot.corner(at) * 2);
             let place = |halves: UVec2, height: f32| {
-                let [east, south] = (corner + halves.as_ivec2()).as_vec2().to_array();
-                let offset =
-                    glam::Vec2::new(south, east) * (0.5 * benilla_math::grid::CELL_SIZE as f32);
-                (grid - offset).extend(height - shot.origin.z)
+                terrain::half_cell_point(grid, corner + halves.as_ivec2())
+                    .extend(height - shot.origin.z)
             };
             let vertices: [Vec3; terrain::VERTICES] = std::array::from_fn(|vertex| {
                 place(terrain::vertex_half_cells(vertex as u32), placed.welded[vertex])

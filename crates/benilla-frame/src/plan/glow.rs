@@ -131,7 +131,7 @@ impl GlowPasses {
             elements: 0..3,
             instances: 0..1,
         };
-        // Clearing lets a backend take a target whose contents are undefined.
+        // The draw replaces every pixel, so the target's contents may be undefined.
         recorder.render("present", (Attachment::Host, None), size, Some(Clear::Depth), [draw]);
     }
 }

@@ -164,7 +164,6 @@ impl Planner {
     pub fn plan_host_glow(&mut self, size: Size, glow: Glow, target: Encoding) -> &Frame {
         self.painter.begin();
         let recorder = &mut self.painter.recorder;
-        recorder.use_host_image(size);
         self.targets.glow.record(
             recorder,
             Source::Host,

@@ -3,7 +3,8 @@
 use benilla_math::animation::{CameraAxes, Playhead};
 use benilla_math::color::to_bytes;
 use benilla_math::decal::DecalBox;
-use benilla_math::model::{Lighting, Receiver, Rows, skin};
+use benilla_math::model::{Lighting, Receiver, Rows, material_color, skin};
+use benilla_math::tint::RigSlot;
 use glam::{Affine3A, Vec3, Vec4};
 
 use crate::layout::{Chosen, FogKind, InstanceRecord, NONE, Space, rows};
@@ -17,6 +18,12 @@ use crate::{Bounds, Instance, InstanceLight};
 /// The pose that the host has given an instance through its rig. It is empty if there is none.
 pub(super) fn host_pose<'a>(shot: &Shot<'a>, instance: &Instance) -> &'a [Affine3A] {
     instance.rig.and_then(|rig| shot.scene.rigs.get(rig).ok()).map_or(&[], |rig| &rig.pose)
+}
+
+/// An instance's place in the tint table: the shared one if it has no rig, or that is gone.
+fn rig_slot(shot: &Shot, instance: &Instance) -> RigSlot {
+    let live = instance.rig.filter(|&rig| shot.scene.rigs.get(rig).is_ok());
+    live.map_or(RigSlot::SHARED, |rig| rig.slot())
 }
 
 /// Poses instances of one model, one after another.
@@ -45,11 +52,10 @@ impl Poser {
         space: Space,
     ) -> (u32, Playhead) {
         let playhead = instance.model.playhead(&instance.playback, shot.scene.time());
-        let rig = instance.rig.filter(|&rig| shot.scene.rigs.get(rig).is_ok());
         let mut record = InstanceRecord {
             transform: rows(shot.relative(instance.transform)),
             lights,
-            rig: rig.map_or(0, |rig| rig.slot().index() as u32),
+            rig: rig_slot(shot, instance).index() as u32,
             palette: self.palette(shot, painter, instance, playhead),
             room: NONE,
             highlighted: instance.highlighted.into(),
@@ -137,10 +143,8 @@ impl Poser {
                     skin(vertex.weights, |at| bone(at).map_or(Rows::IDENTITY, |&it| it.into()));
                 instance.transform.transform_point3(bones.point(vertex.position))
             }));
-            let tint = instance.rig.filter(|&rig| shot.scene.rigs.get(rig).is_ok());
-            let tint = tint
-                .map_or(Vec3::ONE, |rig| shot.scene.tints().words()[rig.slot().index()].to_vec3());
-            let color = tint * batch.color.sample(playhead, Vec3::ONE);
+            let tint = shot.scene.tints().words()[rig_slot(shot, instance).index()];
+            let color = material_color(tint, batch.color.sample(playhead, Vec3::ONE));
             let color = to_bytes(color.extend(alpha * batch.alpha_at(playhead)));
             if !posed.is_empty() {
                 let area = DecalBox::ground_effect(posed.min, posed.max);
