@@ -265,12 +265,10 @@ records! {
     pub struct BuildingRecord {
         /// From model space, as the three rows of a [`Rows`].
         pub transform: [Vec4; 3],
-        /// Its group's point lights.
-        pub lights: Chosen,
-        /// A [`Surface`](benilla_math::wmo::Surface).
-        pub surface: u32,
         /// Its colour at night.
         pub emissive: Vec3,
+        /// A [`Surface`](benilla_math::wmo::Surface).
+        pub surface: u32,
         /// 1 if it takes the sun as a window does.
         pub window: u32,
         /// A [`FogKind`].
@@ -279,7 +277,6 @@ records! {
         pub threshold: f32,
         /// A [`wmo::BlendMode`](benilla_math::wmo::BlendMode). The first two write alpha 1.
         pub mode: u32,
-        pub(crate) _pad: u32,
     }
 
     /// A vertex of a liquid's grid.

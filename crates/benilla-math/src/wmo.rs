@@ -118,8 +118,9 @@ impl Surface {
 
     /// The lit colour of a vertex.
     ///
-    /// `color` is its MOCV, `light` the sum of [`Sun::light`] and the point lights, and `glow` the
-    /// material's emissive colour times the [night fraction](crate::daylight::night_fraction).
+    /// `color` is its MOCV, `light` is [`Sun::light`], and `glow` is the material's emissive colour
+    /// times the [night fraction](crate::daylight::night_fraction). A building takes no point
+    /// lights: its lamps are baked into its vertex colours.
     #[inline]
     pub fn vertex(self, color: Vec3, light: Vec3, glow: Vec3) -> Vec3 {
         match self {

@@ -1,4 +1,4 @@
-//! The batches of buildings.
+//! The batches of buildings. They take the sun, and no point lights.
 
 use benilla_frame::layout::{BuildingRecord, BuildingVertex, Space};
 use benilla_math::blend::passes_alpha_test;
@@ -44,7 +44,7 @@ impl Shader for Building<'_> {
     fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, Varyings) {
         let (world, batch) = (&self.world, &self.batches[instance as usize]);
         let vertices = world.records::<BuildingVertex>(4);
-        let (transform, lights) = (rows(&batch.transform), world.chosen_lights(batch.lights));
+        let transform = rows(&batch.transform);
         let sun = if batch.window == 0 { world.sun } else { wmo::window_sun(&world.sun) };
         let surface = Surface::ALL[batch.surface as usize];
         let glow = batch.emissive * world.environment.night_glow;
@@ -53,7 +53,7 @@ impl Shader for Building<'_> {
             let source = &vertices[index as usize];
             let position = transform.point(source.position);
             let (normal, color) = (transform.normal(source.normal), from_bytes(source.color));
-            let light = sun.light(normal) + lights(position, normal);
+            let light = sun.light(normal);
             let varyings = Varyings {
                 lit: surface.vertex(color.truncate(), light, glow).into(),
                 color,

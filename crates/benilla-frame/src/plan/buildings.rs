@@ -2,16 +2,15 @@
 
 use benilla_math::order::{Offset, Rung, SortKey};
 use benilla_math::wmo::BlendMode;
-use rustc_hash::FxHashMap;
 
 use super::liquids::Liquids;
 use super::painter::Painter;
 use super::queue::{Item, cull, solid};
 use super::shot::Shot;
 use crate::frame::{Pipeline, Program};
-use crate::layout::{BuildingRecord, BuildingVertex, Chosen, FogKind, Space, chosen, rows};
+use crate::layout::{BuildingRecord, BuildingVertex, FogKind, Space, rows};
 use crate::scene::Site;
-use crate::{BuildingId, GroupVertex, Scene};
+use crate::{BuildingId, GroupVertex};
 
 /// A group in view.
 #[derive(Debug)]
@@ -23,8 +22,6 @@ struct Seen {
 
 #[derive(Debug, Default)]
 pub(super) struct Buildings {
-    /// By site and group: the placement of lights for which they were chosen.
-    lights: FxHashMap<(BuildingId, usize), (u64, Chosen)>,
     seen: Vec<Seen>,
 }
 
@@ -50,20 +47,15 @@ impl Buildings {
         seen.sort_unstable_by_key(|seen| (std::cmp::Reverse(seen.key), seen.group));
         for seen in seen.drain(..) {
             if let Ok(site) = sites.get(seen.site) {
-                self.paint_group(shot, painter, site, seen);
+                Self::paint_group(shot, painter, site, seen);
             }
         }
         self.seen = seen;
     }
 
-    fn paint_group(&mut self, shot: &Shot, painter: &mut Painter, site: &Site, seen: Seen) {
+    fn paint_group(shot: &Shot, painter: &mut Painter, site: &Site, seen: Seen) {
         let Seen { key, group: index, .. } = seen;
-        let (group, table) = (&site.building.desc().groups[index], &shot.scene.lights);
-        let (placement, lights) =
-            self.lights.entry((seen.site, index)).or_insert((u64::MAX, [0; 3]));
-        if std::mem::replace(placement, table.placement) != table.placement {
-            *lights = chosen(&table.for_model(site.groups[index].center()));
-        }
+        let group = &site.building.desc().groups[index];
         let mesh = painter.store.mesh(&mut painter.recorder, (&site.building.0, index), || {
             let vertex = |&GroupVertex { position, normal, uv, color }: &GroupVertex| {
                 BuildingVertex { position, color, normal, uv, ..BuildingVertex::default() }
@@ -80,14 +72,12 @@ impl Buildings {
             }
             let place = painter.stream.push(&BuildingRecord {
                 transform,
-                lights: *lights,
                 surface: batch.surface as u32,
                 emissive: batch.night_glow.to_vec3(),
                 window: (batch.window && group.interior).into(),
                 fog: if batch.unfogged { FogKind::Off } else { FogKind::Interior } as u32,
                 threshold: batch.blend.alpha_threshold(),
                 mode: batch.blend as u32,
-                _pad: 0,
             });
             let program = match batch.blend {
                 BlendMode::Opaque => Program::Building,
@@ -104,10 +94,5 @@ impl Buildings {
             };
             if veiling { painter.queue.veiling(key, item) } else { painter.queue.solid(item) }
         }
-    }
-
-    /// Forgets the sites that have left the scene.
-    pub fn sweep(&mut self, scene: &Scene) {
-        self.lights.retain(|&(site, _), _| scene.sites.get(site).is_ok());
     }
 }

@@ -98,7 +98,6 @@ impl Planner {
             || painter.frame.is_multiple_of(SWEEP_PERIOD)
         {
             self.terrain.sweep(scene, painter);
-            self.buildings.sweep(scene);
             painter.store.sweep(&mut painter.recorder, painter.frame);
         }
 

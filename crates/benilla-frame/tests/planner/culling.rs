@@ -64,7 +64,9 @@ proptest! {
         let (instances, buildings) = (renderer.backend().instances(), renderer.backend().buildings());
         for (transform, _) in &placements {
             if CORNERS.iter().any(|&corner| shows(&view, transform.transform_point3(corner))) {
-                prop_assert!(is_drawn(&instances, transform) && is_drawn(&buildings, transform));
+                prop_assert!(is_drawn(&instances, transform));
+                let origin = Vec3::from(transform.translation);
+                prop_assert!(buildings.iter().any(|at| at.distance(origin) < 0.01));
             }
         }
     }

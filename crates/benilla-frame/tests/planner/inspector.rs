@@ -81,10 +81,10 @@ impl Inspector {
         instances.map(|it| (self.position(it.transform), it.lights)).collect()
     }
 
-    /// The origins of the buildings drawn, with their lights.
-    pub fn buildings(&self) -> Vec<(Vec3, Chosen)> {
+    /// The origins of the buildings drawn.
+    pub fn buildings(&self) -> Vec<Vec3> {
         let batches = self.records::<BuildingRecord>(|program| program == Program::Building);
-        batches.map(|it| (self.position(it.transform), it.lights)).collect()
+        batches.map(|it| self.position(it.transform)).collect()
     }
 
     /// The chosen lights, as the device holds them.

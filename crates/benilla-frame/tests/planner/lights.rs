@@ -29,7 +29,6 @@ proptest! {
         let origins: Vec<_> = origins.into_iter().map(|at| (at / 8.0).round() * 8.0).collect();
         for &at in &origins {
             scene.add_instance(Instance::new(gem(1), Affine3A::from_translation(at))).unwrap();
-            scene.add_building(hut(), Affine3A::from_translation(at)).unwrap();
         }
         for (round, edits) in rounds.into_iter().enumerate() {
             for (what, which, light) in edits {
@@ -49,9 +48,9 @@ proptest! {
                 let full = chunk_lights(at.anchor(min.z, max.z), reach(max.z - min.z), &table);
                 prop_assert_eq!(frame.lights(record.lights), expected(full));
             }
-            let standing = [frame.instances(), frame.buildings()].concat();
-            prop_assert_eq!(standing.len(), 2 * origins.len());
-            for (origin, chosen) in standing {
+            let instances = frame.instances();
+            prop_assert_eq!(instances.len(), origins.len());
+            for (origin, chosen) in instances {
                 prop_assert_eq!(frame.lights(chosen), expected(model_lights(origin.round(), &table)));
             }
         }

@@ -1,4 +1,4 @@
-// The batches of buildings.
+// The batches of buildings. They take the sun, and no point lights.
 //#import formulas/model formulas/wmo programs/material programs/world
 //#program building KEYED=false
 //#program building_keyed KEYED=true
@@ -12,9 +12,8 @@ struct BuildingVertex {
 
 struct BuildingRecord {
     transform: Rows,
-    lights: vec3u,
-    surface: u32,
     emissive: vec3f,
+    surface: u32,
     window: u32,
     fog: u32,
     threshold: f32,
@@ -48,7 +47,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     if batch.window != 0u {
         sun = wmo_window_sun(sun);
     }
-    let light = light_sun(sun, normal) + chosen_lights(batch.lights, position, normal);
+    let light = light_sun(sun, normal);
     let lit = wmo_vertex(batch.surface, color.rgb, light, batch.emissive * environment.night_glow);
     let clip = to_clip(CODES_WORLD, position);
     return Varyings(clip, source.uv, lit, color, depth_of(position), batch.surface, batch.fog, batch.threshold, batch.mode);

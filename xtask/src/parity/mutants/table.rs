@@ -95,6 +95,9 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "baked batches not brightened" in "formulas/wmo", "building-surfaces", {
         "(1.0 + WMO_BAKED_BOOST * color.a)" => "1.0",
     }
+    "point lights on a building" in "programs/building", "building-surfaces", {
+        "light_sun(sun, normal)" => "light_sun(sun, normal) + table_light(0u, position, normal)",
+    }
     "a building's coverage from its vertices" in "programs/building", "building-blends", {
         "select(1.0, texel.a," => "select(1.0, in.color.a,",
     }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use benilla::glam::{Affine3A, Vec2, Vec3, vec3};
 use benilla::math::color::Rgb8;
 use benilla::math::daylight::TimeOfDay;
+use benilla::math::light::PointLight;
 use benilla::math::wmo::{BlendMode, Surface};
 use benilla::{Building, BuildingDesc, Group, GroupBatch, GroupVertex, Scene, Texture};
 
@@ -46,6 +47,9 @@ pub fn surfaces(stage: &mut Stage) -> Result<()> {
     (window.surface, window.window) = (Surface::Interior, true);
     let mut scene = Scene::new();
     build(&mut scene, vec![outside, room], Affine3A::IDENTITY)?;
+    // A building takes no point lights, so this bright lamp changes none of the colours below.
+    let over_the_middle = (slot(0) + slot(7)) / 2.0 + Vec3::Z * 10.0;
+    scene.add_light(PointLight::new(over_the_middle, Vec3::splat(8.0)))?;
 
     let (c, a) = (rgb(color) / 255.0, 100.0 / 255.0);
     let light = vec3(0.7, 0.7, 0.65);
