@@ -17,6 +17,7 @@
 
 mod assets;
 pub mod demo;
+mod dependencies;
 mod error;
 pub mod facts;
 mod files;
@@ -31,6 +32,7 @@ mod subject;
 mod world;
 
 pub use assets::Assets;
+pub use dependencies::{Dependencies, Dependency, Lookup};
 pub use error::{Error, Result};
 pub use facts::describe;
 pub use files::{Files, Source};

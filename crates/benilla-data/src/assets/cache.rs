@@ -5,10 +5,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::lock;
-use crate::Name;
+use crate::{Dependencies, Name};
+
+/// A value, if there is one, and the files that decided it.
+type Cell<T> = Arc<OnceLock<(Option<T>, Dependencies)>>;
 
 #[derive(Debug)]
-pub(super) struct Cache<T>(Mutex<FxHashMap<Name, Arc<OnceLock<Option<T>>>>>);
+pub(super) struct Cache<T>(Mutex<FxHashMap<Name, Cell<T>>>);
 
 impl<T> Default for Cache<T> {
     fn default() -> Self {
@@ -21,14 +24,16 @@ impl<T: Clone> Cache<T> {
     /// the job of one of them.
     pub fn get(&self, name: &Name, make: impl FnOnce() -> Option<T>) -> Option<T> {
         let cell = Arc::clone(lock(&self.0).entry(name.clone()).or_default());
-        cell.get_or_init(make).clone()
+        let (value, dependencies) = cell.get_or_init(|| Dependencies::record(make));
+        dependencies.include();
+        value.clone()
     }
 
     /// Drops the values that nobody else holds. That a name has no value is remembered.
     pub fn trim(&self, is_shared: impl Fn(&T) -> bool) {
-        let unused = |_: &Name, cell: &mut Arc<OnceLock<Option<T>>>| {
+        let unused = |_: &Name, cell: &mut Cell<T>| {
             Arc::strong_count(cell) == 1
-                && matches!(cell.get(), Some(Some(value)) if !is_shared(value))
+                && matches!(cell.get(), Some((Some(value), _)) if !is_shared(value))
         };
         let unused: Vec<_> = lock(&self.0).extract_if(unused).collect();
         // Freed after the lock is let go.

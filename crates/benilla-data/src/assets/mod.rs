@@ -219,6 +219,7 @@ impl Assets {
     /// Moves an error into the report.
     pub(crate) fn keep<T>(&self, result: Result<T>) -> Option<T> {
         let report = |error| {
+            crate::dependencies::note_error();
             let mut log = lock(&self.log);
             if log.is_new(&error) {
                 log.pending.errors.push(error);

@@ -13,7 +13,7 @@ use folder::Entry;
 pub use source::Source;
 
 use crate::{
-    Error, Name, Result,
+    Error, Name, Result, dependencies,
     formats::mpq::{Archive, Block},
     name::printable,
 };
@@ -80,7 +80,8 @@ impl Files {
             Location::Disk(path) => Source::from_disk(path),
             Location::Archive(archive, block) => archive.unpack(&name, block),
         };
-        self.locate(&name)?.map(read).transpose()
+        let found = self.locate(&name).and_then(|location| location.map(read).transpose());
+        dependencies::note_content(&name, found)
     }
 
     /// Reads a file that must be there.
@@ -91,11 +92,16 @@ impl Files {
 
     /// Whether a file is there, without reading it.
     pub fn contains(&self, name: impl Into<Name>) -> Result<bool> {
-        Ok(self.locate(&name.into())?.is_some())
+        let name = name.into();
+        dependencies::note_presence(&name, self.locate(&name).map(|location| location.is_some()))
     }
 
     /// The names of the loose files and folders beside `name`. Archives cannot be listed.
     pub(crate) fn siblings(&self, name: &Name) -> Result<BTreeSet<Name>> {
+        dependencies::note_listing(name, self.list_siblings(name))
+    }
+
+    fn list_siblings(&self, name: &Name) -> Result<BTreeSet<Name>> {
         let parts: Vec<_> = name.parts().collect();
         let mut siblings = BTreeSet::new();
         for (root, parts) in self.loose_places(&parts) {

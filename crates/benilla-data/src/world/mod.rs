@@ -9,7 +9,7 @@ mod sky;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    sync::Arc,
+    sync::{Arc, Mutex},
 };
 
 use benilla_frame::{Bounds, Camera, Scene, Size, Tile};
@@ -22,7 +22,8 @@ use prefetch::Prefetch;
 use rayon::prelude::*;
 
 use crate::{
-    Assets, Error, Files, MapEntry, Report, Result, Subject, Warning,
+    Assets, Dependencies, Error, Files, MapEntry, Report, Result, Subject, Warning,
+    assets::lock,
     formats::{adt::Adt, wdl, wdt::Wdt},
     limits, object,
 };
@@ -61,10 +62,18 @@ struct Map {
     entry: MapEntry,
     wdt: Wdt,
     assets: Assets,
+    /// What each tile was last loaded from.
+    dependencies: Mutex<BTreeMap<TileId, Dependencies>>,
 }
 
 impl Map {
     fn load(&self, id: TileId) -> Result<Loaded> {
+        let (loaded, dependencies) = Dependencies::record(|| self.read(id));
+        lock(&self.dependencies).insert(id, dependencies);
+        loaded
+    }
+
+    fn read(&self, id: TileId) -> Result<Loaded> {
         let name = self.entry.tile_file(id);
         let source = self.assets.files().require(&name)?;
         let adt = Adt::parse(&source)?;
@@ -96,7 +105,7 @@ impl World {
         sky::load(scene, &assets, entry.id);
 
         Ok(Self {
-            map: Arc::new(Map { entry, wdt, assets }),
+            map: Arc::new(Map { entry, wdt, assets, dependencies: Mutex::default() }),
             building,
             horizon: horizon.into_iter().map(|(id, _)| id).collect(),
             resident: BTreeMap::new(),
@@ -134,6 +143,13 @@ impl World {
     /// The tiles that were wanted and could not be loaded, and why. They are not tried again.
     pub fn failed_tiles(&self) -> &BTreeMap<TileId, Error> {
         &self.failed
+    }
+
+    /// The files that a tile in the scene, or one that failed, was loaded from, with everything
+    /// that stands on it. For the map's own files, [record](Dependencies::record) the call of
+    /// [`open`](Self::open).
+    pub fn dependencies(&self, tile: TileId) -> Option<Dependencies> {
+        lock(&self.map.dependencies).get(&tile).cloned()
     }
 
     /// Its cache, for a host that places models of its own.
@@ -282,6 +298,7 @@ impl World {
     fn unload(&mut self, scene: &mut Scene, id: TileId) -> (Option<Tile>, Vec<Arc<Object>>) {
         let objects = self.resident.remove(&id).unwrap_or_default();
         self.objects.release(id, &objects);
+        lock(&self.map.dependencies).remove(&id);
         (scene.remove_tile(id), objects)
     }
 }

@@ -3,6 +3,7 @@
 mod buildings;
 mod damage;
 mod demo;
+mod dependencies;
 mod files;
 mod harness;
 mod heap;
