@@ -22,6 +22,8 @@ pub(crate) struct Member {
 #[derive(Debug, Default)]
 pub(crate) struct Index {
     regions: FxHashMap<IVec2, Region>,
+    /// By slot, the place of each member in its cell, so that removing one needs no search.
+    places: Vec<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -47,24 +49,31 @@ impl Index {
         let ((region, at), bounds) = (place(&member), Bounds::around(member.center, member.radius));
         let region = self.regions.entry(region).or_default();
         region.bounds = region.bounds.union(bounds);
-        match region.cells.iter_mut().find(|cell| cell.at == at) {
-            Some(cell) => {
-                cell.bounds = cell.bounds.union(bounds);
-                cell.members.push(member);
-            }
-            None => region.cells.push(Cell { at, bounds, members: vec![member] }),
-        }
+        let known = region.cells.iter().position(|cell| cell.at == at);
+        let cell = match known {
+            Some(index) => &mut region.cells[index],
+            None => region.cells.push_mut(Cell { at, bounds, members: Vec::new() }),
+        };
+        let slot = member.slot as usize;
+        self.places.resize(self.places.len().max(slot + 1), 0);
+        self.places[slot] = cell.members.len();
+        cell.bounds = cell.bounds.union(bounds);
+        cell.members.push(member);
     }
 
     pub fn remove(&mut self, member: &Member) {
         let (key, at) = place(member);
         let Some(region) = self.regions.get_mut(&key) else { return };
-        region.cells.retain_mut(|cell| {
-            if cell.at == at {
-                cell.members.retain(|other| other.slot != member.slot);
-            }
-            !cell.members.is_empty()
-        });
+        let Some(index) = region.cells.iter().position(|cell| cell.at == at) else { return };
+        let members = &mut region.cells[index].members;
+        let place = self.places[member.slot as usize];
+        members.swap_remove(place);
+        if let Some(moved) = members.get(place) {
+            self.places[moved.slot as usize] = place;
+        }
+        if members.is_empty() {
+            region.cells.swap_remove(index);
+        }
         if region.cells.is_empty() {
             self.regions.remove(&key);
         }

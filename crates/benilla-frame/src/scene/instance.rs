@@ -1,5 +1,6 @@
 //! Models placed in a scene.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -174,7 +175,8 @@ pub(crate) struct Instances {
     pub rigged: FxHashSet<InstanceId>,
     /// A new number whenever an instance or a pose changes.
     pub revision: u64,
-    flickering: Vec<InstanceId>,
+    /// Those whose lights change with time, by slot.
+    flickering: BTreeMap<usize, InstanceId>,
     palette: Vec<Affine3A>,
 }
 
@@ -184,7 +186,7 @@ impl Instances {
         self.revision = unique();
         standing.shine(now, lights, &mut self.palette);
         if standing.instance.model.0.lights_change {
-            self.flickering.push(id);
+            self.flickering.insert(id.index(), id);
         }
         match standing.instance.rig {
             Some(_) => _ = self.rigged.insert(id),
@@ -196,9 +198,7 @@ impl Instances {
     fn leave(&mut self, id: InstanceId) -> Result<(), Error> {
         let standing = self.pool.get(id)?;
         self.revision = unique();
-        if standing.instance.model.0.lights_change {
-            self.flickering.retain(|other| *other != id);
-        }
+        self.flickering.remove(&id.index());
         if !self.rigged.remove(&id) {
             self.index.remove(&standing.member(id));
         }
@@ -206,7 +206,7 @@ impl Instances {
     }
 
     pub(super) fn advance(&mut self, now: Duration, lights: &mut Lights) {
-        for &id in &self.flickering {
+        for &id in self.flickering.values() {
             if let Ok(standing) = self.pool.get_mut(id) {
                 standing.shine(now, lights, &mut self.palette);
             }

@@ -1,10 +1,11 @@
 //! Point lights: the table, and the index that finds those near a point.
 
-use benilla_math::light::{Nearest, PointLight};
+use benilla_math::light::{Nearest, PointLight, is_chunk_candidate, is_model_candidate};
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::Scene;
+use super::light_set::{LightSet, Search};
 use super::pool::{Handle, Object, Pool};
 use crate::{Error, limits, unique};
 
@@ -27,8 +28,8 @@ pub(crate) struct Lights {
     pool: Pool<PointLight>,
     /// By slot. A free slot keeps its last light, which nothing chooses.
     pub table: Vec<PointLight>,
-    cells: FxHashMap<IVec2, Vec<u32>>,
-    far_reaching: Vec<u32>,
+    cells: FxHashMap<IVec2, LightSet>,
+    far_reaching: LightSet,
     /// A new number whenever the table changes.
     pub revision: u64,
     /// A new number whenever a choice of lights may change.
@@ -82,55 +83,61 @@ impl Lights {
     }
 
     fn index(&mut self, id: LightId, light: &PointLight) {
-        self.cells.entry(cell(light.position)).or_default().push(id.index() as u32);
+        let slot = id.index() as u32;
+        self.cells.entry(cell(light.position)).or_default().insert(slot);
         if light.range > INDEXED_RANGE {
-            self.far_reaching.push(id.index() as u32);
+            self.far_reaching.insert(slot);
         }
         self.placement = unique();
     }
 
     fn unindex(&mut self, id: LightId, light: &PointLight) {
-        let others = |slot: &u32| *slot as usize != id.index();
+        let slot = id.index() as u32;
         let cell = cell(light.position);
-        if let Some(slots) = self.cells.get_mut(&cell) {
-            slots.retain(others);
-            if slots.is_empty() {
+        if let Some(set) = self.cells.get_mut(&cell) {
+            set.remove(slot);
+            if set.is_empty() {
                 self.cells.remove(&cell);
             }
         }
-        self.far_reaching.retain(others);
+        self.far_reaching.remove(slot);
         self.placement = unique();
     }
 
-    /// Visits at least the lights within `reach` of `center` on both horizontal axes.
-    fn around(&self, center: Vec3, reach: f32, mut visit: impl FnMut(u32, &PointLight)) {
-        let mut each = |slots: &Vec<u32>| {
-            slots.iter().for_each(|&slot| visit(slot, &self.table[slot as usize]));
-        };
+    /// Searches at least the lights within `reach` of `from` on both horizontal axes.
+    fn search<F>(&self, from: Vec3, reach: f32, is_candidate: F) -> Search<'_, F>
+    where
+        F: Fn(&PointLight) -> bool,
+    {
+        let mut search =
+            Search { table: &self.table, from, is_candidate, nearest: Nearest::default() };
         // The yard more covers the rounding of the box's corners.
-        let (low, high) = (cell(center - reach - 1.0), cell(center + reach + 1.0));
+        let low = cell(from - reach - 1.0);
+        let high = cell(from + reach + 1.0);
         if (high.as_vec2() - low.as_vec2() + 1.0).element_product() > self.cells.len() as f32 {
-            return self.cells.values().for_each(each);
+            self.cells.values().for_each(|set| search.visit(set));
+            return search;
         }
         for x in low.x..=high.x {
-            (low.y..=high.y).filter_map(|y| self.cells.get(&IVec2::new(x, y))).for_each(&mut each);
+            for y in low.y..=high.y {
+                if let Some(set) = self.cells.get(&IVec2::new(x, y)) {
+                    search.visit(set);
+                }
+            }
         }
+        search
     }
 
     pub fn for_chunk(&self, anchor: Vec3, reach: f32) -> Nearest {
-        let mut nearest = Nearest::default();
-        self.around(anchor, reach, |slot, light| {
-            nearest.offer_to_chunk(anchor, reach, slot, light)
-        });
-        nearest
+        self.search(anchor, reach, |light| is_chunk_candidate(anchor, reach, light.position))
+            .nearest
     }
 
     pub fn for_model(&self, origin: Vec3) -> Nearest {
-        let mut nearest = Nearest::default();
-        let mut offer = |slot, light: &PointLight| nearest.offer_to_model(origin, slot, light);
-        self.around(origin, INDEXED_RANGE, &mut offer);
-        self.far_reaching.iter().for_each(|&slot| offer(slot, &self.table[slot as usize]));
-        nearest
+        let mut search =
+            self.search(origin, INDEXED_RANGE, |light| is_model_candidate(origin, light));
+        search.visit(&self.far_reaching);
+        search.nearest
     }
 }
 

@@ -8,6 +8,7 @@ mod horizon;
 mod index;
 mod instance;
 mod lettering;
+mod light_set;
 mod lights;
 mod liquid;
 mod marks;

@@ -23,6 +23,7 @@ proptest! {
     fn the_index_chooses_what_a_full_search_does(
         steepness in 0f32..150.0,
         origins in prop::collection::vec(spot(150.0), 30),
+        crowded in any::<bool>(),
         rounds in prop::collection::vec(prop::collection::vec((0..3u8, any::<prop::sample::Index>(), light()), 0..150), 3),
     ) {
         let (mut scene, mut renderer, mut ids) = (land(4, |at| hill(at, steepness)), renderer(), Vec::new());
@@ -31,7 +32,11 @@ proptest! {
             scene.add_instance(Instance::new(gem(1), Affine3A::from_translation(at))).unwrap();
         }
         for (round, edits) in rounds.into_iter().enumerate() {
-            for (what, which, light) in edits {
+            for (what, which, mut light) in edits {
+                if crowded {
+                    // So many lights in a cell of the index make it build a tree.
+                    light.position = ((light.position - CENTER) / 8.0).round() + CENTER.round();
+                }
                 match what {
                     _ if round == 0 || ids.is_empty() => ids.push(scene.add_light(light).unwrap()),
                     0 => ids.push(scene.add_light(light).unwrap()),

@@ -85,6 +85,16 @@ impl Nearest {
         self.count = MAX_LIGHTS.min(self.count + 1);
     }
 
+    /// Whether a candidate at this index and distance would be among the three.
+    ///
+    /// A spatial index asks this of the best case in a box, and skips the box if it is false.
+    #[inline]
+    pub fn would_take(&self, index: u32, distance_squared: f32) -> bool {
+        const LAST: usize = MAX_LIGHTS - 1;
+        self.count < MAX_LIGHTS
+            || (distance_squared, index) < (self.distances[LAST], self.indices[LAST])
+    }
+
     /// Considers a light for the chunk at `anchor`, if it is a candidate.
     #[inline]
     pub fn offer_to_chunk(&mut self, anchor: Vec3, reach: f32, index: u32, light: &PointLight) {
