@@ -127,6 +127,16 @@ impl Scene {
         })
     }
 
+    /// A building, with its transform.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stale`] if the building is not in this scene.
+    pub fn building(&self, id: BuildingId) -> Result<(&Building, Affine3A), Error> {
+        let site = self.sites.get(id)?;
+        Ok((&site.building, site.transform))
+    }
+
     /// Every building, with its transform.
     pub fn buildings(&self) -> impl Iterator<Item = (BuildingId, &Building, Affine3A)> {
         self.sites.iter().map(|(id, site)| (id, &site.building, site.transform))
@@ -139,9 +149,14 @@ impl Scene {
         Ok(site.building)
     }
 
-    /// The height of the first surface below `point`, of terrain or of a building.
+    /// The height of the first surface at or below `point`, of terrain or of a building. A hole in
+    /// the terrain is no surface.
     pub fn floor_height(&self, point: Vec3) -> Option<f32> {
-        self.floor(point).map(|floor| floor.height).or(self.ground_height(point.truncate()))
+        self.floor(point).map(|floor| floor.height).or_else(|| self.ground_below(point))
+    }
+
+    fn ground_below(&self, point: Vec3) -> Option<f32> {
+        self.solid_ground_height(point.truncate()).filter(|&ground| ground <= point.z)
     }
 
     /// The light of a unit whose feet are at `point`: by the floor, or by the terrain's shadow.
@@ -162,7 +177,6 @@ impl Scene {
     pub(crate) fn floor(&self, point: Vec3) -> Option<Floor<'_>> {
         let floors = self.sites.iter().filter_map(|(_, site)| site.floor(point));
         let floor = floors.max_by(|a, b| a.height.total_cmp(&b.height))?;
-        let between = |ground: f32| floor.height < ground && ground <= point.z;
-        (!self.ground_height(point.truncate()).is_some_and(between)).then_some(floor)
+        self.ground_below(point).is_none_or(|ground| ground <= floor.height).then_some(floor)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use benilla_math::grid::{CELLS_PER_CHUNK, CHUNKS_PER_TILE, ChunkId, TileId};
 use benilla_math::terrain::{self, MAP_SIZE};
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::tile::{Placed, neighbour, weld};
 use super::{Chunk, InLiquid, Scene, Tile};
@@ -84,6 +84,11 @@ impl Scene {
         self.terrain.tiles.values()
     }
 
+    /// The tile `id`, if the scene has any of it.
+    pub fn tile(&self, id: TileId) -> Option<&Tile> {
+        self.terrain.tiles.get(&id)
+    }
+
     /// The chunk at `at`, if there is one.
     pub fn chunk(&self, at: ChunkId) -> Option<&Chunk> {
         self.terrain.get(at).map(|placed| &placed.chunk)
@@ -109,6 +114,13 @@ impl Scene {
     /// The height of the terrain at a world (x, y), holes included, if a chunk is there.
     pub fn ground_height(&self, point: Vec2) -> Option<f32> {
         self.terrain.under(point).map(|(chunk, uv)| terrain::height_at(&chunk.heights, uv))
+    }
+
+    /// The height of the terrain at a world (x, y), unless that is in a hole or has no chunk.
+    pub(crate) fn solid_ground_height(&self, point: Vec2) -> Option<f32> {
+        let (chunk, uv) = self.terrain.under(point)?;
+        let cell = (uv * CELLS_PER_CHUNK as f32).as_uvec2().min(UVec2::splat(CELLS_PER_CHUNK - 1));
+        (!chunk.holes.contains(cell.y, cell.x)).then(|| terrain::height_at(&chunk.heights, uv))
     }
 
     /// Whether the shadow bit under a world (x, y) is set.

@@ -20,6 +20,7 @@ const BLOCK: u32 = 4;
 pub struct Tile {
     id: TileId,
     pub(crate) identity: u64,
+    revision: u64,
     /// By chunk number.
     pub(crate) chunks: Vec<Option<Placed>>,
     /// By chunk number, and apart from the chunks, so that a frame reads little memory.
@@ -88,11 +89,22 @@ impl Tile {
         self.bounds
     }
 
+    /// A number that changes whenever one of the tile's chunks does, and that no other tile has.
+    /// A tool can compare it with an earlier one to learn whether there is anything to save.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The chunks that the tile has, in map order.
+    pub fn chunks(&self) -> impl Iterator<Item = (ChunkId, &Chunk)> {
+        self.id.chunks().filter_map(|at| Some((at, &self.get(at)?.chunk)))
+    }
+
     pub(super) fn empty(id: TileId) -> Self {
         let chunks = id.chunks().map(|_| None).collect();
         let summaries = id.chunks().map(|_| Summary::default()).collect();
         let (blocks, wet, bounds) = Default::default();
-        Self { id, identity: unique(), chunks, summaries, blocks, wet, bounds }
+        Self { id, identity: unique(), revision: unique(), chunks, summaries, blocks, wet, bounds }
     }
 
     /// Visits the chunks whose ground is in view.
@@ -119,7 +131,11 @@ impl Tile {
     pub(super) fn put(&mut self, at: ChunkId, chunk: Chunk) {
         let number = at.number();
         let slot = &mut self.chunks[usize::from(number)];
+        if slot.as_ref().is_some_and(|old| old.chunk == chunk) {
+            return;
+        }
         let new = unique();
+        self.revision = new;
         let mut revisions = Revisions { mesh: new, surface: new, liquids: new };
         let mut welded = chunk.heights;
         if let Some(Placed { chunk: old, welded: old_welded }) = slot.take() {

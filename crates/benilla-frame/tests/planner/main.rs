@@ -4,6 +4,7 @@
 mod allocation;
 mod culling;
 mod editing;
+mod floors;
 mod inspector;
 mod lights;
 mod props;
