@@ -23,6 +23,8 @@ use crate::{
 
 /// So many of a room's lights on a doodad take the memory of one more doodad.
 const LAMPS_PER_OBJECT: usize = 16;
+/// A placed building keeps a box for each group. So many of them take the memory of one doodad.
+const GROUPS_PER_OBJECT: usize = 16;
 
 /// One thing to add to a scene.
 #[derive(Clone, Debug)]
@@ -87,6 +89,18 @@ fn doodad(model: Model, transform: Affine3A) -> Instance {
     Instance { fades: true, ..Instance::new(model, transform) }
 }
 
+/// Whether a doodad in a scene is the one that was placed, in sun or in shadow.
+fn is_same_but_for_shadow(placed: &Instance, now: &Instance) -> bool {
+    let is_sunlight = |light: &InstanceLight| {
+        [false, true]
+            .map(|shadowed| InstanceLight::Outdoors(Receiver::Doodad.intensity(shadowed)))
+            .contains(light)
+    };
+    let same_light =
+        now.light == placed.light || (is_sunlight(&now.light) && is_sunlight(&placed.light));
+    same_light && *now == Instance { light: now.light.clone(), ..placed.clone() }
+}
+
 impl Part {
     /// The point whose shadow bit decides its light, if one does.
     pub fn shadow_point(&self) -> Option<Vec2> {
@@ -119,7 +133,8 @@ impl Part {
                 1 + self.lights() + lamps.len() / LAMPS_PER_OBJECT
             }
             Self::Doodad(_) => 1 + self.lights(),
-            _ => 1,
+            Self::Building(building, _) => 1 + building.desc().groups.len() / GROUPS_PER_OBJECT,
+            Self::Light(_) => 1,
         }
     }
 
@@ -149,6 +164,21 @@ impl Part {
                 scene.add_instance(doodad).map(Added::Doodad)
             }
         }
+    }
+
+    /// Whether the host has changed or removed what was added for this part.
+    pub fn is_edited(&self, scene: &Scene, added: Added) -> bool {
+        let is_as_added = match (self, added) {
+            (Self::Building(building, transform), Added::Building(id)) => {
+                scene.building(id) == Ok((building, *transform))
+            }
+            (Self::Light(light), Added::Light(id)) => scene.light(id) == Ok(light),
+            (Self::Doodad(doodad), Added::Doodad(id)) => {
+                scene.instance(id).is_ok_and(|now| is_same_but_for_shadow(doodad, now))
+            }
+            _ => false,
+        };
+        !is_as_added
     }
 
     /// Reads its shadow bit again.

@@ -1,5 +1,6 @@
 //! A map in a scene.
 
+mod edits;
 pub(crate) mod load;
 mod loader;
 mod objects;
@@ -46,7 +47,7 @@ pub struct World {
     /// The one WMO of a map that has no terrain.
     building: Option<Subject>,
     horizon: Vec<TileId>,
-    resident: BTreeMap<TileId, Vec<Arc<Object>>>,
+    resident: BTreeMap<TileId, Resident>,
     failed: BTreeMap<TileId, Error>,
     prefetched: BTreeMap<TileId, Arc<Prefetch>>,
     objects: Objects,
@@ -54,6 +55,14 @@ pub struct World {
     /// Whether a stream has unloaded tiles since it last let go of their textures and models.
     untrimmed: bool,
     streaming: bool,
+}
+
+/// A tile that is in the scene.
+#[derive(Debug)]
+struct Resident {
+    /// The [revision](Tile::revision) of its ground as the file has it.
+    revision: u64,
+    objects: Vec<Arc<Object>>,
 }
 
 /// What the loading threads share.
@@ -158,14 +167,19 @@ impl World {
     }
 
     /// Makes the scene hold exactly those of these tiles that the map has. They load in parallel;
-    /// the others go, with the textures and models that nothing uses any longer.
+    /// the others go, with the textures and models that nothing uses any longer. An
+    /// [edited](Self::edited_tiles) tile stays until it is [released](Self::release).
     pub fn load(&mut self, scene: &mut Scene, tiles: impl IntoIterator<Item = TileId>) -> Report {
         let map = Arc::clone(&self.map);
         let wanted = self.existing(tiles);
         if self.has_room(wanted.len()) {
             let stale: Vec<_> =
                 self.resident.keys().filter(|t| !wanted.contains(t)).copied().collect();
-            stale.into_iter().for_each(|tile| drop(self.unload(scene, tile)));
+            for tile in stale {
+                if !self.is_edited(scene, tile) {
+                    drop(self.unload(scene, tile));
+                }
+            }
             let missing = wanted.into_iter().filter(|&tile| self.lacks(tile)).collect::<Vec<_>>();
             let mut slot = |tile| (tile, self.prefetched.remove(&tile).unwrap_or_default());
             let slots: Vec<_> = missing.into_iter().map(&mut slot).collect();
@@ -218,7 +232,8 @@ impl World {
         let distance = |tile: TileId| reach::distance(tile, point);
         let is_stale = |tile: TileId| distance(tile) > radius + STREAM_SLACK;
 
-        let stale = self.resident.keys().copied().find(|&tile| is_stale(tile));
+        let stale: Vec<_> = self.resident.keys().copied().filter(|&tile| is_stale(tile)).collect();
+        let stale = stale.into_iter().find(|&tile| !self.is_edited(scene, tile));
         if let Some(tile) = stale {
             let (tile, objects) = self.unload(scene, tile);
             loader.send(Job::Free(tile, objects));
@@ -263,9 +278,12 @@ impl World {
         self.streaming
     }
 
-    /// Takes the map's tiles, objects and horizon out of the scene.
+    /// Takes the map's tiles, objects and horizon out of the scene, edited or not.
     pub fn close(mut self, scene: &mut Scene) {
         _ = self.load(scene, []);
+        for tile in self.edited_tiles(scene) {
+            self.release(scene, tile);
+        }
         self.horizon.iter().for_each(|&id| scene.set_horizon(id, None));
         self.building.into_iter().for_each(|building| building.remove(scene));
     }
@@ -288,15 +306,16 @@ impl World {
     fn insert(&mut self, scene: &mut Scene, id: TileId, result: Result<Loaded>) {
         let result = result.inspect_err(|error| _ = self.failed.insert(id, error.clone()));
         let Some(Loaded { tile, objects, frames }) = self.map.assets.keep(result) else { return };
-        scene.insert_tile(tile);
+        let revision = tile.revision();
+        edits::insert_under_edits(scene, tile);
         frames.install(scene);
         self.objects.claim(id, &objects);
-        self.resident.insert(id, objects);
+        self.resident.insert(id, Resident { revision, objects });
     }
 
     /// Returns what is left to free.
     fn unload(&mut self, scene: &mut Scene, id: TileId) -> (Option<Tile>, Vec<Arc<Object>>) {
-        let objects = self.resident.remove(&id).unwrap_or_default();
+        let objects = self.resident.remove(&id).map(|tile| tile.objects).unwrap_or_default();
         self.objects.release(id, &objects);
         lock(&self.map.dependencies).remove(&id);
         (scene.remove_tile(id), objects)

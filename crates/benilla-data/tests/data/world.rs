@@ -326,3 +326,123 @@ fn the_outside_world_has_its_known_figures() {
         Ok(Facts::Mpq { files: 28, deletions: 0, .. })
     ));
 }
+
+/// Leaves the isle and comes back to its first two tiles, by loading and then by streaming.
+fn go_away_and_return(world: &mut World, scene: &mut Scene) {
+    let [here, far] = [vec2(-20.0, -533.0), vec2(9000.0, 9000.0)];
+    for point in [far, here] {
+        sound(world.load_around(scene, point, 100.0));
+    }
+    for point in [far, here] {
+        settle(world, scene, point, 100.0);
+    }
+}
+
+fn near_the_hut() -> (Folder, World, Scene) {
+    let folder = isle();
+    let (mut world, mut scene) = open(&folder.files(), "Isle");
+    sound(world.load(&mut scene, [id(32, 32), id(33, 32)]));
+    (folder, world, scene)
+}
+
+#[test]
+fn loading_alone_edits_nothing() {
+    let (_folder, mut world, mut scene) = near_the_hut();
+    go_away_and_return(&mut world, &mut scene);
+    scene.edit_chunk(id(32, 32).chunk(0), |_| ()).unwrap();
+    assert!(world.edited_tiles(&scene).is_empty());
+}
+
+#[test]
+fn edited_ground_stays_until_it_is_released() {
+    let (_folder, mut world, mut scene) = near_the_hut();
+    let at = id(33, 32).chunk(7);
+    let before = scene.chunk(at).unwrap().clone();
+    scene.edit_chunk(at, |chunk| chunk.heights[20] = 55.0).unwrap();
+    go_away_and_return(&mut world, &mut scene);
+    assert_eq!(scene.chunk(at).unwrap().heights[20], 55.0);
+    sound(world.load(&mut scene, []));
+    assert_eq!(resident(&scene), [at.tile()]);
+    assert_eq!(world.edited_tiles(&scene), [at.tile()].into());
+
+    world.release(&mut scene, at.tile());
+    assert_eq!((scene.tiles().count(), scene.instances().count()), (0, 0));
+    sound(world.load(&mut scene, [at.tile()]));
+    assert_eq!(scene.chunk(at).unwrap().heights, before.heights);
+}
+
+#[test]
+fn a_chunk_that_was_set_before_its_tile_came_is_kept() {
+    let (_folder, mut world, mut scene) = near_the_hut();
+    let at = id(34, 32).chunk(3);
+    scene.set_chunk(at, benilla_frame::Chunk::flat(9.0)).unwrap();
+    sound(world.load(&mut scene, [at.tile()]));
+    go_away_and_return(&mut world, &mut scene);
+    assert_eq!(scene.chunk(at).unwrap().heights[0], 9.0);
+    assert_eq!(scene.tile(at.tile()).unwrap().chunks().count(), 256);
+}
+
+#[test]
+fn a_moved_building_does_not_return_as_two() {
+    let (_folder, mut world, mut scene) = near_the_hut();
+    let (hut, _, mut transform) = scene.buildings().next().unwrap();
+    transform.translation.z += 30.0;
+    let building = scene.remove_building(hut).unwrap();
+    scene.add_building(building, transform).unwrap();
+    // A neighbour's arrival puts every object with lights in afresh.
+    sound(world.load(&mut scene, [32, 33, 34].map(|column| id(column, 32))));
+    go_away_and_return(&mut world, &mut scene);
+    assert!(scene.buildings().map(|(_, _, at)| at).eq([transform]));
+}
+
+#[test]
+fn every_edit_to_a_doodad_is_kept_under_the_same_handle() {
+    let edits: [fn(&mut benilla_frame::Instance); 3] = [
+        |doodad| doodad.transform.translation.x += 3000.0,
+        |doodad| doodad.alpha = 0.5,
+        |doodad| doodad.light = InstanceLight::Outdoors(2.0),
+    ];
+    for (edit, which) in edits.into_iter().flat_map(|edit| (0..3).map(move |n| (edit, n))) {
+        let (_folder, mut world, mut scene) = near_the_hut();
+        let fresh = content(&scene);
+        let doodad = scene.instances().nth(which).unwrap().0;
+        scene.edit_instance(doodad, edit).unwrap();
+        let edited = scene.instance(doodad).unwrap().clone();
+        go_away_and_return(&mut world, &mut scene);
+        assert_eq!((scene.instance(doodad), scene.instances().count()), (Ok(&edited), 3));
+
+        for tile in world.edited_tiles(&scene) {
+            world.release(&mut scene, tile);
+        }
+        sound(world.load(&mut scene, [id(32, 32), id(33, 32)]));
+        assert_eq!(content(&scene), fresh);
+    }
+}
+
+#[test]
+fn a_deleted_doodad_stays_deleted_and_closing_leaves_nothing() {
+    let (_folder, mut world, mut scene) = near_the_hut();
+    let doodad = scene.instances().next().unwrap().0;
+    scene.remove_instance(doodad).unwrap();
+    scene.edit_chunk(id(33, 32).chunk(0), |chunk| chunk.heights[0] = 1.0).unwrap();
+    go_away_and_return(&mut world, &mut scene);
+    assert_eq!(scene.instances().count(), 2);
+    world.close(&mut scene);
+    assert_eq!(content(&scene), content(&Scene::new()));
+}
+
+#[test]
+fn an_edit_while_a_stream_takes_the_objects_away_is_kept() {
+    let folder = isle();
+    let (mut world, mut scene) = open(&folder.files(), "Isle");
+    sound(world.load(&mut scene, [id(34, 32)]));
+    let far = vec2(9000.0, 9000.0);
+    sound(world.stream(&mut scene, far, 100.0));
+    assert_eq!(scene.tiles().count(), 0);
+    let chair = scene.instances().last().unwrap().0;
+    scene.edit_instance(chair, |chair| chair.alpha = 0.5).unwrap();
+    settle(&mut world, &mut scene, far, 100.0);
+    assert_eq!(world.edited_tiles(&scene), [id(34, 32)].into());
+    sound(world.load(&mut scene, [id(34, 32)]));
+    assert_eq!((scene.instance(chair).unwrap().alpha, scene.instances().count()), (0.5, 301));
+}
