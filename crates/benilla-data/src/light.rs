@@ -269,7 +269,7 @@ impl Summary {
             fog_start: fog.start,
             fog_end: fog.end,
             glow: record.glow_weight(),
-            skybox: daylight.ghost_skybox(at.eye).filter(|_| at.ghost).map(str::to_owned),
+            skybox: daylight.ghost_skybox().filter(|_| at.ghost).map(str::to_owned),
             ambient: record.ambient.to_array(),
             diffuse: record.diffuse.to_array(),
             specular: record.specular.to_array(),

@@ -14,6 +14,14 @@ pub const MESH_ELEMENTS: usize = 1 << 24;
 pub const BONES: usize = 4096;
 /// Characters in a name.
 pub const NAME_LENGTH: usize = 256;
+/// Batches in view in one frame, counting those of every instance and every building.
+pub const BATCHES: usize = 1 << 21;
+/// Draws in one frame: in effect the batches of buildings, and of translucent models, in view.
+pub const DRAWS: usize = 1 << 19;
+/// Triangles in one frame, counting every instance.
+pub const TRIANGLES: u64 = 1 << 28;
+/// Bytes of the records that one frame makes for what is in view. A device may allow fewer.
+pub const VIEW_BYTES: u64 = 256 << 20;
 /// How far a position may be from the origin, in yards. The map ends at 17067.
 pub const COORDINATE: f32 = 1e7;
 

@@ -115,6 +115,7 @@ impl<B: Backend> Renderer<B> {
     ) -> Result<T, Error> {
         self.planner.check_size(view.size)?;
         view.check()?;
+        scene.sky.daylight.check()?;
         self.run(|planner| planner.plan(scene, view, finish), replay)
     }
 

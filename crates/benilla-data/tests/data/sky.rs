@@ -5,7 +5,6 @@ use benilla_frame::{
     Scene,
     sky::{Daylight, SkyTexture},
 };
-use benilla_math::glam::Vec3;
 
 use crate::{
     make::{self, Folder},
@@ -31,7 +30,7 @@ fn a_map_takes_the_sky_assets_that_are_there_and_a_ghost_always_has_a_skybox() {
     assert!(report.errors.is_empty() && report.warnings.is_empty());
     assert!(scene.sky.textures.keys().eq(&[SkyTexture::WhiteMoon]));
     assert_eq!(scene.sky.daylight, Daylight::default());
-    assert!(scene.sky.skyboxes.contains_key(scene.sky.daylight.ghost_skybox(Vec3::ZERO).unwrap()));
+    assert!(scene.sky.skyboxes.contains_key(scene.sky.daylight.ghost_skybox().unwrap()));
 }
 
 #[test]

@@ -32,13 +32,16 @@ impl Buildings {
         for (id, site) in sites.iter().filter(|(_, site)| shot.frustum.sees(site.bounds)) {
             let groups = site.building.desc().groups.iter().zip(&site.building.0.extents);
             for (index, (group, extent)) in groups.enumerate() {
-                if shot.frustum.sees(site.groups[index]) {
+                if shot.frustum.sees(site.groups[index])
+                    && painter.has_room_for(group.batches.len())
+                {
                     let view_z = -shot.depth(site.groups[index].center());
                     let key = SortKey::new(Rung::World, view_z, Offset::NONE, site.rank);
                     seen.push(Seen { key, site: id, group: index });
                 }
                 if let Some(pool) = group.pool.as_ref().filter(|_| shot.view.show.water)
                     && shot.frustum.sees(extent.pool.transformed(&site.transform))
+                    && painter.has_room_for(1)
                 {
                     liquids.add_pool(shot, painter, site, index, pool);
                 }
@@ -46,7 +49,9 @@ impl Buildings {
         }
         seen.sort_unstable_by_key(|seen| (std::cmp::Reverse(seen.key), seen.group));
         for seen in seen.drain(..) {
-            if let Ok(site) = sites.get(seen.site) {
+            if let Ok(site) = sites.get(seen.site)
+                && painter.has_room_for(0)
+            {
                 Self::paint_group(shot, painter, site, seen);
             }
         }

@@ -88,8 +88,7 @@ impl Globals {
         self.block[..HEAD].copy_from_slice(bytes_of(&shot.environment()));
 
         let limit = limits.buffer_bytes;
-        let largest = self.block.len().max(stream.bytes.len());
-        Error::check_limit("bytes of lights, or of what is in view", largest as u64, limit & !3)?;
+        Error::check_limit("bytes of lights", self.block.len() as u64, limit & !3)?;
         let (camera, _) = self.camera.reserve(recorder, size_of::<CameraRecord>(), limit);
         let (lights, lights_size) = self.lights.reserve(recorder, self.block.len(), limit);
         let (words, _) = self.tints.reserve(recorder, size_of_val(tints.words()), limit);

@@ -26,6 +26,7 @@ use painter::Painter;
 use shot::Shot;
 
 use crate::frame::{Attachment, Clear, Draw, Format, Frame, Readback};
+use crate::sky::check_record;
 use crate::{Encoding, Error, Glow, Limits, Scene, Size, Stats, View, limits};
 
 /// Frames between searches for what nothing uses any longer, unless the scene asks for one.
@@ -102,6 +103,7 @@ impl Planner {
         }
 
         let mut shot = Shot::new(scene, view);
+        check_record(&shot.record, view.camera.far_clip)?;
         self.sky.paint(&mut shot, painter, &mut self.models);
         if view.show.models {
             self.buildings.paint(&shot, painter, &mut self.liquids);
@@ -114,6 +116,7 @@ impl Planner {
         self.liquids.paint(&shot, painter);
         self.marks.paint(&shot, painter);
 
+        painter.check()?;
         let world = self.globals.upload(&shot, painter, self.limits)?;
         let Painter { recorder, queue, store, stats, .. } = painter;
         store.check()?;
@@ -134,6 +137,7 @@ impl Planner {
             recorder.render("world", attachments, size, clear, draws);
         }
 
+        Error::check_limit("triangles in a frame", stats.triangles as u64, limits::TRIANGLES)?;
         let (source, glow) = (Source::Image(color), shot.glow());
         let picture = match (finish, glow) {
             (Finish::Host(encoding), _) => {

@@ -10,7 +10,7 @@ use super::store::Store;
 use super::stream::Stream;
 use crate::frame::{Cull, Depth, Frame, GroupId, Pipeline, Program, Recorder};
 use crate::layout::{Space, SpriteRecord, SpriteVertex};
-use crate::{Limits, Stats, Texture, Wrap};
+use crate::{Error, Limits, Stats, Texture, Wrap, limits};
 
 #[derive(Debug)]
 pub(super) struct Painter {
@@ -21,6 +21,9 @@ pub(super) struct Painter {
     pub stats: Stats,
     /// Counts frames, from 1.
     pub frame: u64,
+    /// The batches that this frame has found in view so far.
+    batches: usize,
+    most_stream_bytes: u64,
 }
 
 /// How a run of sprites is drawn.
@@ -71,14 +74,43 @@ impl Painter {
         let mut recorder = Recorder::new();
         let store = Store::new(&mut recorder, limits);
         let (stream, queue, stats) = Default::default();
-        Self { recorder, store, stream, queue, stats, frame: 0 }
+        Self {
+            recorder,
+            store,
+            stream,
+            queue,
+            stats,
+            frame: 0,
+            batches: 0,
+            most_stream_bytes: limits::VIEW_BYTES.min(limits.buffer_bytes & !3),
+        }
     }
 
     pub fn begin(&mut self) {
         self.frame += 1;
+        self.batches = 0;
         self.stats = Stats::default();
         self.stream.bytes.clear();
         self.queue.clear();
+    }
+
+    /// Counts more batches in view, and says whether the frame is still within its limits.
+    ///
+    /// A small scene can ask for a vast frame, since placements multiply batches. So every loop
+    /// over such a product asks before each step, and stops once the answer is no.
+    #[inline]
+    pub fn has_room_for(&mut self, batches: usize) -> bool {
+        self.batches = self.batches.saturating_add(batches);
+        self.check().is_ok()
+    }
+
+    /// Refuses a frame that has passed a limit, and may therefore be incomplete.
+    #[inline]
+    pub fn check(&self) -> Result<(), Error> {
+        Error::check_limit("batches in view", self.batches as u64, limits::BATCHES as u64)?;
+        Error::check_limit("draws in a frame", self.queue.len() as u64, limits::DRAWS as u64)?;
+        let bytes = self.stream.bytes.len() as u64;
+        Error::check_limit("bytes of records for what is in view", bytes, self.most_stream_bytes)
     }
 
     pub fn finish(&mut self) -> &Frame {

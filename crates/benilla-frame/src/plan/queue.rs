@@ -101,6 +101,13 @@ impl Queue {
         }
     }
 
+    /// The number of draws so far.
+    #[inline]
+    pub fn len(&self) -> usize {
+        let opaque = self.solid.len() + self.near.len() + self.far.len();
+        opaque + self.veiling.items.len() + self.ladder.items.len()
+    }
+
     /// Adds an opaque draw that tests and writes depth. These go first, in the order given.
     pub fn solid(&mut self, item: Item) {
         append(&mut self.solid, item);

@@ -7,6 +7,9 @@ use benilla_math::{
     water::Liquid,
 };
 use glam::Vec3;
+use smallvec::SmallVec;
+
+use crate::{Error, limits};
 
 /// Where a map's light, fog and sky colours come from.
 ///
@@ -37,7 +40,7 @@ pub struct Daylight {
 pub struct Ambience {
     /// A profile for each [`Slot`], in the order of [`Slot::ALL`].
     pub profiles: [Arc<Profile>; 5],
-    /// The name of the model that a ghost sees in place of the sky.
+    /// The name of the model that a ghost sees in place of the sky. Only the base's is used.
     pub ghost_skybox: Option<String>,
 }
 
@@ -113,42 +116,59 @@ impl Daylight {
             Some(Liquid::Slime) => return self.slime.sample(at.time),
             _ => {}
         }
-        let blend = |sample: &dyn Fn(&Ambience) -> Record| {
-            let zones = self.zones_around(at.eye);
-            zones.fold(sample(&self.base), |record, (zone, weight)| {
-                record.toward_zone(&sample(zone), weight)
-            })
-        };
-        let mut record = blend(&|ambience| ambience.living(at));
+        let mut record = self.base.living(at);
+        for (zone, weight) in self.zones_around(at.eye) {
+            record = record.toward_zone(&zone.living(at), weight);
+        }
         if at.ghost {
-            record = record.as_ghost(&blend(&|ambience| ambience.sample(Slot::Death, at.time)));
+            record = record.as_ghost(&self.base.sample(Slot::Death, at.time));
         }
         if at.liquid == Some(Liquid::Ocean) { record.in_ocean(at.eye.z) } else { record }
     }
 
-    /// The name of the skybox of a ghost at `eye`: that of the nearest zone with one, else the base's.
-    pub fn ghost_skybox(&self, eye: Vec3) -> Option<&str> {
-        let zones = self.zones_around(eye).filter_map(|(zone, _)| zone.ghost_skybox.as_deref());
-        zones.last().or(self.base.ghost_skybox.as_deref())
+    /// The name of a ghost's skybox. Like its light, that is the base's, whatever the zone.
+    pub fn ghost_skybox(&self) -> Option<&str> {
+        self.base.ghost_skybox.as_deref()
     }
 
     /// The zones that hold `eye` with their weights, farthest first, and in table order when tied.
-    ///
-    /// They are few, so each is found by a scan of its own, which needs no memory.
     fn zones_around(&self, eye: Vec3) -> impl Iterator<Item = (&Ambience, f32)> {
-        let mut last = None;
-        std::iter::from_fn(move || {
-            let inside = self.zones.iter().enumerate().filter_map(|(index, (zone, ambience))| {
-                let distance = zone.center.distance_squared(eye).sqrt();
-                // Distances are positive, so their bits order as they do.
-                Some(((!distance.to_bits(), index), ambience, zone.weight(distance)?))
-            });
-            let (place, ambience, weight) =
-                inside.filter(|zone| Some(zone.0) > last).min_by_key(|zone| zone.0)?;
-            last = Some(place);
-            Some((ambience, weight))
-        })
+        // Real zones overlap only a few deep, so a frame allocates nothing here.
+        let mut inside = SmallVec::<[_; 16]>::new();
+        for (zone, ambience) in &self.zones {
+            let distance = zone.center.distance_squared(eye).sqrt();
+            if let Some(weight) = zone.weight(distance) {
+                inside.push((distance, ambience, weight));
+            }
+        }
+        inside.sort_by(|a, b| b.0.total_cmp(&a.0));
+        inside.into_iter().map(|(_, ambience, weight)| (ambience, weight))
     }
+
+    /// Checks the zones' shapes. The profiles are checked by what they give: see [`check_record`].
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let is_sphere = |zone: &Zone| {
+            limits::is_position(zone.center) && !zone.inner.is_nan() && !zone.outer.is_nan()
+        };
+        let sound = self.zones.iter().all(|(zone, _)| is_sphere(zone));
+        Error::require(sound, "daylight", "a zone's centre or radius is not a number in the world")
+    }
+}
+
+/// Checks a frame's record, whether the daylight gave it or the view's overrides did.
+pub(crate) fn check_record(record: &Record, far_clip: f32) -> Result<(), Error> {
+    let require = |holds, why| Error::require(holds, "daylight record", why);
+    let fog = record.fog(far_clip);
+    let fog_is_finite = fog.start.is_finite() && fog.end.is_finite() && !record.fog_end.is_nan();
+    require(fog_is_finite, "its fog is not finite")?;
+    require(record.cloud_density.is_finite(), "its cloud density is not finite")?;
+    require(record.glow.is_finite(), "its glow is not finite")?;
+    require(record.highlight.is_finite(), "its highlight is not finite")?;
+    let alphas = [record.river.alpha, record.ocean.alpha];
+    require(
+        alphas.as_flattened().iter().all(|alpha| alpha.is_finite()),
+        "a water alpha is not finite",
+    )
 }
 
 #[cfg(test)]
@@ -207,10 +227,16 @@ mod tests {
         for zones in [[far, near, out_of_reach], [out_of_reach, near, far]] {
             let (daylight, at) = (daylight(&zones), Conditions::default());
             assert_eq!(daylight.record(&at).fog_color.r, 160);
-            assert_eq!(daylight.record(&Conditions { ghost: true, ..at }).fog_color.r, 168);
-            assert_eq!(daylight.ghost_skybox(Vec3::ZERO), Some("40"));
-            assert_eq!(daylight.ghost_skybox(Vec3::splat(999.0)), Some("100"));
+            assert_eq!(daylight.record(&Conditions { ghost: true, ..at }).fog_color.r, 108);
         }
+    }
+
+    #[test]
+    fn a_ghost_takes_the_base_light_alone_but_the_glow_of_the_living() {
+        let daylight = daylight(&[(0.0, 100.0, 200.0, 200)]);
+        let record = daylight.record(&Conditions { ghost: true, ..Conditions::default() });
+        assert_eq!((record.fog_end, record.glow), (108.0, 200.0));
+        assert_eq!(daylight.ghost_skybox(), Some("100"));
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod daylight;
 use std::collections::BTreeMap;
 
 use benilla_math::weather::Quality;
+pub(crate) use daylight::check_record;
 pub use daylight::{Ambience, Conditions, Daylight};
 
 use crate::scene::{Model, Texture};

@@ -1,9 +1,11 @@
 //! A bad call gets an error that names its cause, and changes nothing.
 
+use benilla_frame::sky::Daylight;
 use benilla_frame::{
-    Bone, Camera, Chunk, Error, Instance, Limits, Liquid, LiquidKind, Mark, Model, ModelDesc,
-    Scene, Size, Texture, View,
+    Bone, Building, Camera, Chunk, Error, Instance, Limits, Liquid, LiquidKind, Mark, Model,
+    ModelDesc, Scene, Size, Texture, View,
 };
+use benilla_math::daylight::{Record, Zone};
 use benilla_math::light::PointLight;
 use glam::{Affine3A, Vec3};
 
@@ -90,4 +92,70 @@ fn a_view_that_shows_nothing_is_refused() {
     refused(draw(plain(Camera { far_clip: f32::NAN, ..Camera::default() })), "far clip");
     refused(draw(View { size: Size::new(0, 9), ..View::default() }), "no pixels");
     refused(draw(View { size: Size::new(9000, 9), ..View::default() }), "the limit is 8192");
+}
+
+#[test]
+fn a_daylight_that_is_not_finite_is_refused() {
+    let spoilers: [(fn(&mut Record), &str); 5] = [
+        (|record| record.fog_end = f32::NAN, "fog"),
+        (|record| record.fog_start_fraction = f32::INFINITY, "fog"),
+        (|record| record.cloud_density = f32::NAN, "cloud density"),
+        (|record| record.glow = f32::NAN, "glow"),
+        (|record| record.ocean.alpha[1] = f32::NAN, "water alpha"),
+    ];
+    for (spoil, cause) in spoilers {
+        let mut record = Record::default();
+        spoil(&mut record);
+        let mut view = View::default();
+        view.overrides.record = Some(record);
+        refused(renderer().draw(&Scene::new(), &view), cause);
+        let mut scene = Scene::new();
+        scene.sky.daylight = Daylight::constant(record);
+        refused(renderer().draw(&scene, &View::default()), cause);
+    }
+    let mut scene = Scene::new();
+    let zone = Zone { center: Vec3::NAN, inner: 1.0, outer: 2.0 };
+    scene.sky.daylight.zones.push((zone, Default::default()));
+    refused(renderer().draw(&scene, &View::default()), "zone");
+}
+
+#[test]
+fn a_small_scene_that_asks_for_a_vast_frame_is_refused() {
+    let place = Affine3A::from_translation(CENTER);
+    let buildings = |placements: usize| {
+        let mut desc = hut().desc().clone();
+        desc.groups[0].batches = vec![desc.groups[0].batches[0].clone(); 10_000];
+        let mut sides = desc.groups[0].batches.iter_mut();
+        sides.by_ref().step_by(2).for_each(|batch| batch.two_sided = !batch.two_sided);
+        let building = Building::new(desc).unwrap();
+        let mut scene = Scene::new();
+        for _ in 0..placements {
+            scene.add_building(building.clone(), place).unwrap();
+        }
+        scene
+    };
+    let instances = |desc: ModelDesc| {
+        let model = Model::new(desc).unwrap();
+        let mut scene = Scene::new();
+        for _ in 0..10_000 {
+            scene.add_instance(Instance::new(model.clone(), place)).unwrap();
+        }
+        scene
+    };
+    let mut many_batches = gem_desc(1);
+    many_batches.batches = vec![many_batches.batches[0].clone(); 10_000];
+    let mut many_triangles = gem_desc(1);
+    many_triangles.indices = many_triangles.indices.repeat(10_000);
+    many_triangles.batches[0].indices = 0..many_triangles.indices.len() as u32;
+
+    let mut renderer = renderer();
+    for (scene, cause) in [
+        (buildings(10_000), "batches in view"),
+        (buildings(100), "draws in a frame"),
+        (instances(many_batches), "batches in view"),
+        (instances(many_triangles), "triangles in a frame"),
+    ] {
+        refused(renderer.draw(&scene, &from_above()), cause);
+        renderer.draw(&buildings(1), &from_above()).unwrap();
+    }
 }

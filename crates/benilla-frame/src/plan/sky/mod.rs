@@ -60,7 +60,7 @@ impl Sky {
             return;
         }
         if view.ghost {
-            let name = scene.sky.daylight.ghost_skybox(view.overrides.place.unwrap_or(shot.origin));
+            let name = scene.sky.daylight.ghost_skybox();
             skybox = name.and_then(|name| Some((scene.sky.skyboxes.get(name)?.clone(), 1.0)));
         }
 
