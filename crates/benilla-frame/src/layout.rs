@@ -227,7 +227,8 @@ records! {
         pub offset: Vec2,
         /// A [`Coordinates`].
         pub source: u32,
-        pub(crate) _pad: u32,
+        /// A [`StageOperation`](benilla_math::model::StageOperation).
+        pub operation: u32,
     }
 
     /// A model's batch, with its tracks sampled.
@@ -238,7 +239,7 @@ records! {
         pub mode: u32,
         /// Of the group's first image, and of its second.
         pub stages: [StageRecord; 2],
-        /// 1 or 2. Two texels are multiplied.
+        /// How many stages it has: 1 or 2.
         pub textures: u32,
         /// 1 if it is unlit.
         pub unlit: u32,

@@ -101,9 +101,15 @@ pub fn by_module() -> Vec<(&'static str, String)> {
             ALPHA_ADD = BlendMode::AlphaAdd as u32,
             MULTIPLY = BlendMode::Multiply as u32,
             MULTIPLY_2X = BlendMode::Multiply2x as u32,
+            STAGE_MODULATE_COLOR = StageOperation::ModulateColor as u32,
+            STAGE_MODULATE = StageOperation::Modulate as u32,
+            STAGE_DECAL = StageOperation::Decal as u32,
+            STAGE_ADD = StageOperation::Add as u32,
+            STAGE_MODULATE_2X = StageOperation::Modulate2x as u32,
+            STAGE_FADE = StageOperation::Fade as u32,
         }
         order {
-            FARTHEST_VIEW_Z, KEY_STEPS, KEY_ORIGIN, KEY_DEPTH_BITS,
+            FARTHEST_VIEW_Z, KEY_STEPS,
             BIASES = Rung::ALL.map(Rung::bias),
             SORTED_BY_DEPTH = Rung::ALL.map(|rung| u32::from(rung.sorts_by_depth()) << rung as u32).iter().sum::<u32>(),
         }

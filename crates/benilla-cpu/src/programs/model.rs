@@ -5,7 +5,7 @@ use benilla_frame::layout::{
 };
 use benilla_math::blend::passes_alpha_test;
 use benilla_math::fog::Fog;
-use benilla_math::model::{self, BlendMode, Directional, Lighting};
+use benilla_math::model::{self, BlendMode, Directional, Lighting, StageOperation};
 use benilla_math::tint::{self, Tint};
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
@@ -126,14 +126,15 @@ impl Shader for Model<'_> {
         let first = self.textures[0].filter(quad.gradient(|at| at.uv), 0.0);
         let second = (batch.textures == 2)
             .then(|| self.textures[1].filter(quad.gradient(|at| at.second_uv), 0.0));
+        let operations = batch.stages.map(|stage| StageOperation::ALL[stage.operation as usize]);
 
         move |at| {
-            let mut texel = first.sample(at.uv);
+            let mut color = mode.base_color(at.color.into(), item.alpha);
+            color = operations[0].apply(color, first.sample(at.uv), item.alpha);
             if let Some(second) = &second {
-                texel *= second.sample(at.second_uv);
+                color = operations[1].apply(color, second.sample(at.second_uv), item.alpha);
             }
-            let color = mode.shade(texel, at.color.into(), item.alpha);
-            // An opaque key covers all that it keeps.
+            // An opaque batch covers all that it keeps.
             let coverage = if mode.is_opaque(item.alpha) { 1.0 } else { color.w };
             (!self.keyed || passes_alpha_test(color.w, item.threshold))
                 .then(|| fog.apply(color.truncate(), at.depth).extend(coverage))

@@ -229,6 +229,7 @@ pub fn model() -> Result<Model, Error> {
             looping: action != Action::Death,
         },
         bounds: Bounds { min: vec3(-0.65, -0.65, 0.0), max: vec3(0.65, 0.65, 2.25) },
+        ..Sequence::default()
     };
     mesh.desc.sequences = ACTIONS.into_iter().enumerate().map(sequence).collect();
     mesh.desc.bones = bones();

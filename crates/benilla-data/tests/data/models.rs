@@ -1,12 +1,16 @@
 //! M2.
 
 use approx::assert_abs_diff_eq;
+use benilla_cpu::CpuBackend;
 use benilla_data::{Feature, Files, Subject, Warning, describe, facts::Facts};
-use benilla_frame::{Coordinates, Model, Scene, Wrap};
+use benilla_frame::frame::{Blend, Frame, Pass};
+use benilla_frame::{
+    Camera, Coordinates, Encoding, Instance, Model, ModelDesc, Renderer, Scene, Size, View, Wrap,
+};
 use benilla_math::{
-    animation::{BonePose, CameraAxes, Playhead},
+    animation::{BonePose, CameraAxes, Playhead, Variation},
     glam::{Affine3A, Quat, Vec3, Vec4, vec3},
-    model::{BlendMode, skin},
+    model::{BlendMode, StageOperation, skin},
 };
 
 use crate::{
@@ -61,7 +65,7 @@ fn a_model_is_read_whole_and_its_particles_cost_it_nothing() {
 #[test]
 fn a_bad_light_or_uv_animation_costs_only_itself() {
     for (field, words) in [(0x11C, "the lights"), (0x74, "the UV animations")] {
-        let files = Files::default().with("a.m2", M2::triangle("").0.put(field, u32::MAX));
+        let files = Files::default().with("a.m2", M2::triangle("").0.put(field + 4, u32::MAX));
         let loaded = load("a.m2", &files);
         assert_eq!(only_model(&loaded).desc().batches.len(), 1);
         assert!(loaded.1.report.warnings.iter().any(|warning| warning.to_string().contains(words)));
@@ -111,6 +115,110 @@ fn a_second_stage_follows_the_first_in_each_lookup() {
 }
 
 #[test]
+fn a_stage_reads_the_uv_set_of_its_own_number() {
+    let coordinates = |lookup: &[u16], place: u16, after: &[u8]| {
+        let mut m2 = M2::triangle("a.blp");
+        m2.set(0x94, &[vec![0, 0], vec![0, 0]]);
+        m2.set(0x9C, &lookup.iter().map(|entry| entry.to_le_bytes().into()).collect::<Vec<_>>());
+        m2.0.extend(after);
+        let batch = m2.offset(m2.offset(0x4C) + 32);
+        let model = read(m2.0.put(batch + 14, 2_u16).put(batch + 18, place));
+        let batch = &model.desc().batches[0];
+        [batch.stage.coordinates, batch.second.as_ref().unwrap().coordinates]
+    };
+    use Coordinates::{First, Second, Sphere};
+    assert_eq!(coordinates(&[1, 0], 0, &[]), [First, Second]);
+    assert_eq!(coordinates(&[2, 3], 0, &[]), [First, Sphere]);
+    assert_eq!(coordinates(&[0], 1, &[9, 0, 0, 0]), [Sphere, Second]);
+    assert_eq!(coordinates(&[0], 0, &[]), [First, Sphere]);
+    assert_eq!(coordinates(&[], 0, &[0; 4]), [Sphere, Sphere]);
+}
+
+#[test]
+fn version_257_names_the_operation_of_each_stage() {
+    let operations = |version: u32| {
+        let mut m2 = M2::triangle("a.blp");
+        m2.set(0x94, &[vec![0, 0], vec![0, 0]]);
+        m2.set(0x144, &[vec![4, 0]]);
+        let batch = m2.offset(m2.offset(0x4C) + 32);
+        let model = read(m2.0.put(4, version).put(batch + 14, 2_u16));
+        let batch = &model.desc().batches[0];
+        [batch.stage.operation, batch.second.as_ref().unwrap().operation]
+    };
+    assert_eq!(operations(256), [None, None]);
+    assert_eq!(operations(257), [StageOperation::Modulate2x, StageOperation::Modulate].map(Some));
+}
+
+#[test]
+fn a_textures_name_runs_to_its_nul_whatever_its_count() {
+    for (count, texel) in [(3_u32, [1, 2, 3, 4]), (u32::MAX, [1, 2, 3, 4]), (1, [255; 4])] {
+        let m2 = M2::triangle("bark.blp");
+        let texture = m2.offset(0x5C);
+        let files = Files::default().with("a.m2", m2.0.put(texture + 8, count));
+        let loaded = load("a.m2", &files.with("bark.blp", make::plain_blp([1, 2, 3, 4])));
+        assert_eq!(first_texel(&only_model(&loaded).desc().batches[0].stage.texture), texel);
+    }
+}
+
+#[test]
+fn a_nan_in_a_pivot_or_a_key_is_read_as_neutral() {
+    let m2 = M2::triangle("");
+    let bone = m2.offset(0x34);
+    let shift = m2.offset(bone + 12 + 20);
+    let color = m2.offset(m2.offset(0x54) + 20);
+    let bytes = m2.0.put(bone + 96, [1.0, f32::NAN, 3.0]);
+    let model = read(bytes.put(shift + 16, f32::INFINITY).put(color, f32::NAN));
+    let desc = model.desc();
+    assert_eq!(desc.bones[0].pivot, vec3(1.0, 0.0, 3.0));
+    assert_eq!(desc.bones[0].motion.translation.values[1], Vec3::ZERO);
+    assert_eq!(desc.batches[0].color.values[0], Vec3::ONE);
+}
+
+#[test]
+fn a_vertex_at_no_position_costs_only_its_triangles() {
+    let mut m2 = M2::triangle("");
+    let view = m2.view(&[0, 1, 2, 1, 2, 1], 21);
+    m2.set(0x4C, &[view]);
+    let vertex = m2.offset(0x44);
+    let model = read(m2.0.put(vertex, f32::NAN));
+    assert_eq!(model.desc().indices, [0, 0, 0, 1, 2, 1]);
+    assert_eq!(model.bounds().max, vec3(1.0, 0.0, 2.0));
+}
+
+#[test]
+fn a_flaw_in_what_is_not_drawn_costs_nothing() {
+    let mut m2 = M2::triangle("");
+    let sound = m2.0[m2.offset(0x5C)..][..16].to_vec();
+    m2.set(0x5C, &[sound, vec![0; 16].put(8, [9, u32::MAX])]);
+    let view = m2.view(&[0, 1, 2, 0, 0, 0], 21);
+    m2.set(0x4C, &[view]);
+    let indices = m2.offset(m2.offset(0x4C) + 8);
+    let submesh = m2.offset(m2.offset(0x4C) + 24);
+    let bone = m2.offset(0x34);
+    let unused_index = m2.0.put(submesh + 10, 3_u16).put(indices + 8, 999_u16);
+    let unused_global_sequences = unused_index.put(0x18, u32::MAX);
+    let own_parent = unused_global_sequences.put(bone + 8, 0_i16);
+    let loaded = load("a.m2", &Files::default().with("a.m2", own_parent));
+    let model = only_model(&loaded);
+    assert_eq!(model.desc().batches[0].indices, 0..3);
+    assert_eq!(model.desc().bones[0].parent, None);
+    let warnings = &loaded.1.report.warnings;
+    assert!(warnings.iter().any(|it| it.to_string().contains("bone 0 is a child of bone 0")));
+}
+
+#[test]
+fn priority_planes_and_variations_are_read() {
+    let m2 = M2::triangle("");
+    let batch = m2.offset(m2.offset(0x4C) + 32);
+    let sequence = m2.offset(0x1C);
+    let bytes = m2.0.put(batch + 1, 7_u8).put(batch + 2, -3_i16).put(sequence + 20, 1638_u16);
+    let model = read(bytes.put(sequence + 24, [2_u32, 5]).put(sequence + 64, 1_i16));
+    assert_eq!(model.desc().batches[0].sorting.priority_plane, -3);
+    let variation = Variation { chance: 1638, next: Some(1), min_repeats: 2, max_repeats: 5 };
+    assert_eq!(model.desc().sequences[0].variation, variation);
+}
+
+#[test]
 fn a_skin_comes_from_the_tables_or_from_beside_the_model() {
     let m2 = M2::triangle("");
     let (texture, folder) = (m2.offset(0x5C), Folder::new());
@@ -139,18 +247,21 @@ fn a_bad_model_is_refused_with_the_place() {
     };
     let m2 = M2::triangle("a.blp");
     refuse(m2.0.clone().put(4, 264_u32), &["bad.m2", "M2 version 264"]);
-    refuse(m2.0.clone().put(0x44, u32::MAX), &["bad.m2", "the vertices at byte 325"]);
+    refuse(m2.0.clone().put(0x44, u32::MAX), &["bad.m2", "the vertices at byte 341"]);
     refuse(m2.0.clone().put(0x44, 2_u32), &["bad.m2", "vertex 2 of 2"]);
-    refuse(
-        m2.0.clone().put(m2.offset(0x34) + 8, 0_i16),
-        &["bad.m2", "bone 0 is a child of bone 0"],
-    );
+    let name = m2.offset(m2.offset(0x5C) + 8);
+    let cut_in_name = [&m2.0[..], &m2.0[name..name + 3]].concat();
+    let cut_in_name = cut_in_name.put(m2.offset(0x5C) + 12, m2.0.len() as u32);
+    refuse(cut_in_name, &["bad.m2", "a texture's name"]);
+    for length in 0..m2.0.len() - 1 {
+        refuse(m2.0[..=length].to_vec(), &["bad.m2"]);
+    }
 }
 
 #[test]
 fn arrays_that_overlap_cannot_multiply_a_file() {
     let mut m2 = M2::empty();
-    m2.set(0x34, &vec![vec![0; 108].put(8, -1_i16).put(24, [20_000_u32, 0]); 1000]);
+    m2.set(0x34, &vec![vec![0; 108].put(8, -1_i16).put(24, [20_000_u32, 0, 1, 0]); 1000]);
     let files = Files::default().with("bad.m2", m2.0);
     assert_fails(Subject::from_files(&mut Scene::new(), "bad.m2", &files), &["bad.m2", "limit"]);
 }
@@ -214,4 +325,38 @@ fn the_public_rabbit_poses_as_worked_out() {
         let posed = skin(vertex.weights, |i| palette[usize::from(vertex.bones[i])].into());
         assert!(posed.point(vertex.position).abs_diff_eq(expected.into(), 1e-4), "{expected:?}");
     }
+}
+
+#[test]
+fn the_public_main_menu_blends_in_the_order_worked_out() {
+    let Some(folder) = outside("public/game/Interface/Glues/Models") else { return };
+    let loaded = load_lone(folder.join("UI_MainMenu/UI_MainMenu.m2"));
+    let mut desc =
+        ModelDesc { bones: vec![], lights: vec![], ..only_model(&loaded).desc().clone() };
+    // Batch n is cut to n + 1 triangles, by which its draw is known.
+    for (batch, triangles) in desc.batches.iter_mut().zip(1..) {
+        batch.indices = 0..3 * triangles;
+    }
+    let mut scene = Scene::new();
+    scene.add_instance(Instance::new(Model::new(desc).unwrap(), Affine3A::IDENTITY)).unwrap();
+    let eye = vec3(3.83566, 2.01153, -1.02674);
+    let camera = Camera::look_at(eye, vec3(-1.36916, 0.76083, 0.92158));
+    let mut view = View::new(camera, Size::new(4, 3));
+    view.show.sky = false;
+
+    let mut order = Vec::new();
+    let mut renderer = Renderer::new(CpuBackend::new());
+    let inspect = |_: &mut CpuBackend, frame: &Frame| {
+        for pass in frame.passes() {
+            let Pass::Render(pass) = pass else { continue };
+            for draw in frame.draws(pass) {
+                if !matches!(draw.pipeline.blend, Blend::Replace | Blend::Keep) {
+                    order.push(draw.elements.len() / 3 - 1);
+                }
+            }
+        }
+        Ok(())
+    };
+    renderer.draw_with(&scene, &view, Encoding::Gamma, inspect).unwrap();
+    assert_eq!(order, [14, 18, 19, 10, 4, 5, 16, 17, 13]);
 }

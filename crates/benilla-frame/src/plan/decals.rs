@@ -30,14 +30,16 @@ impl<'a> Decal<'a> {
 }
 
 /// Whole triangles are drawn and cut per pixel: clipping them would move their depths.
-pub(super) fn paint(shot: &Shot, painter: &mut Painter, decal: &Decal) {
+///
+/// Returns whether anything is drawn.
+pub(super) fn paint(shot: &Shot, painter: &mut Painter, decal: &Decal) -> bool {
     let [min, max] = decal.area.bounds();
     let (bounds, shadow) = (Bounds { min, max }, decal.look == DecalLook::Shadow);
     if !shot.frustum.sees(bounds)
         || decal.area.half_size.min_element() <= 0.0
         || decal.color[3] == 0
     {
-        return;
+        return false;
     }
     let area = DecalBox { center: decal.area.center - shot.origin, ..decal.area };
     let near = Bounds { min: min - shot.origin, max: max - shot.origin };
@@ -52,6 +54,9 @@ pub(super) fn paint(shot: &Shot, painter: &mut Painter, decal: &Decal) {
         }
     });
     let elements = first..painter.stream.align::<SpriteVertex>();
+    if elements.is_empty() {
+        return false;
+    }
     let (rung, bias) = match shadow {
         true => (Rung::BlobShadow, RasterBias::BLOB_SHADOW),
         false => (Rung::GroundEffect, RasterBias::GROUND_EFFECT),
@@ -62,6 +67,7 @@ pub(super) fn paint(shot: &Shot, painter: &mut Painter, decal: &Decal) {
     let record = SpriteRecord { look, bias, ..SpriteRecord::default() };
     let style = Sprites::new(material, decal.mode, Space::World);
     painter.triangles(key, style, Program::Decal, record, elements);
+    true
 }
 
 /// Visits at least the triangles in `bounds`, relative to the origin, as their own programs place

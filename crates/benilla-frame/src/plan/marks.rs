@@ -4,10 +4,11 @@ use benilla_math::color::{Rgb8, to_byte};
 use benilla_math::decal::{DecalBox, ring_half_width};
 use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
-use benilla_math::order::{Offset, Rung, SortKey};
+use benilla_math::order::{KeyDepth, Offset, Place, Rung, SortKey};
 use glam::{Vec2, Vec3};
 
 use super::decals::{self, Decal};
+use super::models::instance_key;
 use super::painter::{Painter, Sprites};
 use super::shot::Shot;
 use crate::frame::Depth;
@@ -117,9 +118,11 @@ fn effect(shot: &Shot, painter: &mut Painter, effect: &Effect, owner: Option<&St
     }
     let center = bounds.center();
     let rung = shot.rung(center, (center, bounds.half_size().z));
-    let offset =
-        owner.map_or(Offset::NONE, |it| Offset::effect(it.instance.model.0.reach * it.scale));
-    let key = SortKey::new(rung, -shot.depth(center), offset, rank([bounds.min, bounds.max]));
+    let depth = shot.depth(center);
+    let key = match owner {
+        Some(owner) => instance_key(shot, owner, rung, Place::Effect(KeyDepth::new(depth))),
+        None => SortKey::new(rung, -depth, Offset::NONE, rank([bounds.min, bounds.max])),
+    };
     let material = painter.material(&effect.texture, [Wrap::Clamp; 2], 1);
     let fog = if effect.unfogged { Fog::NONE } else { shot.fog() };
     let fog = Fog { color: effect.blend.fog_color(fog.color), ..fog };

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use benilla_math::animation::{self, BoneFlags, BonePose, CameraAxes, Key, Playhead, Span};
+use benilla_math::animation::{
+    self, BoneFlags, BonePose, CameraAxes, Dice, Key, Playhead, Span, Variation, choose_variation,
+};
 use glam::{Affine2, Affine3A, Quat, Vec3};
 
-use super::Vertex;
+use super::{Vertex, rank};
 use crate::Bounds;
 
 /// A value that changes along a model's timeline. The default has no keys, and gives the neutral
@@ -79,7 +81,7 @@ impl Motion {
         animation::uv_transform(translation, rotation, scale)
     }
 
-    pub(super) fn has_keys(&self) -> bool {
+    pub(crate) fn has_keys(&self) -> bool {
         self.translation.values.len() + self.rotation.values.len() + self.scale.values.len() > 0
     }
 }
@@ -106,17 +108,86 @@ pub struct Sequence {
     pub span: Span,
     /// The box that the model keeps to. Stand's gives the size of the ring and the blob shadow.
     pub bounds: Bounds,
+    /// How it is chosen among the sequences with its id.
+    pub variation: Variation,
 }
 
 /// What an instance is playing. Times are the [scene's](super::Scene::set_time).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Playback {
-    /// A place among the model's sequences. By default Stand, or failing that the first.
+    /// A place among the model's sequences. With `None` the instance plays as a doodad does: one
+    /// variation of Stand after another, for ever. A model with no Stand plays its first sequence.
     pub sequence: Option<usize>,
     /// When the sequence began.
     pub started: Duration,
     /// When the instance appeared, from which global sequences count.
     pub born: Duration,
+    /// Decides which variations play. A new instance takes it from its position.
+    pub seed: u32,
+}
+
+impl Playback {
+    /// The playback of a doodad that is placed at `position`.
+    pub(super) fn placed_at(position: Vec3) -> Self {
+        Self { seed: rank([position]) ^ rank([Vec3::ZERO]), ..Self::default() }
+    }
+}
+
+/// The variations of Stand that a model's doodads play, rolled in advance.
+///
+/// The rolls form a ring, which each doodad enters at the place of its seed. So finding what plays
+/// takes one search, however late the time.
+#[derive(Debug)]
+pub(super) struct StandRolls {
+    /// The place of the first variation among the model's sequences.
+    pub first: usize,
+    /// Empty if the first variation is the only one.
+    rolls: Vec<Roll>,
+}
+
+/// One variation, with all its repeats.
+#[derive(Clone, Copy, Debug)]
+struct Roll {
+    sequence: usize,
+    /// In milliseconds from the start of the ring.
+    start: u64,
+    end: u64,
+}
+
+impl StandRolls {
+    const COUNT: usize = 1024;
+    /// Keeps the length of the ring far from overflow. It is over thirty years.
+    const LONGEST_ROLL_MS: u64 = 1 << 40;
+
+    pub fn new(sequences: &[Sequence]) -> Self {
+        let first = sequences.iter().position(|sequence| sequence.id == 0).unwrap_or(0);
+        let mut rolls = Vec::new();
+        if sequences.get(first).is_some_and(|stand| stand.variation.next.is_some()) {
+            let variations: Vec<_> = sequences.iter().map(|sequence| sequence.variation).collect();
+            let mut dice = Dice::default();
+            let mut start = 0;
+            for _ in 0..Self::COUNT {
+                let sequence = choose_variation(&variations, first, dice.roll());
+                let Sequence { span, variation, .. } = sequences[sequence];
+                let length = u64::from(span.end.saturating_sub(span.start));
+                let repeats = u64::from(variation.repeats(dice.roll()));
+                let end = start + (length * repeats).clamp(1, Self::LONGEST_ROLL_MS);
+                rolls.push(Roll { sequence, start, end });
+                start = end;
+            }
+        }
+        Self { first, rolls }
+    }
+
+    /// The sequence that a doodad plays after `elapsed_ms`, and for how long it has been playing it.
+    #[inline]
+    pub fn playing(&self, seed: u32, elapsed_ms: u64) -> (usize, u64) {
+        let Some(last) = self.rolls.last() else { return (self.first, elapsed_ms) };
+        let entry = self.rolls[seed as usize % Self::COUNT].start;
+        let time = (entry + elapsed_ms % last.end) % last.end;
+        let roll = self.rolls[self.rolls.partition_point(|roll| roll.end <= time)];
+        (roll.sequence, time - roll.start)
+    }
 }
 
 /// Fills `palette` with the transform of each bone.

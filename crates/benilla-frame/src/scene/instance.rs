@@ -44,7 +44,8 @@ pub struct Instance {
     pub playback: Playback,
 }
 
-/// Where an instance's light comes from. Point lights are added to either.
+/// Where an instance's light comes from. Point lights are added to it, except on an indoor doodad,
+/// whose room's lights are already among its `lamps`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum InstanceLight {
     /// The sun, times a [`Receiver::intensity`].
@@ -73,7 +74,7 @@ impl Instance {
             highlighted: false,
             fades: false,
             rig: None,
-            playback: Playback::default(),
+            playback: Playback::placed_at(transform.translation.into()),
         }
     }
 

@@ -75,7 +75,7 @@ impl Name {
 /// The quads of one emitter. They write no depth, and are drawn in the order given.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effect {
-    /// The instance that it is drawn after. Its quads are in the world all the same.
+    /// The instance whose distance orders it among other effects. Its quads are in the world all the same.
     pub owner: Option<InstanceId>,
     /// Its quads.
     pub quads: Vec<Quad>,

@@ -38,7 +38,7 @@ pub use lights::LightId;
 pub use liquid::{Liquid, LiquidPoint};
 pub use marks::{Effect, GroundEffect, Mark, MarkId, Name, Quad};
 pub(crate) use model::rank;
-pub use model::{Batch, Material, Model, ModelDesc, ModelLight, Stage, Vertex};
+pub use model::{Batch, BatchSorting, Material, Model, ModelDesc, ModelLight, Stage, Vertex};
 pub use pool::Handle;
 pub use rig::{Rig, RigId, TintTable};
 pub use site::BuildingId;

@@ -4,13 +4,13 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::time::Duration;
 
-use benilla_math::animation::{CameraAxes, Playhead};
+use benilla_math::animation::{CameraAxes, Playhead, Span};
 use benilla_math::codes::Coordinates;
 use benilla_math::color::from_byte;
-use benilla_math::model::{BlendMode, Rows, skin};
+use benilla_math::model::{BlendMode, Rows, StageOperation, skin};
 use glam::{Vec2, Vec3};
 
-use super::animation::{pose, reach};
+use super::animation::{StandRolls, pose, reach};
 use super::shared::Shared;
 use super::{Bone, Motion, Playback, Sequence, Texture, Track};
 use crate::{Bounds, Error, Wrap, limits};
@@ -22,7 +22,8 @@ pub struct ModelDesc {
     pub vertices: Vec<Vertex>,
     /// Three to a triangle.
     pub indices: Vec<u32>,
-    /// In drawing order.
+    /// Opaque batches are drawn in this order. Translucent ones go by their
+    /// [`BatchPlace`](benilla_math::order::BatchPlace), in which this order breaks the last ties.
     pub batches: Vec<Batch>,
     /// Parents before their children.
     pub bones: Vec<Bone>,
@@ -69,7 +70,7 @@ pub struct Batch {
     pub indices: Range<u32>,
     /// Its texture.
     pub stage: Stage,
-    /// A texture that multiplies the first.
+    /// A texture that is applied after the first.
     pub second: Option<Stage>,
     /// Its blend and flags.
     pub material: Material,
@@ -79,8 +80,31 @@ pub struct Batch {
     pub alpha: Track<f32>,
     /// Multiplies its alpha too.
     pub transparency: Track<f32>,
-    /// Whether it is drawn as a ground effect over its posed bounds.
+    /// Whether it is drawn as a ground effect over its posed bounds. With no ground below it, its
+    /// own triangles are drawn instead.
     pub projected: bool,
+    /// What orders it among the model's translucent batches, besides its material and stages.
+    pub sorting: BatchSorting,
+}
+
+/// The facts about a batch that only decide its [place](benilla_math::order::BatchPlace) among the
+/// translucent batches of its model. Of two numbers, the lower is drawn first.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BatchSorting {
+    /// Outweighs everything else.
+    pub priority_plane: i16,
+    /// Whether its submesh has any bone influences. Those with none go first.
+    pub skinned: bool,
+    /// The centre of its submesh in model space. Batches that write no depth go far to near by it.
+    pub center: Vec3,
+    /// The bone that moves the centre. One that the model lacks rests.
+    pub center_bone: u16,
+    /// Its layer on its submesh.
+    pub layer: u16,
+    /// Its submesh's first place in the file's bone lookup.
+    pub first_bone_lookup: u16,
+    /// The number of its first texture in the file.
+    pub texture: u16,
 }
 
 impl Batch {
@@ -95,6 +119,7 @@ impl Batch {
             alpha: Track::default(),
             transparency: Track::default(),
             projected: false,
+            sorting: BatchSorting::default(),
         }
     }
 
@@ -124,13 +149,15 @@ pub struct Stage {
     pub coordinates: Coordinates,
     /// Moves them, unless they are the sphere map's.
     pub motion: Motion,
+    /// How its texel changes the colour. By default the blend mode decides.
+    pub operation: Option<StageOperation>,
 }
 
 impl Stage {
     /// A repeating texture on the first uv set.
     pub fn new(texture: Texture) -> Self {
         let (wrap, coordinates, motion) = Default::default();
-        Self { texture, wrap, coordinates, motion }
+        Self { texture, wrap, coordinates, motion, operation: None }
     }
 }
 
@@ -149,6 +176,17 @@ pub struct Material {
     pub no_depth_test: bool,
     /// It writes no depth, and has no depth-fill twin.
     pub no_depth_write: bool,
+}
+
+impl Material {
+    /// Its flags, as a file numbers them.
+    pub(crate) fn flags(&self) -> u16 {
+        u16::from(self.unlit)
+            | u16::from(self.unfogged) << 1
+            | u16::from(self.two_sided) << 2
+            | u16::from(self.no_depth_test) << 3
+            | u16::from(self.no_depth_write) << 4
+    }
 }
 
 /// A point light that moves with a model.
@@ -179,7 +217,7 @@ pub(crate) struct Checked {
     pub sphere: (Vec3, f32),
     /// A centre and radius that hold it in any pose of its own.
     pub hull: (Vec3, f32),
-    /// How many palette entries its vertices name.
+    /// How many palette entries its vertices and the centres of its batches name.
     pub palette: usize,
     /// Whether any bone moves.
     pub posed: bool,
@@ -193,11 +231,16 @@ pub(crate) struct Checked {
     pub reach: f32,
     /// Comes from its contents, so that ties are broken alike in every run.
     pub rank: u32,
-    stand: usize,
+    stand: StandRolls,
 }
 
 impl Model {
     /// Checks and measures a model. It needs no scene, so a loader can do it on another thread.
+    ///
+    /// # Errors
+    ///
+    /// The model passes a [limit](limits), has a position that is not finite, or names a vertex,
+    /// an index or a bone that it lacks.
     pub fn new(desc: ModelDesc) -> Result<Self, Error> {
         let ModelDesc { vertices, indices, batches, bones, lights, .. } = &desc;
         let require = |holds, why| Error::require(holds, "model", why);
@@ -210,6 +253,8 @@ impl Model {
         require(carried, "a light is on a bone that it lacks")?;
         let sane = |(center, radius)| limits::is_position(center) && radius >= 0.0;
         require(desc.sphere.is_none_or(sane), "its bounding sphere is not one")?;
+        let centered = batches.iter().all(|batch| limits::is_position(batch.sorting.center));
+        require(centered, "a batch's centre is not a position")?;
 
         let bounds = Bounds::of(positions());
         let farthest = |from: Vec3| positions().map(|at| at.distance(from)).fold(0.0, f32::max);
@@ -217,6 +262,8 @@ impl Model {
         let billboards = bones.iter().any(|bone| bone.flags.is_billboard());
         let posed = billboards || bones.iter().any(|bone| bone.motion.has_keys());
         let named = vertices.iter().flat_map(Vertex::influences).map(|(bone, _)| bone + 1);
+        let center_bones = batches.iter().map(|batch| usize::from(batch.sorting.center_bone) + 1);
+        let named = named.chain(center_bones.filter(|&count| count <= bones.len()));
         let changes = |light: &ModelLight| {
             (posed && light.bone.is_some())
                 || light.color.changes()
@@ -239,7 +286,7 @@ impl Model {
             lights_change: lights.iter().any(changes),
             reach: farthest(Vec3::ZERO),
             rank: rank(positions().chain(batches.iter().map(hue))),
-            stand: desc.sequences.iter().position(|sequence| sequence.id == 0).unwrap_or(0),
+            stand: StandRolls::new(&desc.sequences),
             desc,
         })))
     }
@@ -256,14 +303,16 @@ impl Model {
 
     /// The box of its Stand sequence, or else that of its vertices.
     pub fn stand_bounds(&self) -> Bounds {
-        let stand = self.desc().sequences.get(self.0.stand).map(|sequence| sequence.bounds);
+        let stand = self.desc().sequences.get(self.0.stand.first).map(|sequence| sequence.bounds);
         stand.filter(|bounds| !bounds.is_empty()).unwrap_or(self.bounds())
     }
 
     /// The box around its vertices at 17 moments of a sequence, by default Stand: what a camera
     /// should frame. It poses every vertex each time.
     pub fn posed_bounds(&self, sequence: Option<usize>) -> Bounds {
-        let (desc, sequence) = (self.desc(), sequence.unwrap_or(self.0.stand));
+        let desc = self.desc();
+        let (first_played, _) = self.0.stand.playing(0, 0);
+        let sequence = sequence.unwrap_or(first_played);
         let span = desc.sequences.get(sequence).map(|playing| playing.span).unwrap_or_default();
         let mut palette = Vec::new();
         let at_step = |step: u64| {
@@ -296,9 +345,15 @@ impl Model {
             return Playhead::default();
         }
         let since = |then| now.saturating_sub(then).as_millis() as u64;
-        let sequence = playback.sequence.unwrap_or(self.0.stand);
-        let playing = self.desc().sequences.get(sequence);
-        let time = playing.map_or(0, |playing| playing.span.time(since(playback.started)));
+        let elapsed = since(playback.started);
+        let (sequence, played) = match playback.sequence {
+            Some(sequence) => (sequence, elapsed),
+            None => self.0.stand.playing(playback.seed, elapsed),
+        };
+        let span = self.desc().sequences.get(sequence).map(|it| it.span).unwrap_or_default();
+        // A doodad repeats even a sequence that is meant to play once.
+        let looping = span.looping || playback.sequence.is_none();
+        let time = Span { looping, ..span }.time(played);
         Playhead { sequence, time, age: since(playback.born) }
     }
 }

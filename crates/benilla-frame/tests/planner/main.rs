@@ -10,6 +10,7 @@ mod lights;
 mod props;
 mod refusals;
 mod uploads;
+mod variations;
 
 /// Seeded, so that a run is repeatable.
 fn config(cases: u32) -> proptest::test_runner::Config {

@@ -13,7 +13,7 @@ impl BoneFlags {
     pub const IGNORE_SCALE: Self = Self(0x2);
     /// Takes no rotation from its parent.
     pub const IGNORE_ROTATION: Self = Self(0x4);
-    /// Faces the camera.
+    /// Faces the camera, and is then turned by its own rotation.
     pub const BILLBOARD: Self = Self(0x8);
     /// Turns towards the camera about its x axis.
     pub const BILLBOARD_X: Self = Self(0x10);
@@ -22,11 +22,12 @@ impl BoneFlags {
     /// Turns towards the camera about its z axis.
     pub const BILLBOARD_Z: Self = Self(0x40);
 
-    /// Whether the bone's transform depends on the camera.
+    /// Whether the bone's transform depends on the camera. A bone with more than one billboard
+    /// flag is no billboard.
     pub const fn is_billboard(self) -> bool {
-        self.has(Self(
-            Self::BILLBOARD.0 | Self::BILLBOARD_X.0 | Self::BILLBOARD_Y.0 | Self::BILLBOARD_Z.0,
-        ))
+        let all =
+            Self::BILLBOARD.0 | Self::BILLBOARD_X.0 | Self::BILLBOARD_Y.0 | Self::BILLBOARD_Z.0;
+        (self.0 & all).count_ones() == 1
     }
 
     const fn has(self, any: Self) -> bool {
@@ -115,16 +116,17 @@ impl BonePose {
     fn billboarded(&self, posed: &Affine3A, camera: &CameraAxes) -> Affine3A {
         let [forward, right, up] = [camera.forward, camera.right, camera.up].map(Vec3A::from);
         let Mat3A { x_axis: x, y_axis: y, z_axis: z } = directions(&posed.matrix3);
-        let across = |kept: Vec3A| forward.cross(kept).normalize_or(right);
-        let third = |a: Vec3A, b: Vec3A| a.cross(b).normalize_or_zero();
         let turned = if self.flags.has(BoneFlags::BILLBOARD) {
-            Mat3A::from_cols(-forward, right, up)
+            Mat3A::from_cols(-forward, right, up) * Mat3A::from_quat(self.rotation)
         } else if self.flags.has(BoneFlags::BILLBOARD_X) {
-            Mat3A::from_cols(x, third(across(x), x), across(x))
+            let y = forward.cross(x).normalize_or(right);
+            Mat3A::from_cols(x, y, x.cross(y).normalize_or_zero())
         } else if self.flags.has(BoneFlags::BILLBOARD_Y) {
-            Mat3A::from_cols(across(y), y, third(across(y), y))
+            let x = y.cross(forward).normalize_or(right);
+            Mat3A::from_cols(x, y, x.cross(y).normalize_or_zero())
         } else {
-            Mat3A::from_cols(third(across(z), z), across(z), z)
+            let y = forward.cross(z).normalize_or(right);
+            Mat3A::from_cols(y.cross(z).normalize_or_zero(), y, z)
         };
         self.with_axes(posed, turned * Mat3A::from_diagonal(lengths(&posed.matrix3)))
     }

@@ -2,10 +2,12 @@
 
 mod bone;
 mod track;
+mod variation;
 
 pub use bone::*;
 use glam::{Affine2, Mat2, Quat, Vec2, Vec3};
 pub use track::*;
+pub use variation::{Dice, Variation, choose_variation};
 
 /// The transform of texture coordinates by the sampled tracks of a UV animation.
 ///

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::StageOperation;
 use crate::blend::{Blend, KEY_THRESHOLD};
 use crate::color::Rgb8;
 use crate::light::unit;
@@ -92,19 +93,40 @@ impl BlendMode {
         }
     }
 
-    /// A pixel before fog, with its source alpha.
+    /// Whether the batch multiplies the frame. Such a batch takes neither light nor tint.
+    #[inline]
+    pub fn multiplies(self) -> bool {
+        matches!(self, Self::Multiply | Self::Multiply2x)
+    }
+
+    /// The colour and alpha of a pixel before the first texture stage.
     ///
     /// `color` is the interpolated vertex colour: [`tint::lit`](crate::tint::lit) of the
     /// [`material_color`] for a lit batch, and that colour itself for an unlit one.
     #[inline]
-    pub fn shade(self, texel: Vec4, color: Vec3, alpha: f32) -> Vec4 {
-        let rgb = texel.truncate();
+    pub fn base_color(self, color: Vec3, alpha: f32) -> Vec4 {
         match self {
-            Self::Opaque => (rgb * color).extend(alpha),
-            Self::Multiply => Vec3::ONE.lerp(rgb, alpha).extend(alpha),
-            Self::Multiply2x => Vec3::splat(0.5).lerp(rgb, alpha).extend(alpha),
-            _ => (rgb * color).extend(texel.w * alpha),
+            Self::Multiply => Vec3::ONE.extend(alpha),
+            Self::Multiply2x => Vec3::splat(0.5).extend(alpha),
+            _ => color.extend(alpha),
         }
+    }
+
+    /// The operation of each stage in a version 256 model, which names none of its own.
+    #[inline]
+    pub fn stage_operation(self) -> StageOperation {
+        match self {
+            Self::Opaque => StageOperation::ModulateColor,
+            Self::Multiply | Self::Multiply2x => StageOperation::Fade,
+            _ => StageOperation::Modulate,
+        }
+    }
+
+    /// A pixel of one texture before fog, with its source alpha: the mode's own
+    /// [operation](Self::stage_operation) on its [base colour](Self::base_color).
+    #[inline]
+    pub fn shade(self, texel: Vec4, color: Vec3, alpha: f32) -> Vec4 {
+        self.stage_operation().apply(self.base_color(color, alpha), texel, alpha)
     }
 }
 

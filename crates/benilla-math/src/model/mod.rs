@@ -3,10 +3,12 @@
 mod batch;
 mod lighting;
 mod skin;
+mod stage;
 
 pub use batch::*;
 pub use lighting::*;
 pub use skin::*;
+pub use stage::StageOperation;
 
 /// The range over which a doodad of this bounding radius fades, or `None` if it never does.
 ///

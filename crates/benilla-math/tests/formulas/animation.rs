@@ -94,8 +94,9 @@ fn billboards_turn_to_the_camera_and_keep_their_size() {
     let (x, y, z) = (Vec3::X, Vec3::Y, Vec3::Z);
     let cases = [
         (BoneFlags::BILLBOARD, Quat::IDENTITY, [-y, x, z]),
-        (BoneFlags::BILLBOARD_X, Quat::IDENTITY, [x, -y, -z]),
-        (BoneFlags::BILLBOARD_Y, Quat::from_rotation_x(FRAC_PI_2), [x, z, -y]),
+        (BoneFlags::BILLBOARD_X, Quat::IDENTITY, [x, -z, y]),
+        (BoneFlags::BILLBOARD_Y, Quat::from_rotation_x(FRAC_PI_2), [-x, z, y]),
+        (BoneFlags(0x48), Quat::IDENTITY, [x, y, z]),
         (BoneFlags::BILLBOARD_Z, Quat::IDENTITY, [-y, x, z]),
     ];
     for (flags, turn, axes) in cases {
@@ -107,6 +108,38 @@ fn billboards_turn_to_the_camera_and_keep_their_size() {
         let pivot = vec3(1.0, 2.0, 3.0);
         assert_near(transform.transform_point3(pivot), parent.transform_point3(pivot), 1e-5);
     }
+}
+
+#[test]
+fn a_full_billboard_keeps_its_own_rotation_and_not_its_parents() {
+    let rotation = Quat::from_rotation_x(FRAC_PI_2);
+    let bone = BonePose { flags: BoneFlags::BILLBOARD, rotation, ..BonePose::default() };
+    let camera = CameraAxes { forward: Vec3::Y, right: Vec3::X, up: Vec3::Z };
+    let transform = bone.transform(&Affine3A::from_rotation_y(1.0), &camera);
+    for (axis, wanted) in Vec3::AXES.into_iter().zip([Vec3::NEG_Y, Vec3::Z, Vec3::NEG_X]) {
+        assert_near(transform.transform_vector3(axis), wanted, 1e-5);
+    }
+}
+
+#[test]
+fn a_roll_is_spent_along_the_chain_of_variations() {
+    let variation = |chance, next| Variation { chance, next, ..Variation::default() };
+    let chain = [variation(50, None), variation(100, Some(2)), variation(10, Some(0))];
+    let rolls = [0, 99, 100, 109, 110, 159, 160];
+    assert_eq!(rolls.map(|roll| choose_variation(&chain, 1, roll)), [1, 1, 2, 2, 0, 0, 1]);
+    assert_eq!(choose_variation(&[variation(0, Some(1)), variation(0, Some(0))], 0, 5), 0);
+    assert_eq!(choose_variation(&[variation(0, Some(9))], 0, 5), 0);
+}
+
+#[test]
+fn a_variation_plays_at_least_once() {
+    let between = |min_repeats, max_repeats| {
+        let variation = Variation { min_repeats, max_repeats, ..Variation::default() };
+        [0, 16384, 32767].map(|roll| variation.repeats(roll))
+    };
+    assert_eq!(between(0, 0), [1, 1, 1]);
+    assert_eq!(between(2, 6), [2, 4, 5]);
+    assert_eq!(between(6, 2), [6, 4, 2]);
 }
 
 #[test]

@@ -154,6 +154,15 @@ fn each_mode_has_its_pixel_and_its_fog() {
 }
 
 #[test]
+fn each_stage_operation_has_its_colour_and_alpha() {
+    let color = Vec3::splat(0.5).extend(0.75);
+    let texel = Vec3::splat(0.25).extend(0.5);
+    let pixels = StageOperation::ALL.map(|operation| operation.apply(color, texel, 0.25));
+    assert_eq!(pixels.map(|pixel| pixel.x), [0.125, 0.125, 0.375, 0.75, 0.25, 0.4375]);
+    assert_eq!(pixels.map(|pixel| pixel.w), [0.75, 0.375, 0.75, 1.0, 0.75, 0.75]);
+}
+
+#[test]
 fn a_sphere_map_reflects_the_view() {
     assert_eq!(sphere_map(Vec3::NEG_Z * 4.0, Vec3::Z), vec2(0.5, 0.5));
     assert!(

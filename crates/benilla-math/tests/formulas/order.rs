@@ -1,5 +1,6 @@
 //! The ladder and its keys.
 
+use benilla_math::model::BlendMode;
 use benilla_math::order::*;
 use benilla_math::strategies::*;
 use proptest::prelude::*;
@@ -21,14 +22,80 @@ fn offsets_match_their_definitions() {
     near(Offset::effect(40.0) + Offset::effect(40.0), 32.9);
 }
 
+fn batch_key(rung: Rung, yards: f32, id: u32, place: BatchPlace) -> SortKey {
+    SortKey::of_instance(rung, KeyDepth::new(yards), id, Place::Batch(place))
+}
+
 #[test]
 fn the_exact_key_keeps_batches_that_the_float_key_swallows() {
-    let [first, second] = [0, 1].map(Offset::batch);
-    assert_eq!(float_key(Rung::FarSide, -50.0, first), float_key(Rung::FarSide, -50.0, second));
-    assert!(
-        SortKey::new(Rung::FarSide, -50.0, first, 9)
-            < SortKey::new(Rung::FarSide, -50.0, second, 0)
-    );
+    let float = |index| float_key(Rung::FarSide, -50.0, Offset::batch(index));
+    let exact =
+        |index| batch_key(Rung::FarSide, 50.0, 0, BatchPlace { index, ..Default::default() });
+    assert_eq!(float(0), float(1));
+    assert!(exact(0) < exact(1));
+}
+
+#[test]
+fn a_twin_follows_the_colour_of_every_farther_model() {
+    let key = |yards, id, writes_color| {
+        batch_key(Rung::World, yards, id, BatchPlace { writes_color, ..Default::default() })
+    };
+    let keys = [key(12.0, 1, false), key(12.0, 1, true), key(10.0, 0, false), key(10.0, 0, true)];
+    assert!(keys.is_sorted_by(|a, b| a < b));
+    assert!(key(10.0, 0, true) < key(10.0, 1, false));
+    let near_twin = float_key(Rung::World, -10.0, Offset::TWIN);
+    assert!(near_twin < float_key(Rung::World, -12.0, Offset::NONE));
+}
+
+#[test]
+fn batches_precede_effects_and_effects_precede_weather() {
+    let owned = |place| SortKey::of_instance(Rung::World, KeyDepth::new(30.0), 7, place);
+    let rain = SortKey::new(Rung::World, -900.0, Offset::NONE, 0);
+    let keys = [
+        batch_key(Rung::World, 10.0, 9, BatchPlace::default()),
+        SortKey::new(Rung::World, -31.0, Offset::effect(20.0), 9),
+        owned(Place::Ribbon(0)),
+        owned(Place::Ribbon(1)),
+        owned(Place::Emitter(0)),
+        SortKey::new(Rung::World, -29.0, Offset::NONE, 0),
+        SortKey { kind: DrawKind::Weather, ..rain },
+    ];
+    assert!(keys.is_sorted_by(|a, b| a < b));
+}
+
+#[test]
+fn each_rule_for_batches_outweighs_all_that_follow_it() {
+    let rules: [fn(&mut BatchPlace); 15] = [
+        |place| place.writes_color = true,
+        |place| place.priority_plane = 1,
+        |place| place.skinned = true,
+        |place| place.lit = true,
+        |place| place.fogged = true,
+        |place| place.mappings[0] = StageMapping::Animated,
+        |place| place.mappings[1] = StageMapping::Sphere,
+        |place| place.center_depth = Some(KeyDepth::new(3000.0)),
+        |place| place.attachment = 1,
+        |place| place.layer = 1,
+        |place| place.first_bone_lookup = 1,
+        |place| place.material_flags = 1,
+        |place| place.blend = BlendMode::Key,
+        |place| place.texture = 1,
+        |place| place.index = 1,
+    ];
+    let mut late_by_lesser_rules = BatchPlace::default();
+    for make_later in rules.iter().rev() {
+        let mut late = BatchPlace::default();
+        make_later(&mut late);
+        assert!(late_by_lesser_rules < late, "{late:?}");
+        make_later(&mut late_by_lesser_rules);
+    }
+}
+
+#[test]
+fn a_depth_is_clamped_and_the_farther_sorts_first() {
+    assert!(KeyDepth::new(2999.0) < KeyDepth::new(2998.99));
+    assert_eq!(KeyDepth::new(f32::INFINITY), KeyDepth::new(3000.0));
+    assert_eq!([-5.0, f32::NAN].map(KeyDepth::new), [KeyDepth::new(0.0); 2]);
 }
 
 #[test]
@@ -72,7 +139,6 @@ proptest! {
     #[test]
     fn no_draw_leaves_its_rung(a in draw_order(), b in draw_order(), ids in any::<[u32; 2]>()) {
         let key = SortKey::new(a.0, a.1, a.2, ids[0]);
-        prop_assert_eq!((key.rung(), key.id()), (a.0, ids[0]));
         if a.0 < b.0 {
             prop_assert!(key < SortKey::new(b.0, b.1, b.2, ids[1]));
             prop_assert!(float_key(a.0, a.1, a.2) < float_key(b.0, b.1, b.2));
@@ -81,15 +147,17 @@ proptest! {
 
     #[test]
     fn both_keys_agree_beyond_their_rounding((rung, z, offset) in draw_order(), b in draw_order()) {
-        let (first, second) = (float_key(rung, z, offset), float_key(rung, b.1, b.2));
+        // Among models the offsets belong to the float key alone.
+        let [offset, other] = if rung.sorts_by_depth() { [Offset::NONE; 2] } else { [offset, b.2] };
+        let (first, second) = (float_key(rung, z, offset), float_key(rung, b.1, other));
         if second - first > 2.0 * f32::EPSILON * first.abs() + 1.0 / KEY_STEPS as f32 {
-            prop_assert!(SortKey::new(rung, z, offset, 1) < SortKey::new(rung, b.1, b.2, 0));
+            prop_assert!(SortKey::new(rung, z, offset, 1) < SortKey::new(rung, b.1, other, 0));
         }
     }
 
     #[test]
-    fn an_effect_follows_its_owners_farthest_batch(z in -2000.0f32..-50.0, reach in 0.0f32..30.0) {
-        let batch = SortKey::new(Rung::World, z + reach.floor(), Offset::batch(u32::MAX), 1);
-        prop_assert!(batch < SortKey::new(Rung::World, z, Offset::effect(reach), 0));
+    fn a_float_effect_follows_its_owners_farthest_batch(z in -2000.0f32..-50.0, reach in 0.0f32..30.0) {
+        let batch = float_key(Rung::World, z + reach.floor(), Offset::batch(u32::MAX));
+        prop_assert!(batch < float_key(Rung::World, z, Offset::effect(reach)));
     }
 }

@@ -35,11 +35,35 @@ fn model_fog_color(mode: u32, scene: vec3f) -> vec3f {
     return select(vec3(neutral), scene, mode <= MODEL_ALPHA);
 }
 
-// A pixel before fog, with its source alpha. `color` is the interpolated vertex colour.
+// The colour and alpha of a pixel before the first stage. `color` is the interpolated vertex colour.
+fn model_base_color(mode: u32, color: vec3f, alpha: f32) -> vec4f {
+    let neutral = select(0.5, 1.0, mode == MODEL_MULTIPLY);
+    return vec4(select(color, vec3(neutral), mode >= MODEL_MULTIPLY), alpha);
+}
+
+// The operation of each stage in a version 256 model, which names none of its own.
+fn model_stage_operation(mode: u32) -> u32 {
+    let blended = select(MODEL_STAGE_MODULATE, MODEL_STAGE_FADE, mode >= MODEL_MULTIPLY);
+    return select(blended, MODEL_STAGE_MODULATE_COLOR, mode == MODEL_OPAQUE);
+}
+
+// The colour after a texture stage. `alpha` is the batch's.
+fn model_apply_stage(operation: u32, color: vec4f, texel: vec4f, alpha: f32) -> vec4f {
+    var result = color * texel;
+    switch operation {
+        case MODEL_STAGE_MODULATE_COLOR: { result.a = color.a; }
+        case MODEL_STAGE_DECAL: { result = vec4(mix(color.rgb, texel.rgb, texel.a), color.a); }
+        case MODEL_STAGE_ADD: { result = color + texel; }
+        case MODEL_STAGE_MODULATE_2X: { result *= 2.0; }
+        case MODEL_STAGE_FADE: { result = vec4(mix(color.rgb, texel.rgb, alpha), color.a); }
+        default: {}
+    }
+    return saturate(result);
+}
+
+// A pixel of one texture before fog, with its source alpha.
 fn model_shade(mode: u32, texel: vec4f, color: vec3f, alpha: f32) -> vec4f {
-    let multiplied = mix(vec3(select(0.5, 1.0, mode == MODEL_MULTIPLY)), texel.rgb, alpha);
-    let plain = vec4(texel.rgb * color, select(texel.a, 1.0, mode == MODEL_OPAQUE) * alpha);
-    return select(plain, vec4(multiplied, alpha), mode >= MODEL_MULTIPLY);
+    return model_apply_stage(model_stage_operation(mode), model_base_color(mode, color, alpha), texel, alpha);
 }
 
 // The coordinates of a sphere-mapped texture, from a position and unit normal in view space.

@@ -5,10 +5,9 @@ fn order_float_key(rung: u32, view_z: f32, offset: i32) -> f32 {
     return order_depth(rung, view_z) + f32(offset) / f32(ORDER_KEY_STEPS) + ORDER_BIASES[rung];
 }
 
-// The exact key of a draw: its low word, then its high word.
-fn order_sort_key(rung: u32, view_z: f32, offset: i32, id: u32) -> vec2u {
-    let depth = i32(order_depth(rung, view_z) * f32(ORDER_KEY_STEPS)) + offset + ORDER_KEY_ORIGIN * ORDER_KEY_STEPS;
-    return vec2(id, (rung << ORDER_KEY_DEPTH_BITS) | u32(depth));
+// The depth in an exact key: a distance in fixed point, negated so that the farther sorts first.
+fn order_key_depth(yards: f32) -> i32 {
+    return -i32(clamp(yards, 0.0, -ORDER_FARTHEST_VIEW_Z) * f32(ORDER_KEY_STEPS));
 }
 
 // The view z that counts on a rung. Sky and water have a fixed order.

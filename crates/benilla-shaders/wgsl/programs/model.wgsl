@@ -36,6 +36,7 @@ struct StageRecord {
     y: vec2f,
     offset: vec2f,
     source: u32,
+    operation: u32,
 }
 
 struct BatchRecord {
@@ -65,6 +66,7 @@ struct Varyings {
     @location(6) @interpolate(flat) threshold: f32,
     @location(7) @interpolate(flat) mode: u32,
     @location(8) @interpolate(flat) textures: u32,
+    @location(9) @interpolate(flat) operations: vec2u,
 }
 
 // A bone with no weight may be any number; its place must still be inside the palette.
@@ -128,19 +130,22 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) item_index
         out.threshold = item.threshold;
         out.mode = batch.mode;
         out.textures = batch.textures;
+        out.operations = vec2(batch.stages[0].operation, batch.stages[1].operation);
     }
     return out;
 }
 
 @fragment @diagnostic(off, derivative_uniformity)
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    var texel = sample_first(in.uv, 0.0);
+    let mode = select(MODEL_OPAQUE, in.mode, KEYED);
+    let operation = select(MODEL_STAGE_MODULATE_COLOR, in.operations.x, KEYED);
+    var color = model_base_color(mode, in.color, in.alpha);
+    color = model_apply_stage(operation, color, sample_first(in.uv, 0.0), in.alpha);
     // The count is the same over a triangle, so derivatives stay defined.
     if KEYED && in.textures == 2u {
-        texel *= textureSample(second_image, second_sampler, in.second_uv);
+        let texel = textureSample(second_image, second_sampler, in.second_uv);
+        color = model_apply_stage(in.operations.y, color, texel, in.alpha);
     }
-    let mode = select(MODEL_OPAQUE, in.mode, KEYED);
-    let color = model_shade(mode, texel, in.color, in.alpha);
     if KEYED {
         if !blend_passes_alpha_test(color.a, in.threshold) {
             discard;
@@ -148,7 +153,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
     var fog = environment.fogs[in.fog];
     fog.color = model_fog_color(mode, fog.color);
-    // An opaque key covers all that it keeps.
-    let covers = mode == MODEL_KEY && in.alpha >= MODEL_OPAQUE_ALPHA;
+    // An opaque batch covers all that it keeps.
+    let covers = KEYED && mode <= MODEL_KEY && in.alpha >= MODEL_OPAQUE_ALPHA;
     return vec4(fog_apply(fog, color.rgb, in.depth), select(color.a, 1.0, covers));
 }

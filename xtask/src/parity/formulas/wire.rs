@@ -8,8 +8,8 @@ use benilla_math::decal::DecalBox;
 use benilla_math::fog::Fog;
 use benilla_math::glow::fixed::{GlowParams, Tap};
 use benilla_math::light::{PointLight, Sun};
-use benilla_math::model::{BlendMode, Directional, Rows};
-use benilla_math::order::{Offset, Rung, SortKey};
+use benilla_math::model::{BlendMode, Directional, Rows, StageOperation};
+use benilla_math::order::{KeyDepth, Offset, Rung};
 use benilla_math::tint::Tint;
 use benilla_math::water::Ramp;
 use benilla_math::wmo::Surface;
@@ -65,11 +65,10 @@ macro_rules! as_parts {
 
 as_parts! {
     f32: |v| v.to_bits();
-    bool, u8, i32, BlendMode, Rung, Surface: |v| v as u32;
+    bool, u8, i32, BlendMode, StageOperation, Rung, Surface: |v| v as u32;
     Vec2, Vec3, Vec4, UVec2, UVec3, UVec4, Rgb8: |v| v.to_array();
     Tint: |v| v.word();
-    Offset: |v| v.steps();
-    SortKey: |v| [v.to_bits() as u32, (v.to_bits() >> 32) as u32];
+    Offset, KeyDepth: |v| v.steps();
     Sun: |v| [v.direction, v.ambient, v.diffuse, v.specular];
     PointLight: |v| (v.position, v.color, v.range);
     Directional: |v| (v.direction, v.color);

@@ -92,6 +92,10 @@ pub const MUTANTS: &[Mutant] = mutants! {
         "source.normal = model_normal(skin, source.normal);" => "",
     }
     "second texture ignored" in "programs/model", "texture-stages", { "in.textures == 2u" => "in.textures == 3u" }
+    "stages not clamped" in "formulas/model", "stage-operations", { "saturate(result)" => "result" }
+    "both stages take the first operation" in "programs/model", "stage-operations", {
+        "in.operations.y" => "in.operations.x",
+    }
     "baked batches not brightened" in "formulas/wmo", "building-surfaces", {
         "(1.0 + WMO_BAKED_BOOST * color.a)" => "1.0",
     }
@@ -126,10 +130,10 @@ pub const MUTANTS: &[Mutant] = mutants! {
         "Varyings(clip, source.uv," => "Varyings(clip, vec2(source.uv.x, 1.0 - source.uv.y),",
     }
     "an added skybox sheet ignores its alpha" in "formulas/model", "skybox", {
-        "mode == MODEL_OPAQUE) * alpha" => "mode == MODEL_OPAQUE || mode == MODEL_ALPHA_ADD) * alpha",
+        "result = color * texel;" => "result = color * vec4(texel.rgb, 1.0);",
     }
     "clouds hide all that is behind them" in "formulas/model", "sky-order", {
-        "mode == MODEL_OPAQUE) * alpha" => "mode == MODEL_OPAQUE || texel.a > 0.5) * alpha",
+        "result = color * texel;" => "result = color * vec4(texel.rgb, select(texel.a, 1.0, texel.a > 0.5));",
     }
     "rain does not fade" in "programs/sprite", "weather", {
         "color.rgb, in.depth)" => "color.rgb, 0.0)",

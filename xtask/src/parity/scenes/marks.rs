@@ -45,8 +45,9 @@ pub fn puffs(stage: &mut Stage) -> Result<()> {
 pub fn effect_order(stage: &mut Stage) -> Result<()> {
     // Each effect is a yard farther from the eye than the pane above it.
     let mut scene = scene_of(ground([0; 4]))?;
-    for (n, owned) in [(5, true), (6, false)] {
-        let pane = card(3.0, Texture::solid([250, 0, 0, 153]), veil(BlendMode::Alpha));
+    for (n, owned, no_depth_write) in [(5, true, true), (6, false, true), (9, false, false)] {
+        let material = Material { no_depth_write, ..veil(BlendMode::Alpha) };
+        let pane = card(3.0, Texture::solid([250, 0, 0, 153]), material);
         let pane = scene.add_instance(place(pane, slot(n) + Vec3::Z)?)?;
         let quads = vec![Quad::billboard(slot(n), 4.0, [0, 250, 0, 153])];
         let effect = Effect::new(Texture::solid(WHITE), BlendMode::Alpha, quads);
@@ -56,7 +57,8 @@ pub fn effect_order(stage: &mut Stage) -> Result<()> {
         .shoot(&scene, &overhead(WHITE_LIGHT), Magnified)?
         .within(2.0)
         .expect("an effect follows its owner", slot(5), [60.0, 150.0, 0.0])
-        .expect("without one it goes by depth", slot(6), [150.0, 60.0, 0.0]);
+        .expect("and every other model's batches", slot(6), [60.0, 150.0, 0.0])
+        .expect("it is hidden where those wrote depth", slot(9), [150.0, 0.0, 0.0]);
     Ok(())
 }
 

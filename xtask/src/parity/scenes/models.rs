@@ -5,7 +5,7 @@ use benilla::glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 use benilla::math::color::Rgb8;
 use benilla::math::fog::Fog;
 use benilla::math::light::{PointLight, Sun};
-use benilla::math::model::{BlendMode, Directional, Receiver};
+use benilla::math::model::{BlendMode, Directional, Receiver, StageOperation};
 use benilla::math::tint::Tint;
 use benilla::{
     Bone, Coordinates, Instance, InstanceLight, Material, ModelDesc, Motion, Scene, Size, Texture,
@@ -42,6 +42,8 @@ pub fn light(stage: &mut Stage) -> Result<()> {
     scene.add_instance(place(speck.clone(), slot(8))?)?;
     let torch = PointLight::new(slot(8) + Vec3::Y * 5.0, vec3(1.4, 0.87, 0.4));
     scene.add_light(PointLight { range: 6.0, ..torch })?;
+    let lamp = PointLight::new(slot(3) + Vec3::Z * 5.0, Vec3::ONE);
+    scene.add_light(PointLight { range: 6.0, ..lamp })?;
     speck.vertices.iter_mut().for_each(|vertex| vertex.normal = Vec3::ZERO);
     scene.add_instance(place(speck, slot(10))?)?;
 
@@ -53,7 +55,7 @@ pub fn light(stage: &mut Stage) -> Result<()> {
         .expect("a doodad in the sun", slot(0), [129.41, 98.05, 61.69])
         .expect("a doodad in shadow", slot(1), [94.71, 75.28, 50.85])
         .expect("a unit in the sun", slot(2), [200.0, 150.0, 94.23])
-        .expect("a doodad in a room with a lamp", slot(3), rgb(TEXEL) * indoors)
+        .expect("a doodad in a room takes its lamp once", slot(3), rgb(TEXEL) * indoors)
         .expect("a zero normal", slot(10), rgb(TEXEL) * without_normal)
         .within(2.0)
         .expect("a point light", slot(8), [140.0, 92.47, 53.82]);
@@ -252,5 +254,127 @@ pub fn stages(stage: &mut Stage) -> Result<()> {
             texel(vec2(0.25, 0.75)) * texel(vec2(0.6, 0.3)) / 255.0,
         )
         .expect("the sphere map", slot(3), texel(vec2(0.5, 0.75)));
+    Ok(())
+}
+
+pub fn stage_operations(stage: &mut Stage) -> Result<()> {
+    use StageOperation::{Add, Decal, Fade, Modulate, Modulate2x, ModulateColor};
+
+    // Each card starts from a grey of 0.8, and its second texel has an alpha of 0.4.
+    let first = Texture::solid([200, 150, 100, 255]);
+    let second = Texture::solid([51, 102, 204, 102]);
+    let two_stages = |blend, operations: [Option<StageOperation>; 2]| {
+        let mut model = card(3.0, first.clone(), veil(blend));
+        let batch = &mut model.batches[0];
+        batch.color = Track::constant(Vec3::splat(0.8));
+        batch.stage.operation = operations[0];
+        batch.second = Some(benilla::Stage {
+            operation: operations[1],
+            ..benilla::Stage::new(second.clone())
+        });
+        model
+    };
+    let mut scene = scene_of(ground([100, 100, 100, 0]))?;
+    let cases = [
+        (BlendMode::Alpha, [Modulate, ModulateColor]),
+        (BlendMode::Alpha, [Modulate, Modulate]),
+        (BlendMode::Alpha, [Modulate, Decal]),
+        (BlendMode::Alpha, [Modulate, Add]),
+        (BlendMode::Alpha, [Modulate, Modulate2x]),
+        (BlendMode::Alpha, [Modulate, Fade]),
+        (BlendMode::Opaque, [Add, Modulate]),
+    ];
+    for (n, (blend, operations)) in cases.into_iter().enumerate() {
+        scene.add_instance(place(two_stages(blend, operations.map(Some)), slot(n))?)?;
+    }
+    let multiplying = place(two_stages(BlendMode::Multiply, [None; 2]), slot(7))?;
+    scene.add_instance(Instance { alpha: 0.5, ..multiplying })?;
+    let mut added = card(3.0, second.clone(), Material { unlit: true, ..Material::default() });
+    added.batches[0].color = Track::constant(Vec3::splat(0.2));
+    added.batches[0].stage.operation = Some(Add);
+    scene.add_instance(place(added, slot(8))?)?;
+
+    let behind = Vec3::splat(100.0);
+    stage
+        .shoot(&scene, &overhead(WHITE_LIGHT), Magnified)?
+        .within(2.0)
+        .expect("operation 0 keeps alpha", slot(0), [32.0, 48.0, 64.0])
+        .expect("operation 1", slot(1), behind.lerp(vec3(32.0, 48.0, 64.0), 0.4))
+        .expect("operation 2", slot(2), [116.4, 112.8, 129.6])
+        .expect("operation 3", slot(3), [211.0, 222.0, 255.0])
+        .expect("operation 4", slot(4), behind.lerp(vec3(64.0, 96.0, 128.0), 0.8))
+        .expect("operation 5", slot(5), [51.0, 102.0, 204.0])
+        .expect("the colour is clamped between stages", slot(6), [51.0, 102.0, 204.0])
+        .expect("a multiplying batch fades to each texel in turn", slot(7), [54.6, 59.7, 74.8])
+        .expect("an opaque batch of one texture", slot(8), [102.0, 153.0, 255.0]);
+    Ok(())
+}
+
+pub fn translucent_order(stage: &mut Stage) -> Result<()> {
+    const RED: [u8; 4] = [200, 0, 0, 255];
+    const BLUE: [u8; 4] = [0, 0, 200, 255];
+    let mut scene = scene_of(ground([0; 4]))?;
+    let solid = Material { unlit: true, ..Material::default() };
+    for (color, height) in [(RED, 2.0), (BLUE, 0.0)] {
+        let doodad = place(card(3.0, Texture::solid(color), solid), slot(5) + Vec3::Z * height)?;
+        scene.add_instance(Instance { alpha: 0.5, ..doodad })?;
+    }
+
+    // Each of these models lists red first and blue second, and writes no depth.
+    let red_then_blue = || {
+        let mut model = card(3.0, Texture::solid(RED), veil(BlendMode::Alpha));
+        let mut blue = model.batches[0].clone();
+        blue.stage.texture = Texture::solid(BLUE);
+        model.batches.push(blue);
+        model
+    };
+    let mut models: [_; 4] = std::array::from_fn(|_| red_then_blue());
+    models[1].batches[1].sorting.priority_plane = -1;
+    models[2].batches[1].sorting.center = Vec3::NEG_Z;
+    let lowered = Motion { translation: Track::constant(Vec3::NEG_Z), ..Motion::default() };
+    models[3].bones = vec![Bone::default(), Bone { motion: lowered, ..Bone::default() }];
+    models[3].batches[1].sorting.center_bone = 1;
+    for (n, model) in models.into_iter().enumerate() {
+        scene.add_instance(place(model, slot(n))?)?;
+    }
+
+    // The blue card's origin is off to the side: nearer along the view axis, but farther away.
+    let mut aside = card(3.0, Texture::solid(BLUE), veil(BlendMode::Alpha));
+    let shift = vec3(-20.0, 0.0, 1.0);
+    aside.vertices.iter_mut().for_each(|vertex| vertex.position -= shift);
+    scene.add_instance(place(aside, slot(9) + shift)?)?;
+    scene.add_instance(place(card(3.0, Texture::solid(RED), veil(BlendMode::Alpha)), slot(9))?)?;
+
+    stage
+        .shoot(&scene, &overhead(WHITE_LIGHT), Magnified)?
+        .within(2.0)
+        .expect("a half-clear doodad shows one just behind it", slot(5), [100.0, 0.0, 50.0])
+        .expect("equal batches go in file order", slot(0), rgb(BLUE))
+        .expect("the lower priority plane goes first", slot(1), rgb(RED))
+        .expect("the farther centre goes first", slot(2), rgb(RED))
+        .expect("a centre moves with its bone", slot(3), rgb(RED))
+        .expect("models go by distance, not by depth", slot(9), rgb(RED));
+    Ok(())
+}
+
+pub fn projected(stage: &mut Stage) -> Result<()> {
+    let mut model = card(3.0, Texture::solid(TEXEL), veil(BlendMode::Alpha));
+    model.batches[0].projected = true;
+    let view = overhead(WHITE_LIGHT);
+
+    let mut scene = Scene::new();
+    scene.add_instance(place(model.clone(), slot(0))?)?;
+    stage.shoot(&scene, &view, Magnified)?.expect("with no ground it is flat", slot(0), rgb(TEXEL));
+
+    let raised = slot(5).with_z(5.0);
+    let high = spot(0.0, -8.0, 8.0);
+    let mut scene = scene_of(ground([0; 4]))?;
+    scene.add_instance(place(model.clone(), raised)?)?;
+    scene.add_instance(place(model, high)?)?;
+    stage
+        .shoot(&scene, &view, Magnified)?
+        .expect("it is drawn on the ground", raised.with_z(0.0), rgb(TEXEL))
+        .expect("and not in the air", raised + Vec3::Y * 2.8, Vec3::ZERO)
+        .expect("high above the ground it draws nothing", high, Vec3::ZERO);
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! An M2's sequences, and everything in it that has tracks.
 
 use benilla_frame::{Bone, Bounds, ModelLight, Motion, Sequence, Track, limits::is_position};
-use benilla_math::animation::{BoneFlags, Span};
+use benilla_math::animation::{BoneFlags, Span, Variation};
 use bytemuck::Pod;
 use glam::{Quat, Vec3, Vec4};
 
@@ -12,9 +12,9 @@ const PLAYS_ONCE: u32 = 0x1;
 
 /// How a track stores a value.
 pub(super) trait Stored: Pod {
-    type Value;
+    type Value: Copy + Default;
 
-    /// `None` for a value that is out of range.
+    /// `None` for a value that is not finite, or is out of range.
     fn value(self) -> Option<Self::Value>;
 }
 
@@ -65,30 +65,43 @@ pub(crate) fn rotation(stored: [f32; 4]) -> Quat {
     Quat::from_vec4(Vec4::from(stored).normalize_or(Vec4::W))
 }
 
+/// A stored point. Each coordinate that is not finite, or is out of range, is read as 0.
+pub(super) fn point(stored: Vec3) -> Vec3 {
+    stored.map(|coordinate| coordinate.value().unwrap_or(0.0))
+}
+
 pub(super) fn is_point(light: &[u8; 212]) -> bool {
     light.short(0) == 1
 }
 
 impl M2<'_> {
-    pub(super) fn track<S: Stored>(&self, record: [u8; 28]) -> Result<Track<S::Value>> {
+    /// Reads a track. A key that holds junk is read as `neutral`.
+    pub(super) fn track<S: Stored>(
+        &self,
+        record: [u8; 28],
+        neutral: S::Value,
+    ) -> Result<Track<S::Value>> {
+        let has_keys = record.long(12) > 0 && record.long(20) > 0;
+        if !has_keys {
+            return Ok(Track::default());
+        }
         let values = self.array("a track's values", record.at(20), size_of::<S>())?;
-        let global = self.records::<4>(GLOBAL_SEQUENCES)?.get(record.short(2));
-        let checked: Option<_> = values.values().map(S::value).collect();
+        let global = self.entry::<4>(GLOBAL_SEQUENCES, record.short(2))?;
         Ok(Track {
             interpolated: record.short(0) != 0,
             global_length: global.map(|length| length.at(0)),
             ranges: self.array("a track's ranges", record.at(4), 8)?.values().collect(),
             times: self.array("a track's times", record.at(12), 4)?.values().collect(),
-            values: checked.ok_or_else(|| values.damaged("one is out of range"))?,
+            values: values.values().map(|key: S| key.value().unwrap_or(neutral)).collect(),
         })
     }
 
     /// The three tracks that follow `offset`.
     pub(super) fn motion(&self, record: &impl Fields, offset: usize) -> Result<Motion> {
         Ok(Motion {
-            translation: self.track::<Vec3>(record.at(offset))?,
-            rotation: self.track::<[f32; 4]>(record.at(offset + 28))?,
-            scale: self.track::<Vec3>(record.at(offset + 56))?,
+            translation: self.track::<Vec3>(record.at(offset), Vec3::ZERO)?,
+            rotation: self.track::<[f32; 4]>(record.at(offset + 28), Quat::IDENTITY)?,
+            scale: self.track::<Vec3>(record.at(offset + 56), Vec3::ONE)?,
         })
     }
 
@@ -101,6 +114,12 @@ impl M2<'_> {
                 id: record.at(0),
                 span: Span { start: record.at(4), end: record.at(8), looping },
                 bounds: if sane { Bounds { min, max } } else { Bounds::EMPTY },
+                variation: Variation {
+                    chance: record.at(20),
+                    next: usize::try_from(record.at::<i16>(64)).ok(),
+                    min_repeats: record.at(24),
+                    max_repeats: record.at(28),
+                },
             }
         };
         Ok(self.records(SEQUENCES)?.iter().map(read).collect())
@@ -111,12 +130,16 @@ impl M2<'_> {
         let records = table.records::<108>();
         table.limit("bones", records.len(), benilla_frame::limits::BONES)?;
         let read = |(index, record): (usize, &[u8; 108])| {
-            let parent = usize::try_from(record.at::<i16>(8)).ok();
-            if let Some(parent) = parent.filter(|&parent| parent >= index) {
-                return Err(table.damaged(format_args!("bone {index} is a child of bone {parent}")));
+            let mut parent = usize::try_from(record.at::<i16>(8)).ok();
+            if let Some(later) = parent.take_if(|parent| *parent >= index) {
+                self.skip(table.damaged(format_args!("bone {index} is a child of bone {later}")));
             }
-            let (flags, pivot) = (BoneFlags(record.at(4)), table.position(record.at(96))?);
-            Ok(Bone { parent, flags, pivot, motion: self.motion(record, 12)? })
+            Ok(Bone {
+                parent,
+                flags: BoneFlags(record.at(4)),
+                pivot: point(record.at(96)),
+                motion: self.motion(record, 12)?,
+            })
         };
         records.iter().enumerate().map(read).collect()
     }
@@ -128,11 +151,12 @@ impl M2<'_> {
             Ok(ModelLight {
                 bone: Some(record.short(2)).filter(|&bone| bone < bones),
                 position: table.position(record.at(4))?,
-                color: self.track::<Vec3>(record.at(72))?,
-                intensity: self.track::<f32>(record.at(100))?,
-                visible: self.track::<u8>(record.at(184))?,
+                color: self.track::<Vec3>(record.at(72), Vec3::ONE)?,
+                intensity: self.track::<f32>(record.at(100), 1.0)?,
+                visible: self.track::<u8>(record.at(184), 1.0)?,
             })
         };
-        table.records().iter().filter(|light| is_point(light)).map(read).collect()
+        let points = table.records().iter().filter(|light| is_point(light));
+        Ok(points.filter_map(|light| self.or_skip(read(light).map(Some))).collect())
     }
 }

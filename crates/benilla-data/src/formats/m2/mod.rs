@@ -1,6 +1,7 @@
 //! M2: models, in versions 256 and 257.
 
 mod animation;
+mod batch;
 mod mesh;
 
 pub(super) use animation::rotation;
@@ -13,6 +14,9 @@ use super::span::{Budget, Fields, Span};
 use crate::{Error, Feature, Name, Result, Source, limits};
 
 const HEADER: usize = 324;
+
+/// An index that names nothing.
+const NO_INDEX: usize = 0xFFFF;
 
 /// An array in the header: what it is called, and where its count and offset are.
 #[derive(Clone, Copy)]
@@ -33,6 +37,8 @@ const COORDINATE_LOOKUP: Array = Array("the coordinate lookup", 0x9C);
 const TRANSPARENCY_LOOKUP: Array = Array("the transparency lookup", 0xA4);
 const UV_ANIMATION_LOOKUP: Array = Array("the UV animation lookup", 0xAC);
 const LIGHTS: Array = Array("the lights", 0x11C);
+/// Only version 257 has this array.
+const STAGE_OPERATIONS: Array = Array("the stage operations", 0x144);
 
 /// Only their counts are read.
 const RIBBONS: usize = 0x134;
@@ -84,34 +90,75 @@ impl<'a> M2<'a> {
         Ok(array)
     }
 
-    fn table(&self, Array(place, field): Array, size: usize) -> Result<Span<'a>> {
-        let [count, at] = self.header.at::<[u32; 2]>(field).map(|number| number as usize);
-        self.file.part(place, at, count.saturating_mul(size))
+    /// The count and the offset of an array in the header.
+    fn extent(&self, Array(_, field): Array) -> Result<[usize; 2]> {
+        let words = self.file.record::<8>("the header", field)?;
+        Ok([words.long(0), words.long(4)])
+    }
+
+    fn table(&self, array: Array, size: usize) -> Result<Span<'a>> {
+        let [count, at] = self.extent(array)?;
+        self.file.part(array.0, at, count.saturating_mul(size))
+    }
+
+    /// One record of an array, or `None` if `index` is out of range. The rest of the array need
+    /// not be sound.
+    fn entry<const N: usize>(&self, array: Array, index: usize) -> Result<Option<&'a [u8; N]>> {
+        let [count, at] = self.extent(array)?;
+        if index >= count || index == NO_INDEX {
+            return Ok(None);
+        }
+        self.file.record(array.0, at.saturating_add(index * N)).map(Some)
     }
 
     fn records<const N: usize>(&self, array: Array) -> Result<&'a [[u8; N]]> {
         Ok(self.table(array, N)?.records())
     }
 
-    /// Converters often leave lights and UV animations malformed, which need not cost the mesh.
-    fn or_skip<T: Default>(&self, part: Result<T>) -> T {
-        part.map_err(|error| self.skipped.set(error)).unwrap_or_default()
+    /// Notes a flaw in a part that the model can do without.
+    fn skip(&self, flaw: Error) {
+        self.skipped.get_or_init(|| flaw);
     }
 
-    /// Every texture that it lists, with its flags.
+    /// The part, or its neutral value if it is flawed.
+    fn or_skip<T: Default>(&self, part: Result<T>) -> T {
+        part.map_err(|flaw| self.skip(flaw)).unwrap_or_default()
+    }
+
+    /// Every texture that it lists and that can be read, with its flags.
     pub fn paints(&self) -> Result<Vec<(Paint, u32)>> {
-        let records = self.records::<16>(TEXTURES)?;
-        self.file.limit("textures", records.len(), limits::TEXTURES)?;
-        let read = |record: &[u8; 16]| {
-            let name = self.array("a texture's name", record.at(8), 1)?.name(0)?;
-            let paint = match record.long(0) {
-                0 => Paint::Named(name),
-                kind @ 11..=13 => Paint::Skin(kind - 11),
-                _ => Paint::Other,
-            };
-            Ok((paint, record.at(4)))
+        let indices = 0..self.texture_count()?;
+        Ok(indices.filter_map(|index| self.or_skip(self.paint(index))).collect())
+    }
+
+    fn texture_count(&self) -> Result<usize> {
+        let [count, _] = self.extent(TEXTURES)?;
+        self.file.limit("textures", count, limits::TEXTURES)
+    }
+
+    /// The texture with this number and its flags, if there is one.
+    fn paint(&self, index: usize) -> Result<Option<(Paint, u32)>> {
+        let Some(record) = self.entry::<16>(TEXTURES, index)? else { return Ok(None) };
+        let paint = match record.long(0) {
+            0 => Paint::Named(self.texture_name(record.long(8), record.long(12))?),
+            kind @ 11..=13 => Paint::Skin(kind - 11),
+            _ => Paint::Other,
         };
-        records.iter().map(read).collect()
+        Ok(Some((paint, record.at(4))))
+    }
+
+    /// A name runs to its NUL, since mods often lengthen one and leave its count as it was.
+    fn texture_name(&self, count: usize, offset: usize) -> Result<Name> {
+        const PLACE: &str = "a texture's name";
+        if count < 2 {
+            return Ok(Name::from(&b""[..]));
+        }
+        let text = self.file.skip(offset).named(PLACE, limits::NAME_BYTES + 1);
+        if !text.bytes.contains(&0) {
+            // The file may have been cut short inside the name.
+            self.file.part(PLACE, offset, count)?;
+        }
+        text.name(0)
     }
 
     pub fn not_drawn(&self) -> Vec<Feature> {
@@ -127,8 +174,8 @@ impl<'a> M2<'a> {
 
     /// The whole model. `load` is asked once for each texture that a batch uses.
     pub fn model(&self, load: impl Fn(&Paint) -> Texture) -> Result<Model> {
-        let (vertices, bones) = (self.vertices()?, self.bones()?);
-        let (indices, batches) = self.triangles(vertices.len(), load)?;
+        let mesh::Mesh { vertices, indices, batches } = self.mesh(load)?;
+        let bones = self.bones()?;
         let ([min, max], radius) = (self.header.at::<[Vec3; 2]>(0xB4), self.header.at::<f32>(0xCC));
         let center = min.midpoint(max);
         // Mods often leave these unset.

@@ -8,9 +8,9 @@ use super::{Put, bytes};
 pub struct M2(pub Vec<u8>);
 
 impl M2 {
-    /// A header and nothing else.
+    /// A header, long enough for either version, and nothing else.
     pub fn empty() -> Self {
-        Self(vec![0; 324].put(0, *b"MD20").put(4, 256_u32))
+        Self(vec![0; 340].put(0, *b"MD20").put(4, 256_u32))
     }
 
     /// One textured triangle, on the second of two bones. It has two sequences, an animated

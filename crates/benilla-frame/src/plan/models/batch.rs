@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use benilla_math::animation::Playhead;
-use benilla_math::model::BlendMode;
+use benilla_math::model::{BlendMode, StageOperation};
 use glam::Vec3;
 
 use super::Ready;
@@ -23,10 +23,19 @@ pub(super) struct Drawer<'a> {
     sampled: Option<(Playhead, u32, f32)>,
 }
 
-fn stage_record(stage: &Stage, playhead: Playhead) -> StageRecord {
+fn operation(stage: &Stage, mode: BlendMode) -> StageOperation {
+    stage.operation.unwrap_or(mode.stage_operation())
+}
+
+fn stage_record(stage: &Stage, mode: BlendMode, playhead: Playhead) -> StageRecord {
     let transform = stage.motion.uv_transform(playhead);
-    let (x, y, offset) = (transform.x_axis, transform.y_axis, transform.translation);
-    StageRecord { x, y, offset, source: stage.coordinates as u32, _pad: 0 }
+    StageRecord {
+        x: transform.x_axis,
+        y: transform.y_axis,
+        offset: transform.translation,
+        source: stage.coordinates as u32,
+        operation: operation(stage, mode) as u32,
+    }
 }
 
 fn stages(batch: &Batch) -> [&Stage; 2] {
@@ -52,7 +61,9 @@ impl<'a> Drawer<'a> {
         let (textures, wraps) =
             (stages(batch).map(|it| &it.texture), stages(batch).map(|it| it.wrap));
         let material = batch.material;
-        let plain = material.blend == BlendMode::Opaque && batch.second.is_none();
+        let plain = material.blend == BlendMode::Opaque
+            && batch.second.is_none()
+            && operation(&batch.stage, material.blend) == StageOperation::ModulateColor;
         let mut pipeline = solid(if plain { Program::Model } else { Program::ModelKeyed });
         pipeline.depth = Depth { test: !material.no_depth_test, write: !material.no_depth_write };
         pipeline.cull = cull(material.two_sided);
@@ -72,12 +83,14 @@ impl<'a> Drawer<'a> {
     #[inline]
     pub fn push(&mut self, painter: &mut Painter, ready: &Ready) -> Option<(u32, f32)> {
         let (batch, alpha) = match self.sampled {
-            Some((at, place, alpha)) if !self.changes || at == ready.playhead => (place, alpha),
-            _ => self.sample(painter, ready.playhead),
+            Some((at, place, alpha)) if !self.changes || at == ready.record.playhead => {
+                (place, alpha)
+            }
+            _ => self.sample(painter, ready.record.playhead),
         };
         let alpha = Some(alpha * ready.alpha).filter(|&alpha| alpha > 0.0)?.min(1.0);
         let threshold = self.batch.material.blend.alpha_threshold(alpha);
-        let record = ItemRecord { instance: ready.place, batch, alpha, threshold };
+        let record = ItemRecord { instance: ready.record.place, batch, alpha, threshold };
         Some((painter.stream.push(&record), alpha))
     }
 
@@ -99,7 +112,7 @@ impl<'a> Drawer<'a> {
         let place = painter.stream.push(&BatchRecord {
             color: batch.color.sample(playhead, Vec3::ONE),
             mode: batch.material.blend as u32,
-            stages: stages(batch).map(|stage| stage_record(stage, playhead)),
+            stages: stages(batch).map(|stage| stage_record(stage, batch.material.blend, playhead)),
             textures: 1 + u32::from(batch.second.is_some()),
             unlit: batch.material.unlit.into(),
             unfogged: batch.material.unfogged.into(),

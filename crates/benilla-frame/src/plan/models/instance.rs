@@ -1,19 +1,16 @@
 //! The record of one instance: its pose and its light.
 
 use benilla_math::animation::{CameraAxes, Playhead};
-use benilla_math::color::to_bytes;
-use benilla_math::decal::DecalBox;
-use benilla_math::model::{Lighting, Receiver, Rows, material_color, skin};
+use benilla_math::model::{Lighting, Receiver, Rows};
 use benilla_math::tint::RigSlot;
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Affine3A, Vec4};
 
 use crate::layout::{Chosen, FogKind, InstanceRecord, NONE, Space, rows};
-use crate::plan::decals::{self, Decal};
 use crate::plan::painter::Painter;
 use crate::plan::shot::Shot;
-use crate::scene::Standing;
+use crate::plan::stream::Stream;
 use crate::scene::animation::pose;
-use crate::{Bounds, Instance, InstanceLight};
+use crate::{Instance, InstanceLight, Model};
 
 /// The pose that the host has given an instance through its rig. It is empty if there is none.
 pub(super) fn host_pose<'a>(shot: &Shot<'a>, instance: &Instance) -> &'a [Affine3A] {
@@ -21,15 +18,40 @@ pub(super) fn host_pose<'a>(shot: &Shot<'a>, instance: &Instance) -> &'a [Affine
 }
 
 /// An instance's place in the tint table: the shared one if it has no rig, or that is gone.
-fn rig_slot(shot: &Shot, instance: &Instance) -> RigSlot {
+pub(super) fn rig_slot(shot: &Shot, instance: &Instance) -> RigSlot {
     let live = instance.rig.filter(|&rig| shot.scene.rigs.get(rig).is_ok());
     live.map_or(RigSlot::SHARED, |rig| rig.slot())
+}
+
+/// The place of an instance's bones in the stream, or [`NONE`] if they rest.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Palette(u32);
+
+impl Palette {
+    /// The transform of a bone of `model`, which the palette was posed for.
+    pub fn bone(self, stream: &Stream, model: &Model, bone: usize) -> Rows {
+        if self.0 == NONE || bone >= model.0.palette {
+            return Rows::IDENTITY;
+        }
+        let offset = (self.0 as usize + 3 * bone) * size_of::<Vec4>();
+        let bytes = &stream.bytes[offset..][..size_of::<[Vec4; 3]>()];
+        let [x, y, z] = bytemuck::pod_read_unaligned(bytes);
+        Rows { x, y, z }
+    }
+}
+
+/// An instance whose record is in the stream.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Recorded {
+    pub place: u32,
+    pub palette: Palette,
+    pub playhead: Playhead,
 }
 
 /// Poses instances of one model, one after another.
 #[derive(Debug, Default)]
 pub(super) struct Poser {
-    /// Of the last instance. It is empty if that rests.
+    /// Room for the bones of one instance.
     palette: Vec<Affine3A>,
     /// When the palette was posed, and its place in the stream, if another instance can share it.
     shared: Option<(Playhead, u32)>,
@@ -41,7 +63,7 @@ impl Poser {
         self.shared = None;
     }
 
-    /// Adds an instance's record to the stream, and returns its place and the instance's playhead.
+    /// Adds an instance's record to the stream.
     #[inline]
     pub fn record(
         &mut self,
@@ -50,7 +72,7 @@ impl Poser {
         instance: &Instance,
         lights: Chosen,
         space: Space,
-    ) -> (u32, Playhead) {
+    ) -> Recorded {
         let playhead = instance.model.playhead(&instance.playback, shot.scene.time());
         let mut record = InstanceRecord {
             transform: rows(shot.relative(instance.transform)),
@@ -83,7 +105,7 @@ impl Poser {
                 record.fog = FogKind::Interior as u32;
             }
         }
-        (painter.stream.push(&record), playhead)
+        Recorded { place: painter.stream.push(&record), palette: Palette(record.palette), playhead }
     }
 
     #[inline]
@@ -112,45 +134,12 @@ impl Poser {
                     &mut self.palette,
                 );
             }
-            _ => {
-                self.palette.clear();
-                return NONE;
-            }
+            _ => return NONE,
         }
         self.palette.resize(model.palette.max(1), Affine3A::IDENTITY);
         let place =
             painter.stream.extend::<Vec4>(self.palette.iter().flat_map(|&bone| rows(bone))).start;
         self.shared = shareable.then_some((playhead, place));
         place
-    }
-
-    /// Draws the projected batches of the instance last recorded, as ground effects.
-    pub fn project(
-        &self,
-        shot: &Shot,
-        painter: &mut Painter,
-        standing: &Standing,
-        playhead: Playhead,
-        alpha: f32,
-    ) {
-        let (instance, desc) = (&standing.instance, standing.instance.model.desc());
-        for batch in desc.batches.iter().filter(|batch| batch.projected) {
-            let indices = &desc.indices[batch.indices.start as usize..batch.indices.end as usize];
-            let posed = Bounds::of(indices.iter().map(|&index| {
-                let vertex = &desc.vertices[index as usize];
-                let bone = |at: usize| self.palette.get(usize::from(vertex.bones[at]));
-                let bones =
-                    skin(vertex.weights, |at| bone(at).map_or(Rows::IDENTITY, |&it| it.into()));
-                instance.transform.transform_point3(bones.point(vertex.position))
-            }));
-            let tint = shot.scene.tints().words()[rig_slot(shot, instance).index()];
-            let color = material_color(tint, batch.color.sample(playhead, Vec3::ONE));
-            let color = to_bytes(color.extend(alpha * batch.alpha_at(playhead)));
-            if !posed.is_empty() {
-                let area = DecalBox::ground_effect(posed.min, posed.max);
-                let decal = Decal::effect(area, &batch.stage.texture, color, batch.material.blend);
-                decals::paint(shot, painter, &decal);
-            }
-        }
     }
 }

@@ -2,21 +2,23 @@
 
 mod batch;
 mod instance;
+mod order;
+mod projected;
 
-use benilla_math::animation::Playhead;
-use benilla_math::model::distance_fade;
+pub(super) use order::instance_key;
+
+use benilla_math::model::{Receiver, distance_fade};
 use benilla_math::order::{Offset, Rung, SortKey};
 use glam::{Affine3A, Vec3};
 
 use super::memo::Memo;
 use super::painter::Painter;
-use super::queue::Item;
 use super::shot::Shot;
 use crate::bounds::scale_of;
-use crate::frame::{Blend, Depth, Pipeline};
+use crate::frame::Depth;
 use crate::layout::{Chosen, NONE, Space, chosen};
 use crate::scene::Standing;
-use crate::{Instance, Model};
+use crate::{Instance, InstanceLight, Model};
 
 /// An instance in view.
 #[derive(Clone, Copy, Debug)]
@@ -28,13 +30,12 @@ struct Seen {
     alpha: f32,
 }
 
-/// An instance whose record is in the stream.
+/// An instance whose batches can now be drawn.
 #[derive(Clone, Copy, Debug)]
 struct Ready {
     slot: u32,
-    place: u32,
     alpha: f32,
-    playhead: Playhead,
+    record: instance::Recorded,
 }
 
 #[derive(Debug, Default)]
@@ -81,7 +82,6 @@ impl Models {
     /// Draws instances of one model. Each of their opaque batches is one draw.
     fn paint_run(&mut self, shot: &Shot, painter: &mut Painter, model: &Model, run: &[Seen]) {
         let (pool, table) = (&shot.scene.instances.pool, &shot.scene.lights);
-        let projects = model.desc().batches.iter().any(|batch| batch.projected);
         self.ready.clear();
         self.poser.forget();
         for &Seen { slot, alpha, .. } in run {
@@ -92,19 +92,26 @@ impl Models {
             let (chosen_for, lights) = &mut self.lights[slot as usize];
             let now = [standing.revision, table.placement];
             if std::mem::replace(chosen_for, now) != now {
-                *lights = chosen(&table.for_model(standing.instance.position()));
+                *lights = match standing.instance.light {
+                    // Its room's lights already reach it, as directional ones.
+                    InstanceLight::Indoors { receiver: Receiver::Doodad, .. } => [NONE; 3],
+                    _ => chosen(&table.for_model(standing.instance.position())),
+                };
             }
-            let (place, playhead) =
+            let record =
                 self.poser.record(shot, painter, &standing.instance, *lights, Space::World);
-            if projects {
-                self.poser.project(shot, painter, standing, playhead, alpha);
-            }
-            self.ready.push(Ready { slot, place, alpha, playhead });
+            self.ready.push(Ready { slot, alpha, record });
         }
-        for (batch, index) in model.desc().batches.iter().zip(0..).filter(|(it, _)| !it.projected) {
+        for (batch, index) in model.desc().batches.iter().zip(0..) {
             let mut drawer = batch::Drawer::new(shot, painter, model, batch, Space::World);
             let mut solid = 0..0;
             for ready in &self.ready {
+                if batch.projected
+                    && let Some(standing) = pool.at(ready.slot as usize)
+                    && projected::paint(shot, painter, &standing.instance, ready, batch)
+                {
+                    continue;
+                }
                 let Some((place, alpha)) = drawer.push(painter, ready) else { continue };
                 if drawer.is_solid(alpha) {
                     if solid.end != place {
@@ -114,11 +121,13 @@ impl Models {
                     }
                     solid.end += 1;
                 } else if let Some(standing) = pool.at(ready.slot as usize) {
-                    let (item, opaque) = (
-                        drawer.item(place..place + 1, alpha),
-                        batch.material.blend.is_opaque(alpha),
-                    );
-                    queue_in_order(shot, painter, standing, (item, index), opaque);
+                    let item = drawer.item(place..place + 1, alpha);
+                    if batch.material.blend.is_opaque(alpha) {
+                        order::queue_opaque(shot, painter, standing, item);
+                    } else {
+                        let palette = ready.record.palette;
+                        order::queue_translucent(shot, painter, standing, palette, index, item);
+                    }
                 }
             }
             painter.queue.far(drawer.item(solid, 1.0));
@@ -136,8 +145,8 @@ impl Models {
     ) {
         let instance = Instance::new(model.clone(), Affine3A::from_translation(shot.origin));
         self.poser.forget();
-        let (place, playhead) = self.poser.record(shot, painter, &instance, [NONE; 3], Space::Sky);
-        let ready = Ready { slot: NONE, place, alpha, playhead };
+        let record = self.poser.record(shot, painter, &instance, [NONE; 3], Space::Sky);
+        let ready = Ready { slot: NONE, alpha, record };
         for (batch, index) in model.desc().batches.iter().zip(0..) {
             let mut drawer = batch::Drawer::new(shot, painter, model, batch, Space::Sky);
             if let Some((place, alpha)) = drawer.push(painter, &ready) {
@@ -178,26 +187,4 @@ fn cull(shot: &Shot, seen: &mut Vec<Seen>) {
             see(id.index() as u32, standing);
         }
     }
-}
-
-/// Queues batch `index` of an instance where its place in the frame matters.
-fn queue_in_order(
-    shot: &Shot,
-    painter: &mut Painter,
-    standing: &Standing,
-    (item, index): (Item, u32),
-    opaque: bool,
-) {
-    let position = standing.instance.position();
-    let key = |rung, offset| SortKey::new(rung, -shot.depth(position), offset, standing.rank);
-    if opaque {
-        return painter.queue.veiling(key(Rung::World, Offset::batch(index)), item);
-    }
-    let rung = shot.rung(position, standing.sphere);
-    if item.pipeline.depth.write {
-        let twin =
-            Item { pipeline: Pipeline { blend: Blend::Keep, ..item.pipeline }, ..item.clone() };
-        painter.queue.ladder(key(rung, Offset::TWIN), twin);
-    }
-    painter.queue.ladder(key(rung, Offset::batch(index)), item);
 }

@@ -15,7 +15,7 @@ mod tests;
 
 use std::time::Duration;
 
-use benilla_math::order::{Offset, Rung, SortKey};
+use benilla_math::order::{DrawKind, Offset, Rung, SortKey};
 use benilla_math::sky::{
     clouds::{SIZE, STRIP_ROWS},
     replaces_sky,
@@ -130,7 +130,10 @@ impl Sky {
                 _ => (Program::Sky, Space::Sky),
             };
             let style = Sprites { fog: *fog, ..Sprites::new(material, *blend, space) };
-            let key = SortKey::new(*rung, 0.0, Offset::NONE, place);
+            let mut key = SortKey::new(*rung, 0.0, Offset::NONE, place);
+            if *rung == Rung::World {
+                key.kind = DrawKind::Weather;
+            }
             let elements = first + vertices.start as u32..first + vertices.end as u32;
             painter.triangles(key, style, program, SpriteRecord::default(), elements);
         }

@@ -2,8 +2,8 @@
 
 use benilla_math::blend::{KEY_THRESHOLD, passes_alpha_test};
 use benilla_math::color::{self, from_byte};
-use benilla_math::model::{self, BlendMode};
-use benilla_math::order::{self, SortKey};
+use benilla_math::model::{self, BlendMode, StageOperation};
+use benilla_math::order::{self, KeyDepth};
 use benilla_math::strategies::*;
 use benilla_math::tint::{self as tints, Tint};
 use glam::Vec3;
@@ -65,6 +65,16 @@ pub fn all() -> Probes {
         .exact(|(mode, alpha)| mode.alpha_threshold(alpha)),
         call("model_fog_color", "", "put3(model_fog_color(u(), v3()))", || (mode(), color()))
             .exact(|(mode, scene)| mode.fog_color(scene)),
+        call("model_base_color", "", "put4(model_base_color(u(), v3(), f()))", || {
+            (mode(), color(), share())
+        })
+        .exact(|(mode, color, alpha)| mode.base_color(color, alpha)),
+        call("model_stage_operation", "", "put_u(model_stage_operation(u()))", mode)
+            .exact(BlendMode::stage_operation),
+        call("model_apply_stage", "", "put4(model_apply_stage(u(), v4(), v4(), f()))", || {
+            (one_of(StageOperation::ALL), texel(), texel(), share())
+        })
+        .within(SHORT, |(operation, color, texel, alpha)| operation.apply(color, texel, alpha)),
         call("model_shade", "", "put4(model_shade(u(), v4(), v3(), f()))", || {
             (mode(), texel(), color(), share())
         })
@@ -94,10 +104,10 @@ pub fn all() -> Probes {
                 },
                 |(rows, normal)| rows.normal(normal),
             ),
-        call("order_sort_key", "", "put_u2(order_sort_key(u(), f(), i32(u()), u()))", || {
-            (draw_order(), integer(0..=u32::MAX))
+        call("order_key_depth", "", "put_u(u32(order_key_depth(f())))", || {
+            float(-50.0..=3200.0, [0.0, 3000.0, 1e30])
         })
-        .exact(|((rung, view_z, offset), id)| SortKey::new(rung, view_z, offset, id)),
+        .exact(KeyDepth::new),
         call("order_float_key", "", "put(order_float_key(u(), f(), i32(u())))", draw_order)
             .within_scaled(
                 SHORT,

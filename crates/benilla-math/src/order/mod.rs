@@ -1,16 +1,17 @@
 //! The order of the sky and of translucent draws, and the pull of a decal towards the eye.
 //!
 //! Draws go in ascending order of key. The key comes in two forms: [`float_key`], for a host that
-//! sorts by view z plus a bias, and the exact [`SortKey`].
+//! sorts by view z plus a bias, and the exact [`SortKey`]. The two agree on the order of rungs,
+//! and within the sky and the water. Among models the float key only approximates the exact one.
+
+mod key;
+
+pub use key::{BatchPlace, DrawKind, KeyDepth, Place, SortKey, StageMapping};
 
 /// The most negative view z that a key tells apart.
 pub const FARTHEST_VIEW_Z: f32 = -3000.0;
-/// The steps of a [`SortKey`] in one yard.
+/// The steps of a [`KeyDepth`] or an [`Offset`] in one yard.
 pub const KEY_STEPS: i32 = 1 << 16;
-/// Added to view z and offset, in yards, to make them positive.
-pub const KEY_ORIGIN: i32 = 3008;
-/// The bits of a key's high word that hold view z and offset. The rung is above them.
-pub const KEY_DEPTH_BITS: u32 = 28;
 
 /// A stage of the frame. Later rungs cover earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -117,7 +118,7 @@ impl WaterSide {
     }
 }
 
-/// A nudge within a rung. No offset, and no sum of them, can carry a draw into another rung.
+/// A nudge of the [float key](float_key) within a rung. No offset, and no sum of them, can carry a draw into another rung.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Offset(i32);
 
@@ -180,43 +181,6 @@ pub fn float_key(rung: Rung, view_z: f32, offset: Offset) -> f32 {
     rung.depth(view_z) + offset.to_f32() + rung.bias()
 }
 
-/// The exact key of a draw: its rung, then view z plus offset in fixed point, then a stable id.
-///
-/// ```
-/// use benilla_math::order::{Offset, Rung, SortKey};
-///
-/// let far = SortKey::new(Rung::World, -50.0, Offset::NONE, 1);
-/// let near = SortKey::new(Rung::World, -5.0, Offset::NONE, 0);
-/// assert!(far < near && near < SortKey::new(Rung::Nameplate, -900.0, Offset::NONE, 0));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SortKey(u64);
-
-impl SortKey {
-    /// `view_z` is negative in front of the eye. `id` breaks exact ties.
-    #[inline]
-    pub fn new(rung: Rung, view_z: f32, offset: Offset, id: u32) -> Self {
-        let depth =
-            (rung.depth(view_z) * KEY_STEPS as f32) as i32 + offset.0 + KEY_ORIGIN * KEY_STEPS;
-        Self(u64::from((rung as u32) << KEY_DEPTH_BITS | depth as u32) << 32 | u64::from(id))
-    }
-
-    /// The rung that it was made with.
-    pub const fn rung(self) -> Rung {
-        Rung::ALL[(self.0 >> (32 + KEY_DEPTH_BITS)) as usize]
-    }
-
-    /// The id that it was made with.
-    pub const fn id(self) -> u32 {
-        self.0 as u32
-    }
-
-    /// An integer that sorts as the key does.
-    pub const fn to_bits(self) -> u64 {
-        self.0
-    }
-}
-
 /// The pull of a decal towards the eye, so that it wins against the ground it lies in.
 ///
 /// It has nothing to do with the sort bias, although one pair of numbers happens to be equal.
@@ -260,8 +224,4 @@ const _: () = {
     assert!(wide(Rung::Clouds, Rung::GroundEffect));
     assert!(wide(Rung::GroundEffect, Rung::Glare));
     assert!(wide(Rung::Glare, Rung::Nameplate));
-
-    assert!(lowest(Rung::World) + KEY_ORIGIN as f32 >= 0.0);
-    assert!(KEY_ORIGIN * KEY_STEPS + Offset::MAX.0 < 1 << KEY_DEPTH_BITS);
-    assert!(Rung::ALL.len() <= 1 << (32 - KEY_DEPTH_BITS));
 };
