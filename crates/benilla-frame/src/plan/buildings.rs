@@ -50,7 +50,7 @@ impl Buildings {
         seen.sort_unstable_by_key(|seen| (std::cmp::Reverse(seen.key), seen.group));
         for seen in seen.drain(..) {
             if let Ok(site) = sites.get(seen.site)
-                && painter.has_room_for(0)
+                && painter.is_within_limits()
             {
                 Self::paint_group(shot, painter, site, seen);
             }

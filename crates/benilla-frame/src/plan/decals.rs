@@ -38,6 +38,7 @@ pub(super) fn paint(shot: &Shot, painter: &mut Painter, decal: &Decal) -> bool {
     if !shot.frustum.sees(bounds)
         || decal.area.half_size.min_element() <= 0.0
         || decal.color[3] == 0
+        || !painter.is_within_limits()
     {
         return false;
     }

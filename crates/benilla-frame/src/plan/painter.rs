@@ -101,6 +101,11 @@ impl Painter {
     #[inline]
     pub fn has_room_for(&mut self, batches: usize) -> bool {
         self.batches = self.batches.saturating_add(batches);
+        self.is_within_limits()
+    }
+
+    #[inline]
+    pub fn is_within_limits(&self) -> bool {
         self.check().is_ok()
     }
 

@@ -125,8 +125,8 @@ fn a_small_scene_that_asks_for_a_vast_frame_is_refused() {
     let buildings = |placements: usize| {
         let mut desc = hut().desc().clone();
         desc.groups[0].batches = vec![desc.groups[0].batches[0].clone(); 10_000];
-        let mut sides = desc.groups[0].batches.iter_mut();
-        sides.by_ref().step_by(2).for_each(|batch| batch.two_sided = !batch.two_sided);
+        // Neighbours that differ cannot share a draw.
+        desc.groups[0].batches.iter_mut().step_by(2).for_each(|batch| batch.two_sided = true);
         let building = Building::new(desc).unwrap();
         let mut scene = Scene::new();
         for _ in 0..placements {

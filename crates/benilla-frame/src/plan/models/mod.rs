@@ -72,7 +72,9 @@ impl Models {
         painter.stats.instances = seen.len();
         let pool = &shot.scene.instances.pool;
         for run in seen.chunk_by(|a, b| a.model == b.model) {
-            if let Some(first) = pool.at(run[0].slot as usize) {
+            if let Some(first) = pool.at(run[0].slot as usize)
+                && painter.has_room_for(run.len() * first.instance.model.desc().batches.len())
+            {
                 self.paint_run(shot, painter, &first.instance.model, run);
             }
         }
@@ -85,6 +87,9 @@ impl Models {
         self.ready.clear();
         self.poser.forget();
         for &Seen { slot, alpha, .. } in run {
+            if !painter.is_within_limits() {
+                return;
+            }
             let Some(standing) = pool.at(slot as usize) else { continue };
             if self.lights.len() <= slot as usize {
                 self.lights.resize(slot as usize + 1, Default::default());
@@ -103,6 +108,9 @@ impl Models {
             self.ready.push(Ready { slot, alpha, record });
         }
         for (batch, index) in model.desc().batches.iter().zip(0..) {
+            if !painter.is_within_limits() {
+                return;
+            }
             let mut drawer = batch::Drawer::new(shot, painter, model, batch, Space::World);
             let mut solid = 0..0;
             for ready in &self.ready {

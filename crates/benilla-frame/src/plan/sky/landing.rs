@@ -45,7 +45,7 @@ impl Landing {
         let wet = |ground| {
             scene.terrain.liquid_at(at.extend(ground)).map_or(ground, |liquid| liquid.surface)
         };
-        let ground = scene.ground_height(at).map_or(f32::NEG_INFINITY, wet);
+        let ground = scene.solid_ground_height(at).map_or(f32::NEG_INFINITY, wet);
         let over = self
             .rooms
             .iter()
