@@ -10,8 +10,8 @@ use benilla_math::model::Rows;
 use benilla_shaders::{LIBRARY, Programs, Sources, UnknownFile};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{
-    AddressSpace, Handle, ImageClass, Module, ScalarKind, ShaderStage, StorageAccess, Type,
-    TypeInner,
+    AddressSpace, Expression, Handle, ImageClass, Module, ScalarKind, ShaderStage, StorageAccess,
+    Type, TypeInner,
 };
 
 /// A struct's size, and each field's name, whether it holds floats, and its offset.
@@ -183,5 +183,24 @@ fn every_struct_in_a_buffer_is_laid_out_as_in_rust() {
     let compared: Vec<_> = seen.iter().filter_map(|name| rust_shape(name)).collect();
     for (name, ..) in SHAPES {
         assert!(compared.contains(&rust_shape(name).unwrap()), "no program reads a {name}");
+    }
+}
+
+/// WGSL lets a compiler regroup float arithmetic, and Metal's does. A conversion that adds 2²³ and
+/// then reads the bits is folded away there.
+#[test]
+fn no_number_is_converted_through_the_bits_of_a_float() {
+    let programs = modules().map(|(_, module)| module);
+    for module in programs.chain([validated(LIBRARY)]) {
+        let functions = module.functions.iter().map(|(_, function)| function);
+        let entries = module.entry_points.iter().map(|entry| &entry.function);
+        for function in functions.chain(entries) {
+            let name = function.name.as_deref().unwrap();
+            for (_, expression) in function.expressions.iter() {
+                let is_bitcast = matches!(expression, Expression::Bitcast { .. });
+                // That function finds NaN in a texel as it was loaded, before any arithmetic.
+                assert!(!is_bitcast || name == "glow_channels", "{name} has a bitcast");
+            }
+        }
     }
 }

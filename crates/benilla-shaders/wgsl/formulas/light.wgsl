@@ -46,7 +46,9 @@ fn light_attenuation(distance: f32) -> f32 {
 // The direction of `vector`, or zero if it has none.
 fn light_unit(vector: vec3f) -> vec3f {
     let squared = dot(vector, vector);
-    return select(vec3(0.0), vector * inverseSqrt(squared), squared > LIGHT_MIN_LENGTH_SQUARED);
+    // WGSL leaves the root of zero undefined, so even the unchosen value avoids it.
+    let unit = vector * inverseSqrt(max(squared, LIGHT_MIN_LENGTH_SQUARED));
+    return select(vec3(0.0), unit, squared > LIGHT_MIN_LENGTH_SQUARED);
 }
 
 // Repeated squaring, without a loop, so that a constant exponent folds to a few products.

@@ -43,14 +43,9 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         terrain_vertex_uv(index),
         light_primary(environment.sun, normal, points),
         light_sheen(white_sun, normal, to_eye(position), LIGHT_SHININESS).x,
-        chunk.map | chunk.sizes << 16u,
+        chunk.map | (chunk.sizes << 16u),
         instance,
     );
-}
-
-// A small whole number as a float, with no slow conversion.
-fn small(number: u32) -> f32 {
-    return bitcast<f32>(number | bitcast<u32>(0x1p23f)) - 0x1p23;
 }
 
 // `steps` are those of the layers' coordinates, to the right and downwards.
@@ -61,13 +56,13 @@ fn sample_layer(image: texture_2d<f32>, layer: u32, in: Varyings, steps: mat2x2f
         return textureSampleBias(image, layer_sampler, uv, camera.mip_bias);
     }
     if !GENERAL {
-        let size = small(in.surface >> (16u + 4u * layer) & 15u);
+        let size = f32((in.surface >> (16u + 4u * layer)) & 15u);
         return textureSampleLevel(image, layer_sampler, uv, mip_level(steps, vec2(1.0)) + size);
     }
     let chunk = chunks[in.chunk];
     let offsets = vectors[chunk.scroll + layer / 2u];
     uv += select(offsets.xy, offsets.zw, layer % 2u == 1u);
-    let light = vec4(select(in.primary, vec3(1.0), (chunk.unlit >> layer & 1u) == 1u), 1.0);
+    let light = vec4(select(in.primary, vec3(1.0), ((chunk.unlit >> layer) & 1u) == 1u), 1.0);
     if camera.mip_bias == 0.0 {
         return textureSampleLevel(image, layer_sampler, uv, mip_level(steps, vec2f(textureDimensions(image)))) * light;
     }
@@ -77,10 +72,11 @@ fn sample_layer(image: texture_2d<f32>, layer: u32, in: Varyings, steps: mat2x2f
 
 // The high and the low nibbles of four gathered bytes, each mixed by `shares`.
 fn mix_nibbles(gathered: vec4f, shares: vec4f) -> vec2f {
-    // Adding 2^23 leaves the byte in the low bits, with no slow conversion to an integer.
-    let bits = bitcast<vec4u>(gathered * 255.0 + 0x1p23);
-    let high = dot(shares, bitcast<vec4f>(bits & vec4(~15u)) - 0x1p23);
-    return vec2(high / 240.0, (dot(shares, gathered) * 255.0 - high) / 15.0);
+    let bytes = gathered * 255.0;
+    // The half byte keeps every value clear of a step, however a driver rounds or regroups this.
+    let high = dot(shares, floor((bytes + 0.5) / 16.0));
+    let low = dot(shares, bytes) - 16.0 * high;
+    return vec2(high, low) / 15.0;
 }
 
 // The weights of layers 1 to 3, and `lit`. They are filtered here, since WebGPU has no 4-bit format
@@ -88,7 +84,7 @@ fn mix_nibbles(gathered: vec4f, shares: vec4f) -> vec2f {
 fn sample_map(in: Varyings) -> vec4f {
     let texels = terrain_clamp_map_uv(in.uv) * f32(TERRAIN_MAP_SIZE) + 0.5;
     let whole = floor(texels);
-    let slot = vec2(small(in.surface % CODES_PAGE_MAPS), small(in.surface / CODES_PAGE_MAPS % CODES_PAGE_MAPS));
+    let slot = vec2f(vec2(in.surface, in.surface / CODES_PAGE_MAPS) % CODES_PAGE_MAPS);
     let corner = (slot + whole / f32(TERRAIN_MAP_SIZE)) / f32(CODES_PAGE_MAPS);
     let t = texels - whole;
     let shares = vec4(1.0 - t.x, t.x, t.x, 1.0 - t.x) * vec4(t.y, t.y, 1.0 - t.y, 1.0 - t.y);
