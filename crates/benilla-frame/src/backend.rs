@@ -11,6 +11,12 @@ pub trait Backend {
 
     /// Starts replaying `frame`. It returns before the work is done, waiting only so that no
     /// more than a few frames are in flight.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::OutOfSequence`] for a frame out of turn, [`BackendError::HostImage`] for one
+    /// that needs a host, [`BackendError::Limit`] for one that is too large for the device, and any
+    /// failure of the device.
     fn submit(&mut self, frame: &Frame) -> Result<(), BackendError>;
 
     /// Waits for the oldest readback not yet taken, and returns its bytes.
@@ -159,6 +165,16 @@ pub enum BackendError {
     /// The device or the host ran out of memory.
     #[error("out of memory for {0}")]
     OutOfMemory(String),
+    /// The frame needs more than the device's own limits allow.
+    #[error("too many {what} for the device: {asked}, and its limit is {limit}")]
+    Limit {
+        /// What is counted.
+        what: &'static str,
+        /// The count that the frame needs.
+        asked: u64,
+        /// The greatest count that the device takes.
+        limit: u64,
+    },
     /// The frame does not follow the last one that this backend replayed.
     #[error("the frame does not follow the last one that this backend replayed")]
     OutOfSequence,
@@ -174,4 +190,15 @@ pub enum BackendError {
     /// Any other failure of the driver.
     #[error("the driver failed: {0}")]
     Driver(String),
+}
+
+impl BackendError {
+    /// Checks one count against a limit of the device.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::Limit`] if `asked` is greater than `limit`.
+    pub fn check_limit(what: &'static str, asked: u64, limit: u64) -> Result<(), Self> {
+        if asked <= limit { Ok(()) } else { Err(Self::Limit { what, asked, limit }) }
+    }
 }

@@ -18,6 +18,9 @@ pub(crate) struct Traits {
     pub family: u32,
     /// The most that a sampler may ask for: 1 where the feature is off.
     pub anisotropy: f32,
+    /// Bytes in a buffer of any use. Those that shaders read have a lower limit.
+    pub max_buffer_size: u64,
+    pub subpixel_bits: u32,
     pub timestamp_bits: u32,
     /// Nanoseconds in a tick.
     pub timestamp_period: f32,

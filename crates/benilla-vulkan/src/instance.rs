@@ -168,6 +168,8 @@ impl Instance {
             physical,
             family: family.map_or(0, |(index, _)| index),
             anisotropy: if anisotropic { limits.max_sampler_anisotropy } else { 1.0 },
+            max_buffer_size: sizes.max_buffer_size,
+            subpixel_bits: limits.sub_pixel_precision_bits,
             timestamp_bits: family.map_or(0, |(_, family)| family.timestamp_valid_bits),
             timestamp_period: limits.timestamp_period,
         };

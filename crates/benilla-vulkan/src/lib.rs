@@ -4,9 +4,9 @@
 //! host's, to draw into a [`Target`]. With the `window` feature, `Window` presents to a window.
 //!
 //! Calls are sound for three reasons, which the comments on `unsafe` blocks lean on. Frames are
-//! valid by construction, and replayed only in sequence. Every object holds its device, and the
-//! device its instance, so they may be dropped in any order. And an object that commands have
-//! used is dropped only once they are done.
+//! valid by construction, and are replayed only in sequence and within the device's own limits.
+//! Every object holds its device, and the device its instance, so they may be dropped in any order.
+//! And an object that commands have used is dropped only once they are done.
 
 #![allow(unsafe_code)]
 
@@ -81,6 +81,11 @@ impl VulkanBackend {
         Ok(found.into_iter().map(|found| found.candidate).collect())
     }
 
+    /// The bits of a pixel to which the device snaps vertices: 8 on most, and at least 4.
+    pub fn subpixel_bits(&self) -> u32 {
+        self.device.traits.subpixel_bits
+    }
+
     fn on(device: Arc<Device>, timings: bool) -> Result<Self, BackendError> {
         let timer = (timings && device.traits.timestamp_bits > 0).then(Timer::default);
         Ok(Self {
@@ -102,6 +107,7 @@ impl VulkanBackend {
         host: &mut HostImages,
     ) -> Result<Vec<Download>, BackendError> {
         frame.host().check(host.sizes())?;
+        frame.check_limits(self.device.adapter.limits)?;
         if self.cursor.begin(frame)? == Turn::First {
             self.replayer.resources.clear(&mut self.replayer.pending);
         }

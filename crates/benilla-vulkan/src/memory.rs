@@ -56,9 +56,10 @@ impl Buffer {
         usage: vk::BufferUsageFlags,
         location: MemoryLocation,
     ) -> Result<Self, BackendError> {
+        BackendError::check_limit("bytes in a buffer", size, device.traits.max_buffer_size)?;
         let copies = vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
         let info = vk::BufferCreateInfo::default().size(size).usage(usage | copies);
-        // SAFETY: a frame's sizes are not 0, and are within the device's limits.
+        // SAFETY: a frame's sizes are not 0, and this one is within the device's limit.
         let handle = device.own(unsafe { device.create_buffer(&info, None) })?;
         let desc = AllocationCreateDesc {
             name: "a buffer",
@@ -119,7 +120,7 @@ impl Image {
             .array_layers(1)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(role | U::SAMPLED | U::TRANSFER_SRC | U::TRANSFER_DST);
-        // SAFETY: a frame's images are within the device's limits, in formats fit for their use.
+        // SAFETY: `Frame::check_limits` has passed the size, and a frame's formats fit their use.
         let handle = device.own(unsafe { device.create_image(&info, None) })?;
         let wanted = AllocationCreateDesc {
             name: "an image",

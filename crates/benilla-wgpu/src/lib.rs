@@ -100,6 +100,7 @@ impl WgpuBackend {
         host: &mut HostImages,
     ) -> Result<Vec<Download>, BackendError> {
         frame.host().check(host.sizes())?;
+        frame.check_limits(self.gpu.adapter.limits)?;
         if self.cursor.begin(frame)? == Turn::First {
             self.replayer.resources.clear();
             self.abandoned = Arc::default();

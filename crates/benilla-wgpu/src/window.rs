@@ -17,6 +17,10 @@ pub struct Window {
 
 impl Window {
     /// Opens an adapter that can present to `window`, such as an `Arc` of winit's.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::NoAdapter`] if none can, and any failure of the driver.
     pub fn open(
         window: impl Into<wgpu::SurfaceTarget<'static>>,
         options: &BackendOptions,
@@ -42,6 +46,11 @@ impl Window {
 
     /// Draws a frame and shows it at the display's next refresh. The view's size is the window's.
     /// Returns false, having drawn nothing, while the window is empty, hidden or changing size.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::DeviceLost`] if the device or the window's surface is gone: drop this and
+    /// [open](Self::open) another. Otherwise as [`Renderer::render`].
     pub fn draw(&mut self, scene: &Scene, view: &View) -> Result<bool, Error> {
         let Some(texture) = self.acquire(view.size)? else { return Ok(false) };
         let gpu = &self.renderer.backend().gpu;

@@ -31,8 +31,9 @@ use crate::BackendError;
 ///
 /// A backend applies all [`changes`](Self::changes) in order, then runs the
 /// [`passes`](Self::passes) in order. Each step sees everything that came before it, in this
-/// frame and in earlier ones. Frames are valid by construction, so a backend checks nothing but
-/// their sequence.
+/// frame and in earlier ones. Frames are valid by construction, so a backend checks only what
+/// the planner cannot know: their sequence, the host's images, and the
+/// [limits](Self::check_limits) of its own device.
 #[derive(Debug)]
 pub struct Frame {
     sequence: Sequence,

@@ -39,8 +39,8 @@ impl Recorder {
     /// # Safety
     ///
     /// Backends trust a frame. Every frame made with this recorder must keep the rules that the
-    /// types of this module state: live ids, ranges within bounds, bindings that suit their
-    /// layouts, and sizes within the backend's limits.
+    /// types of this module state: live ids, ranges within bounds, and bindings that suit their
+    /// layouts.
     #[allow(unsafe_code)]
     pub unsafe fn unchecked() -> Self {
         Self::new()

@@ -3,8 +3,8 @@
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Frame, HostUse, Pass, Pipeline, Program, RenderPass, Size};
-use crate::BackendError;
+use super::{Change, Frame, HostUse, Pass, Pipeline, Program, RenderPass, Size};
+use crate::{BackendError, Limits};
 
 /// Frames that a backend lets run ahead of its device.
 pub const FRAMES_IN_FLIGHT: usize = 3;
@@ -124,6 +124,38 @@ impl<F> PipelineKey<F> {
 }
 
 impl Frame {
+    /// Checks the frame's buffers and images, a host's included, against a device's own limits.
+    ///
+    /// The planner keeps to the limits that a [`Backend`](crate::Backend) reports. That is a safe
+    /// trait, so the frame may have been planned for any limits at all.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::Limit`] for the first buffer or image that is too large.
+    pub fn check_limits(&self, limits: Limits) -> Result<(), BackendError> {
+        let check_image = |size: Size| {
+            let side = size.width.max(size.height);
+            BackendError::check_limit(
+                "pixels along an image",
+                side.into(),
+                limits.image_side.into(),
+            )
+        };
+        for change in self.changes() {
+            match *change {
+                Change::Buffer { size, .. } => {
+                    BackendError::check_limit("bytes in a buffer", size, limits.buffer_bytes)?;
+                }
+                Change::Image { desc, .. } => check_image(desc.size)?,
+                _ => {}
+            }
+        }
+        for size in [self.host.target, self.host.image].into_iter().flatten() {
+            check_image(size)?;
+        }
+        Ok(())
+    }
+
     /// The pipelines that this frame uses and that are not yet `known`, each once.
     pub fn missing_pipelines<F: Copy + PartialEq>(
         &self,

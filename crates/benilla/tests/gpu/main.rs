@@ -8,6 +8,7 @@ mod failures;
 mod glow;
 mod hostile;
 mod hosts;
+mod limits;
 mod replay;
 mod scenes;
 mod soak;

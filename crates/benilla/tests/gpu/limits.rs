@@ -1,0 +1,90 @@
+//! A safe wrapper may report any limits. The device must still be given only what it can take.
+
+use benilla::frame::{Format, Frame, ImageDesc, Recorder, Size, Usage};
+use benilla::{Adapter, Backend, BackendError, Error, Limits, PassTime, Renderer};
+use benilla_shaders::Programs;
+
+use crate::{assert_valid, backends, scenes};
+
+/// A backend that reports limits of its own choice.
+struct Misreporting {
+    inner: Box<dyn Backend>,
+    adapter: Adapter,
+}
+
+impl Misreporting {
+    fn new(inner: Box<dyn Backend>, limits: Limits) -> Self {
+        let adapter = Adapter { limits, ..inner.adapter().clone() };
+        Self { inner, adapter }
+    }
+}
+
+impl Backend for Misreporting {
+    fn adapter(&self) -> &Adapter {
+        &self.adapter
+    }
+    fn submit(&mut self, frame: &Frame) -> Result<(), BackendError> {
+        self.inner.submit(frame)
+    }
+    fn read(&mut self) -> Result<Vec<u8>, BackendError> {
+        self.inner.read()
+    }
+    fn wait(&mut self) -> Result<(), BackendError> {
+        self.inner.wait()
+    }
+    fn timings(&mut self) -> Result<Vec<PassTime>, BackendError> {
+        self.inner.timings()
+    }
+    fn messages(&mut self) -> Vec<String> {
+        self.inner.messages()
+    }
+}
+
+/// Submits the first frame of a new sequence, and returns the limit that it was refused for.
+fn refusal(backend: &mut dyn Backend, record: impl FnOnce(&mut Recorder)) -> u64 {
+    // SAFETY: the callers only make resources, which breaks no rule of frames.
+    let mut recorder = unsafe { Recorder::unchecked() };
+    record(&mut recorder);
+    match backend.submit(recorder.finish()) {
+        Err(BackendError::Limit { limit, .. }) => limit,
+        other => panic!("the frame was not refused for its size: {other:?}"),
+    }
+}
+
+#[test]
+fn a_frame_past_the_devices_own_limits_is_refused_and_the_backend_goes_on() {
+    let (scene, _) = scenes::glade();
+    for backend in backends(&Programs::default()) {
+        let Limits { image_side, buffer_bytes } = backend.adapter().limits;
+        let boundless = Limits { image_side: u32::MAX, buffer_bytes: u64::MAX };
+        let mut backend = Misreporting::new(backend, boundless);
+
+        let too_long = (buffer_bytes + 1).next_multiple_of(4);
+        assert_eq!(refusal(&mut backend, |recorder| _ = recorder.buffer(too_long)), buffer_bytes);
+        for size in [Size::new(image_side + 1, 1), Size::new(1, image_side + 1)] {
+            let desc = ImageDesc { size, levels: 1, format: Format::Rgba8, usage: Usage::Target };
+            let limit = refusal(&mut backend, |recorder| _ = recorder.image(desc));
+            assert_eq!(limit, u64::from(image_side));
+        }
+
+        let mut renderer = Renderer::new(backend);
+        renderer.render(&scene, &scenes::view(16, 9)).unwrap();
+        assert_valid(renderer.backend_mut());
+    }
+}
+
+#[test]
+fn limits_too_small_for_any_frame_are_an_error() {
+    let (scene, _) = scenes::glade();
+    for backend in backends(&Programs::default()) {
+        let mut backend: Box<dyn Backend> = backend;
+        for buffer_bytes in [0, 3, 256, 4096, 65537] {
+            let limits = Limits { image_side: 8192, buffer_bytes };
+            let mut renderer = Renderer::new(Misreporting::new(backend, limits));
+            let drawn = renderer.render(&scene, &scenes::view(1, 1));
+            assert!(matches!(drawn, Err(Error::Limit { .. })), "{buffer_bytes}: {drawn:?}");
+            assert_valid(renderer.backend_mut());
+            backend = renderer.into_backend().inner;
+        }
+    }
+}
