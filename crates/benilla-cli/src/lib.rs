@@ -15,7 +15,8 @@ mod view;
 
 use std::{ffi::OsString, process::ExitCode};
 
-use clap::Parser;
+use benilla::data::printable;
+use clap::{Parser, error::ContextValue};
 
 /// Draws World of Warcraft 1.12.1 maps and models as the game does.
 ///
@@ -62,12 +63,33 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     match outcome.map_err(anyhow::Error::downcast::<clap::Error>) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Ok(usage)) => {
-            _ = usage.print();
-            ExitCode::from(usage.exit_code() as u8)
+            let code = ExitCode::from(usage.exit_code() as u8);
+            print_usage(usage);
+            code
         }
         Err(Err(failure)) => {
             console::error(format_args!("{failure:#}"));
             ExitCode::FAILURE
         }
     }
+}
+
+/// Prints help, the version or a usage error. An error quotes the user's arguments, and clap would
+/// pass their escape codes to the terminal along with its own colours.
+fn print_usage(mut usage: clap::Error) {
+    if !usage.use_stderr() {
+        _ = usage.print();
+        return;
+    }
+    let mut quotes = Vec::new();
+    for (kind, value) in usage.context() {
+        if let ContextValue::String(text) = value {
+            quotes.push((kind, printable(text)));
+        }
+    }
+    for (kind, text) in quotes {
+        usage.insert(kind, ContextValue::String(text));
+    }
+    // Tips and the program's name can hold the user's text too, so every line is escaped.
+    usage.render().to_string().lines().for_each(console::note);
 }

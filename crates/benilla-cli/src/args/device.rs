@@ -4,7 +4,7 @@ use std::thread;
 
 use anyhow::{Context, Result, anyhow};
 use benilla::{
-    Backend, BackendError, BackendOptions, Candidate, Renderer, cpu::CpuBackend,
+    AdapterKind, Backend, BackendError, BackendOptions, Candidate, Renderer, cpu::CpuBackend,
     vulkan::VulkanBackend, wgpu::WgpuBackend,
 };
 
@@ -23,7 +23,7 @@ pub struct Device {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum BackendName {
-    /// The first of vulkan, wgpu and cpu that works
+    /// The first of vulkan, wgpu and cpu that works, but a real GPU before a software driver
     #[default]
     Auto,
     /// Vulkan, Metal or Direct3D 12, through wgpu
@@ -68,6 +68,24 @@ impl Device {
         BackendOptions { adapter: self.adapter.clone(), ..BackendOptions::default() }
     }
 
+    /// Whether `auto` should try wgpu, although raw Vulkan has opened an adapter of this kind.
+    ///
+    /// A GPU that lacks Vulkan 1.3, or has only Metal or Direct3D, is still far faster than a
+    /// software driver. Listing wgpu's adapters takes time, so that is done only when it matters.
+    pub fn prefers_wgpu(
+        &self,
+        vulkan: AdapterKind,
+        wgpu_adapters: impl FnOnce() -> Result<Vec<Candidate>, BackendError>,
+    ) -> bool {
+        if vulkan != AdapterKind::Software || self.adapter.is_some() {
+            return false;
+        }
+        let is_usable_gpu = |candidate: &Candidate| {
+            candidate.unusable.is_none() && candidate.adapter.kind != AdapterKind::Software
+        };
+        wgpu_adapters().is_ok_and(|candidates| candidates.iter().any(is_usable_gpu))
+    }
+
     /// For work that software finishes before a GPU has started, with the same result.
     pub fn rather_cpu(self) -> Self {
         let free = self.backend == BackendName::Auto && self.adapter.is_none();
@@ -96,6 +114,11 @@ impl Device {
         for name in BackendName::REAL {
             match name.open(&options) {
                 Ok(backend) => {
+                    if name == BackendName::Vulkan
+                        && self.prefers_wgpu(backend.adapter().kind, WgpuBackend::adapters)
+                    {
+                        return Ok(BackendName::Wgpu.open(&options).unwrap_or(backend));
+                    }
                     if name == BackendName::Cpu && options.adapter.is_none() {
                         console::note(
                             "note: no usable GPU driver, so falling back to the cpu backend \
@@ -108,5 +131,43 @@ impl Device {
             }
         }
         Err(anyhow!(refusals.join("; ")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use benilla::Adapter;
+
+    use super::*;
+
+    const AUTO: Device = Device { backend: BackendName::Auto, adapter: None };
+
+    fn candidate(kind: AdapterKind) -> Candidate {
+        let adapter = Adapter { kind, ..CpuBackend::new().adapter().clone() };
+        Candidate { adapter, unusable: None }
+    }
+
+    #[test]
+    fn a_gpu_that_only_wgpu_can_use_beats_a_software_driver() {
+        for kind in [AdapterKind::Discrete, AdapterKind::Integrated, AdapterKind::Other] {
+            let listed = vec![candidate(AdapterKind::Software), candidate(kind)];
+            assert!(AUTO.prefers_wgpu(AdapterKind::Software, || Ok(listed)));
+        }
+    }
+
+    #[test]
+    fn vulkan_stays_if_wgpu_has_no_usable_gpu() {
+        let weak =
+            Candidate { unusable: Some("too old".into()), ..candidate(AdapterKind::Discrete) };
+        let listed = vec![candidate(AdapterKind::Software), weak];
+        assert!(!AUTO.prefers_wgpu(AdapterKind::Software, || Ok(listed)));
+    }
+
+    #[test]
+    fn wgpu_is_not_asked_if_vulkan_has_a_gpu_or_the_user_named_an_adapter() {
+        let never = || panic!("wgpu's adapters were listed");
+        assert!(!AUTO.prefers_wgpu(AdapterKind::Integrated, never));
+        let named = Device { adapter: Some("llvmpipe".into()), ..AUTO };
+        assert!(!named.prefers_wgpu(AdapterKind::Software, never));
     }
 }

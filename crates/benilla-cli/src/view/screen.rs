@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use benilla::{Adapter, Backend, Error, Picture, Scene, View, vulkan, wgpu};
+use benilla::{Adapter, Backend, BackendError, Error, Picture, Scene, View, vulkan, wgpu};
 use winit::window::Window;
 
 use crate::args::{BackendName, Device};
@@ -25,18 +25,32 @@ macro_rules! on_either {
 impl Screen {
     pub fn open(window: &Arc<Window>, device: &Device) -> Result<Self> {
         let options = device.options();
-        let vulkan = || vulkan::Window::open(window.clone(), &options).map(Box::new);
-        let wgpu = || wgpu::Window::open(window.clone(), &options).map(Box::new);
+        let open_vulkan = || {
+            let opened = vulkan::Window::open(window.clone(), &options)?;
+            Ok::<_, BackendError>(Self::Vulkan(Box::new(opened)))
+        };
+        let open_wgpu = || {
+            let opened = wgpu::Window::open(window.clone(), &options)?;
+            Ok::<_, BackendError>(Self::Wgpu(Box::new(opened)))
+        };
         let refused =
             |why| anyhow!("the {} backend cannot draw to a window: {why}", device.backend);
         match device.backend {
-            BackendName::Vulkan => vulkan().map(Self::Vulkan).map_err(refused),
-            BackendName::Wgpu => wgpu().map(Self::Wgpu).map_err(refused),
-            _ => vulkan().map(Self::Vulkan).or_else(|first| {
-                let neither =
-                    |second| anyhow!("a window needs a GPU: vulkan: {first}; wgpu: {second}");
-                wgpu().map(Self::Wgpu).map_err(neither)
-            }),
+            BackendName::Vulkan => open_vulkan().map_err(refused),
+            BackendName::Wgpu => open_wgpu().map_err(refused),
+            _ => match open_vulkan() {
+                Ok(mut screen) => {
+                    if !device.prefers_wgpu(screen.adapter().kind, wgpu::WgpuBackend::adapters) {
+                        return Ok(screen);
+                    }
+                    // Some window systems allow a window only one surface at a time.
+                    drop(screen);
+                    open_wgpu().or_else(|_| open_vulkan()).map_err(refused)
+                }
+                Err(first) => open_wgpu().map_err(|second| {
+                    anyhow!("a window needs a GPU: vulkan: {first}; wgpu: {second}")
+                }),
+            },
         }
     }
 

@@ -105,3 +105,18 @@ fn no_command_is_bad_usage_and_shows_the_help() {
     run(&Folder::new(), 2, "").mentions(&["render", "map", "glow"]);
     assert!(run(&Folder::new(), 0, "--version").out.contains(env!("CARGO_PKG_VERSION")));
 }
+
+#[test]
+fn usage_errors_show_control_characters_as_text() {
+    let folder = Folder::new();
+    let name = "b\x1b]0;TITLE\x07\r\n.adt";
+    let option = format!("--{name}");
+    for (line, last) in
+        [("", name), ("info a.adt", name), ("info", &option), ("render --time", name)]
+    {
+        // Without colours, as on a pipe, clap would strip the codes by itself.
+        let said = finish(command(&folder, line).arg(last).env("CLICOLOR_FORCE", "1"), 2);
+        said.mentions(&[r"b\u{1b}]0;TITLE\u{7}\r\n.adt"]);
+        assert!(!said.err.contains(['\x1b', '\x07', '\r']), "{:?}", said.err);
+    }
+}
