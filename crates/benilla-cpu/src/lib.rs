@@ -19,6 +19,7 @@ use benilla_frame::frame::{Attachment, Clear, Cursor, Frame, Pass, RenderPass, T
 use benilla_frame::{Adapter, AdapterKind, Backend, BackendError, Limits, PassTime};
 use glam::Vec2;
 
+use raster::Snapping;
 use resources::Resources;
 
 /// The software backend. It needs no driver, so making one cannot fail.
@@ -27,7 +28,7 @@ use resources::Resources;
 #[derive(Debug)]
 pub struct CpuBackend {
     adapter: Adapter,
-    shift: Vec2,
+    snapping: Snapping,
     cursor: Cursor,
     resources: Resources,
     readbacks: VecDeque<Vec<u8>>,
@@ -46,7 +47,7 @@ impl CpuBackend {
         };
         Self {
             adapter,
-            shift: Vec2::ZERO,
+            snapping: Snapping::FINEST,
             cursor: Cursor::default(),
             resources: Resources::default(),
             readbacks: VecDeque::new(),
@@ -58,15 +59,25 @@ impl CpuBackend {
     /// The pixels that jump under a small shift are those that lie on an edge, where a GPU may
     /// choose either side.
     #[must_use]
-    pub fn shifted(self, pixels: [f32; 2]) -> Self {
-        Self { shift: Vec2::from(pixels.map(|part| part.clamp(-0.5, 0.5))), ..self }
+    pub fn shifted(mut self, pixels: [f32; 2]) -> Self {
+        self.snapping.shift = Vec2::from(pixels.map(|part| part.clamp(-0.5, 0.5)));
+        self
+    }
+
+    /// The same backend, snapping vertices to this many bits of a pixel, as a given driver does.
+    ///
+    /// The number is kept within 4, the least that Vulkan allows, and 8, which is the default.
+    #[must_use]
+    pub fn with_subpixel_bits(mut self, bits: u32) -> Self {
+        self.snapping.subpixel_bits = bits.clamp(4, Snapping::FINEST.subpixel_bits);
+        self
     }
 
     fn render(&mut self, frame: &Frame, pass: &RenderPass) -> Result<(), BackendError> {
         let Attachment::Image(color) = pass.color else { return Err(no_host()) };
         self.resources.with_attachments(color, pass.depth, |resources, color, depth| {
             let draws =
-                frame.draws(pass).iter().map(|draw| programs::bind(resources, draw, self.shift));
+                frame.draws(pass).iter().map(|draw| programs::bind(resources, draw, self.snapping));
             let draws = draws.collect::<Result<Vec<_>, _>>()?;
             let clear = pass.clear.map(|clear| match clear {
                 Clear::To(color) => color,

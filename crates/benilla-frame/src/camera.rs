@@ -85,12 +85,18 @@ impl Camera {
     }
 
     /// The same camera, in perspective with a vertical field of view of `degrees`.
+    ///
+    /// A very wide view also gets a nearer near plane, which would otherwise cut into the ground.
     #[must_use]
     pub fn with_fov(self, degrees: f32) -> Self {
         let near = match self.lens {
             Lens::Perspective { near, .. } => near,
             Lens::Orthographic { .. } => Self::NEAR,
         };
+        /// How far the near plane may reach above and below the view axis, in yards.
+        const REACH: f32 = 0.5;
+        let Vec2 { x: cos, y: sin } = Vec2::from_angle(degrees.to_radians() * 0.5);
+        let near = near.min((REACH * cos / sin).max(1e-6));
         Self { lens: Lens::Perspective { fov: degrees, near }, ..self }
     }
 
@@ -222,5 +228,21 @@ impl Frustum {
         let (center, least) =
             ((Vec3A::from(center) - self.eye).extend(1.0), Vec4::splat(-radius - Self::SLACK));
         (self.planes[0] * center).min(self.planes[1] * center).cmpge(least).all()
+    }
+}
+
+#[cfg(test)]
+mod wide_lens_tests {
+    use super::*;
+
+    #[test]
+    fn the_near_plane_of_a_wide_view_stays_clear_of_the_ground() {
+        for fov in [70.0, 150.0, 179.0, 179.9] {
+            let camera = Camera::default().with_fov(fov);
+            let below_eye = camera.near() * camera.half_view(Size::new(16, 9)).y;
+            assert!(below_eye < 0.51, "{below_eye} yards at {fov}°");
+            camera.check().unwrap();
+        }
+        assert_eq!(Camera::default().with_fov(120.0).near(), Camera::NEAR);
     }
 }

@@ -4,6 +4,11 @@
 pub const NONE: u32 = u32::MAX;
 /// Maps along one side of a page. Slot s is in column s mod this, and row s over this.
 pub const PAGE_MAPS: u32 = 32;
+/// In perspective, the least depth of a vertex either side of the eye, as a share of its distance.
+///
+/// A driver may divide by depth before it clips, and then loses each triangle that has a vertex in
+/// the eye's plane. A level camera has the top of the sky there.
+pub const EYE_PLANE_CLEARANCE: f32 = 1.0 / 8192.0;
 
 /// A part of the depth range, with a projection of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -61,7 +61,7 @@ pub fn by_module() -> Vec<(&'static str, String)> {
     constants! {
         blend { KEY_THRESHOLD, ALPHA_TEST_SLACK }
         codes {
-            NONE, PAGE_MAPS, HORIZON_SCALE = benilla_math::horizon::SCALE,
+            NONE, PAGE_MAPS, EYE_PLANE_CLEARANCE, HORIZON_SCALE = benilla_math::horizon::SCALE,
             WORLD = Space::World as u32,
             HORIZON = Space::Horizon as u32,
             SCENE_FOG = FogKind::Scene as u32,

@@ -9,7 +9,7 @@ mod scenes;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use benilla_frame::{Backend, BackendOptions};
+use benilla_frame::BackendOptions;
 use benilla_shaders::{Programs, Sources};
 
 /// Where the report goes when frames fail and none was asked for.
@@ -59,11 +59,11 @@ impl Args {
     }
 
     /// Both GPU backends, with validation on.
-    fn open_gpus(&self, programs: &Programs) -> Result<[Box<dyn Backend>; 2]> {
+    fn open_gpus(&self, programs: &Programs) -> Result<crate::gpus::Gpus> {
         let options =
             BackendOptions { adapter: self.adapter.clone(), validation: true, timings: false };
         let gpus = crate::gpus::open(&options, programs)?;
-        let validated = gpus.iter().all(|gpu| gpu.adapter().validated);
+        let validated = gpus.backends.iter().all(|gpu| gpu.adapter().validated);
         ensure!(validated || !self.require_validation, "the Vulkan validation layer is missing");
         Ok(gpus)
     }

@@ -13,9 +13,8 @@ mod world;
 
 use benilla_frame::BackendError;
 use benilla_frame::frame::{Draw, Layers, Program};
-use glam::Vec2;
 
-use crate::raster::{self, Drawable};
+use crate::raster::{self, Drawable, Snapping};
 use crate::resources::{Group, Memory, Resources};
 use backdrop::Backdrop;
 use building::Building;
@@ -26,17 +25,17 @@ use sprite::Sprite;
 use terrain::Terrain;
 use world::World;
 
-/// A draw with its program's twin, moved by `shift` pixels.
+/// A draw with its program's twin.
 pub fn bind<'a>(
     resources: &'a Resources,
     draw: &Draw,
-    shift: Vec2,
+    snapping: Snapping,
 ) -> Result<Box<dyn Drawable + 'a>, BackendError> {
     let world = || World::new(resources.group(draw.groups[0]));
     let images = || resources.group(draw.groups[1]);
     let draw = raster::Draw {
         pipeline: draw.pipeline,
-        shift,
+        snapping,
         depth_range: draw.depth_range,
         indexed: draw.indexed.map(|(buffer, base)| (resources.buffer(buffer), base)),
         elements: draw.elements.clone(),

@@ -1,6 +1,8 @@
 //! What every program that draws the world shares.
 
-use benilla_frame::layout::{CameraRecord, Chosen, Environment, LightRecord, NONE};
+use benilla_frame::layout::{
+    CameraRecord, Chosen, EYE_PLANE_CLEARANCE, Environment, LightRecord, NONE,
+};
 use benilla_math::fog::Fog;
 use benilla_math::light::{self, MAX_LIGHTS, PointLight, Sun};
 use benilla_math::model::Rows;
@@ -33,9 +35,13 @@ impl<'a> World<'a> {
         self.group.storage(binding)
     }
 
+    /// A vertex in the eye's plane is moved just behind it, as the WGSL does for drivers' sake.
     #[inline]
     pub fn to_clip(&self, space: u32, position: Vec3) -> Vec4 {
-        self.camera.projections[space as usize] * position.extend(1.0)
+        let clip = self.camera.projections[space as usize] * position.extend(1.0);
+        let clearance = EYE_PLANE_CLEARANCE * position.abs().max_element();
+        let in_eye_plane = self.camera.parallel == 0 && clip.w.abs() < clearance;
+        if in_eye_plane { clip.with_w(-clearance) } else { clip }
     }
 
     #[inline]

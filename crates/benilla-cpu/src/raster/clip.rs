@@ -6,6 +6,20 @@ use glam::{DVec2, DVec4, IVec2, Vec2, Vec4, Vec4Swizzles};
 use super::MAX_SIDE;
 use super::triangle::{Point, SUBPIXELS};
 
+/// Where vertices land on the screen. Parity varies it, to find edges and to match a driver.
+#[derive(Clone, Copy, Debug)]
+pub struct Snapping {
+    /// Pixels by which the whole picture moves.
+    pub shift: Vec2,
+    /// Vertices snap to this many bits of a pixel: at least 1, and no more than [`SUBPIXELS`] has.
+    pub subpixel_bits: u32,
+}
+
+impl Snapping {
+    /// No shift, and all the bits that the rasteriser has.
+    pub const FINEST: Self = Self { shift: Vec2::ZERO, subpixel_bits: SUBPIXELS.ilog2() };
+}
+
 /// Maps clip space onto a target.
 ///
 /// Triangles are cut at the near and far planes, but at the sides only [`MAX_SIDE`] pixels from
@@ -14,6 +28,7 @@ pub struct Viewport {
     half: Vec2,
     /// In sub-pixel steps.
     centre: IVec2,
+    subpixel_bits: u32,
     guard: Vec2,
     depth_range: [f32; 2],
 }
@@ -48,11 +63,12 @@ pub struct Corner {
 }
 
 impl Viewport {
-    /// The whole of a target of `size`, moved by `shift` pixels.
-    pub fn new(size: Size, shift: Vec2, depth_range: [f32; 2]) -> Self {
+    /// The whole of a target of `size`.
+    pub fn new(size: Size, snapping: Snapping, depth_range: [f32; 2]) -> Self {
+        let Snapping { shift, subpixel_bits } = snapping;
         let half = Vec2::new(size.width as f32, size.height as f32) / 2.0;
         let centre = ((half + shift) * SUBPIXELS as f32).as_ivec2();
-        Self { half, centre, guard: MAX_SIDE as f32 / half, depth_range }
+        Self { half, centre, subpixel_bits, guard: MAX_SIDE as f32 / half, depth_range }
     }
 
     /// Where a clip position lies.
@@ -72,7 +88,10 @@ impl Viewport {
         let ndc = position / position.w;
         let reach = Vec2::splat(MAX_SIDE as f32);
         let from_centre = (Vec2::new(ndc.x, -ndc.y) * self.half).max(-reach).min(reach);
-        let snap = |pixels: f32| (pixels * SUBPIXELS as f32 + 0.5_f32.copysign(pixels)) as i32;
+        let steps_per_pixel = (1 << self.subpixel_bits) as f32;
+        let step = SUBPIXELS >> self.subpixel_bits;
+        let snap =
+            |pixels: f32| (pixels * steps_per_pixel + 0.5_f32.copysign(pixels)) as i32 * step;
         let [least, greatest] = self.depth_range;
         Point {
             at: self.centre + IVec2::new(snap(from_centre.x), snap(from_centre.y)),

@@ -3,20 +3,20 @@
 use std::ops::Range;
 
 use benilla_frame::frame::{Cull, Pipeline, Size};
-use glam::{IVec2, Vec2, Vec4};
+use glam::{IVec2, Vec4};
 
 use super::TILE;
-use super::clip::{Outcode, Viewport};
+use super::clip::{Outcode, Snapping, Viewport};
 use super::triangle::{Point, area, bounds};
 use crate::shader::{Quad, Shader, Varying};
 
 const TRIANGLES_PER_JOB: u32 = 1024;
 
 /// What a draw asks of the rasteriser: the fields of a frame's draw, with its indices found, and
-/// the backend's shift.
+/// the backend's snapping.
 pub struct Draw<'a> {
     pub pipeline: Pipeline,
-    pub shift: Vec2,
+    pub snapping: Snapping,
     pub depth_range: [f32; 2],
     pub indexed: Option<(&'a [u32], u32)>,
     pub elements: Range<u32>,
@@ -186,7 +186,7 @@ struct Assembly<V> {
 impl<V: Varying> Assembly<V> {
     fn new(draw: &Draw, size: Size, vertices: usize) -> Self {
         Self {
-            viewport: Viewport::new(size, draw.shift, draw.depth_range),
+            viewport: Viewport::new(size, draw.snapping, draw.depth_range),
             size,
             cull: draw.pipeline.cull,
             points: Vec::with_capacity(vertices),

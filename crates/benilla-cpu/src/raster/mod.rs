@@ -16,6 +16,7 @@ mod triangle;
 use benilla_frame::frame::Size;
 use rayon::prelude::*;
 
+pub use clip::Snapping;
 pub use geometry::{Draw, Drawable};
 use geometry::{Job, Triangles};
 use tile::Tile;

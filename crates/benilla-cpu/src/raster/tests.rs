@@ -53,8 +53,15 @@ fn draw(clear: [u8; 4], draws: impl IntoIterator<Item = Colored>) -> Vec<[u8; 4]
     let draws = draws.into_iter().map(|shader| {
         let Colored { pipeline, depth_range, .. } = shader;
         let elements = 0..shader.vertices.len() as u32;
-        Draw { pipeline, shift: Vec2::ZERO, depth_range, indexed: None, elements, instances: 0..1 }
-            .with(shader)
+        Draw {
+            pipeline,
+            snapping: Snapping::FINEST,
+            depth_range,
+            indexed: None,
+            elements,
+            instances: 0..1,
+        }
+        .with(shader)
     });
     let (mut color, mut depth) = (vec![[9; 4]; SIZE.area()], vec![0.9; SIZE.area()]);
     let target = Target { size: SIZE, color: &mut color, depth: Some(&mut depth) };

@@ -18,8 +18,8 @@ use crate::scene::Floor;
 use crate::sky::Conditions;
 use crate::{Bounds, Glow, GroupFog, InLiquid, LiquidKind, Scene, View};
 
-/// The near plane of the sky's space, in yards.
-const SKY_NEAR: f32 = 0.01;
+/// No part of the sky that is at least this far from the eye is cut by its near plane, in yards.
+const SKY_CLEARANCE: f32 = 0.01;
 /// What terrain and buildings add to their mip level under anisotropic filtering.
 const ANISOTROPIC_MIP_BIAS: f32 = 0.25;
 /// A parallel projection pulls decals forward as perspective does at this depth.
@@ -199,11 +199,14 @@ impl<'a> Shot<'a> {
         let rounding = Mat4::from_translation((self.origin.as_dvec3() - camera.eye).as_vec3());
         let project = |depths: Range<f32>| camera.projection(*size, depths.start, depths.end);
         let (near, far) = (camera.near(), camera.far_clip);
+        // The corners of a near plane are farther from the eye than its centre, the more so the
+        // wider the view.
+        let sky_near = SKY_CLEARANCE / camera.half_view(*size).extend(1.0).length();
         CameraRecord {
             projections: [
                 project(near..far) * rounding,
                 self.horizon.clone().map_or(Mat4::ZERO, project) * rounding,
-                if camera.is_parallel() { Mat4::ZERO } else { project(SKY_NEAR..f32::INFINITY) },
+                if camera.is_parallel() { Mat4::ZERO } else { project(sky_near..f32::INFINITY) },
             ],
             origin: self.origin,
             bias_scale: match camera.is_parallel() {

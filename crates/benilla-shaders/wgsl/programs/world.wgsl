@@ -36,8 +36,13 @@ struct LightBlock {
 @group(0) @binding(2) var<storage> light_block: LightBlock;
 @group(0) @binding(8) var<storage> vectors: array<vec4f>;
 
+// A vertex in the eye's plane is moved just behind it, since a driver may divide by w before it clips.
 fn to_clip(space: u32, position: vec3f) -> vec4f {
-    return camera.projections[space] * vec4(position, 1.0);
+    let clip = camera.projections[space] * vec4(position, 1.0);
+    let reach = abs(position);
+    let clearance = CODES_EYE_PLANE_CLEARANCE * max(reach.x, max(reach.y, reach.z));
+    let in_eye_plane = camera.parallel == 0u && abs(clip.w) < clearance;
+    return vec4(clip.xyz, select(clip.w, -clearance, in_eye_plane));
 }
 
 fn depth_of(position: vec3f) -> f32 {

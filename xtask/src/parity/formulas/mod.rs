@@ -80,7 +80,7 @@ pub fn check(args: &Args, sources: &Sources, scope: Scope) -> Result<Outcome> {
         };
     }
 
-    let mut gpus = args.open_gpus(&programs)?;
+    let mut gpus = args.open_gpus(&programs)?.backends;
     let rows = probes.iter().map(|probe| {
         let row = probe.run(&mut gpus, args.seed, args.cases as usize);
         row.with_context(|| format!("in the probe of {}", probe.name))

@@ -7,13 +7,13 @@ mod stage;
 use std::fmt;
 
 use anyhow::Result;
-use benilla::Backend;
 pub use compare::{Drawn, Sampling, errors};
 use serde::Serialize;
 pub use shot::Shot;
 pub use stage::Stage;
 
 use super::scenes::Scene;
+use crate::gpus::Gpus;
 
 /// What the scenes showed.
 #[derive(Serialize)]
@@ -24,14 +24,14 @@ pub struct Outcome {
 }
 
 /// Plays `scenes` on `gpus` and on the CPU.
-pub fn check(gpus: [Box<dyn Backend>; 2], scenes: &[Scene]) -> Result<Outcome> {
-    let adapters = gpus.iter().map(|gpu| {
+pub fn check(gpus: Gpus, scenes: &[Scene]) -> Result<Outcome> {
+    let adapters = gpus.backends.iter().map(|gpu| {
         let adapter = gpu.adapter();
         let layer = if adapter.validated { "validated" } else { "the validation layer is missing" };
         format!("{}: {}, {}; {layer}", adapter.backend, adapter.name, adapter.driver)
     });
     let mut outcome = Outcome { adapters: adapters.collect(), shots: Vec::new() };
-    let mut stage = Stage::new(gpus);
+    let mut stage = Stage::new(gpus.backends, gpus.subpixel_bits);
     for scene in scenes {
         outcome.shots.extend(stage.play(scene)?);
     }

@@ -26,9 +26,12 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// A stage for these GPU backends and the CPU.
-    pub fn new(gpus: impl IntoIterator<Item = Box<dyn Backend>>) -> Self {
-        let cpu = |shift| Box::new(CpuBackend::new().shifted(shift)) as Box<dyn Backend>;
+    /// A stage for these GPU backends and the CPU, which snaps vertices to as many bits of a pixel
+    /// as they do. Otherwise a level edge near the pixels' centres would move by a whole row.
+    pub fn new(gpus: impl IntoIterator<Item = Box<dyn Backend>>, subpixel_bits: u32) -> Self {
+        let cpu = |shift| -> Box<dyn Backend> {
+            Box::new(CpuBackend::new().with_subpixel_bits(subpixel_bits).shifted(shift))
+        };
         let pair = |[x, y]: [f32; 2]| [[x, y], [-x, -y]].map(cpu).map(Renderer::new);
         Self {
             renderers: gpus.into_iter().chain([cpu([0.0; 2])]).map(Renderer::new).collect(),

@@ -71,8 +71,9 @@ struct Trial<'a> {
 impl<'a> Trial<'a> {
     fn new(args: &'a Args, sources: Sources) -> Result<Self> {
         // Both GPU backends run the same WGSL, so one is enough.
-        let [_, vulkan] = args.open_gpus(&compile(&sources)?)?;
-        Ok(Self { args, sources, stage: Stage::new([vulkan]) })
+        let gpus = args.open_gpus(&compile(&sources)?)?;
+        let [_, vulkan] = gpus.backends;
+        Ok(Self { args, sources, stage: Stage::new([vulkan], gpus.subpixel_bits) })
     }
 
     /// The first failure of a scene, or with `None` of the probes.

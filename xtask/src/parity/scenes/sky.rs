@@ -144,6 +144,24 @@ pub fn gradient(stage: &mut Stage) -> Result<()> {
             let upper = (0.77..1.05).contains(&at.z).then_some(vec3(0.0, 200.0, 0.0));
             upper.or((at.z < 0.53).then_some(lower)).filter(|_| (at.x - at.y).abs() < 1.1)
         });
+    wide_views(stage)
+}
+
+fn wide_views(stage: &mut Stage) -> Result<()> {
+    const SKY: [u8; 3] = [58, 162, 207];
+    let scene = painted(&[]);
+    for (forward, fov, size) in [
+        (NORTH_WEST, 179.0, SIZE),
+        (raised(30.0), 179.0, SIZE),
+        (Vec3::X, 70.0, Size::new(4096, 8)),
+    ] {
+        let view = View { size, ..view(flat(SKY), "12:00", forward, fov)? };
+        stage.shoot(&scene, &view, Magnified)?.everywhere("the sky fills a wide view", |ray| {
+            // The sky's colour turns into the fog's over the last 1.83°.
+            let height = ray.at(1.0).normalize().z;
+            if height > 0.04 { Some(color(SKY)) } else { (height < -0.005).then_some(color(FOG)) }
+        });
+    }
     Ok(())
 }
 
