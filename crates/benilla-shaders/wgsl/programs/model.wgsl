@@ -72,7 +72,7 @@ struct Varyings {
 // A bone with no weight may be any number; its place must still be inside the palette.
 fn bone(palette: u32, source: ModelVertex, which: u32) -> Rows {
     let weighs = model_weights(source.weights)[which] > 0.0;
-    let at = palette + select(0u, 3u * (source.bones >> (8u * which) & 255u), weighs);
+    let at = palette + select(0u, 3u * ((source.bones >> (8u * which)) & 255u), weighs);
     return Rows(vectors[at], vectors[at + 1u], vectors[at + 2u]);
 }
 

@@ -34,7 +34,7 @@ use crate::frame::{
 use crate::layout::{Space, SpriteRecord, SpriteVertex};
 use crate::{GroupFog, Model, Size, Texture, Wrap};
 
-/// Past this slope at a corner of the picture, the sky's near plane could cut the gradient.
+/// Past this slope at a corner of the picture, a driver's rounding could leave gaps in the gradient.
 const WIDEST_COVERED_VIEW: f32 = 10.0;
 
 #[derive(Debug, Default)]
