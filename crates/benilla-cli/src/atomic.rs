@@ -2,16 +2,20 @@
 
 use std::{
     fs::{self, File},
-    io::Write,
+    io::{self, Read, Write},
     path::Path,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 use tempfile::NamedTempFile;
 
 const DRAFT_PREFIX: &str = ".benilla-draft-";
+/// Windows' `ERROR_ACCESS_DENIED` and `ERROR_SHARING_VIOLATION`, which it gives for a file in use.
+const IN_USE: [i32; 2] = [5, 32];
 
 /// Writes `bytes` to `path`, which keeps its earlier content if that fails or is killed.
+///
+/// The caller must have checked that whatever is there may be replaced.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_with(path, |file| Ok(file.write_all(bytes)?))
 }
@@ -27,14 +31,32 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Re
             draft.as_file().sync_data()?;
             // Some file systems have no permissions to keep.
             _ = draft.as_file().set_permissions(earlier.permissions());
-            Ok(draft.into_temp_path().persist(target).map_err(|failure| failure.error)?)
+            rename(draft, &target)
         }
-        Err(_) => Ok(draft(path, fill)?
-            .into_temp_path()
-            .persist(path)
-            .map_err(|failure| failure.error)?),
+        Err(_) => rename(draft(path, fill)?, path),
     };
     replace().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Puts a draft in the place of `path`.
+fn rename(draft: NamedTempFile, path: &Path) -> Result<()> {
+    // Unlike tempfile's `persist`, std's `rename` replaces a file that is open on Windows, provided
+    // that whoever opened it allows deletion.
+    fs::rename(draft.into_temp_path(), path).map_err(|error| {
+        if cfg!(windows) && error.raw_os_error().is_some_and(|code| IN_USE.contains(&code)) {
+            Error::new(error)
+                .context("it is read-only, or open in a program that must close it first")
+        } else {
+            Error::new(error)
+        }
+    })
+}
+
+/// Up to `length` bytes from the start of a file.
+pub fn read_start(path: &Path, length: usize) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    File::open(path)?.take(length as u64).read_to_end(&mut start)?;
+    Ok(start)
 }
 
 /// Writes `bytes` to `path` unless something is there, and says whether it did.

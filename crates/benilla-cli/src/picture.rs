@@ -1,8 +1,8 @@
 //! Pictures as PNG files.
 
 use std::{
-    fs,
-    io::{Cursor, Write},
+    fs::{self, File, FileType},
+    io::{self, Cursor, ErrorKind, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
@@ -12,6 +12,8 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, codecs::png::PngDecoder};
 
 use crate::{atomic, console};
 
+/// The first bytes of every PNG.
+pub const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1A\n";
 /// The most bytes that one byte of a deflate stream can stand for.
 const DEFLATE_RATIO: usize = 1032;
 
@@ -45,7 +47,18 @@ pub fn save(path: Option<&Path>, picture: &Picture) -> Result<PathBuf> {
     let mut bytes = Vec::new();
     encoder(&mut bytes, picture.size()).write_header()?.write_image_data(picture.rgba())?;
     if let Some(path) = path {
-        return atomic::write(path, &bytes).map(|()| path.into());
+        // Something may have appeared there while the picture was drawn.
+        check_destination(path)?;
+        if is_stdout(path) {
+            let mut stdout = io::stdout().lock();
+            stdout
+                .write_all(&bytes)
+                .and_then(|()| stdout.flush())
+                .context("cannot write to stdout")?;
+        } else {
+            atomic::write(path, &bytes)?;
+        }
+        return Ok(path.into());
     }
     let (mut name, mut number) = (PathBuf::from("benilla.png"), 1);
     while name.exists() || !atomic::create(&name, &bytes)? {
@@ -55,13 +68,65 @@ pub fn save(path: Option<&Path>, picture: &Picture) -> Result<PathBuf> {
     Ok(name)
 }
 
-/// Refuses a path that no PNG can be saved under, before any work is spent on one.
+/// Whether `path` is `-`, which stands for stdout.
+pub fn is_stdout(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Refuses a path that no PNG can be saved under, or where saving one would destroy something.
 pub fn check_destination(path: &Path) -> Result<()> {
+    if is_stdout(path) {
+        if io::stdout().is_terminal() {
+            return Err(console::usage("cannot write a PNG to a terminal; redirect stdout"));
+        }
+        return Ok(());
+    }
     let (name, folder) = (path.display(), atomic::folder_of(path));
     if ImageFormat::from_path(path).is_ok_and(|format| format != ImageFormat::Png) {
         return Err(console::usage(format!("cannot write {name}: the only format is PNG")));
     }
     ensure!(!path.is_dir(), "cannot write {name}: it is a folder");
     ensure!(folder.is_dir(), "cannot write {name}: there is no folder {}", folder.display());
+    check_replaceable(path).with_context(|| format!("cannot write {name}"))
+}
+
+/// Accepts a free name, a stream, or an earlier PNG that may be written. Links are followed.
+fn check_replaceable(path: &Path) -> Result<()> {
+    let earlier = match fs::metadata(path) {
+        Ok(earlier) => earlier,
+        Err(error) => {
+            ensure!(!path.is_symlink(), "it is a link that leads nowhere");
+            // Any other cause, such as a device that Windows cannot describe, shows in writing.
+            ensure!(error.kind() != ErrorKind::PermissionDenied, error);
+            return Ok(());
+        }
+    };
+    if !earlier.is_file() {
+        ensure!(is_stream(earlier.file_type()), "it is neither a file nor a pipe");
+        return Ok(());
+    }
+    // Scripts make an empty file to reserve a name. Among game files an empty one has a meaning.
+    let is_reserved = earlier.len() == 0
+        && path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+    ensure!(
+        is_reserved || atomic::read_start(path, SIGNATURE.len())? == SIGNATURE,
+        "it is there already, and only a PNG is replaced"
+    );
+    // Renaming over a file asks for no right to the file itself.
+    let opened = File::options().write(true).open(path);
+    let is_denied = opened.is_err_and(|error| error.kind() == ErrorKind::PermissionDenied);
+    ensure!(!is_denied && !earlier.permissions().readonly(), "it is read-only");
     Ok(())
+}
+
+/// Whether something that is not a plain file passes bytes on, where a disk would store them.
+#[cfg(unix)]
+fn is_stream(kind: FileType) -> bool {
+    use std::os::unix::fs::FileTypeExt;
+    kind.is_fifo() || kind.is_char_device()
+}
+
+#[cfg(not(unix))]
+fn is_stream(_: FileType) -> bool {
+    false
 }

@@ -1,6 +1,9 @@
 //! Where a picture goes.
 
-use std::{path::PathBuf, thread};
+use std::{
+    path::{Path, PathBuf},
+    thread,
+};
 
 use anyhow::Result;
 use benilla::{Adapter, Backend, Picture, Renderer};
@@ -9,7 +12,8 @@ use crate::{console, picture};
 
 #[derive(clap::Args)]
 pub struct Output {
-    /// The PNG to write [default: the first free one of benilla.png, benilla-2.png, ...]
+    /// The PNG to write, or - for stdout. Only an earlier PNG is replaced
+    /// [default: the first free one of benilla.png, benilla-2.png, ...]
     #[arg(short, long, value_name = "OUT.png")]
     output: Option<PathBuf>,
 }
@@ -28,7 +32,12 @@ impl Output {
             drop(renderer);
             saving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })?;
-        console::note(format!("wrote {}: {}, {backend} on {name}", path.display(), picture.size()));
+        let place = if picture::is_stdout(&path) { Path::new("stdout") } else { &path };
+        console::note(format!(
+            "wrote {}: {}, {backend} on {name}",
+            place.display(),
+            picture.size()
+        ));
         Ok(())
     }
 }

@@ -1,22 +1,20 @@
 //! Draws tiles. While one is drawn, the next are loaded and earlier ones are read and encoded.
 
-use std::{collections::VecDeque, sync::mpsc};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::mpsc,
+};
 
 use anyhow::Result;
 use benilla::{
     Backend, Bounds, Camera, Picture, Renderer, Scene, Size, View,
-    data::Report,
+    data::{Error, Report, World},
     glam::{DVec3, uvec2},
     math::grid::TileId,
 };
 use indicatif::ProgressBar;
 
-use super::{
-    folder::Folder,
-    grid::{self, Area, MAX_ZOOM, Piece},
-    source::Source,
-    stamp::Stamp,
-};
+use super::{folder::Folder, grid::Piece, inputs, owned::Owned, source::Source, stamp::Stamp};
 use crate::console;
 
 /// The height of the eye, which is above everything on the game's own maps.
@@ -35,49 +33,86 @@ pub struct Drawn {
     pub report: Report,
 }
 
+/// The part of a frame that belongs to one tile.
+#[derive(Clone, Copy)]
+struct Part {
+    tile: TileId,
+    piece: Piece,
+    stamp: Stamp,
+}
+
 /// Draws `tiles`, which are in block order, and says each warning and error as it comes up.
 pub fn draw(
     renderer: &mut Renderer<impl Backend>,
     source: &mut Source,
-    tiles: &[(TileId, Stamp)],
+    tiles: &[TileId],
     folder: &Folder,
     progress: &ProgressBar,
 ) -> Result<Drawn> {
-    let Source { world, scene, grid, view, .. } = source;
-    let surroundings = |block: &[(TileId, Stamp)]| grid.around(Area::of_block(block[0].0)).tiles();
-    let mut blocks = tiles.chunk_by(|a, b| grid::block(a.0) == grid::block(b.0)).peekable();
-    let mut drawn = Drawn::default();
+    let grid = source.grid;
+    let mut blocks = tiles.chunk_by(|&a, &b| grid.block(a) == grid.block(b)).peekable();
+    // What is wrong with the map's own files is said even when every tile is kept.
+    let mut drawn = Drawn { tiles: 0, report: source.world.assets().report() };
+    progress.suspend(|| console::tell(&drawn.report));
+    let mut inputs = BTreeMap::new();
     rayon::in_place_scope(|scope| {
         let mut output = Output::new(scope, folder, grid.tile_size, progress);
         while let Some(block) = blocks.next() {
-            let report = world.load(scene, surroundings(block));
-            world.prefetch(blocks.peek().into_iter().flat_map(|next| surroundings(next)));
+            let surroundings = source.surroundings(block[0]);
+            let report = source.world.load(&mut source.scene, surroundings.clone());
+            let next = blocks.peek().map(|next| source.surroundings(next[0]));
+            source.world.prefetch(next.unwrap_or_default());
             progress.suspend(|| console::tell(&report));
-            folder.missing.note(&report.warnings)?;
-            drawn.report.errors.extend(report.errors);
-            // A damaged texture or model is reported once, and may be on any tile from here on.
-            let sound = drawn.report.errors.len() <= world.failed_tiles().len();
-            let height = f64::from(grid.frame_side()) * grid.yards_per_pixel();
-            let camera = camera(scene, world.building(), height as f32);
-            for &(tile, stamp) in block {
+
+            let Source { world, scene, view, .. } = &*source;
+            for near in surroundings {
+                let list = inputs::encode(&world.dependencies(near).unwrap_or_default())?;
+                let stamp = Stamp::of([&list]);
+                if inputs.insert(near, stamp) != Some(stamp) {
+                    folder.write_inputs(near, &list)?;
+                }
+            }
+            let mut parts = Vec::new();
+            for &tile in block {
                 if world.failed_tiles().contains_key(&tile) {
+                    Owned::Picture.remove(&folder.tile(tile))?;
                     progress.inc(1);
                     continue;
                 }
-                let stamp = if sound { stamp } else { Stamp::PROVISIONAL };
-                for piece in grid.pieces(tile) {
-                    let camera = Camera { eye: piece.center.extend(camera.eye.z), ..camera };
-                    renderer.submit(scene, &View { camera, ..view.clone() })?;
-                    output.frames.push_back((tile, piece, stamp));
-                    output.collect(renderer, FRAMES_AHEAD)?;
-                }
+                let stamp = source.stamp(tile, &inputs).filter(|_| is_sound(world, tile, &report));
+                let stamp = stamp.unwrap_or(Stamp::PROVISIONAL);
+                parts.extend(grid.pieces(tile).into_iter().map(|piece| Part {
+                    tile,
+                    piece,
+                    stamp,
+                }));
                 drawn.tiles += 1;
+            }
+            drawn.report.errors.extend(report.errors);
+
+            let height = f64::from(grid.frame_side()) * grid.yards_per_pixel();
+            let camera = camera(scene, world.building(), height as f32);
+            for frame in parts.chunk_by(|a, b| a.piece.center == b.piece.center) {
+                let camera = Camera { eye: frame[0].piece.center.extend(camera.eye.z), ..camera };
+                renderer.submit(scene, &View { camera, ..view.clone() })?;
+                output.frames.push_back(frame.to_vec());
+                output.collect(renderer, FRAMES_AHEAD)?;
             }
         }
         output.collect(renderer, 0)?;
         output.wait(0)
     })?;
     Ok(drawn)
+}
+
+/// Whether `tile` loaded with no error. The others are drawn by every run, which names the damage.
+fn is_sound(world: &World, tile: TileId, report: &Report) -> bool {
+    // An object that the scene refuses is not traced to a tile, so it counts against the block.
+    let is_of_failed_tile =
+        |error: &Error| world.failed_tiles().values().any(|e| e.to_string() == error.to_string());
+    let mut refusals = report.errors.iter().filter(|error| matches!(error, Error::Refused { .. }));
+    refusals.all(is_of_failed_tile)
+        && !world.dependencies(tile).is_some_and(|used| used.has_errors())
 }
 
 /// Looks down on the origin from above all that is loaded, and sees to its bottom.
@@ -96,7 +131,7 @@ struct Output<'a, 'scope> {
     progress: &'a ProgressBar,
     size: Size,
     /// Submitted, and not yet read.
-    frames: VecDeque<(TileId, Piece, Stamp)>,
+    frames: VecDeque<Vec<Part>>,
     /// The tile that is being joined.
     canvas: Vec<u8>,
     writing: usize,
@@ -117,11 +152,14 @@ impl<'a, 'scope> Output<'a, 'scope> {
     /// Reads frames until `left` are under way.
     fn collect(&mut self, renderer: &mut Renderer<impl Backend>, left: usize) -> Result<()> {
         while self.frames.len() > left
-            && let Some((tile, piece, stamp)) = self.frames.pop_front()
+            && let Some(parts) = self.frames.pop_front()
         {
-            self.paste(&renderer.read()?, piece);
-            if piece.offset + piece.size == uvec2(self.size.width, self.size.height) {
-                self.write(tile, stamp)?;
+            let frame = renderer.read()?;
+            for Part { tile, piece, stamp } in parts {
+                self.paste(&frame, piece);
+                if piece.offset + piece.size == uvec2(self.size.width, self.size.height) {
+                    self.write(tile, stamp)?;
+                }
             }
         }
         Ok(())
@@ -145,8 +183,7 @@ impl<'a, 'scope> Output<'a, 'scope> {
         let (folder, done) = (self.folder, self.written.0.clone());
         self.writing += 1;
         self.scope.spawn(move |_| {
-            let at = uvec2(tile.column(), tile.row());
-            _ = done.send(folder.write(MAX_ZOOM, at, &picture.with_straight_alpha(), stamp));
+            _ = done.send(folder.write_tile(tile, &picture.with_straight_alpha(), stamp));
         });
         Ok(())
     }

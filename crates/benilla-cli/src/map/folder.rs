@@ -1,29 +1,36 @@
 //! The folder of an export, which any number of shards may share.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, File},
     io::ErrorKind,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, bail};
-use benilla::{Picture, glam::UVec2};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use benilla::{
+    Picture,
+    glam::{UVec2, uvec2},
+    math::grid::TileId,
+};
 
 use super::{
-    grid::MAX_ZOOM,
-    manifest::Manifest,
-    missing::Missing,
+    grid::{self, MAX_ZOOM},
+    manifest::{self, Manifest},
+    owned::Owned,
     stamp::{self, Stamp},
 };
-use crate::atomic;
+use crate::{atomic, console};
 
 const MANIFEST: &str = "map.json";
 const PAGE: &str = "index.html";
 const STITCHED: &str = "stitched.png";
+const INPUTS: &str = ".inputs";
+/// Where older exports hold notes of missing game files, each named by the CRC of its content.
+const MISSING: &str = ".missing";
 
 pub struct Folder {
     root: PathBuf,
-    pub missing: Missing,
     /// Locked, and shared, by every run that is writing here.
     manifest: File,
 }
@@ -35,7 +42,7 @@ impl Folder {
         let claim = || {
             fs::create_dir_all(root)?;
             let zooms = (0..=MAX_ZOOM).map(|zoom| zoom.to_string());
-            let mut names = zooms.chain([PAGE, STITCHED].map(String::from));
+            let mut names = zooms.chain([PAGE, STITCHED, INPUTS].map(String::from));
             // Every run writes the manifest first, so this look must come before that for it.
             let taken = names.find(|name| root.join(name).exists());
             match (fs::read(&path), taken) {
@@ -52,7 +59,7 @@ impl Folder {
         let file = claim().with_context(|| format!("cannot export to {}", root.display()))?;
         // The lock only guards the sweep, which a file system with no locks goes without.
         _ = file.lock_shared();
-        let folder = Self { root: root.into(), missing: Missing::of_export(root), manifest: file };
+        let folder = Self { root: root.into(), manifest: file };
         if !folder.page().exists() {
             atomic::create(&folder.page(), manifest.page()?.as_bytes())?;
         }
@@ -72,33 +79,100 @@ impl Folder {
         self.root.join(zoom.to_string()).join(at.x.to_string()).join(format!("{}.png", at.y))
     }
 
-    /// A picture that would come out the same is left untouched.
-    pub fn write(&self, zoom: u32, at: UVec2, picture: &Picture, stamp: Stamp) -> Result<()> {
-        let (path, mut bytes) = (self.picture(zoom, at), Vec::new());
+    pub fn tile(&self, tile: TileId) -> PathBuf {
+        self.picture(MAX_ZOOM, uvec2(tile.column(), tile.row()))
+    }
+
+    pub fn write_tile(&self, tile: TileId, picture: &Picture, stamp: Stamp) -> Result<()> {
+        let mut bytes = Vec::new();
         stamp.writer(&mut bytes, picture.size())?.write_image_data(picture.rgba())?;
-        if fs::read(&path).is_ok_and(|earlier| earlier == bytes) {
-            return Ok(());
-        }
-        let folder = atomic::folder_of(&path);
-        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        atomic::write(&path, &bytes)
+        Owned::Picture.write(&self.tile(tile), &bytes)
+    }
+
+    fn inputs(&self, tile: TileId) -> PathBuf {
+        self.root.join(INPUTS).join(tile.to_string())
+    }
+
+    /// The list of the game files that `tile` was last loaded from.
+    pub fn read_inputs(&self, tile: TileId) -> Option<Vec<u8>> {
+        let path = self.inputs(tile);
+        if Owned::Inputs.is_at(&path) { fs::read(path).ok() } else { None }
+    }
+
+    pub fn write_inputs(&self, tile: TileId, list: &[u8]) -> Result<()> {
+        Owned::Inputs.write(&self.inputs(tile), list)
     }
 
     /// The stamp of a picture that is made from these of `zoom`.
     pub fn stamp_of(&self, zoom: u32, parts: impl IntoIterator<Item = UVec2>) -> Stamp {
-        let digest = |at| stamp::digest(&self.picture(zoom, at)).unwrap_or_default();
-        Stamp::of(parts.into_iter().map(digest))
+        let describe = |at: UVec2| {
+            let digest = stamp::digest(&self.picture(zoom, at)).unwrap_or_default();
+            [at.to_string().into_bytes(), digest]
+        };
+        Stamp::of(parts.into_iter().flat_map(describe))
     }
 
-    /// Removes what killed runs left behind, unless another run is under way.
-    pub fn sweep(&self) {
-        if self.manifest.unlock().is_ok() && self.manifest.try_lock().is_ok() {
-            let zooms =
-                (0..=MAX_ZOOM).flat_map(|zoom| fs::read_dir(self.root.join(zoom.to_string())));
-            zooms.flatten().flatten().for_each(|column| atomic::remove_drafts(&column.path()));
-            atomic::remove_drafts(&self.root);
-            self.missing.sweep();
+    /// Removes the pictures and lists of the tiles that are not among `tiles` any longer.
+    pub fn remove_vanished(&self, tiles: &[TileId]) -> Result<()> {
+        let present: BTreeSet<_> = tiles.iter().copied().collect();
+        let absent: Vec<_> = TileId::all().filter(|tile| !present.contains(tile)).collect();
+        for zoom in 0..=MAX_ZOOM {
+            for &at in grid::pictures(&absent, zoom).difference(&grid::pictures(tiles, zoom)) {
+                Owned::Picture.remove(&self.picture(zoom, at.into()))?;
+            }
         }
+        absent.into_iter().try_for_each(|tile| Owned::Inputs.remove(&self.inputs(tile)))
+    }
+
+    /// Removes what killed runs and older versions left behind, unless another run is under way.
+    pub fn sweep(&self) {
+        if self.manifest.unlock().is_err() || self.manifest.try_lock().is_err() {
+            return;
+        }
+        atomic::remove_drafts(&self.root);
+        for note in fs::read_dir(self.root.join(MISSING)).into_iter().flatten().flatten() {
+            if note.file_type().is_ok_and(|kind| kind.is_file())
+                && let Ok(name) = fs::read(note.path())
+                && note.file_name() == *format!("{:08x}", crc32fast::hash(&name))
+            {
+                _ = fs::remove_file(note.path());
+            }
+        }
+        let mut folders = vec![self.root.join(INPUTS), self.root.join(MISSING)];
+        for zoom in 0..=MAX_ZOOM {
+            let zoom_folder = self.root.join(zoom.to_string());
+            folders.extend((0..1_u32 << zoom).map(|column| zoom_folder.join(column.to_string())));
+            folders.push(zoom_folder);
+        }
+        for folder in folders {
+            atomic::remove_drafts(&folder);
+            // Only an empty folder goes.
+            _ = fs::remove_dir(folder);
+        }
+    }
+
+    /// Brings the page and the manifest up to date with the map's tiles, which ends the run.
+    pub fn finish(self, manifest: &Manifest) -> Result<()> {
+        let page = self.page();
+        drop(self.manifest);
+        let text = fs::read_to_string(&page).unwrap_or_default();
+        if !text.contains(&manifest.script()?) {
+            if manifest::is_page(&text) && !page.is_symlink() {
+                atomic::write(&page, manifest.page()?.as_bytes())?;
+            } else {
+                console::warn(format!(
+                    "{} was edited, so it is left as it is; delete it and rerun for a current one",
+                    page.display()
+                ));
+            }
+        }
+        let path = self.root.join(MANIFEST);
+        let earlier = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        if !manifest.has_same_tiles(&earlier)? {
+            ensure!(!path.is_symlink(), "cannot write {}: it is a link", path.display());
+            atomic::write(&path, manifest.json()?.as_bytes())?;
+        }
+        Ok(())
     }
 }
 

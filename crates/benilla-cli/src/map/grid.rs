@@ -2,7 +2,7 @@
 //!
 //! One grid of pixels covers the whole map, counted east and south from its north-west corner.
 
-use std::{ops::RangeInclusive, str::FromStr};
+use std::{collections::BTreeSet, ops::RangeInclusive, str::FromStr};
 
 use benilla::{
     Bounds,
@@ -23,6 +23,8 @@ const MAX_FRAME: u32 = 2048;
 const LIGHT_MARGIN: f64 = 100.0;
 /// Rows that are drawn together. More would load each tile less often, and hold more at once.
 const BLOCK_ROWS: u32 = 4;
+/// Tiles smaller than this many paddings share a frame, which would otherwise be mostly padding.
+const SMALL_TILE_PADDINGS: u32 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
@@ -44,7 +46,7 @@ pub struct Piece {
 }
 
 /// A rectangle of tiles, or of the pictures of any one zoom.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Area {
     pub columns: RangeInclusive<u32>,
     pub rows: RangeInclusive<u32>,
@@ -64,8 +66,23 @@ impl Grid {
         HALF_EXTENT - ivec2(pixel.y, pixel.x).as_dvec2() * self.yards_per_pixel()
     }
 
+    /// Whether a block is a square of tiles that is drawn as one frame.
+    fn shares_frames(self) -> bool {
+        self.tile_size < SMALL_TILE_PADDINGS * self.padding
+    }
+
+    /// The tiles that are drawn with the same ones loaded as `tile` is, whatever the share.
+    pub fn block(self, tile: TileId) -> Area {
+        let span = |at: u32, length: u32| at / length * length..=at / length * length + length - 1;
+        let columns = if self.shares_frames() { BLOCK_ROWS } else { 1 };
+        Area { columns: span(tile.column(), columns), rows: span(tile.row(), BLOCK_ROWS) }
+    }
+
     /// The side of every frame. It has room for a piece wherever that falls on the blur's grid.
     pub fn frame_side(self) -> u32 {
+        if self.shares_frames() {
+            return BLOCK_ROWS * self.tile_size + 2 * self.padding;
+        }
         let piece = self.piece_side();
         let slack =
             if (piece | self.tile_size).is_multiple_of(DOWNSCALE) { 0 } else { DOWNSCALE - 1 };
@@ -82,7 +99,8 @@ impl Grid {
         let starts = || (0..self.tile_size).step_by(self.piece_side() as usize);
         let piece = |offset: UVec2| {
             let start = uvec2(tile.column(), tile.row()) * self.tile_size + offset;
-            let inset = start % DOWNSCALE + self.padding;
+            let step = if self.shares_frames() { BLOCK_ROWS * self.tile_size } else { DOWNSCALE };
+            let inset = start % step + self.padding;
             let middle = start.as_ivec2() - inset.as_ivec2() + (self.frame_side() / 2) as i32;
             let size = (self.tile_size - offset).min(UVec2::splat(self.piece_side()));
             Piece { offset, size, inset, center: self.world(middle) }
@@ -110,16 +128,6 @@ impl Area {
         Some(Self { columns: span(TileId::column)?, rows: span(TileId::row)? })
     }
 
-    pub fn of_tile(tile: TileId) -> Self {
-        Self { columns: tile.column()..=tile.column(), rows: tile.row()..=tile.row() }
-    }
-
-    /// The tiles that are drawn with the same ones loaded as `tile` is, whatever the share.
-    pub fn of_block(tile: TileId) -> Self {
-        let top = tile.row() / BLOCK_ROWS * BLOCK_ROWS;
-        Self { rows: top..=top + BLOCK_ROWS - 1, ..Self::of_tile(tile) }
-    }
-
     pub fn tiles(self) -> impl Iterator<Item = TileId> {
         let row =
             move |row| self.columns.clone().filter_map(move |column| TileId::new(column, row));
@@ -138,8 +146,14 @@ impl Area {
 }
 
 /// Orders tiles block by block, so that one block shares most of its surroundings with the next.
-pub fn block(tile: TileId) -> (u32, u32) {
+fn drawing_order(tile: TileId) -> (u32, u32) {
     (tile.row() / BLOCK_ROWS, tile.column())
+}
+
+/// The column and row of each picture of `zoom` that shows any of `tiles`.
+pub fn pictures(tiles: &[TileId], zoom: u32) -> BTreeSet<[u32; 2]> {
+    let above = |tile: &TileId| [tile.column(), tile.row()].map(|at| at >> (MAX_ZOOM - zoom));
+    tiles.iter().map(above).collect()
 }
 
 /// The tiles that a box stands on.
@@ -162,7 +176,7 @@ impl Shard {
     /// Its tiles, which are neighbours, in the order to draw them.
     pub fn share(self, tiles: &[TileId]) -> Vec<TileId> {
         let mut tiles = tiles.to_vec();
-        tiles.sort_by_key(|&tile| block(tile));
+        tiles.sort_by_key(|&tile| drawing_order(tile));
         let cut = |at: u32| (tiles.len() as u64 * u64::from(at) / u64::from(self.count)) as usize;
         tiles[cut(self.index - 1)..cut(self.index)].to_vec()
     }
@@ -199,6 +213,19 @@ mod tests {
                 let start = uvec2(tile.column(), tile.row()) * size + offset;
                 assert_eq!(start % 4, inset % 4);
             }
+        }
+    }
+
+    #[test]
+    fn small_tiles_draw_at_most_four_times_their_own_pixels() {
+        for size in 16..256 {
+            let grid = Grid::new(size, true);
+            let tiles: Vec<_> = grid.block(TileId::new(9, 9).unwrap()).tiles().collect();
+            let mut frames: Vec<_> =
+                tiles.iter().map(|&tile| grid.pieces(tile)[0].center).collect();
+            frames.dedup();
+            let drawn = frames.len() as u32 * grid.frame_side().pow(2);
+            assert!(drawn <= 4 * tiles.len() as u32 * size * size, "at size {size}");
         }
     }
 

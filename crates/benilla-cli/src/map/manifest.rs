@@ -13,7 +13,9 @@ use super::grid::{Area, Grid, MAX_ZOOM};
 
 /// Moves whenever a field goes, or changes its meaning.
 const VERSION: u64 = 1;
+/// A rerun knows its page by this text. An earlier text that is dropped makes such pages foreign.
 const PAGE: &str = include_str!("page.html");
+const PLACEHOLDER: &str = "{{manifest}}";
 
 #[derive(Serialize)]
 pub struct Manifest {
@@ -33,7 +35,7 @@ pub struct Manifest {
     tiles: Vec<[u32; 2]>,
 }
 
-/// What two runs must agree on to share a folder, besides their tiles.
+/// What two runs must agree on to share a folder.
 #[derive(Serialize)]
 struct Settings {
     map: String,
@@ -67,7 +69,8 @@ struct Rectangle {
 impl Manifest {
     pub fn new(
         map: String,
-        (tiles, area): (&[TileId], &Area),
+        tiles: &[TileId],
+        area: &Area,
         grid: Grid,
         view: &View,
         light_at: Option<Vec3>,
@@ -110,11 +113,20 @@ impl Manifest {
 
     /// A page that holds its own copy, since one opened from a file may not read another.
     pub fn page(&self) -> Result<String> {
-        // With no `<`, nothing in a name can end the script element.
-        Ok(PAGE.replace("{{manifest}}", &serde_json::to_string(self)?.replace('<', "\\u003c")))
+        Ok(PAGE.replace(PLACEHOLDER, &self.script()?))
     }
 
-    /// Checks that an earlier run, which wrote `json`, was making the same export.
+    /// The page's copy. With no `<`, nothing in a name can end the script element.
+    pub fn script(&self) -> Result<String> {
+        Ok(serde_json::to_string(self)?.replace('<', "\\u003c"))
+    }
+
+    /// Whether an earlier run, which wrote `json`, had the same tiles.
+    pub fn has_same_tiles(&self, json: &[u8]) -> Result<bool> {
+        Ok(fields(json)?.get("tiles") == Some(&serde_json::to_value(&self.tiles)?))
+    }
+
+    /// Checks that an earlier run, which wrote `json`, had the same settings.
     pub fn check_same(&self, json: &[u8]) -> Result<()> {
         let earlier = fields(json).context("its map.json is damaged, or is not benilla's")?;
         let version = earlier.get("version").context("its map.json is not benilla's")?;
@@ -130,10 +142,16 @@ impl Manifest {
             "it holds an export with other settings: {}",
             changes.join("; ")
         );
-        let same_tiles = earlier.get("tiles") == Some(&serde_json::to_value(&self.tiles)?);
-        ensure!(same_tiles, "it holds an export of a map with other tiles");
         Ok(())
     }
+}
+
+/// Whether `text` is the page of some export, with no edits.
+pub fn is_page(text: &str) -> bool {
+    let script = PAGE
+        .split_once(PLACEHOLDER)
+        .and_then(|(before, after)| text.strip_prefix(before)?.strip_suffix(after));
+    script.is_some_and(|script| fields(script.as_bytes()).is_ok())
 }
 
 fn fields(json: &[u8]) -> serde_json::Result<Map<String, Value>> {

@@ -3,34 +3,30 @@
 mod draw;
 mod folder;
 mod grid;
+mod inputs;
 mod manifest;
-mod missing;
 mod mosaic;
+mod owned;
 mod pyramid;
 mod source;
 mod stamp;
 mod stitch;
+mod stream;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use benilla::{
-    Scene, View,
-    data::{Files, World},
-    glam::{Vec3, uvec2},
-    limits::IMAGE_SIDE,
-    math::daylight::TimeOfDay,
-};
+use benilla::{View, data::Files, glam::Vec3, limits::IMAGE_SIDE, math::daylight::TimeOfDay};
 use folder::Folder;
-use grid::{MAX_ZOOM, Shard};
+use grid::Shard;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use manifest::Manifest;
+use owned::Owned;
 use source::Source;
 
 use crate::{
     args::{Detail, Device, parse},
     console::{self, count},
-    maps,
+    maps, picture,
 };
 
 #[derive(clap::Args)]
@@ -41,7 +37,7 @@ pub struct Args {
     /// A map of --data, by name or id. `benilla maps` lists them
     #[arg(long, value_name = "NAME")]
     map: Option<String>,
-    /// The folder to fill. A rerun with the same settings resumes
+    /// The folder to fill. A rerun with the same settings draws only what has changed
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// Pixels along the side of one of the game's tiles, which is 533⅓ yards
@@ -60,7 +56,7 @@ pub struct Args {
     /// Draw only share I of N, from 1. A plain run afterwards completes the export
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Draw every tile again, as is needed after editing a texture or a model
+    /// Draw every tile again, even those that are up to date
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -71,21 +67,20 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let (mut renderer, (mut source, mut tiles)) = self.device.open_during(|| {
-            let source = self.open()?;
-            let tiles = source.stamps(self.shard.unwrap_or(Shard::WHOLE).share(&source.tiles))?;
-            Ok((source, tiles))
-        })?;
-        let Source { world, tiles: all, area, grid, view, .. } = &source;
-        let name = world.map().name.to_string();
-        let manifest = Manifest::new(name, (all, area), *grid, view, self.light_at);
-        let folder = Folder::claim(&self.output, &manifest)?;
+        if picture::is_stdout(&self.output) {
+            return Err(console::usage("an export is a folder, so it cannot go to stdout"));
+        }
+        let (mut renderer, mut source) = self.device.open_during(|| self.open())?;
+        let folder = Folder::claim(&self.output, &source.manifest)?;
+        if self.stitch {
+            Owned::Picture.check(&folder.stitched())?;
+        }
 
-        let found = folder.missing.found(world.assets().files());
-        let (share, force) = (tiles.len(), self.force || !found.is_empty());
-        tiles.retain(|(tile, stamp)| {
-            force || !stamp.is_on(&folder.picture(MAX_ZOOM, uvec2(tile.column(), tile.row())))
-        });
+        let mut tiles = self.shard.unwrap_or(Shard::WHOLE).share(&source.tiles);
+        let share = tiles.len();
+        if !self.force {
+            tiles = source.outdated(&folder, tiles);
+        }
         let progress = progress_bar("tiles", tiles.len())?;
         let drawn = draw::draw(&mut renderer, &mut source, &tiles, &folder, &progress)?;
         drop((progress, renderer));
@@ -95,20 +90,20 @@ impl Args {
         if self.shard.is_some() {
             console::note(format!("{tally}; a run without --shard completes the export"));
         } else {
-            folder.missing.forget(&found);
-            self.complete(&source, &folder)?;
-            console::note(format!("{tally}; open {}", folder.page().display()));
+            let page = folder.page();
+            self.complete(&source, folder)?;
+            console::note(format!("{tally}; open {}", page.display()));
         }
         console::outcome(&drawn.report)
     }
 
     fn open(&self) -> Result<Source> {
-        let (files, mut scene) = (Files::open(&self.data)?, Scene::new());
-        let world = World::open(&files, maps::require(&files, self.map.as_deref())?, &mut scene)?;
+        let files = Files::open(&self.data)?;
+        let map = maps::require(&files, self.map.as_deref())?;
         let mut look = View { time: self.time, ..View::default() };
         look.overrides.place = self.light_at;
         self.detail.apply(&mut look);
-        let source = Source::new(world, scene, self.tile_size, look)?;
+        let source = Source::open(&files, map, self.tile_size, look)?;
         if self.stitch {
             stitch::size(&source.area, self.tile_size)?;
         }
@@ -116,15 +111,19 @@ impl Args {
     }
 
     /// Makes what is derived from the tiles. An earlier stitched image is kept up to date too.
-    fn complete(&self, Source { tiles, area, .. }: &Source, folder: &Folder) -> Result<()> {
-        let (side, progress) = (self.tile_size, progress_bar("zooms", 0)?);
-        let stitches = self.stitch || folder.stitched().exists();
+    fn complete(&self, source: &Source, folder: Folder) -> Result<()> {
+        let Source { tiles, area, manifest, .. } = source;
+        let side = self.tile_size;
+        let progress = progress_bar("zooms", 0)?;
+        folder.remove_vanished(tiles)?;
+        let stitches = self.stitch || Owned::Picture.is_at(&folder.stitched());
         let (stitched, pyramid) = rayon::join(
-            || if stitches { stitch::build(folder, area, side, &progress) } else { Ok(()) },
-            || pyramid::build(folder, tiles, side, &progress),
+            || if stitches { stitch::build(&folder, area, side, &progress) } else { Ok(()) },
+            || pyramid::build(&folder, tiles, side, &progress),
         );
+        drop(progress);
         folder.sweep();
-        pyramid.and(stitched)
+        pyramid.and(stitched).and(folder.finish(manifest))
     }
 }
 

@@ -12,7 +12,8 @@ type Reader = png::Reader<BufReader<File>>;
 /// Gives `take` each row of RGBA bytes, from the top. A missing picture is transparent.
 pub fn read_rows(
     folder: &Folder,
-    (zoom, area): (u32, Area),
+    zoom: u32,
+    area: Area,
     side: u32,
     mut take: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {

@@ -1,10 +1,8 @@
 //! The lower zooms: each picture is the four below it at half their size.
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 use benilla::{
-    Picture, Size,
+    Size,
     glam::{UVec2, UVec4, uvec2},
     math::grid::TileId,
 };
@@ -13,17 +11,14 @@ use rayon::prelude::*;
 
 use super::{
     folder::Folder,
-    grid::{Area, MAX_ZOOM},
-    mosaic,
+    grid::{self, Area, MAX_ZOOM},
+    mosaic, stream,
 };
 
 /// Makes the pictures above `tiles` that are missing or out of date.
 pub fn build(folder: &Folder, tiles: &[TileId], side: u32, progress: &ProgressBar) -> Result<()> {
-    let level = |zoom| {
-        let above = |tile: &TileId| [tile.column(), tile.row()].map(|at| at >> (MAX_ZOOM - zoom));
-        (zoom, tiles.iter().map(above).collect::<BTreeSet<_>>())
-    };
-    let levels: Vec<_> = (0..MAX_ZOOM).rev().map(level).collect();
+    let levels: Vec<_> =
+        (0..MAX_ZOOM).rev().map(|zoom| (zoom, grid::pictures(tiles, zoom))).collect();
     progress.inc_length(levels.iter().map(|(_, pictures)| pictures.len() as u64).sum());
     for (zoom, pictures) in levels {
         let update = |at: [u32; 2]| update(folder, zoom, at.into(), side).map(|()| progress.inc(1));
@@ -39,20 +34,20 @@ fn update(folder: &Folder, zoom: u32, at: UVec2, side: u32) -> Result<()> {
     if stamp.is_on(&folder.picture(zoom, at)) {
         return Ok(());
     }
-    let size = Size::new(side, side);
-    let (mut rgba, mut upper) = (Vec::with_capacity(size.area() * 4), Vec::new());
     let below = Area { columns: first.x..=first.x + 1, rows: first.y..=first.y + 1 };
-    mosaic::read_rows(folder, (zoom + 1, below), side, |row| {
-        if upper.is_empty() {
-            upper.extend_from_slice(row);
-        } else {
+    stream::write_rows(&folder.picture(zoom, at), Size::new(side, side), stamp, |write| {
+        let mut upper = Vec::new();
+        mosaic::read_rows(folder, zoom + 1, below, side, |row| {
+            if upper.is_empty() {
+                upper.extend_from_slice(row);
+                return Ok(());
+            }
             let pairs = upper.as_chunks().0.iter().zip(row.as_chunks().0);
-            rgba.extend(pairs.flat_map(|(upper, lower)| mean(upper, lower)));
+            let halved: Vec<_> = pairs.map(|(upper, lower)| mean(upper, lower)).collect();
             upper.clear();
-        }
-        Ok(())
-    })?;
-    folder.write(zoom, at, &Picture::new(size, rgba)?, stamp)
+            write(halved.as_flattened())
+        })
+    })
 }
 
 /// The mean of two pairs of pixels, in which each colour counts as far as it is opaque.

@@ -5,16 +5,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 use benilla::{
     Camera, Scene, Size, View,
-    data::{World, light::Summary},
+    data::{Dependencies, Files, World},
     glam::Vec3,
     limits::COORDINATE,
-    math::{daylight::Zone, fog::DEFAULT_FAR_CLIP, grid::TileId},
-    sky::{Conditions, Daylight},
+    math::{daylight::Zone, grid::TileId},
+    sky::Daylight,
 };
-use rayon::prelude::*;
 
 use super::{
+    folder::Folder,
     grid::{self, Area, Grid},
+    inputs,
+    manifest::Manifest,
     stamp::Stamp,
 };
 
@@ -27,11 +29,18 @@ pub struct Source {
     pub grid: Grid,
     /// Of every frame, but for the camera.
     pub view: View,
+    pub manifest: Manifest,
+    /// Of what every tile depends on: the manifest, and the files that opening the map tried.
+    map_stamp: Stamp,
 }
 
 impl Source {
     /// `look` gives the time and the detail, and may say where the light is sampled.
-    pub fn new(world: World, scene: Scene, tile_size: u32, look: View) -> Result<Self> {
+    pub fn open(files: &Files, map: &str, tile_size: u32, look: View) -> Result<Self> {
+        let mut scene = Scene::new();
+        let (world, map_files) = Dependencies::record(|| World::open(files, map, &mut scene));
+        let world = world?;
+        let light_at = look.overrides.place;
         let tiles = world.building().map_or_else(|| world.tiles().to_vec(), grid::tiles_under);
         let area =
             Area::of(&tiles).with_context(|| format!("map {} is empty", world.map().name))?;
@@ -39,34 +48,36 @@ impl Source {
         let size = Size::new(grid.frame_side(), grid.frame_side());
         let mut view = View { camera: Camera::default(), size, background: Some([0; 4]), ..look };
         view.overrides.place.get_or_insert_with(|| usual_light(&scene.sky.daylight, &tiles));
-        Ok(Self { world, scene, tiles, area, grid, view })
+        let name = world.map().name.to_string();
+        let manifest = Manifest::new(name, &tiles, &area, grid, &view, light_at);
+        let map_stamp = Stamp::of([manifest.json()?.into_bytes(), inputs::encode(&map_files)?]);
+        Ok(Self { world, scene, tiles, area, grid, view, manifest, map_stamp })
     }
 
-    /// The stamp that each of `tiles` must bear: of the light, and of the ADTs that show in it.
-    pub fn stamps(&self, tiles: Vec<TileId>) -> Result<Vec<(TileId, Stamp)>> {
-        let eye = self.view.overrides.place.unwrap_or_default();
-        let at = Conditions { eye, time: self.view.time, ..Conditions::default() };
-        let light =
-            serde_json::to_vec(&Summary::new(&self.scene.sky.daylight, &at, DEFAULT_FAR_CLIP))?;
+    /// The tiles of the map that are loaded while `tile` is drawn. Any of them may show in it.
+    pub fn surroundings(&self, tile: TileId) -> Vec<TileId> {
+        let near = self.grid.around(self.grid.block(tile)).tiles();
+        near.filter(|near| self.world.tiles().binary_search(near).is_ok()).collect()
+    }
 
-        let around = |tile| {
-            let near = self.grid.around(Area::of_tile(tile)).tiles();
-            near.filter(|near| self.world.tiles().binary_search(near).is_ok())
-        };
-        let needed: BTreeSet<_> = tiles.iter().copied().flat_map(around).collect();
+    /// The stamp of `tile`, if `inputs` has the stamp of the list of each of its surroundings.
+    pub fn stamp(&self, tile: TileId, inputs: &BTreeMap<TileId, Stamp>) -> Option<Stamp> {
+        let mut stamps = vec![self.map_stamp, Stamp::of([tile.to_string()])];
+        for near in self.surroundings(tile) {
+            stamps.push(*inputs.get(&near)?);
+        }
+        Some(Stamp::of(stamps.into_iter().map(Stamp::bytes)))
+    }
+
+    /// Those of `tiles` whose pictures are not what drawing them now would give.
+    pub fn outdated(&self, folder: &Folder, mut tiles: Vec<TileId>) -> Vec<TileId> {
+        let needed: BTreeSet<_> = tiles.iter().flat_map(|&tile| self.surroundings(tile)).collect();
         let files = self.world.assets().files();
-        let names: Vec<_> =
-            needed.into_iter().map(|tile| (tile, self.world.map().tile_file(tile))).collect();
-        let checksums: BTreeMap<_, _> = (names.into_par_iter())
-            .map(|(tile, name)| {
-                // One that cannot be read is reported when it is loaded.
-                let file = files.read(name).ok().flatten();
-                (tile, file.map_or(0, |file| crc32fast::hash(file.bytes())).to_le_bytes())
-            })
-            .collect();
-        let stamp =
-            |tile| Stamp::of(around(tile).map(|near| &checksums[&near][..]).chain([&light[..]]));
-        Ok(tiles.into_iter().map(|tile| (tile, stamp(tile))).collect())
+        let inputs = inputs::current(folder, files, needed.into_iter().collect());
+        tiles.retain(|&tile| {
+            !self.stamp(tile, &inputs).is_some_and(|stamp| stamp.is_on(&folder.tile(tile)))
+        });
+        tiles
     }
 }
 

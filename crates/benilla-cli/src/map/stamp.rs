@@ -2,62 +2,91 @@
 
 use std::{
     fs::File,
-    io::{BufReader, Read, Seek, SeekFrom, Write},
+    hash::Hasher,
+    io::{Read, Seek, SeekFrom, Write},
     path::Path,
 };
 
 use anyhow::Result;
 use benilla::Size;
+use twox_hash::XxHash3_64;
 
-use crate::picture;
+use crate::picture::{self, SIGNATURE};
 
 const KEYWORD: &str = "benilla";
+/// The type and keyword of the stamp's chunk, which comes straight after the PNG's header.
+const MARK: &[u8] = b"tEXtbenilla\0";
+/// Where [`MARK`] is: after the signature, the header chunk and its own chunk's length.
+const MARK_OFFSET: usize = 37;
+/// The length of a stamp's text.
+const DIGITS: usize = 16;
+/// The bytes of a picture up to the end of its stamp.
+pub const HEAD_BYTES: usize = MARK_OFFSET + MARK.len() + DIGITS;
 /// The last chunk of a PNG.
 const END: &[u8] = b"\0\0\0\0IEND\xAE\x42\x60\x82";
+/// The two checksums that end the image data, and [`END`].
+const TAIL_BYTES: usize = 8 + END.len();
 
-/// A checksum of a picture's sources, kept in a text chunk of the PNG.
+/// A hash of what something was made from. A picture keeps its own in a text chunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp(Option<u32>);
-
-/// The two checksums that end the image data of a whole PNG.
-pub type Digest = [u8; 8];
+pub struct Stamp(u64);
 
 impl Stamp {
     /// For a picture that every run is to draw again.
-    pub const PROVISIONAL: Self = Self(None);
+    pub const PROVISIONAL: Self = Self(0);
 
     pub fn of(sources: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
-        let mut hasher = crc32fast::Hasher::new();
-        hasher.update(env!("CARGO_PKG_VERSION").as_bytes());
-        sources.into_iter().for_each(|source| hasher.update(source.as_ref()));
-        Self(Some(hasher.finalize()))
+        let mut hasher = XxHash3_64::new();
+        hasher.write(env!("CARGO_PKG_VERSION").as_bytes());
+        for source in sources {
+            hasher.write(&(source.as_ref().len() as u64).to_le_bytes());
+            hasher.write(source.as_ref());
+        }
+        Self(hasher.finish())
     }
 
-    /// Starts a PNG that bears it.
+    pub fn bytes(self) -> [u8; 8] {
+        self.0.to_le_bytes()
+    }
+
+    /// Starts a PNG that bears this stamp.
     pub fn writer<W: Write>(self, to: W, size: Size) -> Result<png::Writer<W>> {
         let mut encoder = picture::encoder(to, size);
         encoder.add_text_chunk(KEYWORD.into(), self.text())?;
         Ok(encoder.write_header()?)
     }
 
-    /// Whether `path` is a whole PNG that bears it.
+    /// Whether `path` is a whole PNG that bears this stamp.
     pub fn is_on(self, path: &Path) -> bool {
-        let open = || png::Decoder::new(BufReader::new(File::open(path).ok()?)).read_info().ok();
-        digest(path).and_then(|_| open()).is_some_and(|png| {
-            let texts = &png.info().uncompressed_latin1_text;
-            texts.iter().any(|chunk| chunk.keyword == KEYWORD && chunk.text == self.text())
-        })
+        digest(path).is_some_and(|digest| digest[..HEAD_BYTES].ends_with(self.text().as_bytes()))
     }
 
     fn text(self) -> String {
-        self.0.map_or("provisional".into(), |sum| format!("{sum:08x}"))
+        format!("{:0DIGITS$x}", self.0)
     }
 }
 
-/// Stands for the pixels of a PNG without reading them. A missing or cut file has none.
-pub fn digest(path: &Path) -> Option<Digest> {
-    let (mut file, mut tail) = (File::open(path).ok()?, [0; size_of::<Digest>() + END.len()]);
-    file.seek(SeekFrom::End(-(tail.len() as i64))).ok()?;
-    file.read_exact(&mut tail).ok()?;
-    tail.strip_suffix(END)?.try_into().ok()
+/// Whether a file that starts with `head` is a stamped picture, or what is left of a cut one.
+pub fn is_stamped(head: &[u8]) -> bool {
+    let mark = head.get(MARK_OFFSET..).unwrap_or_default();
+    starts_like(head, SIGNATURE) && starts_like(mark, MARK)
+}
+
+/// Whether `bytes` and `start` agree as far as both go.
+pub fn starts_like(bytes: &[u8], start: &[u8]) -> bool {
+    bytes.starts_with(start) || start.starts_with(bytes)
+}
+
+/// The two ends of a stamped picture, which stand for its pixels. A missing or cut file has none.
+pub fn digest(path: &Path) -> Option<Vec<u8>> {
+    // Opening a pipe would wait for a writer.
+    if !path.is_file() {
+        return None;
+    }
+    let mut file = File::open(path).ok()?;
+    let mut ends = vec![0; HEAD_BYTES + TAIL_BYTES];
+    file.read_exact(&mut ends[..HEAD_BYTES]).ok()?;
+    file.seek(SeekFrom::End(-(TAIL_BYTES as i64))).ok()?;
+    file.read_exact(&mut ends[HEAD_BYTES..]).ok()?;
+    (is_stamped(&ends) && ends.ends_with(END)).then_some(ends)
 }

@@ -7,6 +7,7 @@ mod listings;
 #[path = "../../../benilla-data/tests/data/make/mod.rs"]
 mod make;
 mod map;
+mod output;
 mod render;
 mod resume;
 

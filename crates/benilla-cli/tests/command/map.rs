@@ -73,7 +73,7 @@ fn assert_singly_matches_at_once(backend: &str, [size, tiles]: [u32; 2], glow: b
 
 #[test]
 fn tiles_drawn_singly_match_the_area_drawn_at_once() {
-    for size in [256, 257, 1000] {
+    for size in [127, 256, 257, 1000] {
         assert_singly_matches_at_once("cpu", [size, 2], true);
         assert_singly_matches_at_once("cpu", [size, 2], false);
     }
@@ -133,7 +133,7 @@ fn opposite_corners_cost_only_their_own_pictures() {
     let folder = Folder::new();
     write_marked(&folder, [(0, 0), (63, 63)]);
     run(&folder, 0, "map --data . --map Isle -o out --tile-size 128 --backend cpu");
-    assert_eq!(contents(&folder.path("out")).len(), 2 * 6 + 1 + 2);
+    assert_eq!(contents(&folder.path("out")).len(), 2 * 6 + 1 + 2 + 2);
     let top = open(folder.path("out/0/0/0.png"));
     assert_eq!([(0, 0), (127, 127), (64, 64)].map(|at| top[at][3]), [255, 255, 0]);
     run(&folder, 1, "map --data . --map Isle -o big --tile-size 4096 --stitch --backend cpu")

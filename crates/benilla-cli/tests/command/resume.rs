@@ -2,7 +2,12 @@
 
 use std::{fs, process::Stdio};
 
-use super::{Folder, Said, assert_same_files, command, contents, land, map::SQUARE, run};
+use super::{
+    Folder, Said, assert_same_files, command, contents, land,
+    make::{dbc, m2::M2, plain_blp},
+    map::SQUARE,
+    run,
+};
 
 const EXPORT: &str = "map --data . --map Isle --tile-size 33 --backend cpu";
 
@@ -56,13 +61,124 @@ fn a_rerun_draws_only_what_is_missing_or_cut_and_clears_up() {
 
 #[test]
 fn an_edited_tile_is_drawn_again_with_its_neighbours_and_all_above_them() {
-    let folder = exported(&[(10, 10), (11, 10), (13, 10)]);
+    let folder = exported(&[(10, 10), (11, 10), (16, 10)]);
     let mut edited = land::tile(10, 10);
     edited.textures.reverse();
     folder.write(&land::file(10, 10), edited.bytes());
     export(&folder, 0, "-o whole").mentions(&["2 tiles drawn, 1 kept"]);
     export(&folder, 0, "-o fresh --stitch");
     assert_same_files(&folder, "whole", "fresh");
+}
+
+/// Reruns the export in `whole`, which must end as a fresh one does.
+#[track_caller]
+fn assert_rerun_is_fresh(folder: &Folder) {
+    export(folder, 0, "-o whole");
+    export(folder, 0, "-o fresh --stitch");
+    assert_same_files(folder, "whole", "fresh");
+    fs::remove_dir_all(folder.path("fresh")).unwrap();
+}
+
+#[test]
+fn a_rerun_follows_every_kind_of_file_that_was_tried() {
+    let folder = exported(&SQUARE[..1]);
+    let red = plain_blp([250, 0, 0, 255]);
+    folder.write("moss.blp", &red);
+    assert_rerun_is_fresh(&folder);
+    // A name that was tried and not found, which a new archive brings and takes away again.
+    folder.pack("patch-A.mpq", &[("sand_s.blp", &red)]);
+    assert_rerun_is_fresh(&folder);
+    fs::remove_file(folder.path("patch-A.mpq")).unwrap();
+    assert_rerun_is_fresh(&folder);
+    folder.write("sail.m2", M2::triangle("wall.blp").0);
+    assert_rerun_is_fresh(&folder);
+    folder.write("notes.txt", "no tile asks for this");
+    export(&folder, 0, "-o whole").mentions(&["1 kept"]);
+    folder.write("DBFilesClient/Map.dbc", dbc(2, &[7, 1], b"\0Isle\0"));
+    export(&folder, 0, "-o whole").mentions(&["1 tile drawn"]);
+}
+
+#[test]
+fn a_change_that_only_one_shard_has_seen_still_reaches_the_other_tiles() {
+    let folder = exported(&SQUARE);
+    folder.write("moss.blp", plain_blp([250, 0, 0, 255]));
+    export(&folder, 0, "-o whole --shard 1/4").mentions(&["1 tile drawn"]);
+    assert_rerun_is_fresh(&folder);
+}
+
+#[test]
+fn tiles_that_vanish_or_appear_do_so_at_every_zoom_and_in_the_page() {
+    let folder = exported(&[(10, 10), (11, 10), (40, 40)]);
+    land::write(&folder, &[(10, 10), (10, 11)]);
+    assert_rerun_is_fresh(&folder);
+}
+
+#[test]
+fn a_damaged_texture_costs_only_the_tile_that_uses_it() {
+    let folder = Folder::new();
+    land::write(&folder, &SQUARE);
+    let mut first = land::tile(33, 47);
+    first.textures[0] = "rare.blp";
+    folder.write(&land::file(33, 47), first.bytes()).write("rare.blp", "BLP2 and no more");
+    export(&folder, 1, "-o out");
+    export(&folder, 1, "-o out").mentions(&["rare.blp", "1 tile drawn, 3 kept"]);
+}
+
+#[test]
+fn a_damaged_file_of_the_map_is_named_even_when_every_tile_is_kept() {
+    let folder = Folder::new();
+    land::write(&folder, &SQUARE[..1]);
+    folder.write("Textures/moon.blp", "BLP2 and no more");
+    export(&folder, 1, "-o out");
+    export(&folder, 1, "-o out").mentions(&["moon.blp", "1 kept"]);
+}
+
+#[test]
+fn a_rerun_leaves_alone_what_it_did_not_write() {
+    let folder = exported(&[(10, 10), (40, 40)]);
+    let mine = ["whole/6/40/40.png", "whole/5/0/0.png", "whole/stitched.png", "whole/index.html"];
+    for name in mine {
+        folder.write(name, "mine");
+    }
+    land::write(&folder, &[(10, 10)]);
+    export(&folder, 0, "-o whole").mentions(&["index.html was edited"]);
+    export(&folder, 1, "-o whole --stitch").mentions(&["stitched.png", "did not write"]);
+    for name in ["whole/6/10/10.png", "whole/4/2/2.png", "whole/.inputs/10_10"] {
+        folder.write(name, "mine");
+        export(&folder, 1, "-o whole").mentions(&["did not write"]);
+        assert_eq!(fs::read(folder.path(name)).unwrap(), b"mine");
+        fs::remove_file(folder.path(name)).unwrap();
+    }
+    assert!(mine.iter().all(|name| fs::read(folder.path(name)).unwrap() == b"mine"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rerun_does_not_write_through_a_link() {
+    let folder = exported(&SQUARE[..1]);
+    let (tile, elsewhere) = (folder.path("whole/6/33/47.png"), folder.path("keepsake.png"));
+    fs::rename(&tile, &elsewhere).unwrap();
+    std::os::unix::fs::symlink(&elsewhere, &tile).unwrap();
+    let before = fs::read(&elsewhere).unwrap();
+    folder.write("moss.blp", plain_blp([250, 0, 0, 255]));
+    export(&folder, 1, "-o whole").mentions(&["47.png", "did not write"]);
+    assert!(tile.is_symlink() && fs::read(&elsewhere).unwrap() == before);
+}
+
+#[test]
+fn pictures_and_notes_of_an_older_export_are_replaced() {
+    let folder = exported(&SQUARE[..1]);
+    fs::remove_dir_all(folder.path("whole/.inputs")).unwrap();
+    let mut older = Vec::new();
+    let mut encoder = png::Encoder::new(&mut older, 33, 33);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.add_text_chunk("benilla".into(), "0123abcd".into()).unwrap();
+    encoder.write_header().unwrap().write_image_data(&[9; 33 * 33 * 4]).unwrap();
+    for name in ["whole/6/33/47.png", "whole/0/0/0.png", "whole/stitched.png"] {
+        folder.write(name, &older);
+    }
+    folder.write(&format!("whole/.missing/{:08x}", crc32fast::hash(b"a.blp")), "a.blp");
+    assert_rerun_is_fresh(&folder);
 }
 
 #[test]
@@ -81,8 +197,6 @@ fn other_settings_are_refused_and_change_nothing() {
         export(&folder, 1, &format!("-o whole {option}")).mentions(&["other settings", field]);
     }
     run(&folder, 1, "map --data . --map Isle -o whole --backend cpu").mentions(&["33, not 512"]);
-    land::write(&folder, &SQUARE[1..2]);
-    export(&folder, 1, "-o whole").mentions(&["other tiles"]);
     assert!(contents(&folder.path("whole")) == before);
 }
 
@@ -114,6 +228,7 @@ fn an_export_of_version_1_is_resumed_and_a_later_one_is_refused() {
 #[test]
 fn a_bad_tile_is_named_the_rest_finish_and_mending_it_mends_the_export() {
     let folder = exported(&SQUARE);
+    export(&folder, 0, "-o rerun");
     folder.write(&land::file(33, 47), &land::tile(33, 47).bytes()[..50_000]);
     fs::remove_file(folder.path(&land::file(34, 48))).unwrap();
     for tally in ["2 tiles drawn, 0 kept, 2 failed", "0 tiles drawn, 2 kept, 2 failed"] {
@@ -124,6 +239,8 @@ fn a_bad_tile_is_named_the_rest_finish_and_mending_it_mends_the_export() {
         ]);
     }
     assert_eq!(contents(&folder.path("out/6")).len(), 2);
+    export(&folder, 1, "-o rerun --stitch");
+    assert_same_files(&folder, "rerun", "out");
     assert!(folder.path("out/0/0/0.png").exists());
     land::write(&folder, &SQUARE);
     export(&folder, 0, "-o out");

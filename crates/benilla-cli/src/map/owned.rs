@@ -1,0 +1,63 @@
+//! The files that an export knows it wrote. It replaces and removes no others.
+
+use std::{fs, io::ErrorKind, path::Path};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{inputs, stamp};
+use crate::atomic;
+
+/// A kind of file, which is known by its first bytes.
+#[derive(Clone, Copy, Debug)]
+pub enum Owned {
+    Picture,
+    Inputs,
+}
+
+impl Owned {
+    /// Whether `path` is such a file, whole or cut short. A link never is.
+    pub fn is_at(self, path: &Path) -> bool {
+        if !fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_file()) {
+            return false;
+        }
+        atomic::read_start(path, stamp::HEAD_BYTES).is_ok_and(|head| match self {
+            Self::Picture => stamp::is_stamped(&head),
+            Self::Inputs => stamp::starts_like(&head, inputs::HEADER),
+        })
+    }
+
+    /// Refuses a path that holds anything else.
+    pub fn check(self, path: &Path) -> Result<()> {
+        let is_free = fs::symlink_metadata(path).is_err_and(|e| e.kind() == ErrorKind::NotFound);
+        ensure!(
+            is_free || self.is_at(path),
+            "cannot write {}: this export did not write what is there. Move it away and rerun",
+            path.display()
+        );
+        Ok(())
+    }
+
+    /// Makes ready to write `path`: checks it, and makes its folder.
+    pub fn prepare(self, path: &Path) -> Result<()> {
+        let folder = atomic::folder_of(path);
+        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        self.check(path)
+    }
+
+    /// Writes such a file. One that would come out the same is left untouched.
+    pub fn write(self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.prepare(path)?;
+        if fs::read(path).is_ok_and(|earlier| earlier == bytes) {
+            return Ok(());
+        }
+        atomic::write(path, bytes)
+    }
+
+    /// Removes `path` if it is such a file.
+    pub fn remove(self, path: &Path) -> Result<()> {
+        if self.is_at(path) {
+            fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+        Ok(())
+    }
+}
