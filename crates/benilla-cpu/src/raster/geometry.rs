@@ -1,4 +1,4 @@
-//! From a draw to triangles on the screen, sorted into tiles.
+//! From a draw to triangles on the screen.
 
 use std::ops::Range;
 
@@ -7,10 +7,15 @@ use glam::{IVec2, Vec4};
 
 use super::TILE;
 use super::clip::{Outcode, Snapping, Viewport};
-use super::triangle::{Point, area, bounds};
+use super::triangle::{Point, SUBPIXELS, area, bounds};
 use crate::shader::{Quad, Shader, Varying};
 
 const TRIANGLES_PER_JOB: u32 = 1024;
+
+/// A sliver's box is at least this many pixels wide...
+const SLIVER_WIDTH: i64 = 32;
+/// ...and more than this many times its area.
+const SLIVER_RATIO: i64 = 8;
 
 /// What a draw asks of the rasteriser: the fields of a frame's draw, with its indices found, and
 /// the backend's snapping.
@@ -83,16 +88,53 @@ pub struct Triangles<'a> {
     pub points: Vec<Point>,
     /// The vertices' varyings, with the fragment stage that takes them.
     pub fragments: Box<dyn Fragments + 'a>,
-    /// Each triangle once for every tile that its box touches: by tile, then in drawing order.
-    pub binned: Vec<Binned>,
+    /// The triangles that may cover a pixel, in drawing order.
+    pub placed: Vec<Placed>,
+    /// The rows of tiles that they touch between them.
+    pub rows: TileRange,
 }
 
-/// A triangle in a tile.
-pub struct Binned {
-    /// The tile, counting along the rows.
-    pub tile: u32,
+impl Triangles<'_> {
+    /// The corners of one of them.
+    #[inline]
+    pub fn points_of(&self, placed: &Placed) -> [Point; 3] {
+        placed.corners.map(|corner| self.points[corner as usize])
+    }
+}
+
+/// A triangle, with the tiles that its box touches.
+pub struct Placed {
     /// Its vertices, clockwise on the screen. The first is the draw's first.
     pub corners: [u32; 3],
+    pub rows: TileRange,
+    pub columns: TileRange,
+    /// Whether it is wide, and covers little of its box.
+    pub is_sliver: bool,
+}
+
+/// Rows or columns of tiles, with both ends included.
+#[derive(Clone, Copy)]
+pub struct TileRange {
+    pub first: u16,
+    pub last: u16,
+}
+
+impl TileRange {
+    const EMPTY: Self = Self { first: u16::MAX, last: 0 };
+
+    /// The tiles of `side` pixels that hold the pixels from `first` to `last`.
+    fn of_pixels(first: i32, last: i32, side: u32) -> Self {
+        Self { first: (first as u32 / side) as u16, last: (last as u32 / side) as u16 }
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { first: self.first.min(other.first), last: self.last.max(other.last) }
+    }
+
+    #[inline]
+    pub fn contains(self, index: u16) -> bool {
+        self.first <= index && index <= self.last
+    }
 }
 
 /// The fragment stage of any program.
@@ -143,14 +185,14 @@ impl<S: Shader> Drawable for (Draw<'_>, S) {
                 assembly.add_triangle(corners.map(|corner| first + corner), positions);
             }
         }
-        let Assembly { points, varyings, mut binned, .. } = assembly;
-        binned.sort_by_key(|entry| entry.tile);
+        let Assembly { points, varyings, placed, .. } = assembly;
         Triangles {
             pipeline: draw.pipeline,
             discards: shader.discards(),
             points,
             fragments: Box::new((shader, varyings)),
-            binned,
+            rows: placed.iter().fold(TileRange::EMPTY, |rows, placed| rows.union(placed.rows)),
+            placed,
         }
     }
 }
@@ -180,7 +222,7 @@ struct Assembly<V> {
     cull: Cull,
     points: Vec<Point>,
     varyings: Vec<V>,
-    binned: Vec<Binned>,
+    placed: Vec<Placed>,
 }
 
 impl<V: Varying> Assembly<V> {
@@ -191,7 +233,7 @@ impl<V: Varying> Assembly<V> {
             cull: draw.pipeline.cull,
             points: Vec::with_capacity(vertices),
             varyings: Vec::with_capacity(vertices),
-            binned: Vec::new(),
+            placed: Vec::new(),
         }
     }
 
@@ -211,7 +253,7 @@ impl<V: Varying> Assembly<V> {
         if outcodes.into_iter().any(Outcode::needs_clipping) {
             self.add_clipped(corners, positions.map(|&(position, _)| position));
         } else {
-            self.bin(corners);
+            self.place(corners);
         }
     }
 
@@ -224,26 +266,28 @@ impl<V: Varying> Assembly<V> {
             self.add_vertex((corner.position.as_vec4(), varyings));
         }
         for last in first + 2..self.points.len() as u32 {
-            self.bin([first, last - 1, last]);
+            self.place([first, last - 1, last]);
         }
     }
 
     #[inline]
-    fn bin(&mut self, [a, b, c]: [u32; 3]) {
+    fn place(&mut self, [a, b, c]: [u32; 3]) {
         let at = [a, b, c].map(|corner| self.points[corner as usize].at);
         let last_pixel = IVec2::new(self.size.width as i32, self.size.height as i32) - 1;
         let Some([first, last]) = bounds(at, [IVec2::ZERO, last_pixel]) else { return };
-        let corners = match area(at[0], at[1], at[2]) {
+        let twice_area = area(at[0], at[1], at[2]);
+        let corners = match twice_area {
             ..=-1 => [a, c, b],
             1.. if self.cull == Cull::None => [a, b, c],
             _ => return,
         };
-        let (first, last) = (first.as_uvec2(), last.as_uvec2());
-        let columns = self.size.width.div_ceil(TILE.width);
-        for row in first.y / TILE.height..last.y / TILE.height + 1 {
-            for column in first.x / TILE.width..last.x / TILE.width + 1 {
-                self.binned.push(Binned { tile: row * columns + column, corners });
-            }
-        }
+        let [width, height] = (last - first + 1).to_array().map(i64::from);
+        let pixels = twice_area.abs() / i64::from(2 * SUBPIXELS * SUBPIXELS);
+        self.placed.push(Placed {
+            corners,
+            rows: TileRange::of_pixels(first.y, last.y, TILE.height),
+            columns: TileRange::of_pixels(first.x, last.x, TILE.width),
+            is_sliver: width >= SLIVER_WIDTH && pixels * SLIVER_RATIO < width * height,
+        });
     }
 }

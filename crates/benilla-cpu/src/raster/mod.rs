@@ -1,10 +1,11 @@
 //! The rasteriser.
 //!
-//! Draws are cut into [`Job`]s, whose triangles are shaded at the vertices, clipped and sorted
-//! into tiles, all in parallel. Then the rows of tiles are filled in parallel, each tile taking
-//! its triangles in the order in which they were drawn. No pixel has two writers and no sum has
-//! two orders, so threads cannot change a byte.
+//! Draws are cut into [`Job`]s, whose triangles are shaded at the vertices and clipped, all in
+//! parallel. Then the rows of tiles are filled in parallel: each row sorts the triangles that
+//! cross it into its tiles, and each tile takes them in the order in which they were drawn. No
+//! pixel has two writers and no sum has two orders, so threads cannot change a byte.
 
+mod bins;
 mod blend;
 mod clip;
 mod geometry;
@@ -16,10 +17,10 @@ mod triangle;
 use benilla_frame::frame::Size;
 use rayon::prelude::*;
 
+use bins::Bins;
 pub use clip::Snapping;
 pub use geometry::{Draw, Drawable};
 use geometry::{Job, Triangles};
-use tile::Tile;
 
 /// The longest side of a target.
 pub const MAX_SIDE: u32 = 16_384;
@@ -55,15 +56,7 @@ pub fn render(mut target: Target, mut clear: Option<[u8; 4]>, draws: &[Box<dyn D
 }
 
 fn fill(target: &mut Target, clear: Option<[u8; 4]>, wave: &[Triangles]) {
-    let Size { width, height } = target.size;
-    let columns = width.div_ceil(TILE.width) as usize;
-    let mut bins = vec![Vec::new(); columns * height.div_ceil(TILE.height) as usize];
-    for triangles in wave {
-        for run in triangles.binned.chunk_by(|a, b| a.tile == b.tile) {
-            bins[run[0].tile as usize].push((triangles, run));
-        }
-    }
-
+    let width = target.size.width;
     let band = (width * TILE.height) as usize;
     let mut depths = target.depth.as_deref_mut().map(|depth| depth.chunks_mut(band));
     let bands = target.color.chunks_mut(band).map(|color| Target {
@@ -71,18 +64,14 @@ fn fill(target: &mut Target, clear: Option<[u8; 4]>, wave: &[Triangles]) {
         color,
         depth: depths.as_mut().and_then(Iterator::next),
     });
-    let bands: Vec<_> = bands.zip(bins.chunks(columns)).zip(0..).collect();
-    bands.into_par_iter().with_max_len(1).for_each(|((mut band, bins), row)| {
+    let bands: Vec<_> = bands.collect();
+    let new_bins = || Bins::new(width);
+    bands.into_par_iter().enumerate().with_max_len(1).for_each_init(new_bins, |bins, numbered| {
+        let (row, mut band) = numbered;
         if let Some(color) = clear {
             band.color.fill(color);
             band.depth.iter_mut().for_each(|depth| depth.fill(0.0));
         }
-        for (runs, column) in bins.iter().zip(0..).filter(|(runs, _)| !runs.is_empty()) {
-            let mut tile = Tile::load(&band, [column * TILE.width, row * TILE.height]);
-            for &(triangles, run) in runs {
-                run.iter().for_each(|entry| tile.draw(triangles, entry.corners));
-            }
-            tile.store(&mut band);
-        }
+        bins.fill(&mut band, row as u16, wave);
     });
 }

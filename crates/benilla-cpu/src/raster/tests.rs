@@ -110,6 +110,32 @@ fn a_mesh_covers_each_pixel_once() {
 }
 
 #[test]
+fn slivers_cover_each_pixel_once_at_any_slope() {
+    // Each grid is cut into strips that are a tenth of a pixel wide and longer than the picture.
+    for degrees in [0.0_f32, 3.0, 24.0, 45.0, 89.0, 90.0, 156.0] {
+        let along = Vec2::from_angle(degrees.to_radians());
+        let corner = |strip: u32, end: f32| {
+            let at = vec2(75.0, 33.0) + along * end + along.perp() * (strip as f32 / 10.0 - 90.0);
+            (at_pixel(at), Vec4::splat(1.0 / 255.0))
+        };
+        let ends = [(0, -90.0), (0, 90.0), (1, 90.0), (0, -90.0), (1, 90.0), (1, -90.0)];
+        let mesh = (0..1800).flat_map(|strip| ends.map(|(next, end)| corner(strip + next, end)));
+        let picture = draw([0; 4], [colored(Blend::Add, Depth::OFF, mesh)]);
+        assert_eq!(uniform(&picture), [1, 1, 1, 0], "at {degrees}°");
+    }
+}
+
+#[test]
+fn a_row_that_overflows_its_bins_keeps_the_order_of_drawing() {
+    let line =
+        |color| [(0.0, 0.1), (400.0, 0.5), (0.0, 0.9)].map(|at| (at_pixel(at.into()), color));
+    let mut mesh = line(RED).repeat(30_000);
+    mesh.extend(line(GREEN));
+    let picture = draw([0; 4], [colored(Blend::Replace, Depth::SOLID, mesh)]);
+    assert_eq!(uniform(&picture[..SIZE.width as usize]), [0, 255, 0, 255]);
+}
+
+#[test]
 fn centres_on_top_and_left_edges_are_inside() {
     let corner = |x, y| (at_pixel(vec2(2.5 + 2.0 * x as f32, 1.5 + y as f32)), RED);
     let picture = draw([0; 4], [colored(Blend::Replace, Depth::OFF, grid(1, corner))]);

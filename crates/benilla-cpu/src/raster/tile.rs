@@ -8,7 +8,7 @@ use benilla_frame::frame::{Blend, Depth};
 use glam::{BVec4A, IVec2, Vec4};
 
 use super::blend::blend;
-use super::geometry::{Fragments, Triangles};
+use super::geometry::{Fragments, Placed, Triangles};
 use super::triangle::{Triangle, Weights, bounds};
 use super::{TILE, Target};
 use crate::unorm;
@@ -136,8 +136,9 @@ impl<'a> Tile<'a> {
     }
 
     /// Draws the part of a triangle that lies in this tile.
-    pub fn draw(&mut self, triangles: &'a Triangles, corners: [u32; 3]) {
-        let points = corners.map(|corner| triangles.points[corner as usize]);
+    pub fn draw(&mut self, triangles: &'a Triangles, placed: &Placed) {
+        let corners = placed.corners;
+        let points = triangles.points_of(placed);
         let Some([first, last]) = bounds(points.map(|point| point.at), self.bounds) else { return };
         let origin = first & !1;
         let triangle = Triangle::new(points, origin);
@@ -152,7 +153,14 @@ impl<'a> Tile<'a> {
             let mut coverage = row_coverage;
             row_coverage.step(IVec2::new(0, 2));
             let quads = &mut self.quads[(y - self.bounds[0].y) as usize / 2];
-            for x in (origin.x..last.x + 1).step_by(2) {
+            let mut pixels_along = origin.x..last.x + 1;
+            if placed.is_sliver {
+                let [left, right] = triangle.reach(y - origin.y, y - origin.y + 1);
+                let skipped = left.clamp(0, TILE.width as i32) & !1;
+                coverage.step(IVec2::new(skipped, 0));
+                pixels_along = origin.x + skipped..last.x.min(origin.x + right) + 1;
+            }
+            for x in pixels_along.step_by(2) {
                 let mut mask = coverage.mask();
                 coverage.step(IVec2::new(2, 0));
                 if mask == 0 {

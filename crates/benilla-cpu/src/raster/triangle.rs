@@ -2,6 +2,8 @@
 
 use glam::{IVec2, IVec4, Vec4};
 
+use super::MAX_SIDE;
+
 /// Steps in a pixel: vertices snap to 8 sub-pixel bits.
 pub const SUBPIXELS: i32 = 256;
 
@@ -50,7 +52,7 @@ impl Plane {
 }
 
 /// A clockwise triangle, measured from the centre of one pixel. Offsets from that pixel must stay
-/// within a tile.
+/// within a tile, except in [`Triangle::reach`].
 pub struct Triangle {
     points: [Point; 3],
     /// For each corner, the area that the pixel makes with the opposite edge...
@@ -86,6 +88,27 @@ impl Triangle {
             IVec4::new(area, area + slope.x, area + slope.y, area + slope.x + slope.y)
         };
         Coverage { edges: [edge(0), edge(1), edge(2)], slopes: self.slopes }
+    }
+
+    /// The leftmost and rightmost pixels that it may cover in the rows from `top` to `bottom`, all
+    /// as offsets from the origin. It covers none if the left lies past the right.
+    pub fn reach(&self, top: i32, bottom: i32) -> [i32; 2] {
+        let limit = i64::from(MAX_SIDE);
+        let mut left = -limit;
+        let mut right = limit;
+        for (area, slope) in self.areas.into_iter().zip(self.slopes) {
+            let per_column = i64::from(slope.x) * i64::from(SUBPIXELS);
+            let per_row = i64::from(slope.y) * i64::from(SUBPIXELS);
+            // Each edge is judged in the row that lies farthest on its inner side.
+            let row = if slope.y > 0 { bottom } else { top };
+            let area = area + per_row * i64::from(row);
+            match per_column {
+                1.. => left = left.max(-area.div_euclid(per_column)),
+                ..0 => right = right.min(area.div_euclid(-per_column)),
+                0 => {}
+            }
+        }
+        [left.min(limit) as i32, right.max(-limit) as i32]
     }
 
     /// Its depth.

@@ -1,0 +1,70 @@
+//! Sorts triangles into the tiles of one row, and has those tiles drawn.
+
+use glam::IVec2;
+
+use super::geometry::{Placed, Triangles};
+use super::tile::Tile;
+use super::triangle::Triangle;
+use super::{TILE, Target};
+
+/// Pairs of a triangle and a tile that wait at once. It bounds memory, however large they are.
+const CAPACITY: usize = 1 << 16;
+
+/// For each tile of a row, the triangles that are still to be drawn in it, in drawing order.
+pub struct Bins<'a> {
+    tiles: Vec<Vec<(&'a Triangles<'a>, &'a Placed)>>,
+    waiting: usize,
+}
+
+impl<'a> Bins<'a> {
+    /// Empty bins for a target of this width.
+    pub fn new(width: u32) -> Self {
+        Self { tiles: vec![Vec::new(); width.div_ceil(TILE.width) as usize], waiting: 0 }
+    }
+
+    /// Draws the part of `wave` that lies in `band`, which is row `row` of the tiles.
+    pub fn fill(&mut self, band: &mut Target, row: u16, wave: &'a [Triangles<'a>]) {
+        for triangles in wave.iter().filter(|triangles| triangles.rows.contains(row)) {
+            for placed in triangles.placed.iter().filter(|placed| placed.rows.contains(row)) {
+                self.add(triangles, placed, row);
+                if self.waiting >= CAPACITY {
+                    self.draw(band, row);
+                }
+            }
+        }
+        self.draw(band, row);
+    }
+
+    #[inline]
+    fn add(&mut self, triangles: &'a Triangles<'a>, placed: &'a Placed, row: u16) {
+        let mut first = i32::from(placed.columns.first);
+        let mut last = i32::from(placed.columns.last);
+        // A long triangle can miss most of the tiles of its box.
+        if last - first >= 2 {
+            let origin = IVec2::new(0, i32::from(row) * TILE.height as i32);
+            let triangle = Triangle::new(triangles.points_of(placed), origin);
+            let [left, right] = triangle.reach(0, TILE.height as i32 - 1);
+            first = first.max(left.div_euclid(TILE.width as i32));
+            last = last.min(right.div_euclid(TILE.width as i32));
+        }
+        for column in first..last + 1 {
+            self.tiles[column as usize].push((triangles, placed));
+            self.waiting += 1;
+        }
+    }
+
+    /// Draws what is waiting, and empties the bins.
+    fn draw(&mut self, band: &mut Target, row: u16) {
+        for (bin, column) in self.tiles.iter_mut().zip(0..) {
+            if bin.is_empty() {
+                continue;
+            }
+            let mut tile = Tile::load(band, [column * TILE.width, u32::from(row) * TILE.height]);
+            for (triangles, placed) in bin.drain(..) {
+                tile.draw(triangles, placed);
+            }
+            tile.store(band);
+        }
+        self.waiting = 0;
+    }
+}
