@@ -2,6 +2,7 @@
 
 mod cipher;
 mod codec;
+mod hash_table;
 
 use std::{
     fmt,
@@ -12,6 +13,7 @@ use std::{
 };
 
 use cipher::{Use, decrypt, hash};
+use hash_table::HashTable;
 
 use super::span::Fields;
 use crate::{Error, Name, Result, Source, files::source, limits, name::printable};
@@ -24,14 +26,11 @@ const ONE_SECTOR: u32 = 0x0100_0000;
 const DELETION: u32 = 0x0200_0000;
 const EXISTS: u32 = 0x8000_0000;
 
-/// The block number of a hash slot that was never used, which ends a search.
-const NEVER_USED: u32 = u32::MAX;
-
 /// An open archive. Only its two tables are held in memory.
 pub struct Archive {
     disk: Disk,
     sector_size: usize,
-    slots: Vec<u8>,
+    slots: HashTable,
     blocks: Vec<u8>,
 }
 
@@ -74,23 +73,13 @@ impl Archive {
             decrypt(&mut bytes, hash(&format!("({place})").into(), Use::Key));
             Ok::<_, Error>(bytes)
         };
-        let (slots, blocks) = (table("hash table", 16)?, table("block table", 20)?);
-        let archive = Self { disk, sector_size, slots, blocks };
-        archive.check_slots(header.at(16))?;
-        Ok(archive)
-    }
-
-    /// One wrong byte garbles the rest of an encrypted table, which would hide files in silence.
-    fn check_slots(&self, offset: u32) -> Result<()> {
-        let blocks = self.blocks.len() / 16;
-        let numbers = self.slots.as_chunks::<16>().0.iter().map(|slot| slot.at::<u32>(12));
-        match numbers.filter(|&number| number < NEVER_USED - 1).find(|&n| n as usize >= blocks) {
-            Some(number) => {
-                let problem = format!("it names block {number} of {blocks}");
-                Err(self.disk.damaged("the hash table", offset.into(), problem))
-            }
-            None => Ok(()),
+        let slots = HashTable::new(&table("hash table", 16)?);
+        let blocks = table("block table", 20)?;
+        if slots.is_garbled(blocks.len() / 16) {
+            let problem = format!("it names blocks past the {} there are", blocks.len() / 16);
+            return Err(disk.damaged("the hash table", header.at::<u32>(16).into(), problem));
         }
+        Ok(Self { disk, sector_size, slots, blocks })
     }
 
     /// Reads a file, unless it is absent or marked as deleted.
@@ -108,18 +97,8 @@ impl Archive {
 
     /// The entry for `name`: the one for every language, or failing that the first.
     pub(crate) fn find(&self, name: &Name) -> Option<Block> {
-        let slots = self.slots.as_chunks::<16>().0;
-        let home = (hash(name, Use::Slot) as usize).checked_rem(slots.len())?;
-        let check = [hash(name, Use::CheckA), hash(name, Use::CheckB)];
-        (slots[home..].iter().chain(&slots[..home]))
-            .take_while(|slot| slot.at::<u32>(12) != NEVER_USED)
-            .filter(|slot| slot.at::<[u32; 2]>(0) == check)
-            .filter_map(|slot| {
-                let block = self.blocks.as_chunks().0.get(slot.at::<u32>(12) as usize)?;
-                Some((slot.at::<u16>(8) != 0, Block::new(block)))
-            })
-            .min_by_key(|&(localised, _)| localised)
-            .map(|(_, block)| block)
+        let blocks = self.blocks.as_chunks().0;
+        self.slots.find(name, blocks.len()).map(|number| Block::new(&blocks[number]))
     }
 
     pub(crate) fn unpack(&self, name: &Name, block: Block) -> Result<Source> {
