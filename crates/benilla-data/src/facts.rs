@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, fs::File, io::Read, path::Path};
 
 use benilla_frame::Bounds;
-use benilla_math::{grid::TileId, terrain, wmo::is_interior};
+use benilla_math::{grid::TileId, terrain};
 use serde::Serialize;
 
 use crate::{
@@ -153,7 +153,7 @@ pub struct ModelFacts {
 }
 
 /// Of a WMO's root.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct BuildingFacts {
     /// Its group files.
     pub groups: usize,
@@ -225,8 +225,10 @@ impl Facts {
             Format::Blp => Self::Blp(texture(Image::from_blp(&source)?)),
             Format::Tga => Self::Tga(texture(Image::from_tga(&source)?)),
             Format::M2 => Self::M2(model(&M2::parse(&source)?)?),
-            Format::Wmo => Self::Wmo(building(&Root::parse(&source)?)?),
-            Format::WmoGroup => Self::WmoGroup(group(&GroupFile::parse(&source)?)?),
+            // The game ships stubs of zero bytes.
+            Format::Wmo if source.bytes().is_empty() => Self::Wmo(BuildingFacts::default()),
+            Format::Wmo => Self::Wmo(building(&Root::parse(&source)?)),
+            Format::WmoGroup => Self::WmoGroup(group(&GroupFile::parse(&source)?)),
             Format::Dbc => {
                 let table = Dbc::parse(source)?;
                 Self::Dbc { rows: table.rows().len(), columns: table.columns() }
@@ -277,6 +279,7 @@ fn texture(Image { width, height, encoding, alpha_bits, levels }: Image) -> Text
 fn tile(adt: &Adt) -> Result<TileFacts> {
     let (place, depth): (TileId, _) = (adt.place()?, adt.alpha_depth(None)?);
     let chunks = adt.chunks(depth, |_| white())?;
+    adt.flaws.check()?;
     let heights = || chunks.iter().flat_map(|chunk| chunk.heights);
     let name = |placement: &Placement| placement.name.clone();
     Ok(TileFacts {
@@ -315,11 +318,11 @@ fn model(m2: &M2) -> Result<ModelFacts> {
     })
 }
 
-fn building(root: &Root) -> Result<BuildingFacts> {
+fn building(root: &Root) -> BuildingFacts {
     let materials = root.count::<64>(b"MOMT");
     // A batch names its material in a byte.
-    let textures = (0..materials.min(256)).filter_map(|index| root.texture(index).transpose());
-    Ok(BuildingFacts {
+    let textures = (0..materials.min(256)).filter_map(|index| root.texture(index).ok()?);
+    BuildingFacts {
         groups: root.groups,
         materials,
         lights: root.lights.len(),
@@ -327,24 +330,23 @@ fn building(root: &Root) -> Result<BuildingFacts> {
         doodad_sets: root.doodad_sets().len(),
         portals: root.count::<20>(b"MOPT"),
         bounds: corners(root.bounds()),
-        skybox: root.skybox()?,
-        textures: distinct(textures.collect::<Result<Vec<_>>>()?),
-    })
+        skybox: root.skybox().ok().flatten(),
+        textures: distinct(textures),
+    }
 }
 
-fn group(group: &GroupFile) -> Result<GroupFacts> {
-    let batches = group.batches()?;
-    Ok(GroupFacts {
+fn group(group: &GroupFile) -> GroupFacts {
+    GroupFacts {
         flags: group.flags(),
-        interior: is_interior(group.flags()),
-        vertices: group.vertices.len(),
-        triangles: batches.iter().map(|(indices, _)| indices.len() / 3).sum(),
-        batches: batches.len(),
+        interior: group.is_interior(),
+        vertices: group.vertex_count(),
+        triangles: group.batches.iter().map(|batch| batch.indices.len() / 3).sum(),
+        batches: group.batches.len(),
         batch_counts: group.batch_counts(),
         lights: group.lights().len(),
         doodads: group.doodads().len(),
         colors: group.has(b"MOCV"),
         liquid: group.has(b"MLIQ"),
         bounds: corners(group.bounds()),
-    })
+    }
 }

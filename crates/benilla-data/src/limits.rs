@@ -31,6 +31,16 @@ pub const OBJECTS: usize = 1 << 17;
 /// Groups in a WMO, whose files are numbered in three digits.
 pub const GROUPS: usize = 1000;
 
+/// Bytes in the group files of one WMO together.
+pub const BUILDING_BYTES: usize = 256 << 20;
+
+/// Vertices, indices and points of liquid in the groups of one WMO together. A capital has about
+/// three million.
+pub const BUILDING_ELEMENTS: usize = 12 << 20;
+
+/// Batches in the groups of one WMO together.
+pub const BUILDING_BATCHES: usize = 1 << 17;
+
 /// Textures that one tile or model names.
 pub const TEXTURES: usize = 4096;
 

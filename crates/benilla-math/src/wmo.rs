@@ -83,7 +83,7 @@ pub enum Surface {
     /// In an exterior group: lit, with no use of vertex colours.
     #[default]
     Exterior,
-    /// In an exterior group, with the unlit flag: the texel alone.
+    /// The texel alone: in an exterior group with the unlit flag, or baked with no vertex colours.
     Unlit,
     /// In a room's first count of batches: lit or baked, by the vertex alpha.
     Transition,
@@ -113,6 +113,16 @@ impl Surface {
             Self::Baked
         } else {
             Self::Interior
+        }
+    }
+
+    /// The kind to use in a group that has no vertex colours, whose vertices are opaque white.
+    ///
+    /// That alpha would brighten a baked batch five times. The game draws its texel alone.
+    pub const fn without_colors(self) -> Self {
+        match self {
+            Self::Baked => Self::Unlit,
+            other => other,
         }
     }
 

@@ -2,12 +2,16 @@
 
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
-use benilla_frame::{Building, BuildingDesc};
+use benilla_frame::{Building, BuildingDesc, Model};
 
 use super::Assets;
 use crate::{
     Error, Name, Result, Source, Warning,
-    formats::wmo::{Doodad, GroupFile, Light, Root, SharedCells},
+    formats::{
+        span::{Budget, Flaws},
+        wmo::{Doodad, GroupFile, Light, Root, SharedCells},
+    },
+    limits,
 };
 
 /// A building, with what stands in it. Everything is in model space.
@@ -15,8 +19,9 @@ use crate::{
 pub(crate) struct Wmo {
     pub building: Building,
     pub lights: Vec<Light>,
-    /// Those that a group lists, by their place in the root.
-    furniture: BTreeMap<usize, Furniture>,
+    /// Those that a group lists, by their place in the root. One that cannot be read is an error
+    /// only where its set is shown.
+    furniture: BTreeMap<usize, Result<Furniture>>,
     sets: Vec<Range<usize>>,
 }
 
@@ -24,14 +29,29 @@ pub(crate) struct Wmo {
 pub(crate) struct Furniture {
     pub doodad: Doodad,
     /// The lights of its room, or `None` out of doors.
-    pub room: Option<Arc<[Light]>>,
+    pub room: Room,
 }
 
+type Room = Option<Arc<[Light]>>;
+
 impl Wmo {
-    /// A group that is missing or damaged is reported, and the rest make the building.
+    /// A group that is missing or damaged is reported, and the rest make the building. A root or a
+    /// group of zero bytes is one of the game's stubs, and holds nothing.
     pub fn load(assets: &Assets, name: &Name, source: &Source) -> Result<Self> {
+        let origin = source.origin();
+        let build = |desc| Building::new(desc).map_err(Error::refused(origin));
+        if source.bytes().is_empty() {
+            let building = build(BuildingDesc::default())?;
+            let furniture = BTreeMap::new();
+            return Ok(Self { building, lights: Vec::new(), furniture, sets: Vec::new() });
+        }
+
         let root = Root::parse(source)?;
-        let (mut groups, mut furniture) = (Vec::new(), BTreeMap::new());
+        let bytes = Budget::new("bytes in its groups", limits::BUILDING_BYTES);
+        let elements = Budget::new("vertices and indices", limits::BUILDING_ELEMENTS);
+        let batches = Budget::new("batches", limits::BUILDING_BATCHES);
+        let mut groups = Vec::new();
+        let mut rooms = BTreeMap::new();
         let mut shared = SharedCells::default();
         for number in 0..root.groups {
             let name = name.with_ending(&format!("_{number:03}.wmo"));
@@ -39,49 +59,78 @@ impl Wmo {
                 assets.warn(Warning::MissingGroup(name));
                 continue;
             }
-            groups.extend(assets.read(&name, |source| {
-                let file = GroupFile::parse(source)?;
-                furnish(&root, &file, source.origin(), &mut furniture)?;
-                file.into_group(&root, &mut shared, |name| assets.texture(name))
-            }));
-        }
-        let skybox = root.skybox()?.map(super::model_file).and_then(|name| {
-            let skybox = assets.find_model(&name);
-            if skybox.is_none() {
-                assets.warn(Warning::MissingSkybox(name));
+            let Some(source) = assets.keep(assets.files().read(&name)).flatten() else { continue };
+            if source.bytes().is_empty() {
+                continue;
             }
-            skybox
-        });
-        let building = Building::new(BuildingDesc { groups, skybox });
-        let building = building.map_err(Error::refused(source.origin()))?;
+            bytes.spend(origin, source.bytes().len())?;
+            let Some(file) = assets.keep(GroupFile::parse(&source)) else { continue };
+            elements.spend(origin, file.mesh_elements())?;
+            batches.spend(origin, file.batches.len())?;
+
+            assets.keep(note_rooms(&root, &file, source.origin(), &mut rooms));
+            let flaws = Flaws::default();
+            let group = file.into_group(&root, &mut shared, &flaws, |name| assets.texture(name));
+            groups.extend(assets.keep(group));
+            assets.keep(flaws.check());
+        }
+
+        // Where no group asks for a skybox, MOSB may hold anything.
+        let is_shown = groups.iter().any(|group| group.shows_skybox);
+        let skybox = if is_shown { skybox(assets, &root) } else { None };
+        let mut furniture = BTreeMap::new();
+        for (index, room) in rooms {
+            furniture.insert(index, root.doodad(index).map(|doodad| Furniture { doodad, room }));
+        }
+        let building = build(BuildingDesc { groups, skybox })?;
         Ok(Self { building, sets: root.doodad_sets(), lights: root.lights, furniture })
     }
 
-    /// The doodads of set 0 and of `set`.
-    pub fn furniture(&self, set: usize) -> impl Iterator<Item = &Furniture> {
-        let shown = move |index: &usize| {
-            [0, set].iter().any(|&set| self.sets.get(set).is_some_and(|set| set.contains(index)))
-        };
-        self.furniture.iter().filter(move |(index, _)| shown(index)).map(|(_, piece)| piece)
+    /// The doodads of set 0 and of `set`. The first that cannot be read is reported.
+    pub fn furniture(&self, assets: &Assets, set: usize) -> impl Iterator<Item = &Furniture> {
+        let holds = |set: usize, index| self.sets.get(set).is_some_and(|set| set.contains(index));
+        let flaws = Flaws::default();
+        let mut shown = Vec::new();
+        for (index, piece) in &self.furniture {
+            if holds(0, index) || holds(set, index) {
+                shown.extend(flaws.note(piece.as_ref().map_err(Error::clone)));
+            }
+        }
+        assets.keep(flaws.check());
+        shown.into_iter()
     }
 }
 
-/// Adds a group's doodads. One that several groups list belongs to the first.
-fn furnish(
+fn skybox(assets: &Assets, root: &Root) -> Option<Model> {
+    let name = super::model_file(assets.keep(root.skybox())??);
+    let skybox = assets.find_model(&name);
+    if skybox.is_none() {
+        assets.warn(Warning::MissingSkybox(name));
+    }
+    skybox
+}
+
+/// Notes the room of each doodad that a group lists.
+///
+/// One exterior group puts a doodad out of doors, whatever else lists it. Of several rooms, the
+/// first lights it.
+fn note_rooms(
     root: &Root,
     group: &GroupFile,
     origin: &str,
-    furniture: &mut BTreeMap<usize, Furniture>,
+    rooms: &mut BTreeMap<usize, Room>,
 ) -> Result<()> {
-    let interior = benilla_math::wmo::is_interior(group.flags());
-    root.pairs.spend(origin, group.lights().len().saturating_mul(group.doodads().len().max(1)))?;
-    let lights = group.lights().filter_map(|index| root.lights.get(index).copied());
-    let room: Option<Arc<[Light]>> = interior.then(|| lights.collect());
+    let mut room = None;
+    if group.is_interior() && group.doodads().len() > 0 {
+        root.pairs.spend(origin, group.lights().len().saturating_mul(group.doodads().len()))?;
+        room = Some(group.lights().filter_map(|index| root.lights.get(index).copied()).collect());
+    }
     // Tools that drop doodads leave the groups' references behind.
     let count = root.count::<40>(b"MODD");
     for index in group.doodads().filter(|&index| index < count) {
-        let doodad = root.doodad(index)?;
-        furniture.entry(index).or_insert(Furniture { doodad, room: room.clone() });
+        if room.is_none() || !rooms.contains_key(&index) {
+            rooms.insert(index, room.clone());
+        }
     }
     Ok(())
 }

@@ -51,7 +51,15 @@ impl Dbc {
         if rows > 0 && (columns == 0 || columns > row_size) {
             return Err(body.damaged(format_args!("{row_size} bytes are not {columns} columns")));
         }
-        file.part("the strings", HEADER + body.bytes.len(), string_size)?;
+        // A string block that declares too much is clamped, unless it ends inside a string.
+        let strings_start = HEADER + body.bytes.len();
+        let ends_whole = match file.skip(strings_start).bytes.last() {
+            Some(&last) => last == 0,
+            None => string_size <= 1,
+        };
+        if !ends_whole {
+            file.part("the strings", strings_start, string_size)?;
+        }
         Ok(Self { source, rows, columns, row_size, string_size })
     }
 
@@ -118,6 +126,10 @@ impl Row<'_> {
 
     /// The string that a column points to.
     pub fn name(&self, column: usize) -> Result<Name> {
-        self.strings.name(self.u32(column) as usize)
+        let offset = self.u32(column) as usize;
+        if offset > 0 {
+            self.strings.part("the strings", 0, offset.saturating_add(1))?;
+        }
+        self.strings.name(offset)
     }
 }

@@ -2,6 +2,7 @@
 //! anything is allocated for it.
 
 pub(crate) mod adt;
+mod chunks;
 pub mod dbc;
 mod format;
 pub(crate) mod m2;
@@ -14,6 +15,9 @@ pub(crate) mod wdt;
 pub(crate) mod wmo;
 
 pub use format::Format;
+
+/// What a drawn texture is called if its file gives it no name. It is missing, like any other.
+const UNNAMED_TEXTURE: &str = "(unnamed)";
 
 /// What a batch with no texture samples.
 pub(crate) fn white() -> benilla_frame::Texture {

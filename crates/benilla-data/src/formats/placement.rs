@@ -13,6 +13,16 @@ pub(crate) enum Kind {
     Doodad,
 }
 
+impl Kind {
+    /// The bytes of one record of its table.
+    pub fn record_size(self) -> usize {
+        match self {
+            Self::Wmo => 64,
+            Self::Doodad => 36,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Placement {
     pub kind: Kind,
@@ -32,27 +42,21 @@ impl Placement {
         (self.kind, self.id)
     }
 
-    /// Reads a whole table. `name` resolves a record's name index.
-    pub fn table(
+    /// Reads the record that `place` starts with. `name` resolves its name index.
+    pub fn read(
         kind: Kind,
-        table: Span,
+        place: Span,
         origin: Origin,
         name: impl Fn(usize) -> Result<Name>,
-    ) -> Result<Vec<Self>> {
-        let size = if kind == Kind::Wmo { 64 } else { 36 };
-        let count = table.limit("placements", table.bytes.len() / size, crate::limits::OBJECTS)?;
-        let read = |index: usize| {
-            let place = table.skip(index * size);
-            let record = place.nth::<36>(0)?;
-            let (scale, set) = match kind {
-                Kind::Wmo => (1.0, place.nth::<64>(0)?.short(58)),
-                Kind::Doodad => (doodad_scale(record.at(32)), 0),
-            };
-            let (position, angles) =
-                (place.position(record.at(8))?, place.position(record.at(20))?);
-            let transform = origin.transform(position, angles, scale);
-            Ok(Self { kind, id: record.at(4), name: name(record.long(0))?, transform, set })
+    ) -> Result<Self> {
+        let record = place.record::<36>("a placement", 0)?;
+        let (scale, set) = match kind {
+            Kind::Wmo => (1.0, place.record::<64>("a placement", 0)?.short(58)),
+            Kind::Doodad => (doodad_scale(record.at(32)), 0),
         };
-        (0..count).map(read).collect()
+        let position = place.position(record.at(8))?;
+        let angles = place.position(record.finite(20).into())?;
+        let transform = origin.transform(position, angles, scale);
+        Ok(Self { kind, id: record.at(4), name: name(record.long(0))?, transform, set })
     }
 }

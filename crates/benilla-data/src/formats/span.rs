@@ -1,6 +1,9 @@
 //! Bounds-checked reading, for every format.
 
-use std::{cell::Cell, fmt};
+use std::{
+    cell::{Cell, OnceCell},
+    fmt,
+};
 
 use benilla_math::color::Rgb8;
 use bytemuck::Pod;
@@ -131,6 +134,11 @@ impl<'a> Span<'a> {
         Self { bytes, place: Place::Named(place), ..*self }
     }
 
+    /// The same bytes, named as the data of a `tag` chunk.
+    pub fn renamed_as_chunk(&self, tag: [u8; 4]) -> Self {
+        Self { place: Place::Chunk(tag), ..*self }
+    }
+
     /// The record at `offset`.
     pub fn record<const N: usize>(
         &self,
@@ -158,7 +166,8 @@ impl<'a> Span<'a> {
                 self.damaged(format_args!("a name starts {offset} bytes into its {length}"))
             );
         };
-        let length = rest.iter().position(|&byte| byte == 0).unwrap_or(rest.len());
+        let searched = rest.iter().take(limits::NAME_BYTES + 1);
+        let length = searched.take_while(|&&byte| byte != 0).count();
         Ok(rest[..self.limit("bytes in a name", length, limits::NAME_BYTES)?].into())
     }
 
@@ -178,9 +187,14 @@ impl<'a> Span<'a> {
     }
 
     /// The tag and the declared size of the chunk that starts at `offset`.
-    fn chunk_header(&self, offset: usize) -> Result<([u8; 4], usize)> {
+    pub fn chunk_header(&self, offset: usize) -> Result<([u8; 4], usize)> {
         let header = self.record::<8>("a chunk header", offset)?;
         Ok((header.at::<u32>(0).to_be_bytes(), header.at::<u32>(4) as usize))
+    }
+
+    /// The `length` bytes at `offset`, named as the data of a `tag` chunk.
+    pub fn chunk_data(&self, tag: [u8; 4], offset: usize, length: usize) -> Result<Self> {
+        self.cut(Place::Chunk(tag), offset, length)
     }
 
     /// The first `length` bytes of the `tag` chunk that starts at `offset`, whatever size it
@@ -192,31 +206,6 @@ impl<'a> Span<'a> {
             return Err(header.damaged(format_args!("its tag is \"{}\"", found.escape_ascii())));
         }
         self.cut(Place::Chunk(*tag), offset + 8, length)
-    }
-
-    /// Walks the span as a run of chunks. The last may declare `slack` bytes that are not there.
-    pub fn chunks(&self, slack: usize) -> Result<Chunks<'a>> {
-        let mut chunks = Chunks { parent: *self, list: Vec::new() };
-        let mut offset = 0;
-        while offset < self.bytes.len() {
-            let (tag, size) = self.chunk_header(offset)?;
-            let left = self.bytes.len() - (offset + 8);
-            let size = if size.saturating_sub(left) <= slack { size.min(left) } else { size };
-            chunks.list.push((tag, self.cut(Place::Chunk(tag), offset + 8, size)?));
-            self.limit("chunks", chunks.list.len(), limits::CHUNKS)?;
-            offset += 8 + size;
-        }
-        Ok(chunks)
-    }
-
-    /// The chunks of a whole file, whose first must be an MVER of `version`.
-    pub fn versioned_chunks(&self, format: &str, version: u32, slack: usize) -> Result<Chunks<'a>> {
-        let found: u32 = self.chunk_at(b"MVER", 0, 4)?.records::<4>()[0].at(0);
-        if found != version {
-            let named = |version| format!("{format} version {version}");
-            return Err(self.unsupported(named(found), named(version)));
-        }
-        self.chunks(slack)
     }
 }
 
@@ -233,40 +222,25 @@ impl Budget {
     }
 
     pub fn spend(&self, file: &str, count: usize) -> Result<()> {
-        let total = self.spent.get().saturating_add(count);
-        self.spent.set(Error::limit(file, self.what, total as u64, self.limit)?);
+        self.spent.set(self.spent.get().saturating_add(count));
+        Error::limit(file, self.what, self.spent.get() as u64, self.limit)?;
         Ok(())
     }
 }
 
-/// The chunks of a file or of another chunk.
-pub(crate) struct Chunks<'a> {
-    parent: Span<'a>,
-    list: Vec<([u8; 4], Span<'a>)>,
-}
+/// The first flaw that cost a file one of its drawn parts. The rest of the file is still used.
+#[derive(Default)]
+pub(crate) struct Flaws(OnceCell<Error>);
 
-impl<'a> Chunks<'a> {
-    pub fn all(&self, tag: &[u8; 4]) -> impl Iterator<Item = Span<'a>> {
-        self.list.iter().filter(move |(found, _)| found == tag).map(|&(_, span)| span)
+impl Flaws {
+    /// Returns the part, or notes why it is lost.
+    pub fn note<T>(&self, part: Result<T>) -> Option<T> {
+        part.map_err(|error| self.0.set(error)).ok()
     }
 
-    pub fn find(&self, tag: &[u8; 4]) -> Option<Span<'a>> {
-        self.all(tag).next()
-    }
-
-    /// A chunk whose absence means the same as an empty one.
-    pub fn optional(&self, tag: &[u8; 4]) -> Span<'a> {
-        self.find(tag).unwrap_or(Span { place: Place::Chunk(*tag), ..self.end() })
-    }
-
-    pub fn require(&self, tag: &[u8; 4]) -> Result<Span<'a>> {
-        let absent = || format!("it ends with no {} chunk", tag.escape_ascii());
-        self.find(tag).ok_or_else(|| self.end().damaged(absent()))
-    }
-
-    /// The empty span after the last chunk.
-    pub fn end(&self) -> Span<'a> {
-        self.parent.skip(self.parent.bytes.len())
+    /// Fails with the first flaw, if there was one.
+    pub fn check(&self) -> Result<()> {
+        self.0.get().cloned().map_or(Ok(()), Err)
     }
 }
 

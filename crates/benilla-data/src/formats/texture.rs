@@ -1,6 +1,6 @@
 //! BLP2 and TGA textures.
 
-use std::io::Cursor;
+use std::{borrow::Cow, io::Cursor};
 
 use image::{DynamicImage, ImageDecoder, codecs::tga::TgaDecoder};
 
@@ -25,6 +25,17 @@ pub enum Encoding {
     Bgra,
     /// Any kind of TGA.
     Tga,
+}
+
+impl Encoding {
+    fn dxt(self) -> Option<texpresso::Format> {
+        match self {
+            Self::Dxt1 => Some(texpresso::Format::Bc1),
+            Self::Dxt3 => Some(texpresso::Format::Bc2),
+            Self::Dxt5 => Some(texpresso::Format::Bc3),
+            Self::Palette | Self::Bgra | Self::Tga => None,
+        }
+    }
 }
 
 /// A decoded texture, with the mip levels that its file holds.
@@ -86,12 +97,14 @@ impl Image {
         let mut image = Self { width, height, encoding, alpha_bits, levels: Vec::new() };
         let count = if mipped == 0 { 1 } else { width.max(height).ilog2() as usize + 1 };
         for level in 0..count {
-            let [offset, size] = [20, 84].map(|table| header.at::<u32>(table + 4 * level) as usize);
-            if level > 0 && (offset == 0 || size == 0) {
+            let offset = header.long(20 + 4 * level);
+            let size = header.long(84 + 4 * level);
+            // Converters leave entries for levels that they never wrote.
+            if level > 0 && (size == 0 || !(HEADER..file.bytes.len()).contains(&offset)) {
                 break;
             }
-            let [width, height] = [width, height].map(|side| (side as usize >> level).max(1));
-            let texels = image.decode(file, offset, size, width, height)?;
+            let stored = image.stored_level(file, level, offset)?;
+            let texels = image.decode(file, level, &stored)?;
             image.levels.push(texels);
         }
         if encoding == Encoding::Bgra && alpha_bits > 0 {
@@ -101,33 +114,55 @@ impl Image {
         Ok(image)
     }
 
-    fn decode(&self, file: Span, at: usize, size: usize, w: usize, h: usize) -> Result<Vec<u8>> {
-        let dxt = match self.encoding {
-            Encoding::Dxt1 => Some(texpresso::Format::Bc1),
-            Encoding::Dxt3 => Some(texpresso::Format::Bc2),
-            Encoding::Dxt5 => Some(texpresso::Format::Bc3),
-            _ => None,
+    /// The width and height of a mip level.
+    fn level_size(&self, level: usize) -> [usize; 2] {
+        [self.width, self.height].map(|side| (side as usize >> level).max(1))
+    }
+
+    /// The bytes of the mip level at `offset`, whatever size the file's table gives it.
+    ///
+    /// The game's encoder rounds a level down to whole blocks, and the game reads on into the
+    /// levels that follow. What would lie past the end of the file is zeros.
+    fn stored_level<'a>(
+        &self,
+        file: Span<'a>,
+        level: usize,
+        offset: usize,
+    ) -> Result<Cow<'a, [u8]>> {
+        let [width, height] = self.level_size(level);
+        let texels = width * height;
+        let alpha_bits = texels * usize::from(self.alpha_bits);
+        // What decoding takes, and the least that any writer stores.
+        let (needed, least) = match self.encoding.dxt() {
+            Some(format) => {
+                let whole_blocks = ((width / 4) * (height / 4)).max(1);
+                (format.compressed_size(width, height), whole_blocks * format.block_size())
+            }
+            None if self.encoding == Encoding::Palette => {
+                (texels + alpha_bits.div_ceil(8), texels + alpha_bits / 8)
+            }
+            None => (4 * texels, 4 * texels),
         };
-        let (texels, bits) = (w * h, usize::from(self.alpha_bits));
-        let needed = match dxt {
-            Some(format) => format.compressed_size(w, h),
-            None if self.encoding == Encoding::Palette => texels + (texels * bits).div_ceil(8),
-            None => 4 * texels,
-        };
-        // Writers round the smallest levels down to less than their blocks, or their alpha plane.
-        let small = w.min(h) < 4;
-        let level = file.part("a mip level", at, if small { size.min(needed) } else { needed })?;
-        if at < HEADER {
-            return Err(level.damaged("it lies inside the header"));
+        let is_smallest = level > 0 && width.min(height) < 4;
+        let start = file.part("a mip level", offset, if is_smallest { 0 } else { least })?;
+        if offset < HEADER {
+            return Err(start.damaged("it lies inside the header"));
         }
-        let mut stored = std::borrow::Cow::from(level.bytes);
+        let mut stored = Cow::from(file.skip(offset).named("a mip level", needed).bytes);
         if stored.len() < needed {
             stored.to_mut().resize(needed, 0);
         }
+        Ok(stored)
+    }
 
+    /// The RGBA of a mip level, from its stored bytes.
+    fn decode(&self, file: Span, level: usize, stored: &[u8]) -> Result<Vec<u8>> {
+        let [width, height] = self.level_size(level);
+        let texels = width * height;
+        let bits = usize::from(self.alpha_bits);
         let mut rgba = vec![[0; 4]; texels];
-        if let Some(format) = dxt {
-            format.decompress(&stored, w, h, rgba.as_flattened_mut());
+        if let Some(format) = self.encoding.dxt() {
+            format.decompress(stored, width, height, rgba.as_flattened_mut());
         } else if self.encoding == Encoding::Palette {
             let palette = file.record::<1024>("the palette", HEADER)?.as_chunks().0;
             let (indices, alphas) = stored.split_at(texels);
@@ -156,6 +191,8 @@ impl Image {
         let decoder = decoder.map_err(|error| file.named("the header", 18).damaged(error))?;
         let (width, height) = decoder.dimensions();
         check_size(file.part("the size", 12, 4)?, width, height)?;
+        // The best packing is two bytes for a run of 128 texels.
+        file.part("the texels", 18, width as usize * height as usize / 64)?;
         let alpha_bits = if decoder.color_type().has_alpha() { 8 } else { 0 };
         let image = DynamicImage::from_decoder(decoder);
         let image = image.map_err(|error| file.skip(18).named("the texels", 0).damaged(error))?;

@@ -5,6 +5,7 @@ use benilla_math::grid::TileId;
 
 use super::{
     adt,
+    chunks::Chunks,
     span::{Fields, Span},
 };
 use crate::{Result, Source};
@@ -15,7 +16,7 @@ const AREA_BYTES: usize = CORNER_BYTES + 2 * 16 * 16;
 /// The tiles that it has, in map order.
 pub(crate) fn parse(source: &Source) -> Result<Vec<(TileId, HorizonTile)>> {
     let file = Span::new(source);
-    let offsets = file.versioned_chunks("WDL", adt::VERSION, 0)?.require(b"MAOF")?;
+    let offsets = Chunks::of_file(file, "WDL", adt::VERSION)?.require(b"MAOF")?;
     let offsets = offsets.part("the list of tiles", 0, 4 * TileId::all().count())?;
     let read = |(tile, offset): (TileId, u32)| {
         let area = file.chunk_at(b"MARE", offset as usize, AREA_BYTES)?.nth::<AREA_BYTES>(0)?;

@@ -4,8 +4,9 @@ use benilla_math::{grid::TileId, placement::Origin};
 
 use super::{
     adt::{self, AlphaDepth},
+    chunks::Chunks,
     placement::{Kind, Placement},
-    span::{Fields, Span},
+    span::Span,
 };
 use crate::{Result, Source};
 
@@ -22,13 +23,12 @@ pub(crate) struct Wdt {
 
 impl Wdt {
     pub fn parse(source: &Source) -> Result<Self> {
-        let chunks = Span::new(source).versioned_chunks("WDT", adt::VERSION, 0)?;
-        let flags: u32 = chunks.require(b"MPHD")?.nth::<4>(0)?.at(0);
+        let chunks = Chunks::of_file(Span::new(source), "WDT", adt::VERSION)?;
+        let flags: u32 = chunks.optional(b"MPHD").values().next().unwrap_or(0);
         let alpha = if flags & WIDE_ALPHA == 0 { AlphaDepth::Four } else { AlphaDepth::Eight };
         if flags & ONE_WMO != 0 {
             let (table, name) = (chunks.require(b"MODF")?, chunks.require(b"MWMO")?);
-            let wmo = Placement::table(Kind::Wmo, table, Origin::World, |_| name.name(0))?;
-            let wmo = wmo.into_iter().next().ok_or_else(|| table.damaged("it places nothing"))?;
+            let wmo = Placement::read(Kind::Wmo, table, Origin::World, |_| name.name(0))?;
             return Ok(Self { tiles: Vec::new(), alpha, wmo: Some(wmo) });
         }
         let entries =

@@ -70,6 +70,7 @@ impl Loaded {
         depth: Option<AlphaDepth>,
     ) -> Result<Self> {
         let chunks = adt.chunks(adt.alpha_depth(depth)?, |name| assets.layer(name))?;
+        assets.keep(adt.flaws.check());
         assets.skip(adt.not_drawn);
 
         let mut placements = [adt.wmos, adt.doodads].concat();

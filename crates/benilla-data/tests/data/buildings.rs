@@ -1,6 +1,6 @@
 //! WMO.
 
-use benilla_data::{Files, Subject, Warning, describe, facts::Facts};
+use benilla_data::{Assets, Files, Subject, Warning, describe, facts::Facts};
 use benilla_frame::{Group, InstanceLight, LiquidKind, Scene};
 use benilla_math::{
     color::Rgb8,
@@ -50,17 +50,18 @@ fn read(porch: Vec<u8>, room: Vec<u8>) -> Vec<Group> {
 #[test]
 fn batches_are_drawn_and_collision_faces_are_not() {
     let (scene, subject) = load("inn.wmo", &inn(porch().bytes(), room().bytes()));
-    assert_eq!(subject.report.warnings, []);
+    assert_eq!(subject.report.warnings, [Warning::MissingTexture("(unnamed)".into())]);
     let [porch, room] = &groups(&scene)[..] else { panic!() };
     let found: Vec<_> = room
         .batches
         .iter()
         .map(|b| (b.indices.clone(), b.surface, first_texel(&b.texture)))
         .collect();
-    let (wall, unnamed) = ([1, 2, 3, 4], [255; 4]);
+    let wall = [1, 2, 3, 4];
+    let unnamed = first_texel(&Assets::new(&Files::default()).texture("(unnamed)"));
     let expected = [
         (0..3, Surface::Transition, wall),
-        (3..6, Surface::Baked, unnamed),
+        (3..6, Surface::Unlit, unnamed),
         (6..9, Surface::Interior, wall),
     ];
     assert_eq!(found, expected);
@@ -78,15 +79,127 @@ fn a_room_takes_its_fog_and_its_building_a_skybox() {
     let radius = make::find(&root, b"MFOG") + 8 + 20;
     let room = wmo::Group { flags: INTERIOR | 0x4_0000, ..room() };
     let files = inn(porch().bytes(), room.bytes()).with("inn.wmo", root.put(radius, 9.0_f32));
-    assert_eq!(
-        load("inn.wmo", &files).1.report.warnings,
-        [Warning::MissingSkybox("sky.m2".into())]
-    );
+    let warnings = load("inn.wmo", &files).1.report.warnings;
+    assert!(warnings.contains(&Warning::MissingSkybox("sky.m2".into())));
     let (scene, _) = load("inn.wmo", &files.with("sky.m2", M2::empty().0));
     let desc = scene.buildings().next().unwrap().1.desc();
     assert!(desc.skybox.is_some() && desc.groups[1].shows_skybox && desc.groups[0].fogs.is_empty());
     let fog = desc.groups[1].fogs[0];
     assert_eq!((fog.color, fog.end, fog.start_fraction), (Rgb8::new(10, 20, 30), 90.0, 0.25));
+}
+
+#[test]
+fn a_skybox_that_no_group_asks_for_is_not_read() {
+    for prose in ["an old temple".to_owned(), "long ".repeat(200), "sky.m2".to_owned()] {
+        let root = wmo::root(&[EXTERIOR, INTERIOR], &prose);
+        let files = inn(porch().bytes(), room().bytes()).with("inn.wmo", root);
+        let (scene, subject) = load("inn.wmo", &files.with("sky.m2", M2::empty().0));
+        assert!(scene.buildings().next().unwrap().1.desc().skybox.is_none());
+        assert!(subject.report.errors.is_empty());
+        assert!(!subject.report.warnings.iter().any(|w| matches!(w, Warning::MissingSkybox(_))));
+    }
+}
+
+#[test]
+fn only_a_room_with_colours_has_baked_batches() {
+    let surfaces = |colors| {
+        let room = read(porch().bytes(), wmo::Group { colors, ..room() }.bytes()).remove(1);
+        room.batches.iter().map(|batch| batch.surface).collect::<Vec<_>>()
+    };
+    use Surface::{Baked, Interior, Transition, Unlit};
+    assert_eq!(surfaces(Some([[9; 4]; 3])), [Transition, Baked, Interior]);
+    assert_eq!(surfaces(None), [Transition, Unlit, Interior]);
+}
+
+#[test]
+fn a_doodad_that_any_exterior_group_lists_is_out_of_doors() {
+    let light = |flags: [u32; 2]| {
+        let [first, second] =
+            flags.map(|flags| wmo::Group { flags, doodads: vec![0], ..room() }.bytes());
+        let (scene, _) = load("inn.wmo", &inn(first, second));
+        scene.instances().next().unwrap().1.light.clone()
+    };
+    assert_eq!(light([INTERIOR, EXTERIOR]), InstanceLight::Outdoors(1.0));
+    assert_eq!(light([EXTERIOR, INTERIOR]), InstanceLight::Outdoors(1.0));
+    assert!(matches!(light([INTERIOR, INTERIOR]), InstanceLight::Indoors { .. }));
+}
+
+#[test]
+fn a_stub_of_zero_bytes_draws_nothing() {
+    assert_eq!(read(porch().bytes(), Vec::new()).len(), 1);
+    let mut tile = Tile::new(32, 32);
+    tile.wmos.push(Placed::wmo("inn.wmo", 1, [-100.0, -100.0, 0.0], 0));
+    let (_, subject) =
+        load("a.adt", &Files::default().with("a.adt", tile.bytes()).with("inn.wmo", []));
+    assert!(subject.report.errors.is_empty() && subject.instances.is_empty());
+}
+
+#[test]
+fn a_group_is_cut_short_only_if_it_lacks_something_that_is_drawn() {
+    // The flags announce colours and doodads.
+    let colors = Some([[9; 4]; 3]);
+    let whole =
+        wmo::Group { flags: INTERIOR | 0x804, doodads: vec![0], colors, liquid: None }.bytes();
+    let errors = |room: &[u8]| load("inn.wmo", &inn(porch().bytes(), room.into())).1.report.errors;
+    for end in 1..whole.len() {
+        assert_eq!(errors(&whole[..end]).is_empty(), whole.len() - end < 4, "cut at {end}");
+    }
+    let last_size = make::find(&whole, b"MOCV") + 4;
+    assert!(errors(&whole.clone().put(last_size, 999_u32)).is_empty());
+    assert!(errors(&[&whole[..], &[7; 11]].concat().put(16, u32::MAX)).is_empty());
+    // An exterior group makes no use of its colours.
+    let outside = whole.put(28, EXTERIOR | 0x804);
+    assert!(errors(&outside[..outside.len() - 15]).is_empty());
+}
+
+#[test]
+fn junk_in_what_a_building_does_not_draw_costs_nothing() {
+    let root = wmo::root(&[EXTERIOR, INTERIOR], "");
+    let [light, doodads, portal] =
+        [b"MOLT", b"MODD", b"MOPT"].map(|tag| make::find(&root, tag) + 8);
+    let third_doodad = doodads + 2 * 40;
+    let root = root.put(light + 8, f32::NAN).put(third_doodad + 4, f32::NAN).put(portal, 999_u16);
+    let room = wmo::Group { doodads: vec![0, 2], ..room() }.bytes();
+    let collision_face = make::find(&room, b"MOVI") + 8 + 18;
+    let last_batch = make::find(&room, b"MOBA") + 8 + 48;
+    let room = room.put(collision_face, 999_u16);
+    let room = room
+        .put(last_batch + 12, u32::MAX)
+        .put(last_batch + 16, 0_u16)
+        .put(last_batch + 23, 255_u8);
+    let files = inn(porch().bytes(), room).with("inn.wmo", root);
+    let (scene, subject) = load("inn.wmo", &files);
+    assert!(subject.report.errors.is_empty(), "{:?}", subject.report.errors);
+    assert_eq!((groups(&scene)[1].batches.len(), subject.instances.len()), (2, 1));
+
+    // The bad doodad is in set 1.
+    let mut tile = Tile::new(32, 32);
+    tile.wmos.push(Placed::wmo("inn.wmo", 1, [-100.0, -100.0, 0.0], 1));
+    let (_, mut subject) = load("a.adt", &files.with("a.adt", tile.bytes()));
+    assert_eq!((subject.buildings.len(), subject.instances.len()), (1, 1));
+    assert_fails(Err::<(), _>(subject.report.errors.remove(0)), &["inn.wmo", "MODD", "NaN"]);
+}
+
+#[test]
+fn groups_cannot_add_up_past_the_limits_of_a_building() {
+    let group = |tag, data: &[u8]| {
+        let body = [vec![0; 68], make::chunk(tag, data)].concat();
+        [make::chunk(b"MVER", &make::bytes(&[17_u32])), make::chunk(b"MOGP", &body)].concat()
+    };
+    let refuse = |group: Vec<u8>, count: usize, what: &str| {
+        let group: std::sync::Arc<[u8]> = group.into();
+        let mut files = Files::default().with("inn.wmo", wmo::root(&vec![EXTERIOR; count], ""));
+        for number in 0..count {
+            files = files.with(format!("inn_{number:03}.wmo"), group.clone());
+        }
+        let (result, peak) =
+            heap::peak(|| Subject::from_files(&mut Scene::new(), "inn.wmo", &files));
+        assert_fails(result, &["inn.wmo", what, "limit"]);
+        assert!(peak < 32 << 20, "{peak} bytes");
+    };
+    refuse(group(b"MOBA", &[0; 24 * 1000]), 200, "batches");
+    refuse(group(b"MOVI", &vec![0; 26 << 20]), 1, "vertices and indices");
+    refuse(group(b"MOBR", &vec![0; 1 << 20]), 300, "bytes in its groups");
 }
 
 #[test]
@@ -114,7 +227,7 @@ fn a_missing_group_is_a_warning_a_cut_one_an_error_and_the_rest_draw() {
     let (scene, mut subject) =
         load("inn.wmo", &files.with("inn.wmo", wmo::root(&[EXTERIOR; 3], "")));
     assert_eq!(groups(&scene).len(), 1);
-    assert_eq!(subject.report.warnings, [Warning::MissingGroup("inn_002.wmo".into())]);
+    assert!(subject.report.warnings.contains(&Warning::MissingGroup("inn_002.wmo".into())));
     assert_fails(
         Err::<(), _>(subject.report.errors.remove(0)),
         &["inn_001.wmo", "MOGP at byte 20"],

@@ -1,5 +1,7 @@
 //! A file that is cut or corrupted anywhere gives a scene, or an error that names it.
 
+mod tolerated;
+
 use std::fs;
 
 use benilla_cpu::CpuBackend;

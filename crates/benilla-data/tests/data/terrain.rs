@@ -196,7 +196,6 @@ fn a_bad_tile_is_refused_with_the_place() {
     refuse(whole.clone().put(8, 23_u32), &["bad.adt", "ADT version 23"]);
     refuse(whole.put(first + 20, u32::MAX), &["bad.adt", "MCNK", "layers"]);
     refuse(tile(|chunk| chunk.height = f32::NAN).bytes(), &["bad.adt", "MCVT", "NaN"]);
-    refuse(tile(|chunk| chunk.layers[0].0 = 1).bytes(), &["bad.adt", "no texture 1"]);
     refuse(make::plain_blp([0; 4]), &["bad.adt", "a BLP texture"]);
 }
 

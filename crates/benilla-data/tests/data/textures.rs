@@ -56,6 +56,35 @@ fn the_smallest_mips_are_padded_and_larger_ones_are_not() {
 }
 
 #[test]
+fn a_short_dxt_level_is_read_on_into_the_next() {
+    // The game's encoder stores one block for each level that is under 4 texels wide.
+    let levels = [128, 32, 8, 1, 1, 1, 1, 1].map(|blocks| RED_BLOCK.repeat(blocks));
+    let image = decode(make::blp(2, [0, 0], [16, 128], &levels));
+    assert_eq!(image.levels.len(), 8);
+    let last_texel = |level: &Vec<u8>| *level.last_chunk::<4>().unwrap();
+    assert!(image.levels[..7].iter().all(|level| last_texel(level) == [255, 0, 0, 255]));
+}
+
+#[test]
+fn a_mip_entry_outside_the_texels_ends_the_chain_and_a_cut_level_is_an_error() {
+    let whole = make::blp(2, [0, 0], [16, 16], &[16, 4, 1].map(|blocks| RED_BLOCK.repeat(blocks)));
+    for offset in [whole.len() as u32, u32::MAX, 5] {
+        assert_eq!(decode(whole.clone().put(20 + 4 * 2, offset)).levels.len(), 2);
+    }
+    assert_eq!(decode(whole.clone().put(84 + 4 * 2, u32::MAX)).levels.len(), 3);
+    let cut = make::source(whole[..whole.len() - 20].into());
+    assert_fails(Image::from_blp(&cut), &["made.file", "a mip level"]);
+}
+
+#[test]
+fn a_tga_takes_no_memory_for_texels_that_it_cannot_hold() {
+    let tga = make::source(make::tga(&[[0; 4]]).put(12, [4096_u16; 2]));
+    let (result, peak) = crate::heap::peak(|| Image::from_tga(&tga));
+    assert_fails(result, &["the texels"]);
+    assert!(peak < 1 << 20, "{peak} bytes");
+}
+
+#[test]
 fn other_versions_and_huge_sizes_are_refused() {
     let file = make::plain_blp([0; 4]);
     assert_fails(Image::from_blp(&make::source(file.clone().put(3, b'1'))), &["BLP1"]);

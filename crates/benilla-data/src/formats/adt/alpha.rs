@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use crate::{
     Result,
-    formats::span::{Fields, Span},
+    formats::span::{Fields, Flaws, Span},
 };
 
 const HAS_MAP: u32 = 0x100;
@@ -30,7 +30,8 @@ fn has(layer: &LayerRecord, flag: u32) -> bool {
 }
 
 pub(super) fn any_compressed(layers: &[LayerRecord]) -> bool {
-    layers.iter().any(|layer| has(layer, COMPRESSED))
+    // The base layer has no map, whatever its flags say.
+    layers.iter().skip(1).any(|layer| has(layer, HAS_MAP) && has(layer, COMPRESSED))
 }
 
 /// Whether a map takes a byte a texel, up to the next map or to `size`.
@@ -41,11 +42,14 @@ pub(super) fn has_wide_span(layers: &[LayerRecord], size: usize) -> bool {
 }
 
 /// The weights of each layer, as a chain of mixes. `maps` gives MCAL from an offset on.
+///
+/// A layer whose map cannot be read is noted, and covers nothing.
 pub(super) fn weights<'a>(
     layers: &[LayerRecord],
     depth: AlphaDepth,
+    flaws: &Flaws,
     maps: impl Fn(usize) -> Result<Span<'a>>,
-) -> Result<Vec<Weights>> {
+) -> Vec<Weights> {
     let read = |(index, layer): (usize, &LayerRecord)| {
         if index == 0 || !has(layer, HAS_MAP) {
             return Ok(Weights::Full);
@@ -57,9 +61,11 @@ pub(super) fn weights<'a>(
             (AlphaDepth::Four, _) => Weights::Nibbles(Box::new(*map.record("an alpha map", 0)?)),
         })
     };
-    let mut weights = layers.iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
+    let clear = || Weights::Nibbles(Box::new([0; MAP_TEXELS / 2]));
+    let read_or_clear = |layer| flaws.note(read(layer)).unwrap_or_else(clear);
+    let mut weights: Vec<_> = layers.iter().enumerate().map(read_or_clear).collect();
     sum_to_chain(&mut weights);
-    Ok(weights)
+    weights
 }
 
 /// Decodes runs and literals. The last may go past the end of the map.

@@ -6,7 +6,7 @@ use benilla_frame::{
 };
 use benilla_math::{
     grid::{CELLS_PER_CHUNK, CHUNK_SIZE, TileId},
-    terrain::{Holes, MAX_LAYERS, VERTICES},
+    terrain::{self, Holes, MAX_LAYERS, VERTICES},
     water,
 };
 use glam::{Vec2, Vec3};
@@ -14,7 +14,7 @@ use glam::{Vec2, Vec3};
 use super::alpha::{self, AlphaDepth, LayerRecord};
 use crate::{
     Result,
-    formats::span::{Fields, Span},
+    formats::span::{Fields, Flaws, Span},
 };
 
 const HAS_SHADOW: u32 = 0x01;
@@ -22,6 +22,9 @@ const HAS_SHADOW: u32 = 0x01;
 const LIQUID_BLOCKS: u32 = 0x3C;
 const HAS_COLORS: u32 = 0x40;
 const WHOLE_MAPS: u32 = 0x8000;
+
+/// The normal of level ground.
+const UP: [i8; 3] = [0, 0, 127];
 
 const UNLIT_LAYER: u32 = 0x80;
 const LIQUID_BLOCK: usize = 804;
@@ -33,11 +36,17 @@ const TAG_AND_SIZE: usize = 8;
 pub(super) struct Mcnk<'a> {
     span: Span<'a>,
     header: &'a [u8; 128],
+    /// Whether the file may have been cut off inside it.
+    may_be_cut: bool,
+}
+
+fn is_height(height: f32) -> bool {
+    is_position(Vec3::splat(height))
 }
 
 impl<'a> Mcnk<'a> {
-    pub fn new(span: Span<'a>) -> Result<Self> {
-        Ok(Self { span, header: span.record("an MCNK header", 0)? })
+    pub fn new(span: Span<'a>, may_be_cut: bool) -> Result<Self> {
+        Ok(Self { span, header: span.record("an MCNK header", 0)?, may_be_cut })
     }
 
     fn flags(&self, mask: u32) -> u32 {
@@ -62,50 +71,93 @@ impl<'a> Mcnk<'a> {
         self.span.chunk_at(tag, self.header.long(field).saturating_sub(TAG_AND_SIZE), length)
     }
 
+    /// A part that has a neutral value. It is an error only if the end of the file took it.
+    fn optional_part(
+        &self,
+        tag: &[u8; 4],
+        field: usize,
+        length: usize,
+    ) -> Result<Option<Span<'a>>> {
+        match self.part(tag, field, length) {
+            Err(error) if self.may_be_cut && self.header.long(field) != 0 => Err(error),
+            part => Ok(part.ok()),
+        }
+    }
+
+    /// The layers that are drawn: the first four.
     pub fn layers(&self) -> Result<&'a [LayerRecord]> {
-        match self.header.long(12) {
-            0 => Ok(&[]),
-            count @ ..=MAX_LAYERS => Ok(self.part(b"MCLY", 28, 16 * count)?.records()),
-            count => Err(self.span.damaged(format_args!("it has {count} layers of {MAX_LAYERS}"))),
+        let count = self.header.long(12);
+        if count == 0 {
+            return Ok(&[]);
+        }
+        if count > self.span.bytes.len() / size_of::<LayerRecord>() {
+            return Err(self.span.damaged(format_args!("it has no room for {count} layers")));
+        }
+        Ok(self.part(b"MCLY", 28, size_of::<LayerRecord>() * count.min(MAX_LAYERS))?.records())
+    }
+
+    /// Fails if a layer names none of the tile's `count` textures.
+    pub fn check_textures(&self, count: usize) -> Result<()> {
+        match self.layers()?.iter().map(|layer| layer.long(0)).find(|&index| index >= count) {
+            Some(index) => Err(self.span.damaged(format_args!("MTEX has no texture {index}"))),
+            None => Ok(()),
         }
     }
 
     pub fn read(
         &self,
         depth: AlphaDepth,
-        mut texture: impl FnMut(usize) -> Option<Texture>,
+        flaws: &Flaws,
+        mut texture: impl FnMut(usize) -> Texture,
     ) -> Result<Chunk> {
-        let (stored, base) = (self.part(b"MCVT", 20, 4 * VERTICES)?, self.header.at::<f32>(112));
-        let heights: [f32; VERTICES] =
-            std::array::from_fn(|i| base + stored.records::<4>()[i].at::<f32>(0));
-        if let Some(height) = heights.iter().find(|&&z| !is_position(Vec3::splat(z))) {
-            return Err(stored.damaged(format_args!("a height is {height:?}")));
-        }
-        let normals = self.part(b"MCNR", 24, 3 * VERTICES)?.records::<3>();
+        let holes = Holes(self.header.at(60));
+        let heights = self.heights(holes)?;
+        let normals = match self.optional_part(b"MCNR", 24, 3 * VERTICES)? {
+            Some(stored) => std::array::from_fn(|i| stored.records::<3>()[i].at(0)),
+            None => [UP; VERTICES],
+        };
 
         let records = self.layers()?;
         let maps = |offset| Ok(self.span.rest_from(self.part(b"MCAL", 36, 0)?).skip(offset));
-        let layer = |(record, weights): (&LayerRecord, _)| {
-            let (index, flags) = (record.long(0), record.at::<u32>(4));
-            let absent = || self.span.damaged(format_args!("MTEX has no texture {index}"));
-            let texture = texture(index).ok_or_else(absent)?;
-            Ok(Layer { texture, weights, unlit: flags & UNLIT_LAYER != 0, scroll: flags })
-        };
-        let layers = records.iter().zip(alpha::weights(records, depth, maps)?).map(layer);
+        let mut layers = Vec::with_capacity(records.len());
+        for (record, weights) in records.iter().zip(alpha::weights(records, depth, flaws, maps)) {
+            let flags: u32 = record.at(4);
+            let texture = texture(record.long(0));
+            layers.push(Layer { texture, weights, unlit: flags & UNLIT_LAYER != 0, scroll: flags });
+        }
 
         let mut shadow = None;
-        if self.flags(HAS_SHADOW) != 0 && self.header.long(44) != 0 {
-            shadow = Some(Box::new(*self.part(b"MCSH", 44, SHADOW_BYTES)?.nth(0)?));
+        if self.flags(HAS_SHADOW) != 0
+            && let Some(stored) = self.optional_part(b"MCSH", 44, SHADOW_BYTES)?
+        {
+            shadow = Some(Box::new(*stored.nth(0)?));
         }
         Ok(Chunk {
             heights,
-            normals: std::array::from_fn(|i| normals[i].at(0)),
-            holes: Holes(self.header.at(60)),
-            layers: layers.collect::<Result<_>>()?,
+            normals,
+            holes,
+            layers,
             shadow,
             whole_maps: self.flags(WHOLE_MAPS) != 0,
-            liquids: self.liquids()?,
+            liquids: flaws.note(self.liquids()).unwrap_or_default(),
         })
+    }
+
+    /// A vertex that lies in a hole is not drawn, so its height may be junk.
+    fn heights(&self, holes: Holes) -> Result<[f32; VERTICES]> {
+        let stored = self.part(b"MCVT", 20, 4 * VERTICES)?;
+        let base: f32 = self.header.at(112);
+        let heights: [f32; VERTICES] =
+            std::array::from_fn(|i| base + stored.records::<4>()[i].at::<f32>(0));
+        if heights.into_iter().all(is_height) {
+            return Ok(heights);
+        }
+        let mut drawn = terrain::triangles(holes).flatten().map(|vertex| heights[vertex as usize]);
+        if let Some(height) = drawn.find(|&height| !is_height(height)) {
+            return Err(stored.damaged(format_args!("a height is {height:?}")));
+        }
+        let stand_in = heights.into_iter().find(|&height| is_height(height)).unwrap_or(0.0);
+        Ok(heights.map(|height| if is_height(height) { height } else { stand_in }))
     }
 
     fn liquids(&self) -> Result<Vec<Liquid>> {
@@ -120,7 +172,7 @@ impl<'a> Mcnk<'a> {
         for block in blocks.records::<LIQUID_BLOCK>() {
             let cells = block.at::<[u8; 64]>(656).map(LiquidKind::of_terrain_cell);
             // A vertex with no height of its own holds the largest float.
-            let height = |own: f32| if is_position(Vec3::splat(own)) { own } else { block.at(0) };
+            let height = |own: f32| if is_height(own) { own } else { block.at(0) };
             for kind in LiquidKind::ALL.into_iter().filter(|&kind| cells.contains(&Some(kind))) {
                 let point = |vertex: &[u8; 8]| LiquidPoint {
                     height: height(vertex.at(4)),

@@ -2,7 +2,7 @@
 
 use benilla_frame::{Liquid, LiquidKind, LiquidPoint, Pool};
 use benilla_math::{color::Rgb8, grid::CELL_SIZE, water};
-use glam::{IVec3, UVec2};
+use glam::{IVec3, UVec2, Vec2};
 use rustc_hash::FxHashSet;
 
 use super::Root;
@@ -20,6 +20,9 @@ pub(crate) struct SharedCells(FxHashSet<IVec3>);
 
 /// `None` if no cell is wet.
 pub(super) fn pool(chunk: Span, root: &Root, shared: &mut SharedCells) -> Result<Option<Pool>> {
+    if chunk.bytes.is_empty() {
+        return Ok(None);
+    }
     let header = chunk.record::<HEADER>("the liquid's header", 0)?;
     let area = |offset: usize| header.long(offset).saturating_mul(header.long(offset + 4));
     let vertices = chunk.part("the liquid's vertices", HEADER, area(0).saturating_mul(8))?;
@@ -40,7 +43,9 @@ pub(super) fn pool(chunk: Span, root: &Root, shared: &mut SharedCells) -> Result
     };
     liquid.check().map_err(|error| chunk.damaged(error))?;
 
-    let (corner, columns) = (chunk.position(header.at(16))?.truncate(), liquid.cells[0]);
+    // The corner's height is unused: every vertex has its own.
+    let corner = chunk.position(header.at::<Vec2>(16).extend(0.0))?.truncate();
+    let columns = liquid.cells[0];
     for ((wet, cell), index) in liquid.wet.iter_mut().zip(cells).zip(0_u32..) {
         if *wet && cell & IN_TWO_GROUPS != 0 {
             let at = UVec2::new(index % columns, index / columns);

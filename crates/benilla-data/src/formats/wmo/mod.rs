@@ -5,15 +5,16 @@ mod liquid;
 
 use std::ops::Range;
 
-use benilla_frame::{Bounds, GroupFog};
+use benilla_frame::{Bounds, GroupFog, limits::is_position};
 use benilla_math::color::Rgb8;
 use glam::{Affine3A, Vec3, Vec4};
 pub(crate) use group::GroupFile;
 pub(crate) use liquid::SharedCells;
 
 use super::{
+    chunks::Chunks,
     m2::rotation,
-    span::{Budget, Chunks, Fields, Span},
+    span::{Budget, Fields, Span},
 };
 use crate::{Name, Result, Source, limits};
 
@@ -41,6 +42,20 @@ pub(crate) struct Light {
     pub attenuation: [f32; 2],
 }
 
+impl Light {
+    /// A light whose place or colour is junk gives no light, and keeps its number.
+    fn read(record: &[u8; 48]) -> Self {
+        let position = record.at(8);
+        let color = record.color(4).to_vec3() * record.at::<f32>(20);
+        let attenuation = record.finite(40);
+        if is_position(position) && is_position(color) {
+            Self { is_point: record[0] == 0, position, color, attenuation }
+        } else {
+            Self { is_point: false, position: Vec3::ZERO, color: Vec3::ZERO, attenuation }
+        }
+    }
+}
+
 /// An entry of MODD.
 #[derive(Clone, Debug)]
 pub(crate) struct Doodad {
@@ -58,28 +73,39 @@ struct Doorway {
 impl<'a> Root<'a> {
     pub fn parse(source: &'a Source) -> Result<Self> {
         let file = Span::new(source);
-        let chunks = file.versioned_chunks("WMO", VERSION, 0)?;
+        let chunks = Chunks::of_file(file, "WMO", VERSION)?;
         let header = chunks.require(b"MOHD")?.nth::<64>(0)?;
         let groups = file.limit("groups", header.long(4), limits::GROUPS)?;
-        // The header's counts can be too high, but a root that is cut between chunks lacks one.
-        for (count, tag) in [(0, b"MOMT"), (12, b"MOLT"), (20, b"MODD")] {
-            if header.long(count) > 0 {
-                chunks.require(tag)?;
-            }
-        }
-        let table = chunks.optional(b"MOLT");
-        file.limit("lights", table.records::<48>().len(), limits::OBJECTS)?;
-        let light = |record: &[u8; 48]| {
-            Ok(Light {
-                is_point: record[0] == 0,
-                position: table.position(record.at(8))?,
-                color: table.position(record.color(4).to_vec3() * record.at::<f32>(20))?,
-                attenuation: record.finite(40),
-            })
-        };
-        let lights = table.records().iter().map(light).collect::<Result<_>>()?;
+        let lights = chunks.optional(b"MOLT").records::<48>();
+        file.limit("lights", lights.len(), limits::OBJECTS)?;
+        let lights = lights.iter().map(Light::read).collect();
         let pairs = Budget::new("pairs of doodad and light, or vertex and doorway", limits::PAIRS);
-        Ok(Self { chunks, header, groups, lights, pairs })
+        let root = Self { chunks, header, groups, lights, pairs };
+        root.check_not_cut()?;
+        Ok(root)
+    }
+
+    /// Fails if the file ends before the records that its header counts.
+    ///
+    /// The counts can be too high, so they say nothing against a root that reaches its last chunk.
+    fn check_not_cut(&self) -> Result<()> {
+        let reaches_the_end = self.chunks.find(b"MFOG").is_some();
+        let doodads_in_sets = self.doodad_sets().iter().map(|set| set.end).max().unwrap_or(0);
+        let counted = [
+            (b"MOMT", 64, self.header.long(0)),
+            (b"MOGI", 32, self.header.long(4)),
+            (b"MOPT", 20, self.header.long(8)),
+            (b"MOLT", 48, self.header.long(12)),
+            (b"MODS", 32, self.header.long(24)),
+            (b"MODD", 40, self.header.long(20).min(doodads_in_sets)),
+        ];
+        for (tag, record_size, count) in counted {
+            if count > 0 && !reaches_the_end {
+                self.chunks.require(tag)?;
+            }
+            self.chunks.require_uncut(tag, count.saturating_mul(record_size))?;
+        }
+        Ok(())
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -106,17 +132,20 @@ impl<'a> Root<'a> {
         Ok(Some(name).filter(|name| !name.is_empty()))
     }
 
-    /// The range of doodads in each set.
+    /// The range of doodads in each set that a placement's 16 bits can name.
     pub fn doodad_sets(&self) -> Vec<Range<usize>> {
         let range = |set: &[u8; 32]| set.long(20)..set.long(20).saturating_add(set.long(24));
-        self.chunks.optional(b"MODS").records().iter().map(range).collect()
+        self.chunks.optional(b"MODS").records().iter().take(1 << 16).map(range).collect()
     }
 
     pub fn doodad(&self, index: usize) -> Result<Doodad> {
         let table = self.chunks.optional(b"MODD");
-        let (record, place) = (table.nth::<40>(index)?, table.skip(40 * index));
-        let (scale, position) = (Vec3::splat(record.at(32)), place.position(record.at(4))?);
-        let (scale, rotation) = (place.position(scale)?, rotation(record.at(16)));
+        let record = table.nth::<40>(index)?;
+        let place = table.skip(40 * index);
+        let position = place.position(record.at(4))?;
+        let scale: f32 = record.at(32);
+        let scale = place.position(Vec3::splat(if scale.is_finite() { scale } else { 1.0 }))?;
+        let rotation = rotation(record.at(16));
         Ok(Doodad {
             name: self.chunks.optional(b"MODN").name(record.long(0) & 0xFF_FFFF)?,
             transform: Affine3A::from_scale_rotation_translation(scale, rotation, position),
@@ -134,9 +163,9 @@ impl<'a> Root<'a> {
             let beyond = self.nth::<32>(b"MOGI", reference.short(2));
             if beyond.is_ok_and(|group| !benilla_math::wmo::is_interior(group.at(0)))
                 && let Ok(portal) = self.nth::<20>(b"MOPT", reference.short(0))
+                && let Ok(corners) =
+                    corners.part("a portal", 12 * portal.short(0), 12 * portal.short(2))
             {
-                let corners =
-                    corners.part("a portal", 12 * portal.short(0), 12 * portal.short(2))?;
                 self.pairs.spend(file, 1 + portal.short(2))?;
                 let plane = Vec4::from_array(portal.at(4));
                 doorways.push(Doorway { corners: corners.values().collect(), plane });
@@ -146,7 +175,10 @@ impl<'a> Root<'a> {
     }
 
     /// Fog 0 fills a room, and those that the room names apply within their spheres.
-    fn fogs(&self, named: [u8; 4]) -> Vec<GroupFog> {
+    fn fogs(&self, named: [u8; 4]) -> Result<Vec<GroupFog>> {
+        if let Some(last) = named.into_iter().max().filter(|&last| last > 0) {
+            self.chunks.require_uncut(b"MFOG", 48 * (usize::from(last) + 1))?;
+        }
         let records = self.chunks.optional(b"MFOG").records::<48>();
         let read = |index: u8| {
             let record = records.get(usize::from(index))?;
@@ -162,6 +194,6 @@ impl<'a> Root<'a> {
             })
         };
         let others = named.into_iter().filter(|&index| index != 0);
-        [0].into_iter().chain(others).filter_map(read).collect()
+        Ok([0].into_iter().chain(others).filter_map(read).collect())
     }
 }
