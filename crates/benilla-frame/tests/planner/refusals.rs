@@ -96,7 +96,8 @@ fn a_view_that_shows_nothing_is_refused() {
 
 #[test]
 fn a_daylight_that_is_not_finite_is_refused() {
-    let spoilers: [(fn(&mut Record), &str); 5] = [
+    type Spoiler = fn(&mut Record);
+    let spoilers: [(Spoiler, &str); 5] = [
         (|record| record.fog_end = f32::NAN, "fog"),
         (|record| record.fog_start_fraction = f32::INFINITY, "fog"),
         (|record| record.cloud_density = f32::NAN, "cloud density"),
