@@ -1,14 +1,18 @@
 //! Results go to stdout and messages to stderr. No text from a file can drive the terminal.
 
 use std::{
+    collections::BTreeMap,
     fmt::Display,
     io::{self, Write},
 };
 
 use anyhow::{Context, Result, ensure};
-use benilla::data::{Report, printable};
+use benilla::data::{Name, Report, Warning, printable};
 use serde::Serialize;
 use serde_json::Value;
+
+/// More missing files than this are summed up.
+const MISSING_FILES_LISTED: usize = 8;
 
 /// Tells what happened. A message that cannot be written is not worth a failure.
 pub fn note(message: impl Display) {
@@ -29,10 +33,41 @@ pub fn usage(message: impl Display) -> anyhow::Error {
     clap::Error::raw(clap::error::ErrorKind::ValueValidation, message).into()
 }
 
-/// Says what loading had to say.
+/// Says what loading had to say. Many missing files are one summary.
 pub fn tell(report: &Report) {
-    report.warnings.iter().for_each(warn);
+    tell_missing(&report.warnings, false);
+    tell_all_but_missing(report);
+}
+
+/// Says the errors, and the warnings that are not about a missing file.
+pub fn tell_all_but_missing(report: &Report) {
+    report.warnings.iter().filter(|warning| warning.missing_file().is_none()).for_each(warn);
     report.errors.iter().for_each(error);
+}
+
+/// Says which files are missing: each on a line if they are few or `list` is set.
+pub fn tell_missing(warnings: &[Warning], list: bool) {
+    let missing: Vec<_> = warnings.iter().filter(|it| it.missing_file().is_some()).collect();
+    if list || missing.len() <= MISSING_FILES_LISTED {
+        missing.into_iter().for_each(warn);
+        return;
+    }
+    let mut by_kind: BTreeMap<&str, Vec<&Name>> = BTreeMap::new();
+    for (kind, name) in missing.iter().filter_map(|warning| warning.missing_file()) {
+        by_kind.entry(kind).or_default().push(name);
+    }
+    let kinds: Vec<_> = by_kind
+        .into_iter()
+        .map(|(kind, names)| match names[..] {
+            [name] => format!("{kind} {name}"),
+            _ => format!("{} such as {}", count(names.len(), kind), names[0]),
+        })
+        .collect();
+    warn(format_args!(
+        "{} are missing: {}; --list-missing names them all, and --data says where to look",
+        count(missing.len(), "file"),
+        kinds.join(", "),
+    ));
 }
 
 /// What a command ends with that has worked on past the troubles in `report`.

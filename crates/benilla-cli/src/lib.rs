@@ -49,6 +49,7 @@ enum Command {
 /// benilla_cli::run(["benilla", "render", "--time", "06:00", "-o", "dawn.png"]);
 /// ```
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let arguments = args::spaces::rejoin(arguments.into_iter().map(Into::into));
     let command = Command::try_parse_from(arguments).map_err(anyhow::Error::from);
     let outcome = command.and_then(|command| match command {
         Command::Render(args) => args.run(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use benilla::{
     data::{
-        self, Error, Files, Name, Report,
+        self, Error, Name, Report,
         light::{self, LightTables, Summary},
     },
     glam::Vec3,
@@ -14,7 +14,7 @@ use benilla::{
 };
 
 use crate::{
-    args::{Hour, parse},
+    args::{Hour, open_data, parse},
     console,
 };
 
@@ -42,14 +42,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let files = Files::open(&self.data)?;
+        let files = open_data(&self.data)?;
         let tables = LightTables::require(&files)?;
         let id = light::map_id(&files, &self.map)?;
         if id.is_none() {
             // A map that Map.dbc does not list still has a light, if it exists.
             let (wanted, maps) = (Name::from(&*self.map), data::maps(&files)?);
             if !maps.iter().any(|map| map.name == wanted) {
-                return Err(Error::UnknownMap { wanted, searched: files.to_string(), maps }.into());
+                return Err(Error::UnknownMap { wanted, searched: files.summary(), maps }.into());
             }
         }
         let mut report = Report::default();

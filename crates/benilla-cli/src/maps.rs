@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use benilla::data::{self, Files, MapEntry};
 
-use crate::console;
+use crate::{args::open_data, console};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,7 +19,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let maps = list(&Files::open(&self.data)?)?;
+        let maps = list(&open_data(&self.data)?)?;
         if self.json {
             return console::print_json(&maps);
         }
@@ -42,6 +42,11 @@ pub fn require<'a>(files: &Files, map: Option<&'a str>) -> Result<&'a str> {
 
 fn list(files: &Files) -> Result<Vec<MapEntry>> {
     let maps = data::maps(files)?;
-    ensure!(!maps.is_empty(), r"{files} has no maps: no World\Maps\NAME\NAME.wdt, loose or packed");
+    ensure!(
+        !maps.is_empty(),
+        "there are no maps in {}; expected {}",
+        files.summary(),
+        MapEntry::EXPECTED
+    );
     Ok(maps)
 }

@@ -1,10 +1,12 @@
 //! `benilla render`.
 
+mod blank;
+
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use benilla::{
-    Bounds, Size, View,
+    InstanceId, Size, View,
     data::World,
     glam::DVec2,
     math::{
@@ -15,7 +17,7 @@ use benilla::{
 };
 
 use crate::{
-    args::{Content, Device, Eye, Input, Look, Output, Stage, parse},
+    args::{Content, Device, Eye, Hold, Input, Look, Moment, Output, Stage, parse},
     console,
 };
 
@@ -34,11 +36,13 @@ pub struct Args {
     /// Clear to transparent, with no sky and no horizon
     #[arg(long)]
     transparent: bool,
-    /// How long the animations, the water and the weather have been running
-    #[arg(long, value_name = "S", default_value = "0", value_parser = parse::seconds)]
+    /// How long the animations, the water and the weather have been running [default: 0, or a
+    /// moment at which an .m2 shows]
+    #[arg(long, value_name = "S", value_parser = parse::seconds)]
     #[arg(allow_negative_numbers = true)]
-    seconds: Duration,
-    /// What an .m2 plays: stand, death, walk, run or an animation's id [default: stand]
+    seconds: Option<Duration>,
+    /// What an .m2 plays: stand, death, walk, run or an animation's id [default: stand, or one in
+    /// which it shows]
     #[arg(long, value_name = "NAME|ID", value_parser = parse::animation, requires = "file")]
     animation: Option<u16>,
     /// A colour that multiplies an .m2, as a ghost's 8CB9FD does
@@ -56,11 +60,12 @@ impl Args {
     pub fn run(self) -> Result<()> {
         self.output.check()?;
         let (mut renderer, (stage, view)) = self.device.open_during(|| self.load())?;
-        console::tell(&stage.report);
-        if stage.report.errors.is_empty() {
-            explain_absence(&stage, &view);
-        }
+        console::tell_missing(&stage.report.warnings, self.look.detail.list_missing);
+        console::tell_all_but_missing(&stage.report);
         let mut picture = renderer.render(&stage.scene, &view)?;
+        if let Some(reason) = blank::explain(&mut renderer, &stage, &view)? {
+            console::warn(reason);
+        }
         if self.transparent {
             picture = picture.with_straight_alpha();
         }
@@ -70,7 +75,8 @@ impl Args {
 
     fn load(&self) -> Result<(Stage, View)> {
         let mut stage = self.input.open()?;
-        self.dress(&mut stage)?;
+        stage.scene.set_time(self.seconds.unwrap_or_default());
+        self.prepare_model(&mut stage)?;
         let mut view = self.eye.view(&mut stage, self.size)?;
         self.look.apply(&mut view);
         if self.transparent {
@@ -80,24 +86,18 @@ impl Args {
             check_on_map(world, &view)?;
         }
         stage.load(|world, scene| world.load_view(scene, &view.camera, view.size));
-        stage.scene.set_time(self.seconds);
         Ok((stage, view))
     }
 
-    /// Gives a lone model its tint and its animation, and the camera all that it moves through.
-    fn dress(&self, Stage { scene, content, .. }: &mut Stage) -> Result<()> {
-        let model = match content {
-            Content::File(file) if file.tile.is_none() && file.buildings.is_empty() => {
-                file.instances.first().map(|&id| (id, &mut file.bounds))
-            }
-            _ => None,
-        };
-        let Some((id, bounds)) = model else {
+    /// Gives a lone model its tint, its animation and its moment.
+    fn prepare_model(&self, stage: &mut Stage) -> Result<()> {
+        let Some(id) = stage.lone_model() else {
             if self.tint.is_some() || self.animation.is_some() {
                 return Err(console::usage("--tint and --animation are for an .m2"));
             }
             return Ok(());
         };
+        let scene = &mut stage.scene;
         if let Some(color) = self.tint {
             let rig = scene.add_rig()?;
             scene.set_tint(rig, Tint::new(color))?;
@@ -112,8 +112,36 @@ impl Args {
             })?;
             scene.edit_instance(id, |instance| instance.playback.sequence = Some(sequence))?;
         }
-        let instance = scene.instance(id)?;
-        *bounds = instance.model.posed_bounds(instance.playback.sequence);
+        if self.eye.is_automatic() {
+            self.choose_moment(stage, id)?;
+        } else if let Content::File(file) = &mut stage.content {
+            // The eye looks at the middle of all that the model moves through.
+            let instance = stage.scene.instance(id)?;
+            file.bounds = instance.model.posed_bounds(instance.playback.sequence);
+        }
+        Ok(())
+    }
+
+    /// Sets what the options leave open of a model's sequence and time, so that it shows.
+    fn choose_moment(&self, stage: &mut Stage, id: InstanceId) -> Result<()> {
+        let instance = stage.scene.instance(id)?;
+        let model = instance.model.clone();
+        let asked = Moment { sequence: instance.playback.sequence, time: stage.scene.time() };
+        let found = match self.animation {
+            Some(animation) => Moment::in_animation(&model, animation),
+            None => Moment::in_any_sequence(&model),
+        };
+        let mut moment = found.unwrap_or(asked);
+        match self.seconds {
+            Some(time) => moment.time = time,
+            None => stage.hold = Hold::Pose,
+        }
+        stage.scene.set_time(moment.time);
+        stage.scene.edit_instance(id, |instance| instance.playback.sequence = moment.sequence)?;
+        if moment != asked {
+            let options = moment.as_options(&model);
+            console::note(format!("the model shows little at first, so it is drawn at {options}"));
+        }
         Ok(())
     }
 }
@@ -136,28 +164,4 @@ fn check_on_map(world: &World, view: &View) -> Result<()> {
         nearest.center().y,
     );
     Ok(())
-}
-
-/// Says why a picture will lack its subject. It may be meant, as in a picture of the sky.
-fn explain_absence(Stage { scene, content, .. }: &Stage, view: &View) {
-    let lone = match content {
-        Content::File(file) => Some(file.bounds),
-        Content::Map(world) => world.building(),
-        Content::Demo { .. } => None,
-    };
-    let mut boxes = scene.tiles().map(|tile| tile.bounds()).chain(lone);
-    let eye = view.camera.eye.as_vec3();
-    let ground = scene.ground_height(eye.truncate()).filter(|&ground| ground > eye.z);
-    // In a cave there is a building's floor below the eye.
-    let buried = ground.filter(|_| scene.floor_height(eye).is_none_or(|floor| floor > eye.z));
-    if lone.is_some_and(Bounds::is_empty) {
-        console::warn("the file has no geometry, so there is nothing to see");
-    } else if let Some(ground) = buried {
-        console::warn(format!(
-            "the eye is below the ground, which is at z = {ground:.1} and is invisible from below"
-        ));
-    } else if !boxes.any(|bounds| view.camera.sees(view.size, bounds)) {
-        let what = if lone.is_some() { "the subject is not" } else { "no terrain is" };
-        console::warn(format!("{what} in view; check --at, --look and --far-clip"));
-    }
 }

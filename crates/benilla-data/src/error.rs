@@ -19,6 +19,12 @@ pub enum Error {
         /// The system's reason.
         cause: Arc<io::Error>,
     },
+    /// A file was given in place of a folder of game data.
+    #[error("{path} is a file; expected the game's folder, its Data folder, or extracted files")]
+    NotAFolder {
+        /// The file on disk.
+        path: String,
+    },
     /// A file that is needed is in no archive and no folder.
     #[error("{name} is not in {searched}")]
     NotFound {
@@ -103,5 +109,8 @@ impl Error {
 
 fn offer(maps: &[MapEntry]) -> String {
     let names: Vec<_> = maps.iter().map(|map| map.name.to_string()).collect();
-    if names.is_empty() { "it has none".into() } else { format!("it has {}", names.join(", ")) }
+    if names.is_empty() {
+        return format!("it has none; expected {}", MapEntry::EXPECTED);
+    }
+    format!("it has {}", names.join(", "))
 }

@@ -19,6 +19,9 @@ pub const CHUNKS: usize = 1 << 16;
 /// Rows in each of the five Light tables. The game's longest has 7,668.
 pub const LIGHT_ROWS: usize = 1 << 18;
 
+/// Rows in `CreatureModelData` or `CreatureDisplayInfo`.
+pub const CREATURE_ROWS: usize = 1 << 18;
+
 /// Rows of the Light table on one map.
 pub const MAP_LIGHTS: usize = 2048;
 

@@ -58,6 +58,10 @@ pub(crate) fn listed(files: &Files) -> Result<Vec<MapEntry>> {
 }
 
 impl MapEntry {
+    /// What a folder with maps holds, for a message about one that has none.
+    pub const EXPECTED: &str =
+        r"the archives of 1.12.1 (terrain.MPQ and so on), or World\Maps\NAME\NAME.wdt";
+
     pub(crate) fn unlisted(name: Name) -> Self {
         Self { id: None, name, title: None }
     }
@@ -71,7 +75,9 @@ impl MapEntry {
                 return Ok(map);
             }
         }
-        Err(Error::UnknownMap { wanted: name, searched: files.to_string(), maps: maps(files)? })
+        let maps = maps(files)?;
+        let searched = if maps.is_empty() { files.summary() } else { files.to_string() };
+        Err(Error::UnknownMap { wanted: name, searched, maps })
     }
 
     /// The name of a tile's ADT.

@@ -6,9 +6,12 @@ use crate::{Error, Name};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum Warning {
-    /// A texture was not found, and is drawn green.
-    #[error("texture {0} is missing, and is drawn green")]
+    /// A texture was not found, and a muted colour stands in for it.
+    #[error("texture {0} is missing, and a plain colour stands in for it")]
     MissingTexture(Name),
+    /// A texture's file has zero bytes, and a muted colour stands in for it.
+    #[error("texture {0} is an empty file, and a plain colour stands in for it")]
+    EmptyTexture(Name),
     /// An M2 or a WMO was not found, and is drawn as a cube.
     #[error("model {0} is missing, and is drawn as a cube")]
     MissingModel(Name),
@@ -19,7 +22,7 @@ pub enum Warning {
     #[error("skybox {0} is missing, and the ordinary sky is drawn")]
     MissingSkybox(Name),
     /// An M2 takes a texture from the game's tables, and none was found for it.
-    #[error("model {0} has no skin of its own and none was found, so it is drawn green")]
+    #[error("model {0} has no skin of its own and none was found, so a plain colour stands in")]
     MissingSkin(Name),
     /// A frame of a liquid's texture was not found. With none at all, generated ones are drawn.
     #[error("liquid frame {0} is missing, and others stand in for it")]
@@ -41,6 +44,47 @@ pub enum Warning {
         /// The row's id.
         id: u32,
     },
+    /// A map was opened from files that have no `Light.dbc`.
+    #[error(
+        "the Light tables are missing (no DBFilesClient\\Light.dbc); the built-in day stands in"
+    )]
+    MissingLightTables,
+    /// A folder has archives that the game would not open, for their names or their place.
+    #[error(
+        "not read: {archives} in {folder}; as in the game, only the archives of 1.12.1, \
+         patch.MPQ and patch-?.MPQ are read, from the Data folder"
+    )]
+    UnreadArchives {
+        /// The folder on disk.
+        folder: String,
+        /// The first few names.
+        archives: String,
+    },
+    /// A folder has the archives of a client after 1.12.1.
+    #[error(
+        "{folder} is of a later client, whose files are not read: {archives}; expected those of \
+         1.12.1 (terrain.MPQ, model.MPQ and so on), or extracted files"
+    )]
+    LaterClient {
+        /// The folder on disk.
+        folder: String,
+        /// The first few names.
+        archives: String,
+    },
+}
+
+impl Warning {
+    /// For a warning about one missing file: the kind of file, such as `texture`, and its name.
+    /// A skin goes by its model's name.
+    pub fn missing_file(&self) -> Option<(&'static str, &Name)> {
+        match self {
+            Self::MissingTexture(name) | Self::MissingFrame(name) => Some(("texture", name)),
+            Self::MissingModel(name) | Self::MissingSkybox(name) => Some(("model", name)),
+            Self::MissingGroup(name) => Some(("WMO group", name)),
+            Self::MissingSkin(name) => Some(("model's skin", name)),
+            _ => None,
+        }
+    }
 }
 
 /// Something that files can hold, and that is not drawn.

@@ -41,7 +41,8 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// Loads a file on disk. What it names is looked for beside it, and then in `files`.
+    /// Loads a file on disk. What it names is looked for beside it, then in `files`, and
+    /// then in the folders above it.
     pub fn from_disk(scene: &mut Scene, path: impl AsRef<Path>, files: &Files) -> Result<Self> {
         let path = path.as_ref();
         let name = path.file_name().unwrap_or_default().as_encoded_bytes().into();

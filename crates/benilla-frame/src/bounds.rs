@@ -52,6 +52,14 @@ impl Bounds {
         (self.max * 0.5 - self.min * 0.5).max(Vec3::ZERO)
     }
 
+    /// The eight corners of the box.
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|corner| {
+            let is_high = glam::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+            Vec3::select(is_high, self.max, self.min)
+        })
+    }
+
     /// Whether the two share a point.
     pub fn touches(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()

@@ -47,6 +47,8 @@ impl Default for Camera {
 impl Camera {
     const FOV: f32 = 70.0;
     const NEAR: f32 = 0.25;
+    /// How much of the picture's width or height a framed subject spans.
+    const FILL: f32 = 0.92;
 
     /// A perspective camera of 70°, with the game's far clip.
     pub fn look_at(eye: Vec3, target: Vec3) -> Self {
@@ -70,16 +72,44 @@ impl Camera {
     /// Looks along `forward` from where all of `subject` fits a picture of `size`, with a field
     /// of view of `fov` degrees and no far clip.
     pub fn framing(subject: Bounds, forward: Vec3, fov: f32, size: Size) -> Self {
+        if subject.is_empty() {
+            return Self::framing_points(&[], forward, fov, size);
+        }
+        Self::framing_points(&subject.corners(), forward, fov, size)
+    }
+
+    /// Looks along `forward` from where `points` just fit a picture of `size`, with a field of
+    /// view of `fov` degrees and no far clip. With no points it frames the space around the origin.
+    pub fn framing_points(points: &[Vec3], forward: Vec3, fov: f32, size: Size) -> Self {
+        if points.is_empty() {
+            return Self::framing(Bounds::around(Vec3::ZERO, 1.0), forward, fov, size);
+        }
         let camera = Self { forward, far_clip: f32::INFINITY, ..Self::default() }.with_fov(fov);
         let [right, up, forward] = camera.axes();
-        let (slope, half) = (camera.half_view(size), subject.half_size());
-        // The farthest that a corner lies outside each side plane of a view from the centre.
-        let back = |side: Vec3, slope: f32| half.dot((side / slope - forward).abs());
-        let sides = [(right, slope.x), (-right, slope.x), (up, slope.y), (-up, slope.y)];
-        let distance = sides.into_iter().fold(0.01, |most, (side, s)| back(side, s).max(most));
+        let slope = camera.half_view(size) * Self::FILL;
+        let bounds = Bounds::of(points.iter().copied());
+
+        // Each side plane of the view moves in until it touches a point. These are the places
+        // where the planes then cross the depth of the subject's centre.
+        let mut high = Vec2::MIN;
+        let mut low = Vec2::MAX;
+        let mut nearest = f32::MAX;
+        for point in points {
+            let offset = *point - bounds.center();
+            let across = Vec2::new(offset.dot(right), offset.dot(up));
+            let depth = offset.dot(forward);
+            high = high.max(across - slope * depth);
+            low = low.min(across + slope * depth);
+            nearest = nearest.min(depth);
+        }
+        let middle = (high + low) * 0.5;
+        let least_gap = (bounds.half_size().length() * 0.05).max(1e-3);
+        let distance = ((high - middle) / slope).max_element().max(least_gap - nearest);
+        let offset = right * middle.x + up * middle.y - forward * distance;
+        let near = ((distance + nearest) * 0.1).clamp(1e-4, Self::NEAR);
         Self {
-            eye: (subject.center() - forward * distance * 1.05).as_dvec3(),
-            lens: Lens::Perspective { fov, near: (distance * 0.02).min(Self::NEAR) },
+            eye: bounds.center().as_dvec3() + offset.as_dvec3(),
+            lens: Lens::Perspective { fov, near },
             ..camera
         }
     }

@@ -7,16 +7,13 @@ use benilla::{
     math::grid::TileId,
 };
 
-use super::{Content, Stage, parse};
+use super::{
+    Content, Stage,
+    framing::{self, Framing},
+    parse,
+};
 use crate::console;
 
-/// Narrower than the game's, which distorts a subject that fills the picture.
-const FRAMING_FOV: f32 = 40.0;
-/// North, from above.
-const AT_A_TILE: Vec3 = vec3(1.0, 0.0, -0.9);
-/// Models face north, so this shows the front and the left side, with the horizon just out of view.
-const AT_A_MODEL: Vec3 = vec3(-1.0, -0.7, -0.47);
-const AT_A_BUILDING: Vec3 = vec3(-1.0, -0.7, -0.7);
 /// North, and 11° down.
 const OVER_THE_LAND: Vec3 = vec3(1.0, 0.0, -0.2);
 /// Yards above the ground, which clears most trees.
@@ -44,6 +41,11 @@ pub struct Eye {
 }
 
 impl Eye {
+    /// Whether the options leave it to the command to place the eye.
+    pub fn is_automatic(&self) -> bool {
+        self.at.is_none()
+    }
+
     /// A view of `stage`. To stand above a map's ground it loads a tile.
     pub fn view(&self, stage: &mut Stage, size: Size) -> Result<View> {
         if self.at.is_some() && self.at == self.look {
@@ -51,13 +53,14 @@ impl Eye {
         }
         let framed = match &stage.content {
             Content::Demo { .. } => None,
-            Content::File(file) if file.tile.is_some() => Some((file.bounds, AT_A_TILE)),
-            Content::File(file) if file.buildings.is_empty() => Some((file.bounds, AT_A_MODEL)),
-            Content::File(file) => Some((file.bounds, AT_A_BUILDING)),
-            Content::Map(world) => world.building().map(|bounds| (bounds, AT_A_BUILDING)),
+            Content::File(file) => Some(file.bounds),
+            Content::Map(world) => world.building(),
         };
         let camera = match (framed, &stage.content) {
-            (Some((bounds, forward)), _) => self.on_subject(bounds, forward, size),
+            (Some(bounds), _) => match self.at {
+                Some(at) => facing(at, bounds),
+                None => self.framing(stage, bounds, size)?,
+            },
             (None, Content::Demo { camera, .. }) => {
                 Camera { eye: self.at.map_or(camera.eye, Vec3::as_dvec3), ..*camera }
             }
@@ -72,18 +75,15 @@ impl Eye {
         Ok(view)
     }
 
-    fn on_subject(&self, bounds: Bounds, forward: Vec3, size: Size) -> Camera {
-        let bounds = if bounds.is_empty() { Bounds::around(Vec3::ZERO, 1.0) } else { bounds };
-        let Some(at) = self.at else {
-            return Camera::framing(bounds, forward, self.fov.unwrap_or(FRAMING_FOV), size);
+    /// A camera whose picture the subject fills. `bounds` is the box around the subject.
+    fn framing(&self, stage: &Stage, bounds: Bounds, size: Size) -> Result<Camera> {
+        let scene = &stage.scene;
+        let Framing { points, forward } = match stage.lone_model() {
+            Some(id) => Framing::of_model(scene, id, stage.hold)?,
+            None if scene.tiles().next().is_some() => Framing::of_tile(scene, bounds),
+            None => Framing::of_building(scene),
         };
-        let mut camera = Camera::look_at(at, bounds.center());
-        camera.forward = camera.forward.normalize_or(Vec3::X);
-        if let Lens::Perspective { near, .. } = &mut camera.lens {
-            // The game's near plane would cut into a small model.
-            *near = near.min(bounds.half_size().length() * 0.05).max(1e-3);
-        }
-        camera
+        Ok(Camera::framing_points(&points, forward, self.fov.unwrap_or(framing::FOV), size))
     }
 
     fn on_map(&self, stage: &mut Stage) -> Result<Camera> {
@@ -100,6 +100,18 @@ impl Eye {
         };
         Ok(Camera { forward: OVER_THE_LAND, ..Camera::look_at(eye, eye) })
     }
+}
+
+/// A camera at `eye` that looks at the middle of `bounds`.
+fn facing(eye: Vec3, bounds: Bounds) -> Camera {
+    let bounds = if bounds.is_empty() { Bounds::around(Vec3::ZERO, 1.0) } else { bounds };
+    let mut camera = Camera::look_at(eye, bounds.center());
+    camera.forward = camera.forward.normalize_or(Vec3::X);
+    if let Lens::Perspective { near, .. } = &mut camera.lens {
+        // The game's near plane would cut into a small model.
+        *near = near.min(bounds.half_size().length() * 0.05).max(1e-3);
+    }
+    camera
 }
 
 /// A place over `point` that is clear of the land and water just north of it, and of `floor`.

@@ -1,17 +1,18 @@
 //! What is drawn: the demo, a lone file or a map.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use benilla::{
-    Scene,
+    InstanceId, Scene,
     data::{
         Files, Report, Subject, World,
         demo::{Demo, Figure},
     },
 };
 
-use crate::maps;
+use super::{Hold, Moment};
+use crate::{console, maps};
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -32,6 +33,8 @@ pub struct Stage {
     pub content: Content,
     /// What loading has had to say so far.
     pub report: Report,
+    /// How much of a lone model's motion a camera that frames it holds.
+    pub hold: Hold,
 }
 
 pub enum Content {
@@ -44,9 +47,16 @@ pub enum Content {
     Map(Box<World>),
 }
 
+/// Opens the folder that `--data` names, and warns of archives in it that are not read.
+pub fn open_data(folder: &Path) -> Result<Files> {
+    let files = Files::open(folder)?;
+    files.warnings().iter().for_each(console::warn);
+    Ok(files)
+}
+
 impl Input {
     pub fn open(&self) -> Result<Stage> {
-        let files = self.data.as_ref().map(Files::open).transpose()?;
+        let files = self.data.as_deref().map(open_data).transpose()?;
         let (mut scene, mut report) = (Scene::new(), Report::default());
         let content = match (&self.file, files) {
             (Some(file), files) => {
@@ -69,11 +79,31 @@ impl Input {
                 Content::Demo { camera: demo.camera, figure: demo.figure }
             }
         };
-        Ok(Stage { scene, content, report })
+        Ok(Stage { scene, content, report, hold: Hold::Sequence })
     }
 }
 
 impl Stage {
+    /// The instance of a lone M2.
+    pub fn lone_model(&self) -> Option<InstanceId> {
+        match &self.content {
+            Content::File(file) if file.tile.is_none() && file.buildings.is_empty() => {
+                file.instances.first().copied()
+            }
+            _ => None,
+        }
+    }
+
+    /// Has a lone model play Stand if it shows in that, or else a sequence in which it does.
+    pub fn play_visible_sequence(&mut self) -> Result<()> {
+        let Some(id) = self.lone_model() else { return Ok(()) };
+        if let Some(moment) = Moment::in_any_sequence(&self.scene.instance(id)?.model) {
+            self.scene
+                .edit_instance(id, |instance| instance.playback.sequence = moment.sequence)?;
+        }
+        Ok(())
+    }
+
     /// Changes which tiles of a map are in the scene. Other content is always there whole.
     pub fn load(&mut self, load: impl FnOnce(&mut World, &mut Scene) -> Report) {
         if let Content::Map(world) = &mut self.content {

@@ -42,6 +42,9 @@ pub struct Detail {
     /// Leave out the glow
     #[arg(long)]
     no_glow: bool,
+    /// Name every missing file, where many would be summed up
+    #[arg(long)]
+    pub list_missing: bool,
 }
 
 impl Detail {
@@ -63,7 +66,7 @@ pub struct Look {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    detail: Detail,
+    pub detail: Detail,
     /// Leave out the fog
     #[arg(long)]
     no_fog: bool,

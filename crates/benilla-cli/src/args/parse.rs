@@ -28,14 +28,18 @@ pub fn fraction(text: &str) -> Parsed<u8> {
 }
 
 pub fn point(text: &str) -> Parsed<Vec3> {
-    let parts: Vec<_> = text.split(',').collect();
+    let parts: Vec<_> = if text.contains(',') {
+        text.split(',').collect()
+    } else {
+        text.split_whitespace().collect()
+    };
     let [x, y, z] = parts[..] else { return Err("expected three numbers as X,Y,Z".into()) };
     let coordinate = |text| number(text, -COORDINATE..=COORDINATE);
     Ok(Vec3::new(coordinate(x)?, coordinate(y)?, coordinate(z)?))
 }
 
 pub fn size(text: &str) -> Parsed<Size> {
-    let side = |text: &str| text.parse().ok().filter(|side| (1..=IMAGE_SIDE).contains(side));
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=IMAGE_SIDE).contains(side));
     let size = text.split_once(['x', 'X']).and_then(|(w, h)| Some(Size::new(side(w)?, side(h)?)));
     size.ok_or_else(|| format!("expected WIDTHxHEIGHT, each from 1 to {IMAGE_SIDE}"))
 }
@@ -60,7 +64,7 @@ pub fn color(text: &str) -> Parsed<Rgb8> {
 
 pub fn weather(text: &str) -> Parsed<Weather> {
     let (kind, grade) = text.split_once(':').unwrap_or((text, "1"));
-    let kind = match kind.to_lowercase().as_str() {
+    let kind = match kind.trim().to_lowercase().as_str() {
         "fine" | "clear" => Kind::Fine,
         "rain" => Kind::Rain,
         "snow" => Kind::Snow,

@@ -41,7 +41,8 @@ struct Part {
     stamp: Stamp,
 }
 
-/// Draws `tiles`, which are in block order, and says each warning and error as it comes up.
+/// Draws `tiles`, which are in block order, and says each warning and error as it comes up. Missing
+/// files are left in the report, to be summed up.
 pub fn draw(
     renderer: &mut Renderer<impl Backend>,
     source: &mut Source,
@@ -53,7 +54,7 @@ pub fn draw(
     let mut blocks = tiles.chunk_by(|&a, &b| grid.block(a) == grid.block(b)).peekable();
     // What is wrong with the map's own files is said even when every tile is kept.
     let mut drawn = Drawn { tiles: 0, report: source.world.assets().report() };
-    progress.suspend(|| console::tell(&drawn.report));
+    progress.suspend(|| console::tell_all_but_missing(&drawn.report));
     let mut inputs = BTreeMap::new();
     rayon::in_place_scope(|scope| {
         let mut output = Output::new(scope, folder, grid.tile_size, progress);
@@ -62,7 +63,7 @@ pub fn draw(
             let report = source.world.load(&mut source.scene, surroundings.clone());
             let next = blocks.peek().map(|next| source.surroundings(next[0]));
             source.world.prefetch(next.unwrap_or_default());
-            progress.suspend(|| console::tell(&report));
+            progress.suspend(|| console::tell_all_but_missing(&report));
 
             let Source { world, scene, view, .. } = &*source;
             for near in surroundings {
@@ -88,6 +89,7 @@ pub fn draw(
                 }));
                 drawn.tiles += 1;
             }
+            drawn.report.warnings.extend(report.warnings);
             drawn.report.errors.extend(report.errors);
 
             let height = f64::from(grid.frame_side()) * grid.yards_per_pixel();

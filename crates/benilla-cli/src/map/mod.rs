@@ -16,7 +16,7 @@ mod stream;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use benilla::{View, data::Files, glam::Vec3, limits::IMAGE_SIDE, math::daylight::TimeOfDay};
+use benilla::{View, glam::Vec3, limits::IMAGE_SIDE, math::daylight::TimeOfDay};
 use folder::Folder;
 use grid::Shard;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -83,6 +83,8 @@ impl Args {
         }
         let progress = progress_bar("tiles", tiles.len())?;
         let drawn = draw::draw(&mut renderer, &mut source, &tiles, &folder, &progress)?;
+        progress
+            .suspend(|| console::tell_missing(&drawn.report.warnings, self.detail.list_missing));
         drop((progress, renderer));
 
         let (kept, failed) = (share - tiles.len(), tiles.len() - drawn.tiles);
@@ -98,7 +100,7 @@ impl Args {
     }
 
     fn open(&self) -> Result<Source> {
-        let files = Files::open(&self.data)?;
+        let files = crate::args::open_data(&self.data)?;
         let map = maps::require(&files, self.map.as_deref())?;
         let mut look = View { time: self.time, ..View::default() };
         look.overrides.place = self.light_at;

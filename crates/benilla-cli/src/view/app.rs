@@ -50,11 +50,13 @@ pub struct App {
     titled: (Instant, u32),
     /// What loading has said, and the user has been told.
     told: Report,
+    /// Whether every missing file is named, however many there are.
+    list_missing: bool,
     failure: Option<anyhow::Error>,
 }
 
 impl App {
-    pub fn new(device: Device, tour: Tour) -> Self {
+    pub fn new(device: Device, tour: Tour, list_missing: bool) -> Self {
         Self {
             device,
             tour,
@@ -68,6 +70,7 @@ impl App {
             last_frame: Instant::now(),
             titled: (Instant::now(), 0),
             told: Report::default(),
+            list_missing,
             failure: None,
         }
     }
@@ -164,7 +167,8 @@ impl App {
             self.tour.advance(&self.held, elapsed.min(LONGEST_STEP))?;
             self.held.end_frame();
             let report = std::mem::take(&mut self.tour.stage.report);
-            console::tell(&report);
+            console::tell_missing(&report.warnings, self.list_missing);
+            console::tell_all_but_missing(&report);
             self.told.errors.extend(report.errors);
         }
         if !(visible && self.draw(&window)?) {

@@ -38,6 +38,9 @@ impl Args {
             return Err(console::usage("a window needs a GPU backend: wgpu or vulkan"));
         }
         let mut stage = self.input.open()?;
+        if self.eye.is_automatic() {
+            stage.play_visible_sequence()?;
+        }
         let mut view = self.eye.view(&mut stage, self.size)?;
         self.look.apply(&mut view);
         let events = EventLoop::new().map_err(|error| {
@@ -46,7 +49,11 @@ impl Args {
             let why = error.split_once(": ").map_or(&*error, |(_, why)| why).trim_end_matches('.');
             anyhow!("cannot open a window: {why}; `benilla render` needs no display")
         })?;
-        let mut app = app::App::new(self.device, tour::Tour::new(stage, view)?);
+        let mut app = app::App::new(
+            self.device,
+            tour::Tour::new(stage, view)?,
+            self.look.detail.list_missing,
+        );
         events.run_app(&mut app)?;
         app.outcome()
     }

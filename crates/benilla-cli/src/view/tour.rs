@@ -247,7 +247,8 @@ mod tests {
         let figure = Figure::add(&mut scene, feet, 0.0).unwrap();
         let camera = Camera::look_at(feet + Vec3::Z * 9.0, feet + Vec3::X);
         let content = Content::Demo { camera, figure };
-        let stage = Stage { scene, content, report: Default::default() };
+        let stage =
+            Stage { hold: crate::args::Hold::Sequence, scene, content, report: Default::default() };
         let mut tour = Tour::new(stage, View::new(camera, Size::new(8, 8))).unwrap();
         tour.fly_or_walk().unwrap();
         tour

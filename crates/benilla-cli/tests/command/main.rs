@@ -3,6 +3,7 @@
 mod glow;
 mod land;
 mod listings;
+mod lone;
 #[allow(dead_code)]
 #[path = "../../../benilla-data/tests/data/make/mod.rs"]
 mod make;

@@ -70,10 +70,13 @@ impl Wmo {
 
             assets.keep(note_rooms(&root, &file, source.origin(), &mut rooms));
             let flaws = Flaws::default();
-            let group = file.into_group(&root, &mut shared, &flaws, |name| assets.texture(name));
+            let texture = |texture: &Name| assets.texture_of(&name, texture);
+            let group = file.into_group(&root, &mut shared, &flaws, texture);
             groups.extend(assets.keep(group));
             assets.keep(flaws.check());
         }
+
+        groups.iter_mut().for_each(|group| assets.stand_ins.fit_to_group(group));
 
         // Where no group asks for a skybox, MOSB may hold anything.
         let is_shown = groups.iter().any(|group| group.shows_skybox);

@@ -4,15 +4,19 @@ mod building;
 mod cache;
 mod cube;
 mod skin;
+mod stand_in;
 
 use std::{
+    cell::RefCell,
     collections::BTreeSet,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use benilla_frame::{LiquidKind, Model, Size, Texture};
+use benilla_frame::{LiquidKind, Model, ModelDesc, Size, Texture};
 pub(crate) use building::{Furniture, Wmo};
 use cache::Cache;
+use skin::CreatureTables;
+use stand_in::StandIns;
 
 use crate::{
     Error, Feature, Files, Name, Report, Result, Source, Warning,
@@ -22,6 +26,9 @@ use crate::{
         white,
     },
 };
+
+/// The game's stand-in for a model.
+const ERROR_CUBE: &str = r"Spells\ErrorCube.m2";
 
 /// Loads each texture and model once, for any number of threads.
 ///
@@ -34,8 +41,9 @@ pub struct Assets {
     matte: Cache<Texture>,
     models: Cache<Model>,
     wmos: Cache<Arc<Wmo>>,
-    green: Texture,
-    matte_green: Texture,
+    /// It has one entry, under the empty name.
+    creature_tables: Cache<Arc<CreatureTables>>,
+    stand_ins: StandIns,
     cube: Model,
     log: Mutex<Log>,
 }
@@ -54,16 +62,16 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Assets {
     /// An empty cache over these files.
     pub fn new(files: &Files) -> Self {
-        let [green, matte_green] = [u8::MAX, 0].map(|alpha| Texture::solid([0, u8::MAX, 0, alpha]));
+        let stand_ins = StandIns::new();
         Self {
             files: files.clone(),
             textures: Cache::default(),
             matte: Cache::default(),
             models: Cache::default(),
             wmos: Cache::default(),
-            cube: cube::cube(green.clone()),
-            green,
-            matte_green,
+            cube: cube::cube(stand_ins.opaque(&ERROR_CUBE.into())),
+            creature_tables: Cache::default(),
+            stand_ins,
             log: Mutex::default(),
         }
     }
@@ -73,10 +81,16 @@ impl Assets {
         &self.files
     }
 
-    /// A texture, or a green one.
+    /// A texture, or a muted colour that its name decides.
     pub fn texture(&self, name: impl Into<Name>) -> Texture {
         let name = name.into();
-        self.find_texture(&name).unwrap_or_else(|| self.miss(&name, &self.green))
+        self.find_texture(&name).unwrap_or_else(|| self.miss(&name, self.stand_ins.opaque(&name)))
+    }
+
+    /// A texture that the model or building `owner` names. Mods often keep it beside the owner.
+    pub(crate) fn texture_of(&self, owner: &Name, name: &Name) -> Texture {
+        let beside = || self.find_texture(owner.sibling(&name.base()));
+        self.find_texture(name).or_else(beside).unwrap_or_else(|| self.texture(name))
     }
 
     /// A texture, with no warning if it is missing.
@@ -91,23 +105,35 @@ impl Assets {
             |level: &mut Vec<u8>| level.as_chunks_mut::<4>().0.iter_mut().for_each(|t| t[3] = 0);
         let matte = || self.matte.get(name, || self.decode(name, dull));
         let found = self.find_texture(name.with_ending("_s.blp")).or_else(matte);
-        found.unwrap_or_else(|| self.miss(name, &self.matte_green))
+        found.unwrap_or_else(|| self.miss(name, self.stand_ins.matte(name)))
     }
 
     fn decode(&self, name: &Name, edit: impl FnMut(&mut Vec<u8>)) -> Option<Texture> {
-        let Image { width, height, mut levels, .. } =
-            self.keep(Image::open(&self.files, name))??;
+        let image = Image::open(&self.files, name);
+        if image.is_err() && self.is_empty_texture(name) {
+            self.warn(Warning::EmptyTexture(name.clone()));
+            return None;
+        }
+        let Image { width, height, mut levels, .. } = self.keep(image)??;
         levels.iter_mut().for_each(edit);
         let texture = Texture::with_levels(Size::new(width, height), levels);
         self.keep(texture.map_err(Error::refused(&name.to_string())))
     }
 
-    fn miss(&self, name: &Name, stand_in: &Texture) -> Texture {
+    fn miss(&self, name: &Name, stand_in: Texture) -> Texture {
         // A damaged one is named by its error.
         if !self.has_texture(name) {
             self.warn(Warning::MissingTexture(name.clone()));
         }
-        stand_in.clone()
+        stand_in
+    }
+
+    /// Whether each file that a texture's name may mean has zero bytes, or is absent.
+    fn is_empty_texture(&self, name: &Name) -> bool {
+        [".blp", ".tga"].into_iter().all(|ending| {
+            let file = self.files.read(name.with_ending(ending));
+            file.is_ok_and(|file| file.is_none_or(|file| file.bytes().is_empty()))
+        })
     }
 
     fn has_texture(&self, name: &Name) -> bool {
@@ -145,19 +171,27 @@ impl Assets {
     }
 
     pub(crate) fn model_from(&self, name: &Name, source: &Source) -> Result<Model> {
+        // The game ships some models as stubs of zero bytes, and draws nothing for them.
+        if source.bytes().is_empty() {
+            return Model::new(ModelDesc::default()).map_err(Error::refused(source.origin()));
+        }
         let m2 = M2::parse(source)?;
-        let model = m2.model(|paint| {
-            let skin = match paint {
-                Paint::Named(texture) if texture.is_empty() => return white(),
-                Paint::Named(texture) => return self.texture(texture),
-                Paint::Skin(slot) => self.keep(skin::find(&self.files, name, *slot)).flatten(),
-                Paint::Other => None,
-            };
-            skin.map(|skin| self.texture(skin)).unwrap_or_else(|| {
-                self.warn(Warning::MissingSkin(name.clone()));
-                self.green.clone()
-            })
+        // A model lists a skin once, but a damaged one may list it thousands of times.
+        let skins = RefCell::new(Vec::<(Paint, Texture)>::new());
+        let model = m2.model(|paint| match paint {
+            Paint::Named(texture) if texture.is_empty() => white(),
+            Paint::Named(texture) => self.texture_of(name, texture),
+            Paint::Skin(_) | Paint::Other => {
+                let mut skins = skins.borrow_mut();
+                if let Some((_, skin)) = skins.iter().find(|(known, _)| known == paint) {
+                    return skin.clone();
+                }
+                let skin = self.skin(name, paint, &m2);
+                skins.push((paint.clone(), skin.clone()));
+                skin
+            }
         })?;
+        let model = self.stand_ins.fit_to_model(model).map_err(Error::refused(source.origin()))?;
         self.skip(m2.not_drawn());
         if let Some(error) = m2.skipped.get() {
             self.warn(Warning::SkippedPart(error.to_string()));
@@ -175,7 +209,7 @@ impl Assets {
         if let Ok(false) = self.files.contains(name) {
             self.warn(Warning::MissingModel(name.clone()));
         }
-        self.find_model(r"Spells\ErrorCube.m2").unwrap_or_else(|| self.cube.clone())
+        self.find_model(ERROR_CUBE).unwrap_or_else(|| self.cube.clone())
     }
 
     /// Parses a file if it is there. A failure goes into the report.

@@ -1,37 +1,179 @@
-//! The skins of creatures, which their models do not name.
+//! The skins of creatures and items, which their models do not name.
 
+use std::{collections::BTreeSet, sync::Arc};
+
+use benilla_frame::Texture;
+use rustc_hash::FxHashMap;
+
+use super::{Assets, model_file};
 use crate::{
-    Files, Name, Result,
-    formats::dbc::{Dbc, Row},
+    Error, Files, Name, Result, Warning,
+    formats::{
+        dbc::Dbc,
+        m2::{M2, Paint},
+    },
+    limits,
 };
 
-const MODEL_NAME: usize = 2;
+/// The column of `CreatureModelData` that has a model's path.
+const MODEL_PATH: usize = 2;
+/// The columns of `CreatureDisplayInfo` that have a model's id, and the first of three skins.
 const DISPLAY_MODEL: usize = 1;
 const DISPLAY_SKINS: usize = 6;
 
-/// The skin of the first creature that uses `model`, or else a loose file beside it with "skin"
-/// in its name.
-pub(super) fn find(files: &Files, model: &Name, slot: usize) -> Result<Option<Name>> {
-    if let Some(skin) = from_tables(files, model, slot)? {
-        return Ok(Some(model.sibling(&skin.with_ending(".blp"))));
-    }
-    let is_skin = |name: &Name| {
-        name.has_extension("blp") && name.to_string().to_ascii_lowercase().contains("skin")
-    };
-    let skins = files.siblings(model)?.into_iter().filter(is_skin);
-    Ok(skins.take(slot + 1).last().map(|skin| model.sibling(&skin)))
+/// The skins that the creature tables give to models.
+#[derive(Debug)]
+pub(super) struct CreatureTables {
+    display_table: Dbc,
+    /// The displays that name a skin, in table order, by their model's name without its folders.
+    displays: FxHashMap<Name, Vec<Display>>,
 }
 
-fn from_tables(files: &Files, model: &Name, slot: usize) -> Result<Option<Name>> {
-    let tables =
-        Dbc::open(files, "CreatureModelData")?.zip(Dbc::open(files, "CreatureDisplayInfo")?);
-    let Some((models, displays)) = tables else { return Ok(None) };
-    // A lone file's folders are not the game's.
-    let is_model = |row: &Row| {
-        row.name(MODEL_NAME).is_ok_and(|name| super::model_file(name).base() == model.base())
-    };
-    let Some(id) = models.rows().find(is_model).map(|row| row.u32(0)) else { return Ok(None) };
-    let display = displays.rows().find(|row| row.u32(DISPLAY_MODEL) == id);
-    let skin = display.map(|row| row.name(DISPLAY_SKINS + slot)).transpose()?;
-    Ok(skin.filter(|skin| !skin.is_empty()))
+#[derive(Debug)]
+struct Display {
+    model: Name,
+    /// The display's place in `CreatureDisplayInfo`.
+    row: usize,
+}
+
+impl CreatureTables {
+    /// Reads both tables, if both are there.
+    fn open(files: &Files) -> Result<Option<Self>> {
+        let Some(model_table) = Dbc::open(files, "CreatureModelData")? else { return Ok(None) };
+        let Some(display_table) = Dbc::open(files, "CreatureDisplayInfo")? else { return Ok(None) };
+        for table in [&model_table, &display_table] {
+            let rows = table.rows().len() as u64;
+            Error::limit(table.origin(), "rows", rows, limits::CREATURE_ROWS)?;
+        }
+
+        let mut models = FxHashMap::default();
+        for row in model_table.rows() {
+            if let Ok(path) = row.name(MODEL_PATH) {
+                models.entry(row.u32(0)).or_insert(model_file(path));
+            }
+        }
+        let mut tables = Self { display_table, displays: FxHashMap::default() };
+        for row in 0..tables.display_table.rows().len() {
+            let model = models.get(&tables.display_table.row(row).u32(DISPLAY_MODEL));
+            if let Some(model) = model
+                && tables.skins(row).iter().any(Option::is_some)
+            {
+                let display = Display { model: model.clone(), row };
+                tables.displays.entry(model.base()).or_default().push(display);
+            }
+        }
+        Ok(Some(tables))
+    }
+
+    /// The file names of a display's skins.
+    fn skins(&self, row: usize) -> [Option<Name>; 3] {
+        std::array::from_fn(|slot| {
+            let name = self.display_table.row(row).name(DISPLAY_SKINS + slot).ok()?;
+            (!name.is_empty()).then(|| name.with_ending(".blp"))
+        })
+    }
+
+    /// The sets of skins that `model` may wear, best first.
+    fn choices(&self, files: &Files, model: &Name) -> Vec<[Option<Name>; 3]> {
+        let namesakes = self.displays.get(&model.base()).map_or(&[][..], Vec::as_slice);
+        let in_folder_of = |neighbour: &Name, display: &Display| {
+            self.skins(display.row).map(|skin| Some(neighbour.sibling(&skin?)))
+        };
+        let is_own = |it: &&Display| it.model == *model || files.is_lone_folder_of(&it.model);
+        let mut displays: Vec<_> = namesakes.iter().filter(is_own).collect();
+        if displays.is_empty() {
+            // A file that was moved is known by its name alone.
+            displays = namesakes.iter().collect();
+        }
+        // The skins may lie beside the file, or in the folder that the table gives.
+        let beside = displays.iter().map(|display| in_folder_of(model, display));
+        let in_the_game = displays.iter().map(|display| in_folder_of(&display.model, display));
+        beside.chain(in_the_game).collect()
+    }
+}
+
+impl Assets {
+    /// The texture for a paint of `m2` that has no name, or a stand-in.
+    pub(super) fn skin(&self, model: &Name, paint: &Paint, m2: &M2) -> Texture {
+        let listed = m2.paints().unwrap_or_default();
+        let paints: Vec<_> = listed.into_iter().map(|(paint, _)| paint).collect();
+        match self.find_skin(model, paint, &paints) {
+            Some(skin) => self.texture(skin),
+            None => {
+                self.warn(Warning::MissingSkin(model.clone()));
+                self.stand_ins.opaque(&model.base())
+            }
+        }
+    }
+
+    /// The name of that texture. `paints` are all that the model lists.
+    fn find_skin(&self, model: &Name, paint: &Paint, paints: &[Paint]) -> Option<Name> {
+        let Paint::Skin(slot) = *paint else {
+            // An item has one such texture. A character has several, which no name tells apart.
+            let is_item = paints.iter().filter(|&other| *other == Paint::Other).count() == 1;
+            let candidates = is_item.then(|| self.unused_textures_beside(model, paints))?;
+            return candidates.into_iter().find(|name| is_named_after(name, model));
+        };
+        let tables = self.creature_tables();
+        let choices = tables.map(|tables| tables.choices(&self.files, model)).unwrap_or_default();
+        let is_at_hand =
+            |skins: &&[Option<Name>; 3]| skins.iter().flatten().any(|skin| self.has_texture(skin));
+        if let Some(skin) = choices.iter().find(is_at_hand).and_then(|skins| skins[slot].clone()) {
+            return Some(skin);
+        }
+        // With nothing at hand, the table's name is the one to report as missing.
+        let listed = choices.first().and_then(|skins| skins[slot].clone());
+        self.skin_beside(model, slot, paints).or(listed)
+    }
+
+    fn creature_tables(&self) -> Option<Arc<CreatureTables>> {
+        let open = || self.keep(CreatureTables::open(&self.files))?.map(Arc::new);
+        self.creature_tables.get(&Name::default(), open)
+    }
+
+    /// The texture beside a model whose name makes it the likeliest skin.
+    fn skin_beside(&self, model: &Name, slot: usize, paints: &[Paint]) -> Option<Name> {
+        let candidates = self.unused_textures_beside(model, paints);
+        let says_skin = |name: &Name| lower_case_stem(name).contains("skin");
+        let rules: [&dyn Fn(&Name) -> bool; 4] = [
+            &|name| is_named_after(name, model) && says_skin(name),
+            &|name| is_named_after(name, model),
+            &says_skin,
+            &|_| candidates.len() == 1,
+        ];
+        // A creature's skins are numbered, so each slot takes the next name.
+        let pick = |rule: &&dyn Fn(&Name) -> bool| {
+            candidates.iter().filter(|name| rule(name)).take(slot + 1).last()
+        };
+        rules.iter().find_map(pick).cloned()
+    }
+
+    /// The textures in a model's folder that it does not name itself, in order.
+    fn unused_textures_beside(&self, model: &Name, paints: &[Paint]) -> BTreeSet<Name> {
+        let listed = self.keep(self.files.siblings(&model.sibling(&"*.blp".into())));
+        let mut names = listed.unwrap_or_default();
+        names.retain(|name| name.has_extension("blp") || name.has_extension("tga"));
+        // An archive may have no list of its files, so the commonest names are tried as well.
+        let stem = lower_case_stem(model);
+        names.extend([format!("{stem}Skin.blp").into(), format!("{stem}.blp").into()]);
+
+        let mut textures: BTreeSet<_> = names.iter().map(|it| it.with_ending(".blp")).collect();
+        for paint in paints {
+            if let Paint::Named(name) = paint {
+                textures.remove(&name.base().with_ending(".blp"));
+            }
+        }
+        let paths = textures.iter().map(|name| model.sibling(name));
+        paths.filter(|path| self.has_texture(path)).collect()
+    }
+}
+
+fn is_named_after(texture: &Name, model: &Name) -> bool {
+    lower_case_stem(texture).starts_with(&lower_case_stem(model))
+}
+
+/// A name without its folders and its extension.
+fn lower_case_stem(name: &Name) -> String {
+    let base = name.base().to_string().to_ascii_lowercase();
+    base.rsplit_once('.').map_or(&*base, |(stem, _)| stem).to_owned()
 }

@@ -31,6 +31,7 @@ impl Entry {
         let list = || {
             let entries = fs::read_dir(&self.path)?.map(|entry| Ok(entry?.file_name()));
             let mut names = entries.collect::<std::io::Result<Vec<_>>>()?;
+            names.retain(|name| !is_system_litter(name.as_encoded_bytes()));
             names.sort();
             let mut listing = Listing::default();
             for name in names {
@@ -60,6 +61,14 @@ impl Entry {
     pub fn find_file(&self, parts: &[&[u8]]) -> Result<Option<&Path>> {
         Ok(self.find(parts)?.into_iter().map(|entry| &*entry.path).find(|path| path.is_file()))
     }
+}
+
+/// Whether an operating system left this in a folder. macOS writes a `._x.blp` beside each `x.blp`
+/// on other file systems and in zip files.
+fn is_system_litter(name: &[u8]) -> bool {
+    const NAMES: [&str; 5] = [".ds_store", "__macosx", "thumbs.db", "desktop.ini", ".directory"];
+    let name = key(name);
+    name.starts_with("._") || name.ends_with(":zone.identifier") || NAMES.contains(&name.as_str())
 }
 
 fn key(name: &[u8]) -> String {

@@ -1,26 +1,29 @@
 //! The game's file system: loose files over archives.
 
 mod folder;
+mod install;
+mod list_file;
 pub(crate) mod source;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
-    sync::Arc,
+    path::Path,
+    sync::{Arc, OnceLock},
 };
 
 use folder::Entry;
+use install::archives_in;
+use list_file::PackedTextures;
 pub use source::Source;
 
 use crate::{
-    Error, Name, Result, dependencies,
+    Error, Name, Result, Warning, dependencies,
     formats::mpq::{Archive, Block},
     name::printable,
 };
 
-/// The archives below the patches, from highest priority to lowest.
-const BASE_ARCHIVES: [&str; 10] =
-    ["model", "texture", "terrain", "wmo", "sound", "misc", "interface", "fonts", "speech", "dbc"];
+/// The kinds of file that are looked for in the folders above a lone file.
+const GAME_FILE_ENDINGS: [&str; 6] = [".blp", ".tga", ".m2", ".wmo", ".wdt", ".dbc"];
 
 /// Where game files are looked for. Clones are cheap, and any number of threads may read at once.
 ///
@@ -32,6 +35,12 @@ pub struct Files {
     beside: Option<Arc<Entry>>,
     loose: Vec<Arc<Entry>>,
     archives: Vec<Arc<Archive>>,
+    /// The name of the folder `beside`.
+    lone_folder: Option<Name>,
+    /// The folders above `beside`, nearest first. Any may be the root of an extracted tree.
+    above: Vec<Arc<Entry>>,
+    packed_textures: Arc<OnceLock<PackedTextures>>,
+    warnings: Vec<Warning>,
 }
 
 enum Location<'a> {
@@ -42,27 +51,72 @@ enum Location<'a> {
 
 impl Files {
     /// Opens a `Data` folder, the game folder above one, or a folder of loose files.
+    ///
+    /// # Errors
+    ///
+    /// If the folder cannot be listed, or one of its archives is damaged.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         let given = Entry::new(folder.as_ref());
-        let mut archives = archives_in(&given)?;
-        let mut loose = Vec::new();
-        if archives.is_empty() {
+        if given.path.is_file() {
+            return Err(Error::NotAFolder { path: printable(given.path.display()) });
+        }
+        let mut files = Self::default();
+        let mut archives = Vec::new();
+        if !install::has_base_archive(&given)? {
             for data in given.find(&[b"data"])?.into_iter().filter(|data| data.path.is_dir()) {
                 archives.extend(archives_in(data)?);
-                loose.push(Arc::new(Entry::new(&data.path)));
+                files.loose.push(Arc::new(Entry::new(&data.path)));
             }
         }
-        loose.push(Arc::new(given));
-        let archives = archives.iter().map(|path| Archive::open(path).map(Arc::new));
-        Ok(Self { loose, archives: archives.collect::<Result<_>>()?, ..Self::default() })
+        // As in the game, a patch that lies beside `Data` is not read.
+        if archives.is_empty() {
+            archives = archives_in(&given)?;
+        }
+        files.loose.push(Arc::new(given));
+        for folder in &files.loose {
+            files.warnings.extend(install::unread_archives(folder, &archives)?);
+        }
+        for path in archives {
+            files.archives.push(Arc::new(Archive::open(path)?));
+        }
+        Ok(files)
+    }
+
+    /// What [`open`](Self::open) found and does not read: stray archives, or a later client's.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The folders that are searched, and the first few things in the one that was opened: for a
+    /// message about something that is not there.
+    pub fn summary(&self) -> String {
+        let Some(Ok(listing)) = self.loose.last().map(|folder| folder.listing()) else {
+            return self.to_string();
+        };
+        format!("{self} (which holds {})", install::some_names(listing.values().flatten()))
     }
 
     /// These files, overridden by whatever lies in the folder of `file`. There, `A\B\c.blp` may
     /// also be `B/c.blp` or `c.blp`.
+    ///
+    /// A game file that is found nowhere else is looked for as `A/B/c.blp` in each folder above
+    /// that one, short of the file system's root, since `file` may lie in an extracted tree.
     pub fn beside(&self, file: impl AsRef<Path>) -> Self {
         let folder = file.as_ref().parent().filter(|folder| !folder.as_os_str().is_empty());
-        let folder = Entry::new(folder.unwrap_or(Path::new(".")));
-        Self { beside: Some(Arc::new(folder)), ..self.clone() }
+        let folder = folder.unwrap_or(Path::new("."));
+        let absolute = folder.canonicalize().unwrap_or_default();
+        let above = absolute.ancestors().skip(1).filter(|folder| folder.parent().is_some());
+        Self {
+            beside: Some(Arc::new(Entry::new(folder))),
+            lone_folder: absolute.file_name().map(|name| name.as_encoded_bytes().into()),
+            above: above.map(|folder| Arc::new(Entry::new(folder))).collect(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether the folder of a lone file is called as the one that `name` is in.
+    pub(crate) fn is_lone_folder_of(&self, name: &Name) -> bool {
+        self.lone_folder.is_some() && self.lone_folder == name.parts().nth_back(1).map(Name::from)
     }
 
     /// These files, overridden by one that the caller has in memory.
@@ -87,7 +141,7 @@ impl Files {
     /// Reads a file that must be there.
     pub fn require(&self, name: impl Into<Name>) -> Result<Source> {
         let name = name.into();
-        self.read(&name)?.ok_or_else(|| Error::NotFound { name, searched: self.to_string() })
+        self.read(&name)?.ok_or_else(|| Error::NotFound { name, searched: self.summary() })
     }
 
     /// Whether a file is there, without reading it.
@@ -96,7 +150,8 @@ impl Files {
         dependencies::note_presence(&name, self.locate(&name).map(|location| location.is_some()))
     }
 
-    /// The names of the loose files and folders beside `name`. Archives cannot be listed.
+    /// The names of the loose files and folders beside `name`. For the name of a BLP, also the
+    /// BLPs that the list files of archives have there.
     pub(crate) fn siblings(&self, name: &Name) -> Result<BTreeSet<Name>> {
         dependencies::note_listing(name, self.list_siblings(name))
     }
@@ -111,6 +166,10 @@ impl Files {
                 let names = entries.filter_map(|entry| entry.path.file_name());
                 siblings.extend(names.map(|name| name.as_encoded_bytes().into()));
             }
+        }
+        if name.has_extension("blp") {
+            let packed = self.packed_textures.get_or_init(|| PackedTextures::read(&self.archives));
+            siblings.extend(packed.beside(name));
         }
         Ok(siblings)
     }
@@ -136,8 +195,22 @@ impl Files {
             }
         }
         let first = self.archives.iter().find_map(|archive| Some((archive, archive.find(name)?)));
-        let present = first.filter(|(_, block)| !block.is_deletion());
-        Ok(present.map(|(archive, block)| Location::Archive(archive, block)))
+        Ok(match first {
+            Some((_, block)) if block.is_deletion() => None,
+            Some((archive, block)) => Some(Location::Archive(archive, block)),
+            None => self.find_above(&parts).map(Location::Disk),
+        })
+    }
+
+    /// Nobody named these folders as game data, so only a game file with its whole path counts,
+    /// and a folder that cannot be listed is passed over.
+    fn find_above(&self, parts: &[&[u8]]) -> Option<&Path> {
+        let [_, .., file] = parts else { return None };
+        let file = file.to_ascii_lowercase();
+        if !GAME_FILE_ENDINGS.iter().any(|ending| file.ends_with(ending.as_bytes())) {
+            return None;
+        }
+        self.above.iter().find_map(|folder| folder.find_file(parts).ok()?)
     }
 }
 
@@ -148,18 +221,4 @@ impl std::fmt::Display for Files {
         let folders: Vec<_> = folders.map(|folder| printable(folder.path.display())).collect();
         if folders.is_empty() { f.pad("any folder") } else { f.pad(&folders.join(" or ")) }
     }
-}
-
-/// The archives that the game would open, from highest priority to lowest.
-fn archives_in(folder: &Entry) -> Result<Vec<PathBuf>> {
-    let listing = folder.listing()?;
-    let stems = listing.keys().filter_map(|name| name.strip_suffix(".mpq"));
-    let is_patch =
-        |stem: &&str| stem.strip_prefix("patch-").is_some_and(|n| n.chars().count() == 1);
-    let mut patches: Vec<_> = stems.filter(is_patch).collect();
-    patches.sort_by(|a, b| b.cmp(a));
-    let order = ["speech2"].into_iter().chain(patches).chain(["patch"]).chain(BASE_ARCHIVES);
-    let entries = order.filter_map(|stem| listing.get(&format!("{stem}.mpq"))).flatten();
-    // Mod tools also unpack into a folder with an archive's name, which is not an archive.
-    Ok(entries.map(|entry| entry.path.clone()).filter(|path| !path.is_dir()).collect())
 }

@@ -7,7 +7,7 @@ use benilla_frame::{
     sky::{Daylight, SkyTexture},
 };
 
-use crate::{Assets, Error, Report, demo::ghost_sky, light::LightTables};
+use crate::{Assets, Error, Report, Warning, demo::ghost_sky, light::LightTables};
 
 const TEXTURES: [(SkyTexture, &str); 8] = [
     (SkyTexture::Sun, r"Textures\sunCenter.blp"),
@@ -33,8 +33,11 @@ pub(super) fn load(scene: &mut Scene, assets: &Assets, map: Option<u32>) {
 }
 
 fn daylight(assets: &Assets, map: Option<u32>) -> Option<Daylight> {
-    let (tables, mut report) =
-        (assets.keep(LightTables::open(assets.files()))??, Report::default());
+    let Some(tables) = assets.keep(LightTables::open(assets.files()))? else {
+        assets.warn(Warning::MissingLightTables);
+        return None;
+    };
+    let mut report = Report::default();
     let daylight = assets.keep(tables.daylight(map, &mut report));
     report.warnings.into_iter().for_each(|warning| assets.warn(warning));
     daylight

@@ -8,6 +8,7 @@ mod files;
 mod harness;
 mod heap;
 mod light;
+mod lone;
 mod make;
 mod models;
 mod sky;

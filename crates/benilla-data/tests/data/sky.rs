@@ -27,7 +27,8 @@ fn a_map_takes_the_sky_assets_that_are_there_and_a_ghost_always_has_a_skybox() {
     let (folder, mut scene) = (map(), Scene::new());
     folder.write("textures/MOON.blp", make::plain_blp([1, 2, 3, 255]));
     let report = World::open(&folder.files(), "Bare", &mut scene).unwrap().assets().report();
-    assert!(report.errors.is_empty() && report.warnings.is_empty());
+    assert!(report.errors.is_empty());
+    assert_eq!(report.warnings, [benilla_data::Warning::MissingLightTables]);
     assert!(scene.sky.textures.keys().eq(&[SkyTexture::WhiteMoon]));
     assert_eq!(scene.sky.daylight, Daylight::default());
     assert!(scene.sky.skyboxes.contains_key(scene.sky.daylight.ghost_skybox().unwrap()));

@@ -105,7 +105,8 @@ fn a_layer_is_its_specular_twin_or_else_matte() {
     let files = Files::default().with("grass.blp", make::plain_blp([1, 2, 3, 255]));
     assert_eq!(texel(files.clone()), [1, 2, 3, 0]);
     assert_eq!(texel(files.with("grass_s.blp", make::plain_blp([4, 5, 6, 26]))), [4, 5, 6, 26]);
-    assert_eq!(texel(Files::default()), [0, 255, 0, 0]);
+    let [r, g, b, _] = first_texel(&benilla_data::Assets::new(&Files::default()).texture("grass"));
+    assert_eq!(texel(Files::default()), [r, g, b, 0]);
 }
 
 #[test]

@@ -200,7 +200,8 @@ fn a_copied_tile_lies_where_its_name_says() {
     folder.write("World/Maps/Isle/Isle_33_32.adt", Tile::new(1, 2).bytes());
     let (mut world, mut scene) = open(&folder.files(), "Isle");
     let warnings = world.load(&mut scene, [id(33, 32)]).warnings;
-    assert_eq!(warnings, [Warning::MovedTile("World/Maps/Isle/Isle_33_32.adt".into())]);
+    let moved = Warning::MovedTile("World/Maps/Isle/Isle_33_32.adt".into());
+    assert_eq!(warnings, [moved, Warning::MissingLightTables]);
     assert_eq!(resident(&scene), [id(33, 32)]);
 }
 

@@ -1,0 +1,172 @@
+//! What is drawn in place of a texture that is missing or damaged.
+//!
+//! Each name gets a muted colour, so that the parts of a model and the layers of the ground can
+//! still be told apart. A batch that blends gets a texture that suits its blend mode.
+
+use std::sync::OnceLock;
+
+use benilla_frame::{Batch, Bounds, Group, Model, Motion, Size, Stage, Texture, Track};
+use benilla_math::{color::to_byte, model, wmo};
+use glam::{Vec2, Vec3, vec3};
+use twox_hash::XxHash3_64;
+
+use crate::{Name, formats::white};
+
+const COLORS: usize = 64;
+/// Texels along the side of a stand-in that fades toward its edges.
+const SIDE: u32 = 32;
+
+/// The stand-ins of every colour.
+#[derive(Debug)]
+pub(super) struct StandIns(Vec<StandIn>);
+
+/// The stand-ins of one colour.
+#[derive(Debug)]
+struct StandIn {
+    color: Vec3,
+    opaque: Texture,
+    /// With alpha 0, for terrain.
+    matte: Texture,
+    /// By [`Blended`].
+    blended: [OnceLock<Texture>; 4],
+}
+
+/// A way of blending in which an opaque texture would hide or flood what is behind it.
+#[derive(Clone, Copy)]
+enum Blended {
+    Translucent,
+    Glow,
+    Multiply,
+    Multiply2x,
+}
+
+impl StandIns {
+    pub fn new() -> Self {
+        Self((0..COLORS).map(StandIn::new).collect())
+    }
+
+    /// The opaque stand-in of a name.
+    pub fn opaque(&self, name: &Name) -> Texture {
+        self.of(name).opaque.clone()
+    }
+
+    /// The stand-in of a terrain layer, which has no sheen.
+    pub fn matte(&self, name: &Name) -> Texture {
+        self.of(name).matte.clone()
+    }
+
+    fn of(&self, name: &Name) -> &StandIn {
+        let stem: Vec<u8> = name.with_ending("").folded().collect();
+        &self.0[(XxHash3_64::oneshot(&stem) % COLORS as u64) as usize]
+    }
+
+    fn find(&self, texture: &Texture) -> Option<&StandIn> {
+        self.0.iter().find(|stand_in| stand_in.opaque == *texture)
+    }
+
+    /// The model, with each opaque stand-in exchanged for one that suits its batch.
+    pub fn fit_to_model(&self, model: Model) -> Result<Model, benilla_frame::Error> {
+        let is_stand_in = |stage: &Stage| self.find(&stage.texture).is_some();
+        let has_stand_in =
+            |batch: &Batch| is_stand_in(&batch.stage) || batch.second.iter().any(is_stand_in);
+        if !model.desc().batches.iter().any(has_stand_in) {
+            return Ok(model);
+        }
+        let mut desc = model.desc().clone();
+        for batch in &mut desc.batches {
+            // A second texture that multiplies the first would only darken it. White leaves it.
+            let multiplies_frame = batch.material.blend >= model::BlendMode::Multiply;
+            if let Some(second) = &mut batch.second
+                && is_stand_in(second)
+                && second.operation.is_none()
+                && !multiplies_frame
+            {
+                second.texture = white();
+            }
+            let blended = match batch.material.blend {
+                model::BlendMode::Opaque | model::BlendMode::Key => continue,
+                model::BlendMode::Alpha => Blended::Translucent,
+                model::BlendMode::Add | model::BlendMode::AlphaAdd => Blended::Glow,
+                model::BlendMode::Multiply => Blended::Multiply,
+                model::BlendMode::Multiply2x => Blended::Multiply2x,
+            };
+            if is_stand_in(&batch.stage) {
+                self.exchange(&mut batch.stage.texture, blended);
+                let indices =
+                    &desc.indices[batch.indices.start as usize..batch.indices.end as usize];
+                let uvs = indices.iter().map(|&index| desc.vertices[index as usize].uv[0]);
+                stretch_over(&mut batch.stage, uvs);
+            }
+        }
+        Model::new(desc)
+    }
+
+    /// Exchanges each opaque stand-in of a building's group for one that suits its batch.
+    pub fn fit_to_group(&self, group: &mut Group) {
+        for batch in &mut group.batches {
+            let blended = match batch.blend {
+                wmo::BlendMode::Opaque | wmo::BlendMode::Key => continue,
+                wmo::BlendMode::Alpha => Blended::Translucent,
+                wmo::BlendMode::AlphaAdd | wmo::BlendMode::MultiplyAdd => Blended::Glow,
+                wmo::BlendMode::Multiply => Blended::Multiply,
+                wmo::BlendMode::Multiply2x => Blended::Multiply2x,
+            };
+            self.exchange(&mut batch.texture, blended);
+        }
+    }
+
+    fn exchange(&self, texture: &mut Texture, blended: Blended) {
+        if let Some(stand_in) = self.find(texture) {
+            let make = || stand_in.spot(blended);
+            *texture = stand_in.blended[blended as usize].get_or_init(make).clone();
+        }
+    }
+}
+
+impl StandIn {
+    /// Colours go once around the hues, and are light and dark in turn.
+    fn new(number: usize) -> Self {
+        let hue = std::f32::consts::TAU * number as f32 / COLORS as f32;
+        let phases = vec3(0.0, 1.0, 2.0) * std::f32::consts::TAU / 3.0;
+        let grey = if number.is_multiple_of(2) { 0.62 } else { 0.48 };
+        let color = (hue - phases).map(f32::cos) * 0.09 + grey;
+        Self {
+            color,
+            opaque: Texture::solid(rgba(color, 1.0)),
+            matte: Texture::solid(rgba(color, 0.0)),
+            blended: Default::default(),
+        }
+    }
+
+    /// A round spot that fades toward the edges, as most textures of effects do. A trace of it is
+    /// left there, so that a mesh shows whatever its texture coordinates are.
+    fn spot(&self, blended: Blended) -> Texture {
+        Texture::from_fn(Size::new(SIDE, SIDE), |x, y| {
+            let from_center = (Vec2::new(x as f32, y as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0;
+            let spot = (1.0 - from_center.length_squared()).max(0.0).powi(2);
+            let strength = spot.max(0.04);
+            match blended {
+                Blended::Translucent => rgba(self.color, 0.1 + 0.7 * spot),
+                Blended::Glow => rgba(self.color * strength, 1.0),
+                Blended::Multiply => rgba(Vec3::ONE.lerp(self.color, strength), 1.0),
+                Blended::Multiply2x => rgba(Vec3::splat(0.5).lerp(self.color, strength), 1.0),
+            }
+        })
+    }
+}
+
+/// Stretches a stage's texture once over the rectangle around `uvs`. A quad that shows one cell of
+/// an atlas then gets the whole spot.
+fn stretch_over(stage: &mut Stage, uvs: impl Iterator<Item = Vec2>) {
+    let bounds = Bounds::of(uvs.map(|uv| uv.extend(0.0)));
+    let size = (bounds.half_size() * 2.0).max(Vec3::splat(1e-3));
+    stage.motion = Motion {
+        translation: Track::constant(vec3(0.5, 0.5, 0.0) - bounds.center()),
+        rotation: Track::default(),
+        scale: Track::constant(size.recip().with_z(1.0)),
+    };
+}
+
+fn rgba(color: Vec3, alpha: f32) -> [u8; 4] {
+    color.extend(alpha).to_array().map(to_byte)
+}
