@@ -46,7 +46,8 @@ pub(crate) fn listed(files: &Files) -> Result<Vec<MapEntry>> {
     if let Some(table) = Dbc::open(files, "Map")? {
         Error::limit(table.origin(), "maps", table.rows().len() as u64, crate::limits::MAPS)?;
         for row in table.rows() {
-            let title = (table.columns() == COLUMNS).then(|| row.name(TITLE)).transpose()?;
+            // A map needs no title, so one that cannot be read is none.
+            let title = row.name(TITLE).ok().filter(|_| table.columns() == COLUMNS);
             let title = title.filter(|title| !title.is_empty());
             maps.push(MapEntry { id: Some(row.u32(0)), name: row.name(DIRECTORY)?, title });
         }

@@ -160,3 +160,11 @@ fn a_string_block_may_declare_too_much_and_may_not_end_inside_a_string() {
     let table = Dbc::parse(make::source(whole[..whole.len() - 5].into())).unwrap();
     assert_fails(table.rows().next().unwrap().name(1), &["the strings"]);
 }
+
+#[test]
+fn a_map_whose_title_cannot_be_read_has_none() {
+    let table = make::dbc(42, &[&[5, 1, 0, 0, 999][..], &[0; 37]].concat(), b"\0Isle\0");
+    let files = Files::default().with("DBFilesClient/Map.dbc", table);
+    let maps = benilla_data::maps(&files.with("World/Maps/Isle/Isle.wdt", [])).unwrap();
+    assert_eq!((maps[0].id, &maps[0].title), (Some(5), &None));
+}
