@@ -15,8 +15,8 @@ mod unorm;
 
 use std::collections::VecDeque;
 
-use benilla_frame::frame::{Attachment, Clear, Cursor, Frame, Pass, RenderPass, Turn};
 use benilla_frame::{Adapter, AdapterKind, Backend, BackendError, Limits, PassTime};
+use benilla_frame::{Attachment, Clear, Cursor, Frame, Pass, RenderPass, Turn};
 use glam::Vec2;
 
 use raster::Snapping;

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use benilla_frame::BackendError;
-use benilla_frame::frame::{
+use benilla_frame::{
     Binding, BufferId, Change, Format, GroupId, ImageDesc, ImageId, Layout, Readback, Region, Size,
     Slot,
 };

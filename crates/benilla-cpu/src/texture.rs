@@ -1,6 +1,6 @@
 //! Trilinear and anisotropic sampling, by the formulas of the Vulkan specification.
 
-use benilla_frame::frame::{Sampler, Size, Wrap};
+use benilla_frame::{Sampler, Size, Wrap};
 use glam::{BVec4A, Vec2, Vec4, Vec4Swizzles};
 
 use crate::unorm;

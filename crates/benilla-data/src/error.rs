@@ -73,7 +73,7 @@ pub enum Error {
         /// Where the file came from.
         file: String,
         /// The scene's reason.
-        cause: benilla_frame::Error,
+        cause: benilla_scene::Error,
     },
     /// A map was asked for that the folder lacks.
     #[error("there is no map {wanted} in {searched}; {}", offer(.maps))]
@@ -92,7 +92,7 @@ impl Error {
         move |cause| Self::Io { path: printable(path.display()), cause: Arc::new(cause) }
     }
 
-    pub(crate) fn refused(file: &str) -> impl Fn(benilla_frame::Error) -> Self {
+    pub(crate) fn refused(file: &str) -> impl Fn(benilla_scene::Error) -> Self {
         move |cause| Self::Refused { file: file.to_owned(), cause }
     }
 

@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeSet, fs::File, io::Read, path::Path};
 
-use benilla_frame::Bounds;
 use benilla_math::{grid::TileId, terrain};
+use benilla_scene::Bounds;
 use serde::Serialize;
 
 use crate::{

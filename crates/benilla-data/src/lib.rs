@@ -6,7 +6,7 @@
 //!
 //! ```no_run
 //! use benilla_data::{Files, World};
-//! use benilla_frame::Scene;
+//! use benilla_scene::low_level::Scene;
 //!
 //! let mut scene = Scene::new();
 //! let mut world = World::open(&Files::open("WoW/Data")?, "Azeroth", &mut scene)?;

@@ -2,7 +2,7 @@
 //!
 //! ```no_run
 //! use benilla_data::{Files, Report, light::LightTables};
-//! use benilla_frame::sky::Conditions;
+//! use benilla_scene::sky::Conditions;
 //!
 //! let tables = LightTables::require(&Files::open("Data")?)?;
 //! let daylight = tables.daylight(Some(0), &mut Report::default())?;
@@ -12,11 +12,11 @@
 
 use std::sync::Arc;
 
-use benilla_frame::sky::{Ambience, Conditions, Daylight};
 use benilla_math::{
     color::Rgb8,
     daylight::{Band, Blend, Profile, Slot, Zone, yards_from_inches},
 };
+use benilla_scene::sky::{Ambience, Conditions, Daylight};
 use rustc_hash::FxHashMap;
 
 use crate::{

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use benilla_frame::{
-    Bounds, Building, BuildingId, Instance, InstanceId, InstanceLight, LightId, LiquidKind, Model,
-    Scene,
-};
 use benilla_math::{
     light::PointLight,
     model::{Directional, Receiver},
+};
+use benilla_scene::low_level::Scene;
+use benilla_scene::{
+    Bounds, Building, BuildingId, Instance, InstanceId, InstanceLight, LightId, LiquidKind, Model,
 };
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -42,7 +42,7 @@ pub(crate) enum Added {
     Doodad(InstanceId),
 }
 
-type SceneResult<T> = Result<T, benilla_frame::Error>;
+type SceneResult<T> = Result<T, benilla_scene::Error>;
 
 /// Loads what a placement names.
 pub(crate) fn parts(assets: &Assets, placement: &Placement) -> Vec<Part> {

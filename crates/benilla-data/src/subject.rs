@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use benilla_frame::{Bounds, BuildingId, Instance, InstanceId, LightId, Scene};
 use benilla_math::grid::TileId;
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Bounds, BuildingId, Instance, InstanceId, LightId};
 use glam::Affine3A;
 
 use crate::{

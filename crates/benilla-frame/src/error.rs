@@ -1,61 +1,52 @@
-//! Why a scene or a renderer refused a call.
+//! Why a backend could not do its work.
 
-use crate::{BackendError, Size};
-
-/// Why a scene or a renderer refused a call. A refused call changes nothing.
+/// Why a backend could not do its work.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Error {
-    /// The handle's object was removed, or belongs to another scene.
-    #[error("the {0} is not in this scene: it was removed, or never added")]
-    Stale(&'static str),
-    /// A value is malformed.
-    #[error("invalid {what}: {why}")]
-    Invalid {
-        /// The thing at fault.
-        what: &'static str,
-        /// What is wrong with it.
-        why: String,
-    },
-    /// A stated limit, or one of the device, would be passed.
-    #[error("too many {what}: {asked}, and the limit is {limit}")]
+pub enum BackendError {
+    /// There is no driver, or none of its adapters will do.
+    #[error("no usable adapter: {0}")]
+    NoAdapter(String),
+    /// The device is gone. The scene is unharmed, and can be drawn on a new backend.
+    #[error("the device was lost: {0}")]
+    DeviceLost(String),
+    /// The device or the host ran out of memory.
+    #[error("out of memory for {0}")]
+    OutOfMemory(String),
+    /// The frame needs more than the device's own limits allow.
+    #[error("too many {what} for the device: {asked}, and its limit is {limit}")]
     Limit {
         /// What is counted.
         what: &'static str,
-        /// The count that the call needs.
+        /// The count that the frame needs.
         asked: u64,
-        /// The greatest count allowed.
+        /// The greatest count that the device takes.
         limit: u64,
     },
-    /// The backend failed.
-    #[error(transparent)]
-    Backend(#[from] BackendError),
+    /// The frame does not follow the last one that this backend replayed.
+    #[error("the frame does not follow the last one that this backend replayed")]
+    OutOfSequence,
+    /// The host's images do not suit the frame.
+    #[error("the host's image does not suit the frame: {0}")]
+    HostImage(String),
+    /// The backend has no program of this name.
+    #[error("no program is named {0}")]
+    UnknownProgram(&'static str),
+    /// [`Backend::read`] was called with nothing queued.
+    #[error("no readback is pending")]
+    NothingToRead,
+    /// Any other failure of the driver.
+    #[error("the driver failed: {0}")]
+    Driver(String),
 }
 
-impl Error {
-    pub(crate) fn invalid(what: &'static str, why: impl Into<String>) -> Self {
-        Self::Invalid { what, why: why.into() }
-    }
-
-    pub(crate) fn require(holds: bool, what: &'static str, why: &str) -> Result<(), Self> {
-        if holds { Ok(()) } else { Err(Self::invalid(what, why)) }
-    }
-
-    pub(crate) fn check_limit(what: &'static str, asked: u64, limit: u64) -> Result<(), Self> {
+impl BackendError {
+    /// Checks one count against a limit of the device.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::Limit`] if `asked` is greater than `limit`.
+    pub fn check_limit(what: &'static str, asked: u64, limit: u64) -> Result<(), Self> {
         if asked <= limit { Ok(()) } else { Err(Self::Limit { what, asked, limit }) }
-    }
-
-    /// Checks that `length` values, `each` to a texel, fill a size that is not empty.
-    pub(crate) fn check_texels(
-        what: &'static str,
-        size: Size,
-        length: usize,
-        each: usize,
-    ) -> Result<(), Self> {
-        match size.area().checked_mul(each) {
-            Some(0) => Err(Self::invalid(what, format!("{size} is empty"))),
-            Some(needed) if needed == length => Ok(()),
-            _ => Err(Self::invalid(what, format!("{length} values do not fill {size}"))),
-        }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Positions are relative to [`CameraRecord::origin`] unless a field says otherwise. A field that
 //! is "a place in" a binding counts that binding's elements. The bindings of
-//! [`Program::WORLD`](crate::frame::Program::WORLD) are:
+//! [`Program::WORLD`](crate::program::Program::WORLD) are:
 //!
 //! | Binding | Holds |
 //! |---|---|
@@ -22,17 +22,19 @@
 //! | liquid | [`LiquidVertex`] | [`LiquidRecord`] | | |
 //! | sky, sprite, decal | | [`SpriteRecord`] | [`SpriteVertex`] | |
 
-pub use benilla_math::codes::*;
 use benilla_math::fog::Fog;
 use benilla_math::light::{MAX_LIGHTS, Nearest, PointLight, Sun};
 use benilla_math::model::Rows;
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Mat4, Vec2, Vec3, Vec4};
 
+use crate::codes::NONE;
+
 /// Places in the light table, nearest first, then [`NONE`].
 pub type Chosen = [u32; MAX_LIGHTS];
 
-pub(crate) fn chosen(nearest: &Nearest) -> Chosen {
+/// The places of the lights that a search has found.
+pub fn chosen(nearest: &Nearest) -> Chosen {
     std::array::from_fn(|i| nearest.indices().get(i).copied().unwrap_or(NONE))
 }
 
@@ -63,7 +65,7 @@ macro_rules! records {
 records! {
     /// The camera, and the settings of the view that programs need.
     pub struct CameraRecord {
-        /// To clip space, by [`Space`].
+        /// To clip space, by [`Space`](crate::codes::Space).
         pub projections: [Mat4; 3],
         /// The world position that others are relative to: the eye, rounded.
         pub origin: Vec3,
@@ -121,7 +123,7 @@ records! {
     pub struct Environment {
         /// The sun.
         pub sun: SunRecord,
-        /// By [`FogKind`].
+        /// By [`FogKind`](crate::codes::FogKind).
         pub fogs: [FogRecord; 3],
         /// The RGBA of the river's ramp, shallow then deep.
         pub river: [[u8; 4]; 2],
@@ -153,7 +155,7 @@ records! {
         pub map: u32,
         /// Its point lights.
         pub lights: Chosen,
-        /// A [`Space`]. In the horizon's, vertices are [`SCALE`](benilla_math::horizon::SCALE)
+        /// A [`Space`](crate::codes::Space). In the horizon's, vertices are [`SCALE`](benilla_math::horizon::SCALE)
         /// times farther apart.
         pub space: u32,
         /// For the general program: bit i is set if layer i is unlit.
@@ -162,7 +164,8 @@ records! {
         pub scroll: u32,
         /// For the other programs, whose layers are squares: nibble i is log₂ of the side of layer i.
         pub sizes: u32,
-        pub(crate) _pad: u32,
+        /// Padding.
+        pub _pad: u32,
     }
 
     /// A model's vertex. The vertex index is its place.
@@ -210,11 +213,12 @@ records! {
         pub directionals: u32,
         /// 1 if it is highlighted.
         pub highlighted: u32,
-        /// The [`FogKind`] of its fogged batches.
+        /// The [`FogKind`](crate::codes::FogKind) of its fogged batches.
         pub fog: u32,
-        /// A [`Space`].
+        /// A [`Space`](crate::codes::Space).
         pub space: u32,
-        pub(crate) _pad: u32,
+        /// Padding.
+        pub _pad: u32,
     }
 
     /// A texture stage's coordinates: `x × u + y × v + offset` of a uv set, or the sphere map.
@@ -225,7 +229,7 @@ records! {
         pub y: Vec2,
         /// Added last.
         pub offset: Vec2,
-        /// A [`Coordinates`].
+        /// A [`Coordinates`](crate::codes::Coordinates).
         pub source: u32,
         /// A [`StageOperation`](benilla_math::model::StageOperation).
         pub operation: u32,
@@ -245,7 +249,8 @@ records! {
         pub unlit: u32,
         /// 1 if it is unfogged.
         pub unfogged: u32,
-        pub(crate) _pad: u32,
+        /// Padding.
+        pub _pad: u32,
     }
 
     /// A building's vertex. The vertex index is its place.
@@ -256,10 +261,12 @@ records! {
         pub color: [u8; 4],
         /// Of any length.
         pub normal: Vec3,
-        pub(crate) _pad0: u32,
+        /// Padding.
+        pub _pad0: u32,
         /// Texture coordinates.
         pub uv: Vec2,
-        pub(crate) _pad1: [u32; 2],
+        /// Padding.
+        pub _pad1: [u32; 2],
     }
 
     /// One batch of a placed building.
@@ -272,7 +279,7 @@ records! {
         pub surface: u32,
         /// 1 if it takes the sun as a window does.
         pub window: u32,
-        /// A [`FogKind`].
+        /// A [`FogKind`](crate::codes::FogKind).
         pub fog: u32,
         /// Of the alpha test, in bytes.
         pub threshold: f32,
@@ -290,7 +297,8 @@ records! {
         pub ramp: f32,
         /// The depth byte.
         pub depth: u32,
-        pub(crate) _pad: u32,
+        /// Padding.
+        pub _pad: u32,
     }
 
     /// A liquid's surface. Vertex index v is in column v mod `stride` of row v over `stride`.
@@ -299,7 +307,7 @@ records! {
         pub transform: [Vec4; 3],
         /// Its point lights.
         pub lights: Chosen,
-        /// A [`LiquidLook`].
+        /// A [`LiquidLook`](crate::codes::LiquidLook).
         pub look: u32,
         /// The colour of a room's water.
         pub color: Vec3,
@@ -311,9 +319,10 @@ records! {
         pub vertices: u32,
         /// Vertices in a row.
         pub stride: u32,
-        /// A [`FogKind`].
+        /// A [`FogKind`](crate::codes::FogKind).
         pub fog: u32,
-        pub(crate) _pad: [u32; 3],
+        /// Padding.
+        pub _pad: [u32; 3],
     }
 
     /// A vertex of a sprite or a decal. The vertex index is its place.
@@ -326,7 +335,8 @@ records! {
         pub uv: Vec2,
         /// For a decal, how far up its box, from 0 to 1.
         pub height: f32,
-        pub(crate) _pad: u32,
+        /// Padding.
+        pub _pad: u32,
     }
 
     /// How a run of sprites, or a decal, is shaded.
@@ -336,9 +346,9 @@ records! {
         /// A [`model::BlendMode`](benilla_math::model::BlendMode), which gives the pixel and the
         /// threshold of its alpha test.
         pub mode: u32,
-        /// A [`Space`].
+        /// A [`Space`](crate::codes::Space).
         pub space: u32,
-        /// For a decal, a [`DecalLook`].
+        /// For a decal, a [`DecalLook`](crate::codes::DecalLook).
         pub look: u32,
         /// For a decal, its raster bias as a share of depth.
         pub bias: f32,
@@ -347,7 +357,7 @@ records! {
 
 /// The `transform` of a record.
 #[inline]
-pub(crate) fn rows(transform: glam::Affine3A) -> [Vec4; 3] {
+pub fn rows(transform: glam::Affine3A) -> [Vec4; 3] {
     bytemuck::cast(Rows::from(transform))
 }
 
@@ -384,5 +394,24 @@ impl From<PointLight> for LightRecord {
 impl From<LightRecord> for PointLight {
     fn from(LightRecord { position, color, range, .. }: LightRecord) -> Self {
         Self { position, color, range }
+    }
+}
+
+impl SpriteVertex {
+    /// `position` is relative to the camera's origin, or in the sky's space to the eye.
+    #[inline]
+    pub fn new(position: Vec3, uv: Vec2, color: [u8; 4]) -> Self {
+        Self { position, color, uv, height: 0.0, _pad: 0 }
+    }
+
+    /// The two triangles of a quad. `right` and `up` run from its centre to its edges, and `uv`
+    /// are those of its top left corner and its bottom right.
+    #[inline]
+    pub fn quad(center: Vec3, [right, up]: [Vec3; 2], uv: [Vec2; 2], color: [u8; 4]) -> [Self; 6] {
+        let (top, bottom) = (center + up, center - up);
+        let a = Self::new(top - right, uv[0], color);
+        let b = Self::new(top + right, uv[0].with_x(uv[1].x), color);
+        let c = Self::new(bottom - right, uv[1].with_x(uv[0].x), color);
+        [a, c, b, b, c, Self::new(bottom + right, uv[1], color)]
     }
 }

@@ -1,42 +1,38 @@
-//! benilla's retained scene, its planner, and the frame that every backend replays.
+//! The command list that every benilla backend replays, and the [`Backend`] trait.
 //!
-//! A [`Scene`] holds what can be drawn and a [`View`] says how to look at it. A [`Renderer`] plans
-//! the two into a [`Frame`](frame::Frame), which its [`Backend`] replays. Most programs depend on
-//! the `benilla` crate, which re-exports all of this.
+//! Most programs depend on the `benilla` crate, which has all of this as `benilla::low_level`.
+//!
+//! A [`Frame`] speaks of buffers, images and programs, never of terrain or water. Frames come in
+//! a sequence: each relies on the resources that the earlier ones made, and [`Cursor`] keeps a
+//! backend from replaying one out of turn.
+//!
+//! The conventions are WebGPU's. Clip space has y up and z from 0 to 1, pixel (0, 0) is top left,
+//! front faces are counter-clockwise, and `vertex_index` and `instance_index` include a draw's
+//! base vertex and first instance. There are no vertex attributes: programs read storage buffers.
 
 mod backend;
-mod bounds;
-mod camera;
+pub mod codes;
 mod error;
-pub mod frame;
+mod frame;
 pub mod layout;
-pub mod limits;
-mod outline;
-mod output;
-mod plan;
-mod renderer;
-mod scene;
-pub mod sky;
-mod stats;
-mod view;
+mod pipeline;
+mod program;
+mod recorder;
+pub mod replay;
+mod resource;
+mod unique;
 
-pub use backend::{
-    Adapter, AdapterKind, Backend, BackendError, BackendOptions, Candidate, Limits, PassTime,
+pub use backend::{Adapter, AdapterKind, Backend, BackendOptions, Candidate, Limits, PassTime};
+pub use benilla_math::blend::{Blend, Equation, Factor};
+pub use error::BackendError;
+pub use frame::{
+    Attachment, Clear, Cursor, Dispatch, Draw, Frame, HostUse, Pass, Readback, RenderPass, Turn,
 };
-pub use bounds::Bounds;
-pub use camera::{Camera, Lens};
-pub use error::Error;
-pub use frame::{Size, Wrap};
-pub use outline::Outline;
-pub use output::{Encoding, Glow, Picture};
-pub use renderer::Renderer;
-pub use scene::*;
-pub use stats::{Stats, Uploaded};
-pub use view::{Overrides, Show, View};
-
-/// A number that no other call in this process returns, for identities and revisions. Never 0.
-fn unique() -> u64 {
-    use std::sync::atomic::{AtomicU64, Ordering};
-    static NEXT: AtomicU64 = AtomicU64::new(1);
-    NEXT.fetch_add(1, Ordering::Relaxed)
-}
+pub use pipeline::{Cull, Depth, Pipeline};
+pub use program::{Layers, Layout, Program, Slot};
+pub use recorder::Recorder;
+pub use resource::{
+    Binding, BufferId, Change, Encoding, Format, GroupId, ImageDesc, ImageId, Region, Sampler,
+    Size, Usage, Wrap,
+};
+pub use unique::unique;

@@ -23,7 +23,7 @@ pub use glam;
 
 pub mod animation;
 pub mod blend;
-pub mod codes;
+
 pub mod color;
 pub mod daylight;
 pub mod decal;

@@ -1,7 +1,13 @@
-//! The constants of benilla-math that WGSL needs.
+//! The constants that WGSL needs: benilla-math's, and the codes of benilla-frame.
 
 use benilla_math::color::Rgb8;
 use benilla_math::glam::{Vec2, Vec3};
+
+/// The modules that the constants come from.
+mod sources {
+    pub use benilla_frame::codes;
+    pub use benilla_math::*;
+}
 
 /// A value that WGSL can spell.
 trait Literal {
@@ -42,7 +48,7 @@ impl<T: Literal, const N: usize> Literal for [T; N] {
 macro_rules! constants {
     ($($module:ident { $($name:ident $(= $value:expr)?),* $(,)? })*) => {
         vec![$({
-            use benilla_math::$module::*;
+            use self::sources::$module::*;
             let module = stringify!($module);
             (module, [$(declare(module, stringify!($name), constants!(@ $name $($value)?))),*].concat())
         }),*]

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::mem::offset_of;
 
-use benilla_frame::frame::{Program, Slot};
 use benilla_frame::layout::SHAPES;
+use benilla_frame::{Program, Slot};
 use benilla_math::glow::fixed::GlowParams;
 use benilla_math::model::Rows;
 use benilla_shaders::{LIBRARY, Programs, Sources, UnknownFile};

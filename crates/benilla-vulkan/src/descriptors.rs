@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use ash::vk;
 use benilla_frame::BackendError;
-use benilla_frame::frame::{Layout, Slot};
+use benilla_frame::{Layout, Slot};
 use rustc_hash::FxHashMap;
 
 use crate::device::{Device, Owned};

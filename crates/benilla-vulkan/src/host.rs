@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use ash::vk;
-use benilla_frame::frame::{Format, Frame, HostUse};
-use benilla_frame::{
-    BackendError, BackendOptions, Encoding, Error, Glow, Renderer, Scene, Size, View,
-};
+use benilla_frame::{BackendError, BackendOptions, Encoding, Size};
+use benilla_frame::{Format, Frame, HostUse};
+use benilla_plan::Renderer;
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Error, Glow, View};
 
 use crate::VulkanBackend;
 use crate::barriers::Barriers;

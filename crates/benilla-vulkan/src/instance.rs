@@ -4,8 +4,8 @@ use std::ffi::{CStr, c_void};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ash::{ext, khr, vk};
-use benilla_frame::frame::{Program, Slot};
 use benilla_frame::{Adapter, AdapterKind, BackendError, BackendOptions, Candidate, Limits};
+use benilla_frame::{Program, Slot};
 
 use crate::World;
 use crate::device::{Device, Traits};

@@ -31,8 +31,8 @@ use std::sync::Arc;
 
 pub use ash;
 use ash::vk;
-use benilla_frame::frame::{Cursor, Frame, Turn};
 use benilla_frame::{Adapter, Backend, BackendError, BackendOptions, Candidate, PassTime};
+use benilla_frame::{Cursor, Frame, Turn};
 use benilla_shaders::Programs;
 pub use host::{HostDevice, SourceImage, Target, World, WorldImage};
 pub use replay::TargetImage;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use ash::vk;
-use benilla_frame::frame::{Format, ImageDesc, Usage};
 use benilla_frame::{BackendError, Size};
+use benilla_frame::{Format, ImageDesc, Usage};
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use benilla_frame::BackendError;
-use benilla_frame::frame::replay::Spares;
+use benilla_frame::replay::Spares;
 
 use crate::device::Device;
 use crate::memory::Buffer;

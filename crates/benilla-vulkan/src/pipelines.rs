@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use ash::vk;
 use benilla_frame::BackendError;
-use benilla_frame::frame::replay::{PipelineKey, build_all};
-use benilla_frame::frame::{Blend, Cull, Factor, Format, Pipeline};
+use benilla_frame::replay::{PipelineKey, build_all};
+use benilla_frame::{Blend, Cull, Factor, Format, Pipeline};
 use benilla_shaders::Programs;
 use rustc_hash::FxHashMap;
 

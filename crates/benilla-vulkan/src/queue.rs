@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use benilla_frame::BackendError;
-use benilla_frame::frame::replay::FRAMES_IN_FLIGHT;
+use benilla_frame::replay::FRAMES_IN_FLIGHT;
 
 use crate::device::{Device, Owned};
 use crate::error::Context;

@@ -1,8 +1,8 @@
 //! Records a frame into a command buffer.
 
 use ash::vk;
-use benilla_frame::frame::replay::Spares;
-use benilla_frame::frame::{
+use benilla_frame::replay::Spares;
+use benilla_frame::{
     Attachment, Clear, Dispatch, Frame, HostUse, ImageId, Pass, Readback, RenderPass,
 };
 use benilla_frame::{BackendError, Size};

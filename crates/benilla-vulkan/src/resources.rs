@@ -4,11 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ash::vk;
-use benilla_frame::frame::replay::Table;
-use benilla_frame::frame::{
-    Binding, BufferId, Change, Frame, GroupId, ImageId, Layout, Region, Sampler,
-};
+use benilla_frame::replay::Table;
 use benilla_frame::{BackendError, Wrap};
+use benilla_frame::{Binding, BufferId, Change, Frame, GroupId, ImageId, Layout, Region, Sampler};
 use rustc_hash::FxHashMap;
 
 use crate::barriers::{Barriers, Written};

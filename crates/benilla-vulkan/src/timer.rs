@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ash::vk;
-use benilla_frame::frame::Frame;
+use benilla_frame::Frame;
 use benilla_frame::{BackendError, PassTime};
 
 use crate::device::{Commands, Device, Owned};

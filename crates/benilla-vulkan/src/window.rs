@@ -4,7 +4,10 @@ use std::ffi::CStr;
 use std::sync::Arc;
 
 use ash::{khr, vk};
-use benilla_frame::{BackendError, BackendOptions, Error, Renderer, Scene, Size, View};
+use benilla_frame::{BackendError, BackendOptions, Size};
+use benilla_plan::Renderer;
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Error, View};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::VulkanBackend;

@@ -3,8 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
-use benilla_frame::frame::{Program, Slot};
 use benilla_frame::{Adapter, AdapterKind, BackendError, BackendOptions, Candidate, Limits};
+use benilla_frame::{Program, Slot};
 
 use crate::validation;
 

@@ -3,8 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use benilla_frame::frame::{Format, Frame, HostUse};
-use benilla_frame::{BackendError, Encoding, Error, Glow, Renderer, Scene, View};
+use benilla_frame::{BackendError, Encoding};
+use benilla_frame::{Format, Frame, HostUse};
+use benilla_plan::Renderer;
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Error, Glow, View};
 
 use crate::WgpuBackend;
 use crate::replay::{HostImages, begin_pass, size_of_view};

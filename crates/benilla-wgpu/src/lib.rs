@@ -17,9 +17,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use benilla_frame::frame::replay::FRAMES_IN_FLIGHT;
-use benilla_frame::frame::{Cursor, Frame, Turn};
+use benilla_frame::replay::FRAMES_IN_FLIGHT;
 use benilla_frame::{Adapter, Backend, BackendError, BackendOptions, Candidate, PassTime};
+use benilla_frame::{Cursor, Frame, Turn};
 use benilla_shaders::Programs;
 pub use host::{Target, World};
 pub use wgpu;

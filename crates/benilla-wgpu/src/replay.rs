@@ -1,6 +1,6 @@
 //! Records a frame into an encoder.
 
-use benilla_frame::frame::{Attachment, Clear, Frame, HostUse, Pass, Readback, RenderPass};
+use benilla_frame::{Attachment, Clear, Frame, HostUse, Pass, Readback, RenderPass};
 use benilla_frame::{BackendError, Size};
 
 use crate::device::Gpu;

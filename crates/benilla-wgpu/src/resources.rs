@@ -1,10 +1,8 @@
 //! The buffers, images and groups that frames name.
 
-use benilla_frame::frame::replay::Table;
-use benilla_frame::frame::{
-    Binding, BufferId, Change, Format, Frame, ImageDesc, ImageId, Sampler, Usage,
-};
+use benilla_frame::replay::Table;
 use benilla_frame::{BackendError, Size, Wrap};
+use benilla_frame::{Binding, BufferId, Change, Format, Frame, ImageDesc, ImageId, Sampler, Usage};
 use rustc_hash::FxHashMap;
 
 use crate::device::Gpu;

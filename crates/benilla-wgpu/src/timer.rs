@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use benilla_frame::frame::Frame;
+use benilla_frame::Frame;
 use benilla_frame::{BackendError, PassTime};
 
 use crate::device::Gpu;

@@ -6,7 +6,7 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use benilla_frame::BackendError;
-use benilla_frame::frame::replay::Spares;
+use benilla_frame::replay::Spares;
 
 use crate::device::Gpu;
 

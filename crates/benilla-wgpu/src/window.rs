@@ -1,6 +1,9 @@
 //! Presenting to a window.
 
-use benilla_frame::{BackendError, BackendOptions, Error, Renderer, Scene, Size, View};
+use benilla_frame::{BackendError, BackendOptions, Size};
+use benilla_plan::Renderer;
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Error, View};
 
 use crate::device::Instance;
 use crate::{Target, WgpuBackend};

@@ -6,7 +6,8 @@ use std::time::Instant;
 
 use benilla_math::animation::{self, BoneFlags, BonePose, CameraAxes, Playhead, Span, Track};
 use benilla_math::color::{self, Rgb8};
-use benilla_math::daylight::{self, Record, TimeOfDay, built_in};
+use benilla_math::daylight;
+use benilla_math::daylight::{Record, TimeOfDay};
 use benilla_math::decal::{self, DecalBox};
 use benilla_math::fog::Fog;
 use benilla_math::glow::{self, fixed};
@@ -20,6 +21,7 @@ use benilla_math::tint::{self, Tint};
 use benilla_math::water::{self, Ramp};
 use benilla_math::wmo::{self, Surface};
 use benilla_math::{blend, sky, terrain, weather};
+use benilla_scene::sky::built_in;
 use glam::{Affine3A, Quat, UVec2, UVec3, Vec3, Vec4};
 
 /// Few enough to stay in the cache, and too many for the branch predictor to learn.

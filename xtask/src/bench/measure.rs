@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use benilla::frame::Frame;
+use benilla::low_level::Frame;
 use benilla::{Adapter, Backend, BackendError, PassTime, Renderer, Scene, View};
 use cpu_time::ProcessTime;
 use serde::Serialize;

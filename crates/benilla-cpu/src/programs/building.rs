@@ -1,6 +1,7 @@
 //! The batches of buildings. They take the sun, and no point lights.
 
-use benilla_frame::layout::{BuildingRecord, BuildingVertex, Space};
+use benilla_frame::codes::Space;
+use benilla_frame::layout::{BuildingRecord, BuildingVertex};
 use benilla_math::blend::passes_alpha_test;
 use benilla_math::color::from_bytes;
 use benilla_math::wmo::{self, BlendMode, Surface};

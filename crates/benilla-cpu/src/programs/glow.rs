@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use benilla_frame::frame::Format;
+use benilla_frame::Format;
 use benilla_math::glow::fixed::{self, GlowParams, Tap};
 use glam::{UVec2, UVec3, UVec4};
 use rayon::prelude::*;

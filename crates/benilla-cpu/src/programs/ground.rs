@@ -1,6 +1,7 @@
 //! The vertices of chunks and of the horizon's patches.
 
-use benilla_frame::layout::{ChunkRecord, Space, TerrainVertex};
+use benilla_frame::codes::Space;
+use benilla_frame::layout::{ChunkRecord, TerrainVertex};
 use benilla_math::{horizon, terrain};
 use glam::Vec3;
 

@@ -1,6 +1,7 @@
 //! The surfaces of liquids, on terrain and in buildings.
 
-use benilla_frame::layout::{LiquidLook, LiquidRecord, LiquidVertex, Space};
+use benilla_frame::codes::{LiquidLook, Space};
+use benilla_frame::layout::{LiquidRecord, LiquidVertex};
 use benilla_math::color::{from_byte, from_bytes};
 use benilla_math::water::{self, Ramp, WATER_SHININESS};
 use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4};

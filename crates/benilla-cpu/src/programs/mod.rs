@@ -12,7 +12,7 @@ mod terrain;
 mod world;
 
 use benilla_frame::BackendError;
-use benilla_frame::frame::{Draw, Layers, Program};
+use benilla_frame::{Draw, Layers, Program};
 
 use crate::raster::{self, Drawable, Snapping};
 use crate::resources::{Group, Memory, Resources};

@@ -1,8 +1,7 @@
 //! The batches of models: skinned, lit and tinted at their vertices.
 
-use benilla_frame::layout::{
-    BatchRecord, Coordinates, FogKind, InstanceRecord, ItemRecord, ModelVertex, NONE, StageRecord,
-};
+use benilla_frame::codes::{Coordinates, FogKind, NONE};
+use benilla_frame::layout::{BatchRecord, InstanceRecord, ItemRecord, ModelVertex, StageRecord};
 use benilla_math::blend::passes_alpha_test;
 use benilla_math::fog::Fog;
 use benilla_math::model::{self, BlendMode, Directional, Lighting, StageOperation};

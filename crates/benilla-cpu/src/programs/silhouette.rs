@@ -1,6 +1,7 @@
 //! Ground in flat fog colour: chunks past the end of the fog, and the horizon.
 
-use benilla_frame::layout::{ChunkRecord, FogKind};
+use benilla_frame::codes::FogKind;
+use benilla_frame::layout::ChunkRecord;
 use glam::Vec4;
 
 use super::ground;

@@ -1,7 +1,8 @@
 //! Unlit triangles made anew for each frame, and decals, which are the ground's own triangles.
 
-use benilla_frame::frame::Program;
-use benilla_frame::layout::{DecalLook, SpriteRecord, SpriteVertex};
+use benilla_frame::Program;
+use benilla_frame::codes::DecalLook;
+use benilla_frame::layout::{SpriteRecord, SpriteVertex};
 use benilla_math::blend::passes_alpha_test;
 use benilla_math::color::from_bytes;
 use benilla_math::decal;

@@ -1,6 +1,7 @@
 //! Terrain chunks: lit at their vertices, and splatted, shadowed and fogged at their pixels.
 
-use benilla_frame::layout::{ChunkRecord, FogKind, PAGE_MAPS, Space};
+use benilla_frame::codes::{FogKind, PAGE_MAPS, Space};
+use benilla_frame::layout::ChunkRecord;
 use benilla_math::light::SHININESS;
 use benilla_math::terrain::{self, MAP_SIZE};
 use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4};

@@ -1,8 +1,7 @@
 //! What every program that draws the world shares.
 
-use benilla_frame::layout::{
-    CameraRecord, Chosen, EYE_PLANE_CLEARANCE, Environment, LightRecord, NONE,
-};
+use benilla_frame::codes::{EYE_PLANE_CLEARANCE, NONE};
+use benilla_frame::layout::{CameraRecord, Chosen, Environment, LightRecord};
 use benilla_math::fog::Fog;
 use benilla_math::light::{self, MAX_LIGHTS, PointLight, Sun};
 use benilla_math::model::Rows;

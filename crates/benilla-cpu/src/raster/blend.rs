@@ -1,6 +1,6 @@
 //! The blend table, on a byte target.
 
-use benilla_frame::frame::{Blend, Equation, Factor};
+use benilla_frame::{Blend, Equation, Factor};
 use glam::{Vec4, Vec4Swizzles};
 
 use crate::unorm;

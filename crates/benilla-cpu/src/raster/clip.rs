@@ -1,6 +1,6 @@
 //! From clip space to the screen.
 
-use benilla_frame::frame::Size;
+use benilla_frame::Size;
 use glam::{DVec2, DVec4, IVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::MAX_SIDE;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use benilla_frame::frame::{Cull, Pipeline, Size};
+use benilla_frame::{Cull, Pipeline, Size};
 use glam::{IVec2, Vec4};
 
 use super::TILE;

@@ -14,7 +14,7 @@ mod tests;
 mod tile;
 mod triangle;
 
-use benilla_frame::frame::Size;
+use benilla_frame::Size;
 use rayon::prelude::*;
 
 use bins::Bins;

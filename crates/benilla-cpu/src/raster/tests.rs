@@ -1,4 +1,4 @@
-use benilla_frame::frame::{Blend, Cull, Depth, Pipeline, Program};
+use benilla_frame::{Blend, Cull, Depth, Pipeline, Program};
 use glam::{Vec2, Vec4, vec2, vec4};
 
 use super::*;

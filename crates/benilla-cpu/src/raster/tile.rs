@@ -4,7 +4,7 @@
 //! triangle that it is waiting for, and is shaded when its colour is needed: to be blended with,
 //! or at the end. So solid ground is shaded once, however many hills lie behind it.
 
-use benilla_frame::frame::{Blend, Depth};
+use benilla_frame::{Blend, Depth};
 use glam::{BVec4A, IVec2, Vec4};
 
 use super::blend::blend;

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
-use benilla_frame::{Building, BuildingDesc, Model};
+use benilla_scene::{Building, BuildingDesc, Model};
 
 use super::Assets;
 use crate::{

@@ -1,6 +1,6 @@
 //! The stand-in for a model, where the game's own is missing too.
 
-use benilla_frame::{Batch, Model, ModelDesc, Texture, Vertex};
+use benilla_scene::{Batch, Model, ModelDesc, Texture, Vertex};
 use glam::{Vec2, Vec3};
 
 /// A cube two yards wide, around its origin.

@@ -12,7 +12,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use benilla_frame::{LiquidKind, Model, ModelDesc, Size, Texture};
+use benilla_scene::{LiquidKind, Model, ModelDesc, Size, Texture};
 pub(crate) use building::{Furniture, Wmo};
 use cache::Cache;
 use skin::CreatureTables;

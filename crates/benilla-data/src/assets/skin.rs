@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use benilla_frame::Texture;
+use benilla_scene::Texture;
 use rustc_hash::FxHashMap;
 
 use super::{Assets, model_file};

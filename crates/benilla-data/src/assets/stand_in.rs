@@ -5,8 +5,8 @@
 
 use std::sync::OnceLock;
 
-use benilla_frame::{Batch, Bounds, Group, Model, Motion, Size, Stage, Texture, Track};
 use benilla_math::{color::to_byte, model, wmo};
+use benilla_scene::{Batch, Bounds, Group, Model, Motion, Size, Stage, Texture, Track};
 use glam::{Vec2, Vec3, vec3};
 use twox_hash::XxHash3_64;
 
@@ -65,7 +65,7 @@ impl StandIns {
     }
 
     /// The model, with each opaque stand-in exchanged for one that suits its batch.
-    pub fn fit_to_model(&self, model: Model) -> Result<Model, benilla_frame::Error> {
+    pub fn fit_to_model(&self, model: Model) -> Result<Model, benilla_scene::Error> {
         let is_stand_in = |stage: &Stage| self.find(&stage.texture).is_some();
         let has_stand_in =
             |batch: &Batch| is_stand_in(&batch.stage) || batch.second.iter().any(is_stand_in);

@@ -1,7 +1,8 @@
 //! A half-timbered cottage, whose windows glow at night.
 
-use benilla_frame::{Building, BuildingDesc, Error, Group, GroupBatch, GroupVertex, Scene, Vertex};
 use benilla_math::color::Rgb8;
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Building, BuildingDesc, Error, Group, GroupBatch, GroupVertex, Vertex};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::{

@@ -1,7 +1,8 @@
 //! A figure that a host can put in any scene, and move about.
 
-use benilla_frame::{Error, Instance, InstanceId, Mark, Name, RigId, Scene};
 use benilla_math::{color::Rgb8, decal::Standing, movement::Animation, tint::Tint};
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Error, Instance, InstanceId, Mark, Name, RigId};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::wanderer;

@@ -2,8 +2,8 @@
 
 use std::f32::consts::{PI, TAU};
 
-use benilla_frame::{Coordinates, Error, Material, Model, Track, Wrap};
 use benilla_math::{model::BlendMode, random::Rng};
+use benilla_scene::{Coordinates, Error, Material, Model, Track, Wrap};
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::{

@@ -2,12 +2,13 @@
 
 use std::array;
 
-use benilla_frame::{
-    Chunk, Error, HorizonTile, Layer, Liquid, LiquidKind, MAP_TEXELS, Scene, Texture, Tile, Weights,
-};
 use benilla_math::{
     grid::{CHUNK_SIZE, ChunkId, TileId},
     terrain::{MAP_SIZE, vertex_half_cells},
+};
+use benilla_scene::low_level::Scene;
+use benilla_scene::{
+    Chunk, Error, HorizonTile, Layer, Liquid, LiquidKind, MAP_TEXELS, Texture, Tile, Weights,
 };
 use glam::{Vec3A, vec2, vec3a};
 use rayon::prelude::*;

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use benilla_frame::{Batch, ModelDesc, Texture, Vertex};
+use benilla_scene::{Batch, ModelDesc, Texture, Vertex};
 use glam::{Vec2, Vec3, vec2};
 
 /// A model in the making. Each shape returns its vertices, to be coloured or skinned.

@@ -6,7 +6,7 @@
 //! let Demo { mut scene, camera, figure } = Demo::new(0)?;
 //! figure.play(&mut scene, Action::Walk)?;
 //! assert!(scene.ground_height(camera.eye.as_vec3().truncate()).is_some());
-//! # Ok::<(), benilla_frame::Error>(())
+//! # Ok::<(), benilla_scene::Error>(())
 //! ```
 
 mod cottage;
@@ -23,8 +23,10 @@ mod shadows;
 mod torch;
 mod wanderer;
 
-use benilla_frame::{Camera, Error, LiquidKind, Scene, sky::Ambience};
 use benilla_math::random::Rng;
+use benilla_scene::low_level::Scene;
+use benilla_scene::sky::Ambience;
+use benilla_scene::{Camera, Error, LiquidKind};
 use glam::{Vec2, vec2, vec3};
 
 pub use figure::{Action, Figure};

@@ -1,7 +1,7 @@
 //! Textures, as functions of their coordinates.
 
-use benilla_frame::{Error, Size, Texture};
 use benilla_math::color::{Rgb8, sat, to_bytes};
+use benilla_scene::{Error, Size, Texture};
 use glam::{Vec2, Vec3, Vec4, vec2};
 
 use super::noise::{Noise, smooth};

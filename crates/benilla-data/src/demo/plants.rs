@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use benilla_frame::{Error, Model, Texture, Wrap};
 use benilla_math::{model::BlendMode, random::Rng};
+use benilla_scene::{Error, Model, Texture, Wrap};
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::{

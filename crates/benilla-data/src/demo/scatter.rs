@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use benilla_frame::{Error, Instance, InstanceLight, Scene};
 use benilla_math::{model::Receiver, random::Rng};
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Error, Instance, InstanceLight};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 
 use super::{

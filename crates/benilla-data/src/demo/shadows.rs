@@ -1,11 +1,11 @@
 //! The terrain's baked shadows.
 
-use benilla_frame::ShadowMap;
 use benilla_math::{
     daylight::{TimeOfDay, sun_direction},
     grid::CHUNK_SIZE,
     terrain::MAP_SIZE,
 };
+use benilla_scene::ShadowMap;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::land::{EXTENT, Relief};

@@ -1,12 +1,11 @@
 //! Torches along the path, each with a flame and a flickering light.
 
-use benilla_frame::{
-    Bone, Error, Instance, Material, Model, ModelLight, Motion, Scene, Track, Wrap,
-};
 use benilla_math::{
     animation::{BoneFlags, Key},
     model::BlendMode,
 };
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Bone, Error, Instance, Material, Model, ModelLight, Motion, Track, Wrap};
 use glam::{Affine3A, Vec3, vec2, vec3};
 
 use super::{

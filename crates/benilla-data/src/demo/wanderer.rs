@@ -2,11 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use benilla_frame::{Bone, Bounds, Error, Model, Motion, Sequence, Size, Texture, Track, Vertex};
 use benilla_math::{
     animation::{Key, Span},
     color::{Rgb8, to_byte},
 };
+use benilla_scene::{Bone, Bounds, Error, Model, Motion, Sequence, Size, Texture, Track, Vertex};
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 use super::{Action, mesh::Mesh, noise::smooth};

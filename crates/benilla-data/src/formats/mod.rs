@@ -20,8 +20,8 @@ pub use format::Format;
 const UNNAMED_TEXTURE: &str = "(unnamed)";
 
 /// What a batch with no texture samples.
-pub(crate) fn white() -> benilla_frame::Texture {
-    static WHITE: std::sync::LazyLock<benilla_frame::Texture> =
-        std::sync::LazyLock::new(|| benilla_frame::Texture::solid([u8::MAX; 4]));
+pub(crate) fn white() -> benilla_scene::Texture {
+    static WHITE: std::sync::LazyLock<benilla_scene::Texture> =
+        std::sync::LazyLock::new(|| benilla_scene::Texture::solid([u8::MAX; 4]));
     WHITE.clone()
 }

@@ -180,7 +180,7 @@ impl<'a> Span<'a> {
 
     /// Passes a vector through if it is finite, and no larger than a scene allows.
     pub fn position(&self, position: Vec3) -> Result<Vec3> {
-        if !benilla_frame::limits::is_position(position) {
+        if !benilla_scene::limits::is_position(position) {
             return Err(self.damaged(format_args!("{position:?} is out of range")));
         }
         Ok(position)

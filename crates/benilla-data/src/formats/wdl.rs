@@ -1,7 +1,7 @@
 //! WDL: a map's heights, coarsely.
 
-use benilla_frame::HorizonTile;
 use benilla_math::grid::TileId;
+use benilla_scene::HorizonTile;
 
 use super::{
     adt,

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use benilla_frame::{Scene, Tile};
 use benilla_math::grid::TileId;
+use benilla_scene::Tile;
+use benilla_scene::low_level::Scene;
 
 use super::World;
 

@@ -2,8 +2,9 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use benilla_frame::{Chunk, LiquidKind, Scene, Texture, Tile};
 use benilla_math::grid::TileId;
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Chunk, LiquidKind, Texture, Tile};
 
 use crate::{
     Assets, Error, Result,

@@ -8,8 +8,8 @@ use std::{
     thread,
 };
 
-use benilla_frame::Tile;
 use benilla_math::grid::TileId;
+use benilla_scene::Tile;
 
 use super::{
     Map,

@@ -13,8 +13,9 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use benilla_frame::{Bounds, Camera, Scene, Size, Tile};
 use benilla_math::grid::TileId;
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Bounds, Camera, Size, Tile};
 use glam::Vec2;
 use load::{Frames, Loaded, Object};
 use loader::{Job, Loader};

@@ -5,8 +5,8 @@ use std::{
     sync::Arc,
 };
 
-use benilla_frame::Scene;
 use benilla_math::grid::TileId;
+use benilla_scene::low_level::Scene;
 
 use super::load::Object;
 use crate::{

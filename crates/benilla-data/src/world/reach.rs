@@ -1,7 +1,7 @@
 //! Which tiles a point or a camera needs.
 
-use benilla_frame::{Bounds, Camera, Size};
 use benilla_math::grid::{TILE_SIZE, TileId};
+use benilla_scene::{Bounds, Camera, Size};
 use glam::Vec2;
 
 /// From this far outside a view, a tile's lights and shadows can still show in it.

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use benilla_frame::{
-    Model, Scene,
-    sky::{Daylight, SkyTexture},
-};
+use benilla_scene::Model;
+use benilla_scene::low_level::Scene;
+use benilla_scene::sky::{Daylight, SkyTexture};
 
 use crate::{Assets, Error, Report, Warning, demo::ghost_sky, light::LightTables};
 

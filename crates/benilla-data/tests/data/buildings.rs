@@ -1,12 +1,13 @@
 //! WMO.
 
 use benilla_data::{Assets, Files, Subject, Warning, describe, facts::Facts};
-use benilla_frame::{Group, InstanceLight, LiquidKind, Scene};
 use benilla_math::{
     color::Rgb8,
     glam::{Vec3, vec3},
     wmo::Surface,
 };
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Group, InstanceLight, LiquidKind};
 
 use crate::{
     assert_fails, first_texel, heap, load, load_lone,

@@ -6,8 +6,10 @@ use std::fs;
 
 use benilla_cpu::CpuBackend;
 use benilla_data::{Error, limits};
-use benilla_frame::{Bounds, Camera, Picture, Renderer, Scene, Size, View};
 use benilla_math::glam::{Vec3, vec3};
+use benilla_plan::{Picture, Renderer};
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Bounds, Camera, Size, View};
 use proptest::{
     prelude::*,
     sample::{Index, select},

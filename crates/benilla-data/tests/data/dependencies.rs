@@ -1,8 +1,8 @@
 //! Which files a tile or a map was made from.
 
 use benilla_data::{Dependencies, Files, Name, World, maps};
-use benilla_frame::Scene;
 use benilla_math::grid::TileId;
+use benilla_scene::low_level::Scene;
 
 use crate::make::{
     self, Folder,

@@ -9,8 +9,10 @@ use benilla_data::{
     formats::{Format, mpq::Archive},
     light::LightTables,
 };
-use benilla_frame::{Bounds, Scene, sky::Conditions};
 use benilla_math::glam::{Vec2, Vec3};
+use benilla_scene::Bounds;
+use benilla_scene::low_level::Scene;
+use benilla_scene::sky::Conditions;
 
 /// What is done with a scene and the box around its subject.
 pub type Look = fn(&Scene, Bounds);

@@ -4,8 +4,8 @@ use benilla_data::{
     Files, Report, Result, Warning,
     light::{LightTables, Summary, map_id},
 };
-use benilla_frame::sky::{Conditions, Daylight};
 use benilla_math::{daylight::TimeOfDay, glam::vec3, random::Rng, water::Liquid};
+use benilla_scene::sky::{Conditions, Daylight};
 
 use crate::{
     assert_fails,

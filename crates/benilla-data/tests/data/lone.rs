@@ -1,7 +1,8 @@
 //! What a lone file finds, and what stands in for the rest.
 
 use benilla_data::{Assets, Dependencies, Files, Subject, Warning, World, maps};
-use benilla_frame::{Scene, Texture};
+use benilla_scene::Texture;
+use benilla_scene::low_level::Scene;
 
 use crate::{
     assert_fails, first_texel, load, load_lone,

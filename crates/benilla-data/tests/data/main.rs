@@ -20,7 +20,8 @@ mod world;
 use std::path::{Path, PathBuf};
 
 use benilla_data::{Files, Subject};
-use benilla_frame::{Scene, Texture};
+use benilla_scene::Texture;
+use benilla_scene::low_level::Scene;
 
 /// A path under `BENILLA_TEST_DATA`. Where that is unset, says that the test did not run.
 fn outside(path: &str) -> Option<PathBuf> {

@@ -3,15 +3,16 @@
 use approx::assert_abs_diff_eq;
 use benilla_cpu::CpuBackend;
 use benilla_data::{Feature, Files, Subject, Warning, describe, facts::Facts};
-use benilla_frame::frame::{Blend, Frame, Pass};
-use benilla_frame::{
-    Camera, Coordinates, Encoding, Instance, Model, ModelDesc, Renderer, Scene, Size, View, Wrap,
-};
+use benilla_frame::Encoding;
+use benilla_frame::{Blend, Frame, Pass};
 use benilla_math::{
     animation::{BonePose, CameraAxes, Playhead, Variation},
     glam::{Affine3A, Quat, Vec3, Vec4, vec3},
     model::{BlendMode, StageOperation, skin},
 };
+use benilla_plan::Renderer;
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Camera, Coordinates, Instance, Model, ModelDesc, Size, View, Wrap};
 
 use crate::{
     assert_fails, first_texel, load, load_lone,

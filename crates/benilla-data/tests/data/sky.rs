@@ -1,10 +1,8 @@
 //! The sky that a map brings with it.
 
 use benilla_data::{Files, World};
-use benilla_frame::{
-    Scene,
-    sky::{Daylight, SkyTexture},
-};
+use benilla_scene::low_level::Scene;
+use benilla_scene::sky::{Daylight, SkyTexture};
 
 use crate::{
     make::{self, Folder},

@@ -2,12 +2,13 @@
 
 use approx::assert_abs_diff_eq;
 use benilla_data::{Feature, Files, Subject, Warning, describe, facts::Facts};
-use benilla_frame::{Chunk, LiquidKind, Scene, Weights};
 use benilla_math::{
     glam::{Vec3, vec3},
     grid::TileId,
     terrain::{self as formulas, Holes},
 };
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Chunk, LiquidKind, Weights};
 
 use crate::{
     assert_fails, first_texel, load, load_lone,

@@ -3,11 +3,12 @@
 use std::io::Cursor;
 
 use benilla_data::{Error, Files, Report, Warning, World, describe, facts::Facts, limits, maps};
-use benilla_frame::{Camera, InstanceLight, Scene, Size};
 use benilla_math::{
     glam::{Vec2, Vec3, vec2, vec3},
     grid::TileId,
 };
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Camera, InstanceLight, Size};
 
 use crate::{
     assert_fails,
@@ -376,7 +377,7 @@ fn edited_ground_stays_until_it_is_released() {
 fn a_chunk_that_was_set_before_its_tile_came_is_kept() {
     let (_folder, mut world, mut scene) = near_the_hut();
     let at = id(34, 32).chunk(3);
-    scene.set_chunk(at, benilla_frame::Chunk::flat(9.0)).unwrap();
+    scene.set_chunk(at, benilla_scene::Chunk::flat(9.0)).unwrap();
     sound(world.load(&mut scene, [at.tile()]));
     go_away_and_return(&mut world, &mut scene);
     assert_eq!(scene.chunk(at).unwrap().heights[0], 9.0);
@@ -398,7 +399,7 @@ fn a_moved_building_does_not_return_as_two() {
 
 #[test]
 fn every_edit_to_a_doodad_is_kept_under_the_same_handle() {
-    let edits: [fn(&mut benilla_frame::Instance); 3] = [
+    let edits: [fn(&mut benilla_scene::Instance); 3] = [
         |doodad| doodad.transform.translation.x += 3000.0,
         |doodad| doodad.alpha = 0.5,
         |doodad| doodad.light = InstanceLight::Outdoors(2.0),

@@ -5,15 +5,16 @@
 //! [`Zone`] around the eye, farthest first.
 //!
 //! ```
-//! use benilla_math::daylight::{Slot, TimeOfDay, built_in};
+//! use benilla_math::daylight::{Profile, Record, TimeOfDay};
 //!
-//! let record = built_in::profile(Slot::Clear).sample(TimeOfDay::NOON);
-//! let storm = built_in::profile(Slot::Storm).sample(TimeOfDay::NOON);
-//! assert!(record.toward_storm(&storm, 0.5).fog_end < record.fog_end);
+//! let clear = Record { fog_end: 500.0, ..Record::default() };
+//! let storm = Record { fog_end: 300.0, ..clear };
+//! let record = Profile::through(&[(TimeOfDay::NOON, clear)]).sample(TimeOfDay::NOON);
+//! assert_eq!(record.toward_storm(&storm, 0.5).fog_end, 400.0);
 //! ```
 
 mod band;
-pub mod built_in;
+
 mod interior;
 mod profile;
 mod record;

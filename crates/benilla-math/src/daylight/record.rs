@@ -102,7 +102,7 @@ impl Record {
     pub(super) const COLOR_BANDS: [usize; 17] =
         [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 16, 17];
 
-    pub(super) fn colors_mut(&mut self) -> [&mut Rgb8; 17] {
+    pub fn colors_mut(&mut self) -> [&mut Rgb8; 17] {
         let [zenith, high, middle, low, lowest] = &mut self.sky;
         let ([ocean_shallow, ocean_deep], [river_shallow, river_deep]) =
             (&mut self.ocean.color, &mut self.river.color);

@@ -1,6 +1,6 @@
 //! A safe wrapper may report any limits. The device must still be given only what it can take.
 
-use benilla::frame::{Format, Frame, ImageDesc, Recorder, Size, Usage};
+use benilla::low_level::{Format, Frame, ImageDesc, Recorder, Size, Usage};
 use benilla::{Adapter, Backend, BackendError, Error, Limits, PassTime, Renderer};
 use benilla_shaders::Programs;
 

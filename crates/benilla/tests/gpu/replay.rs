@@ -1,6 +1,6 @@
 //! The frame contract, on frames made by hand.
 
-use benilla::frame::*;
+use benilla::low_level::*;
 use benilla::{Backend, BackendError};
 use benilla_shaders::{Module, Programs};
 

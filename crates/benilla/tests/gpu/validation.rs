@@ -1,7 +1,7 @@
 //! The other tests' silence means something: a harmless breach of Vulkan's rules is heard.
 
 use benilla::Backend;
-use benilla::frame::{Binding, Recorder, Slot};
+use benilla::low_level::{Binding, Recorder, Slot};
 use benilla::vulkan::VulkanBackend;
 use benilla::vulkan::ash::vk;
 use benilla::wgpu::{WgpuBackend, wgpu};

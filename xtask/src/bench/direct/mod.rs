@@ -11,9 +11,9 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use benilla::frame::replay::FRAMES_IN_FLIGHT;
 use benilla::glam::{Mat4, Vec3};
-use benilla::layout::{FogRecord, LightRecord, SunRecord};
+use benilla::low_level::layout::{FogRecord, LightRecord, SunRecord};
+use benilla::low_level::replay::FRAMES_IN_FLIGHT;
 use benilla::math::color::from_byte;
 use benilla::math::glow::{BOX_TAPS, GAUSS_TAPS, blur_size};
 use benilla::{Glow, PassTime, Picture, Scene, Size, View};

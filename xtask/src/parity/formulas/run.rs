@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, ensure};
 use benilla_frame::Backend;
-use benilla_frame::frame::{Binding, Dispatch, Layout, Program, Readback, Recorder, Slot};
+use benilla_frame::{Binding, Dispatch, Layout, Program, Readback, Recorder, Slot};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, RngSeed, TestRunner};
 use rayon::prelude::*;

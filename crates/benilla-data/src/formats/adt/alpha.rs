@@ -1,10 +1,10 @@
 //! MCAL: how much each layer of a chunk covers.
 
-use benilla_frame::{MAP_TEXELS, Weights};
 use benilla_math::{
     color::{from_byte, to_byte},
     terrain::chain_weights,
 };
+use benilla_scene::{MAP_TEXELS, Weights};
 use glam::Vec3;
 
 use crate::{

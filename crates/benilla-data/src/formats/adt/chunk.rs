@@ -1,14 +1,13 @@
 //! MCNK: one chunk. Its parts are found by the header's offsets and sized by the header's counts,
 //! since they can have gaps between them and wrong sizes of their own.
 
-use benilla_frame::{
-    Chunk, Layer, Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Texture, limits::is_position,
-};
 use benilla_math::{
     grid::{CELLS_PER_CHUNK, CHUNK_SIZE, TileId},
     terrain::{self, Holes, MAX_LAYERS, VERTICES},
     water,
 };
+use benilla_scene::limits::is_position;
+use benilla_scene::{Chunk, Layer, Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Texture};
 use glam::{Vec2, Vec3};
 
 use super::alpha::{self, AlphaDepth, LayerRecord};

@@ -4,8 +4,8 @@ mod alpha;
 mod chunk;
 
 pub(crate) use alpha::AlphaDepth;
-use benilla_frame::{Chunk, Texture};
 use benilla_math::{grid::TileId, placement::Origin};
+use benilla_scene::{Chunk, Texture};
 use chunk::Mcnk;
 
 use super::{

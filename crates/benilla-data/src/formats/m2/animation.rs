@@ -1,7 +1,8 @@
 //! An M2's sequences, and everything in it that has tracks.
 
-use benilla_frame::{Bone, Bounds, ModelLight, Motion, Sequence, Track, limits::is_position};
 use benilla_math::animation::{BoneFlags, Span, Variation};
+use benilla_scene::limits::is_position;
+use benilla_scene::{Bone, Bounds, ModelLight, Motion, Sequence, Track};
 use bytemuck::Pod;
 use glam::{Quat, Vec3, Vec4};
 
@@ -128,7 +129,7 @@ impl M2<'_> {
     pub(super) fn bones(&self) -> Result<Vec<Bone>> {
         let table = self.table(BONES, 108)?;
         let records = table.records::<108>();
-        table.limit("bones", records.len(), benilla_frame::limits::BONES)?;
+        table.limit("bones", records.len(), benilla_scene::limits::BONES)?;
         let read = |(index, record): (usize, &[u8; 108])| {
             let mut parent = usize::try_from(record.at::<i16>(8)).ok();
             if let Some(later) = parent.take_if(|parent| *parent >= index) {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use benilla_frame::{Batch, BatchSorting, Coordinates, Material, Motion, Stage, Texture, Wrap};
 use benilla_math::model::{BlendMode, StageOperation};
+use benilla_scene::{Batch, BatchSorting, Coordinates, Material, Motion, Stage, Texture, Wrap};
 use glam::Vec3;
 
 use super::animation::point;

@@ -1,6 +1,7 @@
 //! An M2's vertices, and the view that draws them.
 
-use benilla_frame::{Batch, Texture, Vertex, limits::is_position};
+use benilla_scene::limits::is_position;
+use benilla_scene::{Batch, Texture, Vertex};
 
 use super::batch::Textures;
 use super::{M2, Paint, VERTICES, VIEWS};

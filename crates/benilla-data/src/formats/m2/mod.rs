@@ -7,7 +7,8 @@ mod mesh;
 pub(super) use animation::rotation;
 use std::cell::OnceCell;
 
-use benilla_frame::{Model, ModelDesc, Texture, limits::is_position};
+use benilla_scene::limits::is_position;
+use benilla_scene::{Model, ModelDesc, Texture};
 use glam::Vec3;
 
 use super::span::{Budget, Fields, Span};

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use benilla_frame::{
-    Bounds, Group, GroupBatch, GroupVertex, LiquidKind, Texture, Wrap, limits::is_position,
-};
 use benilla_math::{
     color::Rgb8,
     wmo::{self, BlendMode, Surface},
 };
+use benilla_scene::limits::is_position;
+use benilla_scene::{Bounds, Group, GroupBatch, GroupVertex, LiquidKind, Texture, Wrap};
 use glam::Vec3;
 
 use super::{LATER_LIQUIDS, Root, SharedCells, VERSION, liquid};

@@ -1,7 +1,7 @@
 //! MLIQ: the liquid of a group.
 
-use benilla_frame::{Liquid, LiquidKind, LiquidPoint, Pool};
 use benilla_math::{color::Rgb8, grid::CELL_SIZE, water};
+use benilla_scene::{Liquid, LiquidKind, LiquidPoint, Pool};
 use glam::{IVec3, UVec2, Vec2};
 use rustc_hash::FxHashSet;
 

@@ -5,8 +5,9 @@ mod liquid;
 
 use std::ops::Range;
 
-use benilla_frame::{Bounds, GroupFog, limits::is_position};
 use benilla_math::color::Rgb8;
+use benilla_scene::limits::is_position;
+use benilla_scene::{Bounds, GroupFog};
 use glam::{Affine3A, Vec3, Vec4};
 pub(crate) use group::GroupFile;
 pub(crate) use liquid::SharedCells;

@@ -5,8 +5,9 @@ use benilla_data::{
     facts::Facts,
     formats::{Format, dbc::Dbc},
 };
-use benilla_frame::{Chunk, Scene, Weights};
 use benilla_math::grid::TileId;
+use benilla_scene::low_level::Scene;
+use benilla_scene::{Chunk, Weights};
 
 use crate::{
     assert_fails, load,

@@ -1,0 +1,182 @@
+//! The programs that a frame can name, and what each binds.
+
+use crate::resource::Encoding;
+
+/// The kind of one binding. Every slot but the two writable ones is visible to all stages; those
+/// two are for compute alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Slot {
+    /// `var<uniform>`
+    Uniform,
+    /// `var<storage, read>`
+    Storage,
+    /// `var<storage, read_write>`
+    StorageMut,
+    /// A `texture_2d<f32>` that can be filtered.
+    Image,
+    /// A `texture_2d<f32>` that is only loaded from, so any float format will do.
+    LoadedImage,
+    /// `texture_storage_2d<rgba8unorm, write>`
+    StorageImage,
+    /// A filtering `sampler`.
+    Sampler,
+}
+
+/// The slots of a group, by binding number.
+pub type Layout = &'static [Slot];
+
+/// How many texture layers a terrain program samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Layers {
+    One = 1,
+    Two,
+    Three,
+    Four,
+}
+
+/// A WGSL module, and its twin in the CPU backend.
+///
+/// Its entry points are `vertex` and `fragment`, or `compute`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Program {
+    /// Terrain chunks.
+    Terrain(Layers),
+    /// Terrain chunks under anisotropic filtering, for which the driver chooses mip levels.
+    TerrainAnisotropic(Layers),
+    /// Terrain chunks of four layers, which may scroll, be unlit, have 8-bit weights or be of
+    /// any size.
+    TerrainGeneral,
+    /// Ground in flat fog colour: chunks past the end of the fog, and the horizon.
+    Silhouette,
+    /// The colour behind everything: one triangle over the whole target, at depth 0.
+    Backdrop,
+    /// Model batches of the opaque mode with one texture.
+    Model,
+    /// All other model batches, with the alpha test.
+    ModelKeyed,
+    /// Building batches that keep every fragment.
+    Building,
+    /// Building batches with an alpha test.
+    BuildingKeyed,
+    /// Liquid surfaces.
+    Liquid,
+    /// Sprites that are their texel times their colour, with no fog or alpha test.
+    Sky,
+    /// Unlit triangles made anew for each frame: weather, effects and names.
+    Sprite,
+    /// Ground triangles redrawn under a projected texture.
+    Decal,
+    /// The glow's downsample and blur.
+    GlowBlur {
+        /// The frame is exactly four times the blur's size, which saves three reads in four.
+        aligned: bool,
+    },
+    /// Glow or death, into a storage image.
+    GlowCombine,
+    /// Glow or death, into a host's target.
+    GlowPresent(Encoding),
+    /// The frame as it is, into a host's target.
+    Present(Encoding),
+    /// A module that the backend's owner added under this name, such as a parity probe.
+    Foreign {
+        /// Its name among the backend's programs.
+        name: &'static str,
+        /// Its groups.
+        layouts: &'static [Layout],
+    },
+}
+
+impl Program {
+    /// Group 0 of every program that draws the world: see [`layout`](crate::layout).
+    pub const WORLD: Layout = {
+        use Slot::*;
+        &[Uniform, Uniform, Storage, Storage, Storage, Storage, Storage, Storage, Storage]
+    };
+    /// Group 1 of terrain: four layers, the page of maps, the layers' sampler and the page's.
+    pub const TERRAIN: Layout = {
+        use Slot::*;
+        &[Image, Image, Image, Image, Image, Sampler, Sampler]
+    };
+    /// Group 1 of the other textured programs: two images, each followed by its sampler.
+    pub const MATERIAL: Layout = &[Slot::Image, Slot::Sampler, Slot::Image, Slot::Sampler];
+
+    /// Every built-in program.
+    pub const ALL: &[Self] = &[
+        Self::Terrain(Layers::One),
+        Self::Terrain(Layers::Two),
+        Self::Terrain(Layers::Three),
+        Self::Terrain(Layers::Four),
+        Self::TerrainAnisotropic(Layers::One),
+        Self::TerrainAnisotropic(Layers::Two),
+        Self::TerrainAnisotropic(Layers::Three),
+        Self::TerrainAnisotropic(Layers::Four),
+        Self::TerrainGeneral,
+        Self::Silhouette,
+        Self::Backdrop,
+        Self::Model,
+        Self::ModelKeyed,
+        Self::Building,
+        Self::BuildingKeyed,
+        Self::Liquid,
+        Self::Sky,
+        Self::Sprite,
+        Self::Decal,
+        Self::GlowBlur { aligned: false },
+        Self::GlowBlur { aligned: true },
+        Self::GlowCombine,
+        Self::GlowPresent(Encoding::Gamma),
+        Self::GlowPresent(Encoding::Linear),
+        Self::Present(Encoding::Gamma),
+        Self::Present(Encoding::Linear),
+    ];
+
+    /// The name of its module in `benilla-shaders`.
+    pub const fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    /// The layout of each of its groups: one or two.
+    pub const fn layouts(self) -> &'static [Layout] {
+        self.row().1
+    }
+
+    const fn row(self) -> (&'static str, &'static [Layout]) {
+        const TERRAIN: &[Layout] = &[Program::WORLD, Program::TERRAIN];
+        const TEXTURED: &[Layout] = &[Program::WORLD, Program::MATERIAL];
+        const BLUR: &[Layout] = &[&[Slot::Uniform, Slot::LoadedImage, Slot::StorageMut]];
+        const COMBINE: &[Layout] =
+            &[&[Slot::Uniform, Slot::LoadedImage, Slot::Storage, Slot::StorageImage]];
+        const GLOW_PRESENT: &[Layout] = &[&[Slot::Uniform, Slot::LoadedImage, Slot::Storage]];
+        const PRESENT: &[Layout] = &[&[Slot::LoadedImage]];
+        match self {
+            Self::Terrain(Layers::One) => ("terrain_1", TERRAIN),
+            Self::Terrain(Layers::Two) => ("terrain_2", TERRAIN),
+            Self::Terrain(Layers::Three) => ("terrain_3", TERRAIN),
+            Self::Terrain(Layers::Four) => ("terrain_4", TERRAIN),
+            Self::TerrainAnisotropic(Layers::One) => ("terrain_1_anisotropic", TERRAIN),
+            Self::TerrainAnisotropic(Layers::Two) => ("terrain_2_anisotropic", TERRAIN),
+            Self::TerrainAnisotropic(Layers::Three) => ("terrain_3_anisotropic", TERRAIN),
+            Self::TerrainAnisotropic(Layers::Four) => ("terrain_4_anisotropic", TERRAIN),
+            Self::TerrainGeneral => ("terrain_general", TERRAIN),
+            Self::Silhouette => ("silhouette", &[Self::WORLD]),
+            Self::Backdrop => ("backdrop", &[Self::WORLD]),
+            Self::Model => ("model", TEXTURED),
+            Self::ModelKeyed => ("model_keyed", TEXTURED),
+            Self::Building => ("building", TEXTURED),
+            Self::BuildingKeyed => ("building_keyed", TEXTURED),
+            Self::Liquid => ("liquid", TEXTURED),
+            Self::Sky => ("sky", TEXTURED),
+            Self::Sprite => ("sprite", TEXTURED),
+            Self::Decal => ("decal", TEXTURED),
+            Self::GlowBlur { aligned: false } => ("glow_blur", BLUR),
+            Self::GlowBlur { aligned: true } => ("glow_blur_aligned", BLUR),
+            Self::GlowCombine => ("glow_combine", COMBINE),
+            Self::GlowPresent(Encoding::Gamma) => ("glow_present", GLOW_PRESENT),
+            Self::GlowPresent(Encoding::Linear) => ("glow_present_linear", GLOW_PRESENT),
+            Self::Present(Encoding::Gamma) => ("present", PRESENT),
+            Self::Present(Encoding::Linear) => ("present_linear", PRESENT),
+            Self::Foreign { name, layouts } => (name, layouts),
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Builds frames, and hands out the ids of resources.
+
+use std::ops::Range;
+
+use crate::frame::{
+    Attachment, Clear, Dispatch, Draw, Frame, FrameNumber, HostUse, Pass, Readback, RenderPass,
+};
+use crate::program::Layout;
+use crate::resource::{Binding, BufferId, Change, GroupId, ImageDesc, ImageId, Region, Size};
+use crate::unique::unique;
+
+/// Staging memory kept from one frame to the next; more is returned after a burst of uploads.
+const KEPT_BYTES: usize = 4 << 20;
+
+/// Builds a sequence of frames, reusing its memory from one to the next.
+#[derive(Debug)]
+pub struct Recorder {
+    frame: Frame,
+    finished: bool,
+    buffers: Ids,
+    images: Ids,
+    groups: Ids,
+}
+
+#[derive(Debug, Default)]
+struct Ids {
+    next: u32,
+    free: Vec<u32>,
+}
+
+impl Ids {
+    fn take(&mut self) -> u32 {
+        self.free.pop().unwrap_or_else(|| {
+            self.next += 1;
+            self.next - 1
+        })
+    }
+}
+
+impl Recorder {
+    /// A recorder at the start of a new sequence of frames.
+    ///
+    /// # Safety
+    ///
+    /// Backends trust a frame. Every frame made with this recorder must keep the rules that the
+    /// types of this module state: live ids, ranges within bounds, and bindings that suit their
+    /// layouts.
+    #[allow(unsafe_code)]
+    pub unsafe fn unchecked() -> Self {
+        let frame = Frame {
+            sequence: FrameNumber { recorder: unique(), number: 0 },
+            changes: Vec::new(),
+            bytes: Vec::new(),
+            passes: Vec::new(),
+            draws: Vec::new(),
+            host: HostUse::default(),
+        };
+        let ids = Ids::default;
+        Self { frame, finished: false, buffers: ids(), images: ids(), groups: ids() }
+    }
+
+    /// The frame recorded since the last call. The next thing recorded begins its successor.
+    pub fn finish(&mut self) -> &Frame {
+        self.open();
+        self.finished = true;
+        &self.frame
+    }
+
+    fn open(&mut self) -> &mut Frame {
+        let frame = &mut self.frame;
+        if std::mem::take(&mut self.finished) {
+            frame.sequence.number += 1;
+            frame.changes.clear();
+            let used = frame.bytes.len();
+            frame.bytes.clear();
+            if frame.bytes.capacity() > KEPT_BYTES.max(4 * used) {
+                frame.bytes.shrink_to(KEPT_BYTES.max(2 * used));
+            }
+            frame.passes.clear();
+            frame.draws.clear();
+            frame.host = HostUse::default();
+        }
+        frame
+    }
+
+    /// Bytes written so far in this frame.
+    pub fn written(&mut self) -> usize {
+        self.open().bytes.len()
+    }
+
+    fn change(&mut self, change: Change) {
+        self.open().changes.push(change);
+    }
+
+    fn stage(&mut self, data: &[u8]) -> Range<usize> {
+        let bytes = &mut self.open().bytes;
+        let start = bytes.len().next_multiple_of(16);
+        bytes.resize(start, 0);
+        bytes.extend_from_slice(data);
+        start..bytes.len()
+    }
+
+    /// Makes a buffer of `size` zeros.
+    pub fn buffer(&mut self, size: u64) -> BufferId {
+        let id = BufferId(self.buffers.take());
+        self.grow_buffer(id, size);
+        id
+    }
+
+    /// Enlarges a buffer, keeping its contents. Groups that name it must be made again.
+    pub fn grow_buffer(&mut self, id: BufferId, size: u64) {
+        self.change(Change::Buffer { id, size });
+    }
+
+    /// Writes `data` at byte `offset`. Writing nothing records nothing.
+    pub fn write_buffer<T: bytemuck::NoUninit>(&mut self, id: BufferId, offset: u64, data: &[T]) {
+        if !data.is_empty() {
+            let bytes = self.stage(bytemuck::cast_slice(data));
+            self.change(Change::WriteBuffer { id, offset, bytes });
+        }
+    }
+
+    /// Destroys a buffer. No pass of this frame may use it.
+    pub fn drop_buffer(&mut self, id: BufferId) {
+        self.buffers.free.push(id.0);
+        self.change(Change::DropBuffer(id));
+    }
+
+    /// Makes an image.
+    pub fn image(&mut self, desc: ImageDesc) -> ImageId {
+        let id = ImageId(self.images.take());
+        self.change(Change::Image { id, desc });
+        id
+    }
+
+    /// Writes a region of an image.
+    pub fn write_image(&mut self, id: ImageId, region: Region, data: &[u8]) {
+        let bytes = self.stage(data);
+        self.change(Change::WriteImage { id, region, bytes });
+    }
+
+    /// Destroys an image. No pass of this frame may use it.
+    pub fn drop_image(&mut self, id: ImageId) {
+        self.images.free.push(id.0);
+        self.change(Change::DropImage(id));
+    }
+
+    /// Makes a group.
+    pub fn group(&mut self, layout: Layout, bindings: &[Binding]) -> GroupId {
+        let id = GroupId(self.groups.take());
+        self.change(Change::Group { id, layout, bindings: bindings.to_vec() });
+        id
+    }
+
+    /// Destroys a group. No pass of this frame may use it.
+    pub fn drop_group(&mut self, id: GroupId) {
+        self.groups.free.push(id.0);
+        self.change(Change::DropGroup(id));
+    }
+
+    /// Adds a render pass.
+    pub fn render(
+        &mut self,
+        label: &'static str,
+        (color, depth): (Attachment, Option<ImageId>),
+        size: Size,
+        clear: Option<Clear>,
+        draws: impl IntoIterator<Item = Draw>,
+    ) {
+        let frame = self.open();
+        if color == Attachment::Host {
+            frame.host.target = Some(size);
+        }
+        let first = frame.draws.len();
+        frame.draws.extend(draws);
+        let draws = first..frame.draws.len();
+        frame.passes.push(Pass::Render(RenderPass { label, color, depth, size, clear, draws }));
+    }
+
+    /// Adds a compute pass.
+    pub fn dispatch(&mut self, dispatch: Dispatch) {
+        self.open().passes.push(Pass::Compute(dispatch));
+    }
+
+    /// Adds the place where a host may draw.
+    pub fn host_draws(&mut self, color: ImageId, depth: ImageId) {
+        self.open().passes.push(Pass::Host { color, depth });
+    }
+
+    /// Declares that this frame reads a [`Binding::HostImage`] of `size`.
+    pub fn use_host_image(&mut self, size: Size) {
+        self.open().host.image = Some(size);
+    }
+
+    /// Adds a readback.
+    pub fn read(&mut self, source: Readback) {
+        self.open().passes.push(Pass::Read(source));
+    }
+}

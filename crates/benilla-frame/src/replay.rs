@@ -1,0 +1,242 @@
+//! Bookkeeping that a GPU backend needs, whatever its API.
+
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::backend::Limits;
+use crate::error::BackendError;
+use crate::frame::{Frame, HostUse, Pass, RenderPass};
+use crate::pipeline::Pipeline;
+use crate::program::Program;
+use crate::resource::{Change, Size};
+
+/// Frames that a backend lets run ahead of its device.
+pub const FRAMES_IN_FLIGHT: usize = 3;
+
+/// A backend's buffers, images or groups, by the index of their ids.
+#[derive(Debug)]
+pub struct Table<T>(Vec<Option<T>>);
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Table<T> {
+    /// Stores `value`, and returns what it replaces.
+    pub fn insert(&mut self, index: usize, value: T) -> Option<T> {
+        if self.0.len() <= index {
+            self.0.resize_with(index + 1, || None);
+        }
+        self.0[index].replace(value)
+    }
+
+    /// Takes an entry out.
+    pub fn remove(&mut self, index: usize) -> Option<T> {
+        self.0.get_mut(index)?.take()
+    }
+
+    /// An entry, which the frame's sequence has made.
+    pub fn get(&self, index: usize) -> Result<&T, BackendError> {
+        self.0.get(index).and_then(Option::as_ref).ok_or_else(missing)
+    }
+
+    /// An entry, which the frame's sequence has made.
+    pub fn get_mut(&mut self, index: usize) -> Result<&mut T, BackendError> {
+        self.0.get_mut(index).and_then(Option::as_mut).ok_or_else(missing)
+    }
+}
+
+#[cold]
+fn missing() -> BackendError {
+    BackendError::Driver("the frame names a resource that was never made".into())
+}
+
+/// Mappable buffers between uses. It holds only a few, and none that a burst of work made huge.
+#[derive(Debug)]
+pub struct Spares<T> {
+    idle: Vec<(u64, T)>,
+    largest: u64,
+}
+
+impl<T> Spares<T> {
+    /// For uploads.
+    pub fn for_staging() -> Self {
+        Self { idle: Vec::new(), largest: 8 << 20 }
+    }
+
+    /// For readbacks, which tend to keep their size.
+    pub fn for_readback() -> Self {
+        Self { idle: Vec::new(), largest: 64 << 20 }
+    }
+
+    /// A spare of at least `size` bytes, or else the size to give a new buffer.
+    pub fn take(&mut self, size: u64) -> Result<T, u64> {
+        if let Some(at) = self.idle.iter().position(|(capacity, _)| *capacity >= size) {
+            return Ok(self.idle.swap_remove(at).1);
+        }
+        if !self.keeps(size) {
+            return Err(size);
+        }
+        self.idle.pop();
+        Err(size.next_power_of_two().max(256 << 10))
+    }
+
+    /// Whether a buffer of this size is worth keeping.
+    pub fn keeps(&self, capacity: u64) -> bool {
+        capacity <= self.largest
+    }
+
+    /// Hands back a buffer that the device has finished with.
+    pub fn give(&mut self, capacity: u64, buffer: T) {
+        if self.keeps(capacity) && self.idle.len() <= FRAMES_IN_FLIGHT {
+            self.idle.push((capacity, buffer));
+        }
+    }
+}
+
+/// What tells one of a backend's pipelines from another. `F` is its API's format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PipelineKey<F> {
+    /// For draws.
+    Render {
+        /// Program and fixed state.
+        state: Pipeline,
+        /// The format of the colour attachment.
+        color: F,
+        /// Whether there is a depth attachment.
+        depth: bool,
+    },
+    /// For dispatches.
+    Compute(Program),
+}
+
+impl<F> PipelineKey<F> {
+    /// The key of a draw in `pass`, whose colour attachment has the format `color`.
+    pub fn of_draw(state: Pipeline, pass: &RenderPass, color: F) -> Self {
+        Self::Render { state, color, depth: pass.depth.is_some() }
+    }
+
+    /// Its shaders.
+    pub fn program(&self) -> Program {
+        match self {
+            Self::Render { state, .. } => state.program,
+            Self::Compute(program) => *program,
+        }
+    }
+}
+
+impl Frame {
+    /// Checks the frame's buffers and images, a host's included, against a device's own limits.
+    ///
+    /// The planner keeps to the limits that a [`Backend`](crate::backend::Backend) reports. That is a safe
+    /// trait, so the frame may have been planned for any limits at all.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::Limit`] for the first buffer or image that is too large.
+    pub fn check_limits(&self, limits: Limits) -> Result<(), BackendError> {
+        let check_image = |size: Size| {
+            let side = size.width.max(size.height);
+            BackendError::check_limit(
+                "pixels along an image",
+                side.into(),
+                limits.image_side.into(),
+            )
+        };
+        for change in self.changes() {
+            match *change {
+                Change::Buffer { size, .. } => {
+                    BackendError::check_limit("bytes in a buffer", size, limits.buffer_bytes)?;
+                }
+                Change::Image { desc, .. } => check_image(desc.size)?,
+                _ => {}
+            }
+        }
+        for size in [self.host.target, self.host.image].into_iter().flatten() {
+            check_image(size)?;
+        }
+        Ok(())
+    }
+
+    /// The pipelines that this frame uses and that are not yet `known`, each once.
+    pub fn missing_pipelines<F: Copy + PartialEq>(
+        &self,
+        format: impl Fn(&RenderPass) -> Result<F, BackendError>,
+        known: impl Fn(&PipelineKey<F>) -> bool,
+    ) -> Result<Vec<PipelineKey<F>>, BackendError> {
+        let mut missing = Vec::new();
+        let mut need = |key| {
+            if !known(&key) && !missing.contains(&key) {
+                missing.push(key);
+            }
+        };
+        for pass in self.passes() {
+            match pass {
+                Pass::Render(pass) => {
+                    let color = format(pass)?;
+                    for run in self.draws(pass).chunk_by(|a, b| a.pipeline == b.pipeline) {
+                        need(PipelineKey::of_draw(run[0].pipeline, pass, color));
+                    }
+                }
+                Pass::Compute(dispatch) => need(PipelineKey::Compute(dispatch.program)),
+                Pass::Host { .. } | Pass::Read(_) => {}
+            }
+        }
+        Ok(missing)
+    }
+
+    /// The labels of the passes that [`Backend::timings`](crate::backend::Backend::timings) reports.
+    pub fn timed_passes(&self) -> impl Iterator<Item = &'static str> {
+        self.passes().iter().filter_map(|pass| match pass {
+            Pass::Render(pass) => Some(pass.label),
+            Pass::Compute(dispatch) => Some(dispatch.label),
+            Pass::Host { .. } | Pass::Read(_) => None,
+        })
+    }
+}
+
+impl HostUse {
+    /// Checks that a host that has `given` these images meets what the frame needs.
+    pub fn check(self, given: Self) -> Result<(), BackendError> {
+        let check = |what, needed: Option<Size>, given: Option<Size>| {
+            Err(BackendError::HostImage(match (needed, given) {
+                (Some(_), None) => format!("the frame needs a host's {what}, and has none"),
+                (Some(needed), Some(given)) if needed != given => {
+                    format!("the {what} is {given}, and the frame is {needed}")
+                }
+                _ => return Ok(()),
+            }))
+        };
+        check("target", self.target, given.target)?;
+        check("source", self.image, given.image)
+    }
+}
+
+/// Builds something slow, such as a pipeline, for each item, on as many threads as help. The
+/// results come in any order.
+pub fn build_all<K: Copy + Send + Sync, T: Send>(
+    items: &[K],
+    build: impl Fn(K) -> Result<T, BackendError> + Sync,
+) -> Result<Vec<(K, T)>, BackendError> {
+    if items.is_empty() {
+        return Ok(Vec::new());
+    }
+    let next = AtomicUsize::new(0);
+    let work = || {
+        std::iter::from_fn(|| items.get(next.fetch_add(1, Ordering::Relaxed)))
+            .map(|&item| Ok((item, build(item)?)))
+            .collect::<Result<Vec<_>, BackendError>>()
+    };
+    let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(items.len());
+    std::thread::scope(|scope| {
+        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+        let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
+        let mut built = work()?;
+        for helper in helpers {
+            built.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        Ok(built)
+    })
+}

@@ -1,0 +1,225 @@
+//! What holds for the whole of one frame: the projections, the eye's surroundings, and the light.
+
+use std::ops::Range;
+
+use benilla_frame::layout::{CameraRecord, Environment};
+use benilla_math::color::{Rgb8, sat3, to_byte};
+use benilla_math::daylight::{Record, interior_fog, night_fraction};
+use benilla_math::fog::Fog;
+use benilla_math::glow::UNDERWATER_HAZE;
+use benilla_math::grid::{CELL_SIZE, CELLS_PER_CHUNK, ChunkId, HALF_EXTENT};
+use benilla_math::horizon;
+use benilla_math::light::Sun;
+use benilla_math::order::{Rung, WaterSide};
+use benilla_scene::low_level::{Floor, Frustum, InLiquid, Scene};
+use benilla_scene::sky::Conditions;
+use benilla_scene::{Bounds, Glow, GroupFog, LiquidKind, View};
+use glam::{Affine3A, IVec2, Mat4, Vec2, Vec3, Vec3A};
+
+/// No part of the sky that is at least this far from the eye is cut by its near plane, in yards.
+const SKY_CLEARANCE: f32 = 0.01;
+/// What terrain and buildings add to their mip level under anisotropic filtering.
+const ANISOTROPIC_MIP_BIAS: f32 = 0.25;
+/// A parallel projection pulls decals forward as perspective does at this depth.
+const PARALLEL_BIAS_DEPTH: f32 = 30.0;
+
+#[derive(Debug)]
+pub(crate) struct FrameContext<'a> {
+    pub scene: &'a Scene,
+    pub view: &'a View,
+    /// The eye, rounded. Positions that programs read are relative to it.
+    pub origin: Vec3,
+    pub right: Vec3,
+    pub up: Vec3,
+    pub forward: Vec3,
+    /// Of the detailed world.
+    pub frustum: Frustum,
+    /// The depths of the horizon, if it shows.
+    pub horizon: Option<Range<f32>>,
+    /// By space. The world's is such that the buffer holds near over depth, whatever the far clip.
+    pub depth_ranges: [[f32; 2]; 3],
+    /// The (column, row) of the cell corner that terrain counts from.
+    grid: IVec2,
+    /// The floor of the building that the eye is over.
+    pub floor: Option<Floor<'a>>,
+    pub submerged: Option<LiquidKind>,
+    /// A room's own fog and its weight, which the sky sets.
+    pub room: Option<(GroupFog, f32)>,
+    pub has_sky: bool,
+    /// The sky may dim it, before anything else is painted.
+    pub record: Record,
+}
+
+impl<'a> FrameContext<'a> {
+    pub fn new(scene: &'a Scene, view: &'a View) -> Self {
+        let camera = &view.camera;
+        let (origin, [right, up, forward]) = (camera.eye.as_vec3(), camera.axes());
+        let perspective = !camera.is_parallel();
+        let floor = if perspective && view.show.models { scene.floor(origin) } else { None };
+        let near_plane = camera.half_view(view.size).dot(Vec2::new(right.z, up.z).abs());
+        let lowest = origin + Vec3::Z * (camera.near() * (forward.z - near_plane)).min(0.0);
+        let submerged = match floor.filter(|floor| floor.group.interior) {
+            _ if !(perspective && view.show.water) => None,
+            Some(Floor { placed, group, .. }) => {
+                group.flooded.or(placed.liquid_in(group, lowest).map(|liquid| liquid.kind))
+            }
+            None => scene.liquid_at(lowest).map(|liquid| liquid.kind),
+        };
+        let conditions = Conditions {
+            eye: view.overrides.place.unwrap_or(origin),
+            time: view.time,
+            storm: view.weather.storm_weight(),
+            liquid: submerged,
+            ghost: view.ghost,
+        };
+        let depths = horizon::depths(camera.far_clip);
+        let depths = depths.start.max(camera.near())..depths.end;
+        let wall = camera.near() / camera.far_clip;
+        let cell = ((HALF_EXTENT - camera.eye.truncate()) / CELL_SIZE).round().as_ivec2();
+        Self {
+            scene,
+            view,
+            origin,
+            right,
+            up,
+            forward,
+            frustum: camera.frustum(view.size, camera.near(), camera.far_clip),
+            horizon: (perspective && view.show.horizon && !depths.is_empty()).then_some(depths),
+            depth_ranges: [[wall, 1.0], [wall * 0.25, wall * 0.5], [0.0, 0.0]],
+            grid: IVec2::new(cell.y, cell.x),
+            floor,
+            submerged,
+            room: None,
+            has_sky: perspective && view.show.sky && submerged.is_none(),
+            record: view.overrides.record.unwrap_or_else(|| scene.sky.daylight.record(&conditions)),
+        }
+    }
+
+    /// How far a world position is along the view axis.
+    #[inline]
+    pub fn depth(&self, position: Vec3) -> f32 {
+        (position - self.origin).dot(self.forward)
+    }
+
+    /// A transform to the world, as one to positions relative to the origin.
+    #[inline]
+    pub fn relative(&self, transform: Affine3A) -> Affine3A {
+        Affine3A { translation: transform.translation - Vec3A::from(self.origin), ..transform }
+    }
+
+    /// The least depth in a box.
+    #[inline]
+    pub fn nearest(&self, bounds: Bounds) -> f32 {
+        self.depth(bounds.center()) - bounds.half_size().dot(self.forward.abs())
+    }
+
+    /// A chunk's north-west corner in cells, (east, south) of [`Self::grid_point`].
+    pub fn corner(&self, chunk: ChunkId) -> IVec2 {
+        IVec2::new(chunk.column() as i32, chunk.row() as i32) * CELLS_PER_CHUNK as i32 - self.grid
+    }
+
+    /// The (x, y) of the cell corner that terrain counts from.
+    pub fn grid_point(&self) -> Vec2 {
+        let point = HALF_EXTENT - IVec2::new(self.grid.y, self.grid.x).as_dvec2() * CELL_SIZE;
+        (point - self.origin.truncate().as_dvec2()).as_vec2()
+    }
+
+    /// The rung of a translucent whose origin is at `position`, and which fits in `sphere`.
+    pub fn rung(&self, position: Vec3, (center, radius): (Vec3, f32)) -> Rung {
+        let surface = self.scene.liquid_at(position).map(|InLiquid { surface, .. }| surface);
+        let side = WaterSide::of(center.z, radius, surface.filter(|_| self.view.show.water));
+        Rung::of_translucent(side, self.submerged.is_some())
+    }
+
+    pub fn time_ms(&self) -> u64 {
+        self.scene.time().as_millis() as u64
+    }
+
+    fn has_fog(&self) -> bool {
+        self.view.show.fog && !self.view.camera.is_parallel()
+    }
+
+    /// The scene's fog. Turned off, it keeps its colour, which is also the horizon's.
+    pub fn fog(&self) -> Fog {
+        let own = self.record.fog(self.view.camera.far_clip);
+        let fog = self.view.overrides.fog.unwrap_or(own);
+        if self.has_fog() { fog } else { Fog { color: fog.color, ..Fog::NONE } }
+    }
+
+    /// The scene's fog, moved towards that of the room that the eye is in or has just left.
+    fn room_fog(&self) -> Fog {
+        let room = self.room.filter(|_| self.has_fog() && self.submerged.is_none());
+        room.map_or(self.fog(), |(own, weight)| {
+            let (fog_color, fog_end, fog_start_fraction) = (own.color, own.end, own.start_fraction);
+            let record = Record { fog_color, fog_end, fog_start_fraction, ..self.record };
+            interior_fog(self.fog(), record.fog(self.view.camera.far_clip), weight)
+        })
+    }
+
+    fn backdrop(&self) -> [u8; 4] {
+        let fog = Rgb8::from_vec3(self.fog().color).with_alpha(u8::MAX);
+        match self.submerged {
+            Some(_) => fog,
+            None if self.has_sky => Rgb8::BLACK.with_alpha(u8::MAX),
+            None => self.view.background.unwrap_or(fog),
+        }
+    }
+
+    /// The full-screen pass, unless it would change nothing.
+    pub fn glow(&self) -> Option<Glow> {
+        let view = self.view;
+        let haze = view.haze.max(self.submerged.map_or(0, |_| to_byte(UNDERWATER_HAZE)));
+        let own = Glow { weight: to_byte(self.record.glow_weight()), haze, death: view.ghost };
+        let glow = view.overrides.glow.unwrap_or(own);
+        let glow = if view.show.glow { glow } else { Glow { weight: 0, haze: 0, ..glow } };
+        (glow != Glow { weight: 0, haze: 0, death: false }).then_some(glow)
+    }
+
+    pub fn sun(&self) -> Sun {
+        let sun = self.view.overrides.sun.unwrap_or_else(|| self.record.sun(self.view.time));
+        Sun { specular: sat3(sun.specular), ..sun }
+    }
+
+    pub fn environment(&self) -> Environment {
+        let (river, ocean) = (self.record.river_ramp(), self.record.ocean_ramp());
+        Environment {
+            sun: self.sun().into(),
+            fogs: [self.fog(), self.room_fog(), Fog::NONE].map(Into::into),
+            river: [river.shallow, river.deep],
+            ocean: [ocean.shallow, ocean.deep],
+            highlight: self.view.highlight.to_vec3(),
+            night_glow: night_fraction(self.view.time),
+        }
+    }
+
+    pub fn camera(&self) -> CameraRecord {
+        let View { camera, size, .. } = self.view;
+        let rounding = Mat4::from_translation((self.origin.as_dvec3() - camera.eye).as_vec3());
+        let project = |depths: Range<f32>| camera.projection(*size, depths.start, depths.end);
+        let (near, far) = (camera.near(), camera.far_clip);
+        // The corners of a near plane are farther from the eye than its centre, the more so the
+        // wider the view.
+        let sky_near = SKY_CLEARANCE / camera.half_view(*size).extend(1.0).length();
+        CameraRecord {
+            projections: [
+                project(near..far) * rounding,
+                self.horizon.clone().map_or(Mat4::ZERO, project) * rounding,
+                if camera.is_parallel() { Mat4::ZERO } else { project(sky_near..f32::INFINITY) },
+            ],
+            origin: self.origin,
+            bias_scale: match camera.is_parallel() {
+                true => PARALLEL_BIAS_DEPTH / far,
+                false => near / (1.0 - near / far),
+            },
+            forward: self.forward,
+            parallel: camera.is_parallel().into(),
+            right: self.right,
+            mip_bias: if self.view.anisotropy > 1 { ANISOTROPIC_MIP_BIAS } else { 0.0 },
+            up: self.up,
+            tiling: self.view.tiling,
+            grid: self.grid_point(),
+            least_lit: if self.view.show.shadow { 0.0 } else { 1.0 },
+            backdrop: self.backdrop(),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Planning allocates nothing in a steady frame.
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::time::Duration;
+
+use benilla_frame::Size;
+use benilla_math::color::Rgb8;
+use benilla_math::grid::TileId;
+use benilla_math::light::PointLight;
+use benilla_math::model::BlendMode;
+use benilla_scene::{
+    Bone, Camera, Effect, HorizonTile, Instance, Liquid, LiquidKind, Mark, Model, Name, Quad,
+    Track, View,
+};
+use glam::{Affine3A, Vec3, vec3};
+
+use crate::inspector::renderer;
+use crate::props::*;
+
+thread_local!(static COUNT: Cell<usize> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: every call is passed on to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        COUNT.set(COUNT.get() + 1);
+        // SAFETY: the caller's promises are those that this call needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: `pointer` came from the system's allocator, with this layout.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    let water = || vec![Liquid::level(LiquidKind::River, -2.0, 9)];
+    let mut scene = land(4, |at| benilla_scene::Chunk { liquids: water(), ..painted(at, 77) });
+    let horizon = HorizonTile { corners: [90; 289], centers: [99; 256] };
+    scene.set_horizon(TileId::new(32, 46).unwrap(), Some(&horizon));
+    let mut desc = gem_desc(1);
+    desc.bones.push(Bone::default());
+    desc.bones[0].motion.scale =
+        Track { global_length: Some(900), ..Track::linear([(0, Vec3::ONE), (900, Vec3::ZERO)]) };
+    let model = Model::new(desc).unwrap();
+    for step in 0..20u8 {
+        let at = CENTER + vec3(f32::from(step) * 5.0, 3.0, 4.0);
+        let (rig, alpha) =
+            (scene.add_rig().ok().filter(|_| step < 9), if step % 2 == 0 { 1.0 } else { 0.5 });
+        let instance =
+            Instance { rig, alpha, ..Instance::new(model.clone(), Affine3A::from_translation(at)) };
+        let id = scene.add_instance(instance).unwrap();
+        let puff =
+            Effect::new(texture(1), BlendMode::Add, vec![Quad::billboard(at, 1.0, [255; 4])]);
+        for mark in [
+            Mark::Shadow(id),
+            Mark::Ring(id, Rgb8::WHITE),
+            Name::over(id, "A", Rgb8::WHITE).into(),
+            puff.into(),
+        ] {
+            scene.add_mark(mark).unwrap();
+        }
+        scene.add_light(PointLight::new(at, Vec3::ONE)).unwrap();
+        scene.add_building(hut(), Affine3A::from_translation(at)).unwrap();
+    }
+
+    let mut renderer = renderer();
+    renderer.backend_mut().awake = false;
+    // The camera circles and time runs, so the second lap meets nothing new.
+    let mut lap = |first: u32| {
+        let before = COUNT.get();
+        for frame in first..first + 300 {
+            let turn = glam::Vec2::from_angle((frame % 300) as f32 / 48.0);
+            let camera =
+                Camera::look_at(CENTER + (turn * 60.0).extend(25.0), CENTER + Vec3::Z * 15.0);
+            scene.set_time(Duration::from_secs(frame.into()) / 60);
+            renderer.draw(&scene, &View::new(camera, Size::new(640, 360))).unwrap();
+        }
+        COUNT.get() - before
+    };
+    assert!(lap(0) > 0);
+    assert_eq!(lap(300), 0);
+}

@@ -1,0 +1,167 @@
+//! One chunk of terrain, as a host or a file describes it.
+
+use benilla_math::grid::{CELL_SIZE, CELLS_PER_CHUNK, ChunkId};
+use benilla_math::terrain;
+use benilla_math::terrain::{Holes, MAP_SIZE, MAX_LAYERS, VERTICES};
+use glam::{DVec2, Vec3};
+
+use crate::error::Error;
+use crate::liquid::Liquid;
+use crate::texture::Texture;
+use crate::{check, limits};
+
+/// Texels in a weight or shadow map.
+pub const MAP_TEXELS: usize = MAP_SIZE * MAP_SIZE;
+
+/// A shadow map: 64 rows of 8 bytes, least significant bit first. A set bit is shadow.
+pub type ShadowMap = Box<[u8; MAP_TEXELS / 8]>;
+
+/// A square of ground 33⅓ yards wide. Vertices are in the order of [`benilla_math::terrain`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chunk {
+    /// World heights. Those within 0.01 yard of a neighbour's are welded to them.
+    pub heights: [f32; VERTICES],
+    /// World x, y and z, times 127.
+    pub normals: [[i8; 3]; VERTICES],
+    /// The cells that are left out.
+    pub holes: Holes,
+    /// Up to four, the base first. With none, the ground is matte white.
+    pub layers: Vec<Layer>,
+    /// With none, it is all lit.
+    pub shadow: Option<ShadowMap>,
+    /// Whether row and column 63 of the shadow and of 4-bit weights hold data. Otherwise those
+    /// before them are repeated, as in most files.
+    pub whole_maps: bool,
+    /// Liquids of 8 × 8 cells, with rows running south and columns east.
+    pub liquids: Vec<Liquid>,
+}
+
+/// One texture of a chunk.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    /// Its colour, with the sheen mask in alpha.
+    pub texture: Texture,
+    /// How much of what is below it covers. The base's are ignored.
+    pub weights: Weights,
+    /// Whether light leaves it as it is.
+    pub unlit: bool,
+    /// Its MCLY flags, as [`terrain::layer_scroll`] reads them. 0 stands still.
+    pub scroll: u32,
+}
+
+/// A layer's cover: 64 rows running south, of 64 texels running east.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Weights {
+    /// Everywhere.
+    Full,
+    /// In fifteenths, low nibble first.
+    Nibbles(Box<[u8; MAP_TEXELS / 2]>),
+    /// In 255ths.
+    Bytes(Box<[u8; MAP_TEXELS]>),
+}
+
+impl Weights {
+    /// 4-bit weights of `weight(column, row)`, which is clamped to 15.
+    pub fn nibbles(mut weight: impl FnMut(usize, usize) -> u8) -> Self {
+        let mut at = |texel: usize| weight(texel % MAP_SIZE, texel / MAP_SIZE).min(15);
+        Self::Nibbles(Box::new(std::array::from_fn(|i| at(2 * i) | at(2 * i + 1) << 4)))
+    }
+
+    /// Whether every stored weight is 0, or else whether every one is full.
+    fn is_all(&self, byte: u8) -> bool {
+        let bytes: &[u8] = match self {
+            Self::Full => &[u8::MAX],
+            Self::Nibbles(bytes) => &bytes[..],
+            Self::Bytes(bytes) => &bytes[..],
+        };
+        bytes.chunks(64).all(|run| run.iter().fold(0, |other, b| other | (b ^ byte)) == 0)
+    }
+}
+
+impl Layer {
+    /// A lit layer that stands still.
+    pub fn new(texture: Texture, weights: Weights) -> Self {
+        Self { texture, weights, unlit: false, scroll: 0 }
+    }
+}
+
+impl Chunk {
+    /// Level ground with no layers.
+    pub fn flat(height: f32) -> Self {
+        Self {
+            heights: [height; VERTICES],
+            normals: [[0, 0, 127]; VERTICES],
+            holes: Holes::NONE,
+            layers: Vec::new(),
+            shadow: None,
+            whole_maps: false,
+            liquids: Vec::new(),
+        }
+    }
+
+    /// The chunk at `id` of the surface `height(x, y)`, with its normals and no layers.
+    pub fn from_surface(id: ChunkId, height: impl Fn(DVec2) -> f32) -> Self {
+        let point = |vertex: usize| id.point(terrain::vertex_uv(vertex as u32));
+        let normal = |at: DVec2| {
+            let fall = |axis: DVec2| {
+                height(at - axis * (CELL_SIZE / 2.0)) - height(at + axis * (CELL_SIZE / 2.0))
+            };
+            let normal = Vec3::new(fall(DVec2::X), fall(DVec2::Y), CELL_SIZE as f32);
+            (normal.normalize_or(Vec3::Z) * 127.0).round().to_array().map(|part| part as i8)
+        };
+        Self {
+            heights: std::array::from_fn(|vertex| height(point(vertex))),
+            normals: std::array::from_fn(|vertex| normal(point(vertex))),
+            ..Self::flat(0.0)
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let sane = self.heights.iter().all(|height| height.abs() <= limits::COORDINATE);
+        check::require(sane, "chunk", "a height is not a position in the world")?;
+        check::limit("layers in a chunk", self.layers.len() as u64, MAX_LAYERS as u64)?;
+        self.liquids.iter().try_for_each(|liquid| {
+            let fits = liquid.cells == [CELLS_PER_CHUNK; 2];
+            check::require(fits, "chunk", "a liquid is not 8 by 8 cells")?;
+            liquid.check()
+        })
+    }
+
+    /// The layers that show somewhere, the lowest first.
+    pub fn showing_layers(&self) -> impl Iterator<Item = &Layer> + Clone {
+        let base = self.layers.iter().rposition(|layer| layer.weights.is_all(u8::MAX));
+        let layers = self.layers[base.unwrap_or(0)..].iter().enumerate();
+        layers.filter(|(at, layer)| *at == 0 || !layer.weights.is_all(0)).map(|(_, layer)| layer)
+    }
+
+    /// The weights of the showing layers above the lowest and then `lit`.
+    pub fn planes(&self) -> [[u8; MAP_TEXELS]; 4] {
+        let mut planes = [[0; MAP_TEXELS], [0; MAP_TEXELS], [0; MAP_TEXELS], [255; MAP_TEXELS]];
+        let fix = |plane: &mut [u8; MAP_TEXELS]| {
+            if !self.whole_maps {
+                terrain::fix_edges(plane);
+            }
+        };
+        for (plane, layer) in planes.iter_mut().zip(self.showing_layers().skip(1)) {
+            match &layer.weights {
+                Weights::Full => plane.fill(u8::MAX),
+                Weights::Bytes(bytes) => *plane = **bytes,
+                Weights::Nibbles(bytes) => {
+                    for (pair, &byte) in plane.as_chunks_mut().0.iter_mut().zip(bytes.iter()) {
+                        *pair = terrain::nibble_weights(byte);
+                    }
+                    fix(plane);
+                }
+            }
+        }
+        if let Some(bits) = &self.shadow {
+            for (row, texels) in planes[3].as_chunks_mut::<MAP_SIZE>().0.iter_mut().enumerate() {
+                *texels = std::array::from_fn(|column| {
+                    if terrain::is_shadowed(bits, row, column) { 0 } else { u8::MAX }
+                });
+            }
+            fix(&mut planes[3]);
+        }
+        planes
+    }
+}

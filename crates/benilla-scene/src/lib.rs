@@ -1,0 +1,61 @@
+//! benilla's retained scene: what exists, how it moves in time, and questions about it.
+//!
+//! A [`Scene`] holds what can be drawn, and a [`View`] says how to look at it. All input is checked
+//! here, once. Most programs depend on the `benilla` crate, which re-exports what they need of this.
+
+mod animation;
+pub mod art;
+mod bounds;
+mod building;
+mod camera;
+pub mod check;
+mod chunk;
+mod error;
+mod horizon;
+mod instance;
+mod instance_grid;
+mod lettering;
+mod light_set;
+mod lights;
+pub mod limits;
+mod liquid;
+pub mod low_level;
+mod marks;
+mod model;
+mod outline;
+mod placed_building;
+mod rig;
+mod scene;
+mod shared;
+pub mod sky;
+mod slots;
+mod terrain;
+mod texture;
+mod tile;
+mod view;
+
+pub use animation::{Bone, Motion, Playback, Sequence, Track};
+pub use art::Art;
+pub use benilla_frame::codes::Coordinates;
+pub use benilla_frame::{Size, Wrap};
+pub use benilla_math::water::Liquid as LiquidKind;
+pub use bounds::Bounds;
+pub use building::{Building, BuildingDesc, Group, GroupBatch, GroupFog, GroupVertex, Pool};
+pub use camera::{Camera, Lens};
+pub use chunk::{Chunk, Layer, MAP_TEXELS, ShadowMap, Weights};
+pub use error::Error;
+pub use horizon::HorizonTile;
+pub use instance::{Instance, InstanceId, InstanceLight};
+pub use lights::LightId;
+pub use liquid::InLiquid;
+pub use liquid::{Liquid, LiquidPoint};
+pub use marks::{Effect, GroundEffect, Mark, MarkId, Name, Quad};
+pub use model::{Batch, BatchSorting, Material, Model, ModelDesc, ModelLight, Stage, Vertex};
+pub use outline::Outline;
+pub use placed_building::BuildingId;
+pub use rig::{Rig, RigId, TintTable};
+pub use scene::Scene;
+pub use slots::Handle;
+pub use texture::Texture;
+pub use tile::Tile;
+pub use view::{Glow, Overrides, Show, View};

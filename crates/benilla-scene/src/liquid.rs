@@ -1,0 +1,103 @@
+//! The surfaces of liquids.
+
+use benilla_math::water;
+use benilla_math::water::Liquid as LiquidKind;
+use glam::{UVec2, Vec2, Vec3};
+
+use crate::error::Error;
+use crate::{check, limits};
+
+/// A grid of liquid, in cells 4⅙ yards wide.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Liquid {
+    /// What it is.
+    pub kind: LiquidKind,
+    /// Columns and rows of cells.
+    pub cells: [u32; 2],
+    /// The cells' corners, row by row. Those of no wet cell may hold anything.
+    pub points: Vec<LiquidPoint>,
+    /// Which cells are drawn, row by row.
+    pub wet: Vec<bool>,
+}
+
+/// A corner of a liquid's cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LiquidPoint {
+    /// The surface: in world space on terrain, and in model space in a building.
+    pub height: f32,
+    /// For water, the file's depth byte.
+    pub depth: u8,
+    /// For magma and slime, texture coordinates.
+    pub uv: Vec2,
+}
+
+impl Liquid {
+    /// A level liquid over the whole of a chunk.
+    pub fn level(kind: LiquidKind, height: f32, depth: u8) -> Self {
+        const SIDE: u32 = water::VERTICES_PER_SIDE;
+        let uv = |at| UVec2::new(at % SIDE, at / SIDE).as_vec2() * water::UV_PER_CELL;
+        Self {
+            kind,
+            cells: [SIDE - 1; 2],
+            points: (0..SIDE * SIDE).map(|at| LiquidPoint { height, depth, uv: uv(at) }).collect(),
+            wet: vec![true; (SIDE as usize - 1).pow(2)],
+        }
+    }
+
+    /// Whether a scene would take it, for a loader that wants to name the place at fault.
+    pub fn check(&self) -> Result<(), Error> {
+        let require = |holds, why| check::require(holds, "liquid", why);
+        let [columns, rows] = self.cells.map(u64::from);
+        check::limit("cells along a liquid", columns.max(rows), 1024)?;
+        require(self.wet.len() as u64 == columns * rows, "it has not one flag for each cell")?;
+        let points = (columns + 1) * (rows + 1);
+        require(self.points.len() as u64 == points, "it has not one point for each corner")?;
+        let sane = self.wet_heights().all(|height| height.abs() <= limits::COORDINATE);
+        require(sane, "a wet cell's height is not a position in the world")
+    }
+
+    pub fn stride(&self) -> u32 {
+        self.cells[0] + 1
+    }
+
+    /// The column and row of a point.
+    pub fn place(&self, point: u32) -> UVec2 {
+        UVec2::new(point % self.stride(), point / self.stride())
+    }
+
+    pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
+        let wet = self.wet.iter().zip(0..).filter(|(wet, _)| **wet);
+        let columns = self.cells[0];
+        wet.flat_map(move |(_, at)| water::cell_triangles(at / columns, at % columns, columns + 1))
+    }
+
+    pub(crate) fn wet_heights(&self) -> impl Iterator<Item = f32> {
+        self.triangles().flatten().map(|point| self.points[point as usize].height)
+    }
+
+    /// The surface at `at`, in columns and rows, if that cell is wet.
+    pub(crate) fn surface(&self, at: Vec2) -> Option<f32> {
+        let cell = at.as_uvec2();
+        let inside = at.cmpge(Vec2::ZERO).all() && cell.cmplt(self.cells.into()).all();
+        (inside && self.wet[(cell.y * self.cells[0] + cell.x) as usize]).then(|| {
+            let [[a, c, b], [.., d]] = water::cell_triangles(cell.y, cell.x, self.stride());
+            let corners = [a, b, c, d].map(|point| self.points[point as usize].height);
+            water::surface_height(corners, at - cell.as_vec2())
+        })
+    }
+}
+
+/// A liquid that holds a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct InLiquid {
+    /// What it is.
+    pub kind: LiquidKind,
+    /// The height of its surface there.
+    pub surface: f32,
+}
+
+impl InLiquid {
+    pub(crate) fn test(kind: LiquidKind, surface: f32, point: Vec3) -> Option<Self> {
+        kind.covers(point.z, surface).then_some(Self { kind, surface })
+    }
+}

@@ -1,0 +1,20 @@
+//! What a planner reads of a scene, beyond the scene's own methods. Start at
+//! [`Scene::tables`](crate::Scene::tables).
+
+pub use crate::animation::pose;
+pub use crate::bounds::scale_of;
+pub use crate::building::{BuildingData, GroupBounds};
+pub use crate::camera::Frustum;
+pub use crate::horizon::{HorizonPatch, HorizonPatches};
+pub use crate::instance::{InstanceTable, PlacedInstance};
+pub use crate::instance_grid::{GridMember, InstanceGrid};
+pub use crate::lights::LightTable;
+pub use crate::liquid::InLiquid;
+pub use crate::model::{ModelData, rank};
+pub use crate::placed_building::{Floor, PlacedBuilding};
+pub use crate::scene::{Scene, Tables};
+pub use crate::shared::{Shared, WeakShared};
+pub use crate::slots::{SceneObject, Slots};
+pub use crate::terrain::Terrain;
+pub use crate::texture::Levels;
+pub use crate::tile::{ChunkRevisions, ChunkSummary, WeldedChunk};

@@ -1,0 +1,200 @@
+//! The shape of a subject, for choosing a camera and a moment that show it.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use benilla_math::animation::{CameraAxes, Playhead};
+use benilla_math::model::{Rows, skin};
+use glam::{Affine3A, Vec3};
+
+use crate::animation::{Playback, pose};
+use crate::bounds::Bounds;
+use crate::building::Building;
+use crate::camera::Camera;
+use crate::limits;
+use crate::model::Model;
+use crate::tile::Tile;
+
+/// A sequence is sampled at the ends of this many equal steps.
+const STEPS: u32 = 16;
+/// The most keys of a model's alpha tracks at which a sequence is sampled too.
+const ALPHA_KEYS: usize = 16;
+
+/// The points and triangles that something draws. Hidden batches and unused vertices are left out.
+///
+/// [`Camera::framing_points`] fits a camera to its [points](Self::points).
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    points: Vec<Vec3>,
+    faces: Vec<Face>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Face {
+    /// The front normal, times the area and the alpha.
+    area: Vec3,
+    two_sided: bool,
+}
+
+impl Outline {
+    /// A model in its own space, `elapsed` into a sequence (by default Stand). Its billboards face
+    /// a camera that looks along `forward`.
+    pub fn of_model(
+        model: &Model,
+        sequence: Option<usize>,
+        elapsed: Duration,
+        forward: Vec3,
+    ) -> Self {
+        let desc = model.desc();
+        let playhead = playhead(model, sequence, elapsed);
+        let [right, up, forward] = Camera { forward, ..Camera::default() }.axes();
+        let mut palette = Vec::new();
+        pose(&desc.bones, playhead, &CameraAxes { forward, right, up }, &mut palette);
+        let mut positions = Vec::with_capacity(desc.vertices.len());
+        for vertex in &desc.vertices {
+            let bone = |influence: usize| match palette.get(usize::from(vertex.bones[influence])) {
+                Some(&transform) => transform.into(),
+                None => Rows::IDENTITY,
+            };
+            positions.push(skin(vertex.weights, bone).point(vertex.position));
+        }
+
+        let mut mesh = MeshOutline::new(positions);
+        for batch in &desc.batches {
+            let alpha = batch.alpha_at(playhead);
+            if alpha > 0.0 {
+                let indices =
+                    &desc.indices[batch.indices.start as usize..batch.indices.end as usize];
+                mesh.add_triangles(indices, alpha.min(1.0), batch.material.two_sided);
+            }
+        }
+        mesh.outline
+    }
+
+    /// A building's walls and pools, placed by `transform`.
+    pub fn of_building(building: &Building, transform: Affine3A) -> Self {
+        let mut outline = Self::default();
+        for group in &building.desc().groups {
+            let positions = group.vertices.iter().map(|it| transform.transform_point3(it.position));
+            let mut mesh = MeshOutline::new(positions.collect());
+            for batch in &group.batches {
+                let indices =
+                    &group.indices[batch.indices.start as usize..batch.indices.end as usize];
+                mesh.add_triangles(indices, 1.0, batch.two_sided);
+            }
+            outline.points.extend(mesh.outline.points);
+            outline.faces.extend(mesh.outline.faces);
+            if let Some(pool) = &group.pool {
+                let corners = (0..pool.liquid.points.len() as u32).map(|point| pool.point(point));
+                outline.add_box(Bounds::of(corners).transformed(&transform));
+            }
+        }
+        outline
+    }
+
+    /// The boxes of a tile's chunks and liquids. It has no triangles.
+    pub fn of_tile(tile: &Tile) -> Self {
+        let mut outline = Self::default();
+        for summary in &tile.summaries {
+            outline.add_box(summary.ground);
+        }
+        for &(_, liquids) in &tile.wet {
+            outline.add_box(liquids);
+        }
+        outline
+    }
+
+    /// Adds the corners of a box to its points.
+    pub fn add_box(&mut self, bounds: Bounds) {
+        if !bounds.is_empty() {
+            self.points.extend(bounds.corners());
+        }
+    }
+
+    /// The points that a camera has to hold.
+    pub fn points(&self) -> &[Vec3] {
+        &self.points
+    }
+
+    /// The area of its triangles in square yards, each weighted by its alpha.
+    pub fn area(&self) -> f32 {
+        self.faces.iter().map(|face| face.area.length()).sum()
+    }
+
+    /// The part of that area which faces a distant camera that looks along `forward`. Triangles
+    /// that hide each other all count.
+    pub fn area_facing(&self, forward: Vec3) -> f32 {
+        let toward_eye = -forward.normalize_or_zero();
+        let projected = |face: &Face| {
+            let area = face.area.dot(toward_eye);
+            if face.two_sided { area.abs() } else { area.max(0.0) }
+        };
+        self.faces.iter().map(projected).sum()
+    }
+
+    /// Times that sample a sequence of a model, in order from 0: even steps, and the keys at which
+    /// a batch shows, so that a short flash is not missed.
+    pub fn sample_times(model: &Model, sequence: Option<usize>) -> Vec<Duration> {
+        let desc = model.desc();
+        let playing = desc.sequences.get(playhead(model, sequence, Duration::ZERO).sequence);
+        let span = playing.map(|playing| playing.span).unwrap_or_default();
+        let mut length = span.end.saturating_sub(span.start);
+        if length == 0 {
+            let global = desc.bones.iter().filter_map(|bone| bone.motion.scale.global_length);
+            length = global.max().unwrap_or(0);
+        }
+
+        let mut times = BTreeSet::new();
+        for track in desc.batches.iter().flat_map(|batch| [&batch.alpha, &batch.transparency]) {
+            let (start, end) = match track.global_length {
+                Some(length) => (0, length),
+                None => (span.start, span.end),
+            };
+            let first = track.times.partition_point(|&time| time < start);
+            let keys = track.times.iter().zip(track.values.iter()).skip(first);
+            for (&time, &alpha) in keys.take(ALPHA_KEYS) {
+                if (start..=end).contains(&time) && alpha > 0.0 && times.len() < ALPHA_KEYS {
+                    times.insert(u64::from(time - start));
+                }
+            }
+        }
+        times
+            .extend((0..=STEPS).map(|step| u64::from(length) * u64::from(step) / u64::from(STEPS)));
+        times.into_iter().map(Duration::from_millis).collect()
+    }
+}
+
+fn playhead(model: &Model, sequence: Option<usize>, elapsed: Duration) -> Playhead {
+    model.playhead(&Playback { sequence, ..Playback::default() }, elapsed)
+}
+
+/// The outline of one mesh, which takes each vertex once.
+struct MeshOutline {
+    positions: Vec<Vec3>,
+    is_taken: Vec<bool>,
+    outline: Outline,
+}
+
+impl MeshOutline {
+    fn new(positions: Vec<Vec3>) -> Self {
+        Self { is_taken: vec![false; positions.len()], positions, outline: Outline::default() }
+    }
+
+    fn add_triangles(&mut self, indices: &[u32], alpha: f32, two_sided: bool) {
+        for triangle in indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
+            let area = (b - a).cross(c - a) * 0.5;
+            // Models hide a part by scaling its bone to zero.
+            if area == Vec3::ZERO || ![a, b, c].into_iter().all(limits::is_position) {
+                continue;
+            }
+            self.outline.faces.push(Face { area: area * alpha, two_sided });
+            for index in triangle.map(|index| index as usize) {
+                if !self.is_taken[index] {
+                    self.is_taken[index] = true;
+                    self.outline.points.push(self.positions[index]);
+                }
+            }
+        }
+    }
+}

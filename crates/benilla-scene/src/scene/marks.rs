@@ -1,0 +1,37 @@
+//! The methods of a scene for decals, names and effects.
+
+use crate::check;
+use crate::error::Error;
+use crate::marks::{Mark, MarkId};
+use crate::scene::Scene;
+
+/// Decals, names and effects.
+impl Scene {
+    /// Adds a mark.
+    pub fn add_mark(&mut self, mark: impl Into<Mark>) -> Result<MarkId, Error> {
+        let mark = self.checked_mark(mark.into())?;
+        self.marks.insert(mark)
+    }
+
+    /// A mark.
+    pub fn mark(&self, id: MarkId) -> Result<&Mark, Error> {
+        self.marks.get(id)
+    }
+
+    /// Replaces a mark, and returns the old one, whose memory an emitter can use again.
+    pub fn set_mark(&mut self, id: MarkId, mark: impl Into<Mark>) -> Result<Mark, Error> {
+        let mark = self.checked_mark(mark.into())?;
+        Ok(std::mem::replace(self.marks.get_mut(id)?, mark))
+    }
+
+    /// Removes a mark.
+    pub fn remove_mark(&mut self, id: MarkId) -> Result<Mark, Error> {
+        self.marks.remove(id)
+    }
+
+    fn checked_mark(&self, mark: Mark) -> Result<Mark, Error> {
+        mark.owner().map(|owner| self.instance(owner)).transpose()?;
+        check::require(mark.is_in_bounds(), "mark", "a position or a size is out of bounds")?;
+        Ok(mark)
+    }
+}

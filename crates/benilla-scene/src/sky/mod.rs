@@ -1,0 +1,50 @@
+//! The day, the sky and the weather.
+
+pub mod built_in;
+mod daylight;
+
+use std::collections::BTreeMap;
+
+use benilla_math::weather::Quality;
+
+use crate::model::Model;
+use crate::texture::Texture;
+
+pub use crate::sky::daylight::{Ambience, Conditions, Daylight};
+
+/// The daylight, and what the sky is made of.
+#[derive(Clone, Debug, Default)]
+pub struct Sky {
+    /// The light, fog and colours of every place and time.
+    pub daylight: Daylight,
+    /// The models that the daylight [names](Ambience::ghost_skybox). A ghost whose skybox is not
+    /// here sees the ordinary sky, in the death profile's colours.
+    pub skyboxes: BTreeMap<String, Model>,
+    /// The stars. With none, they are generated from the view's seed.
+    pub stars: Option<Model>,
+    /// Textures. Each one left out has a generated stand-in.
+    pub textures: BTreeMap<SkyTexture, Texture>,
+    /// How many raindrops and snowflakes there are.
+    pub quality: Quality,
+}
+
+/// A texture of the sky or the weather.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SkyTexture {
+    /// The sun's disc.
+    Sun,
+    /// The white moon's disc.
+    WhiteMoon,
+    /// The second moon's disc, of which only the alpha shows.
+    SecondMoon,
+    /// What is added around the sun.
+    SunGlare,
+    /// What is added around the white moon.
+    MoonGlare,
+    /// A streak that multiplies the frame twice over, so that mid-grey is clear.
+    RainDrop,
+    /// Four rows of four frames, blended as a drop is.
+    Splash,
+    /// A flake.
+    Snowflake,
+}

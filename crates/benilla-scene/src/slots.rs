@@ -1,0 +1,128 @@
+//! Slots, and the handles that name them.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::marker::PhantomData;
+
+use benilla_frame::unique;
+
+use crate::check;
+use crate::error::Error;
+
+/// Names an object in a scene. Once the object is removed, and in any other scene, it is an error
+/// to use; it never names another object.
+pub struct Handle<T> {
+    slot: u32,
+    generation: u64,
+    kind: PhantomData<fn() -> T>,
+}
+
+impl<T> Handle<T> {
+    pub fn index(self) -> usize {
+        self.slot as usize
+    }
+}
+
+impl<T> Clone for Handle<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Handle<T> {}
+
+impl<T> PartialEq for Handle<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.generation == other.generation
+    }
+}
+
+impl<T> Eq for Handle<T> {}
+
+impl<T> std::hash::Hash for Handle<T> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.generation.hash(state);
+    }
+}
+
+impl<T> std::fmt::Debug for Handle<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Handle({}, {})", self.slot, self.generation)
+    }
+}
+
+/// Something that a scene holds by handle.
+pub trait SceneObject {
+    /// What errors call it.
+    const NAME: &'static str;
+    /// What errors call several.
+    const PLURAL: &'static str;
+    /// How many a scene may hold.
+    const LIMIT: usize = crate::limits::OBJECTS;
+}
+
+/// Values of `V` under handles to `T`. The lowest free slot is taken first, so objects added one
+/// after another keep their order.
+#[derive(Debug)]
+pub struct Slots<T, V = T> {
+    slots: Vec<Option<(Handle<T>, V)>>,
+    free: BinaryHeap<Reverse<u32>>,
+}
+
+impl<T, V> Default for Slots<T, V> {
+    fn default() -> Self {
+        Self { slots: Vec::new(), free: BinaryHeap::new() }
+    }
+}
+
+impl<T: SceneObject, V> Slots<T, V> {
+    /// Checks that `more` values would fit.
+    pub fn check_room(&self, more: usize) -> Result<(), Error> {
+        check::limit(T::PLURAL, (self.len() + more) as u64, T::LIMIT as u64)
+    }
+
+    pub fn insert(&mut self, value: V) -> Result<Handle<T>, Error> {
+        self.check_room(1)?;
+        let Reverse(slot) = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            Reverse(self.slots.len() as u32 - 1)
+        });
+        let handle = Handle { slot, generation: unique(), kind: PhantomData };
+        self.slots[handle.index()] = Some((handle, value));
+        Ok(handle)
+    }
+
+    pub fn get(&self, handle: Handle<T>) -> Result<&V, Error> {
+        match self.slots.get(handle.index()) {
+            Some(Some((live, value))) if *live == handle => Ok(value),
+            _ => Err(Error::Stale(T::NAME)),
+        }
+    }
+
+    pub fn get_mut(&mut self, handle: Handle<T>) -> Result<&mut V, Error> {
+        match self.slots.get_mut(handle.index()) {
+            Some(Some((live, value))) if *live == handle => Ok(value),
+            _ => Err(Error::Stale(T::NAME)),
+        }
+    }
+
+    pub fn remove(&mut self, handle: Handle<T>) -> Result<V, Error> {
+        let slot = self.slots.get_mut(handle.index());
+        let taken = slot.and_then(|slot| slot.take_if(|(live, _)| *live == handle));
+        let (_, value) = taken.ok_or(Error::Stale(T::NAME))?;
+        self.free.push(Reverse(handle.slot));
+        Ok(value)
+    }
+
+    pub fn at(&self, index: usize) -> Option<&V> {
+        self.slots.get(index)?.as_ref().map(|(_, value)| value)
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Handle<T>, &V)> {
+        self.slots.iter().flatten().map(|(handle, value)| (*handle, value))
+    }
+}

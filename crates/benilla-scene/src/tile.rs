@@ -1,0 +1,243 @@
+//! A tile: up to 256 chunks, checked and measured.
+
+use benilla_frame::unique;
+use benilla_math::grid::{CELLS_PER_CHUNK, CHUNK_SIZE, CHUNKS_PER_TILE, ChunkId, TileId};
+use benilla_math::terrain::{Holes, ROW_STRIDE, VERTICES};
+use glam::{Vec2, Vec3};
+
+use crate::bounds::Bounds;
+use crate::camera::Frustum;
+use crate::check;
+use crate::chunk::Chunk;
+use crate::error::Error;
+
+/// Heights this close on a shared vertex are one height, rounded differently.
+const WELD_DISTANCE: f32 = 0.01;
+
+/// Chunks are culled in square blocks of this side first.
+const BLOCK: u32 = 4;
+
+/// The chunks of one tile, ready to go into a scene. Making one does the costly work, and needs
+/// no scene, so a loader can do it on another thread.
+#[derive(Debug)]
+pub struct Tile {
+    id: TileId,
+    pub(crate) identity: u64,
+    revision: u64,
+    /// By chunk number.
+    pub(crate) chunks: Vec<Option<WeldedChunk>>,
+    /// By chunk number, and apart from the chunks, so that a frame reads little memory.
+    pub(crate) summaries: Vec<ChunkSummary>,
+    /// Around the ground of each block of chunks.
+    blocks: Box<[Bounds; (CHUNKS_PER_TILE / BLOCK).pow(2) as usize]>,
+    /// The chunks that have liquids, with the box around those.
+    pub(crate) wet: Vec<(u8, Bounds)>,
+    bounds: Bounds,
+}
+
+/// A chunk in a tile.
+#[derive(Debug)]
+pub struct WeldedChunk {
+    pub chunk: Chunk,
+    /// The heights that are drawn.
+    pub welded: [f32; VERTICES],
+}
+
+/// What every frame needs of a chunk.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ChunkSummary {
+    /// Empty if there is no chunk.
+    pub ground: Bounds,
+    pub holes: Holes,
+    pub revisions: ChunkRevisions,
+}
+
+/// Each is a new number whenever that part changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ChunkRevisions {
+    /// Heights and normals.
+    pub mesh: u64,
+    /// Layers and shadow.
+    pub surface: u64,
+    pub liquids: u64,
+}
+
+impl Tile {
+    /// The tile `id` with these chunks, which must all lie in it. Any may be missing.
+    pub fn new(
+        id: TileId,
+        chunks: impl IntoIterator<Item = (ChunkId, Chunk)>,
+    ) -> Result<Self, Error> {
+        let mut tile = Self::empty(id);
+        for (at, chunk) in chunks {
+            check::require(at.tile() == id, "tile", "one of its chunks lies in another tile")?;
+            chunk.check()?;
+            tile.put(at, chunk);
+        }
+        for at in id.chunks() {
+            if let Some(welded) = weld(at, |other| tile.get(other)) {
+                tile.set_welded(at, welded);
+            }
+        }
+        Ok(tile)
+    }
+
+    /// Where it is.
+    pub fn id(&self) -> TileId {
+        self.id
+    }
+
+    /// A box around its ground and liquids.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// A number that changes whenever one of the tile's chunks does, and that no other tile has.
+    /// A tool can compare it with an earlier one to learn whether there is anything to save.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The chunks that the tile has, in map order.
+    pub fn chunks(&self) -> impl Iterator<Item = (ChunkId, &Chunk)> {
+        self.id.chunks().filter_map(|at| Some((at, &self.get(at)?.chunk)))
+    }
+
+    /// A number that no other tile has, and that edits do not change, for a planner.
+    #[inline]
+    pub fn identity(&self) -> u64 {
+        self.identity
+    }
+
+    /// The chunks by their numbers, with the heights that are drawn, for a planner.
+    #[inline]
+    pub fn welded_chunks(&self) -> &[Option<WeldedChunk>] {
+        &self.chunks
+    }
+
+    /// What every frame needs of each chunk, by its number, for a planner.
+    #[inline]
+    pub fn summaries(&self) -> &[ChunkSummary] {
+        &self.summaries
+    }
+
+    /// The numbers of the chunks that have liquids, with the box around those, for a planner.
+    #[inline]
+    pub fn wet_chunks(&self) -> &[(u8, Bounds)] {
+        &self.wet
+    }
+
+    pub(crate) fn empty(id: TileId) -> Self {
+        let chunks = id.chunks().map(|_| None).collect();
+        let summaries = id.chunks().map(|_| ChunkSummary::default()).collect();
+        let (blocks, wet, bounds) = Default::default();
+        Self { id, identity: unique(), revision: unique(), chunks, summaries, blocks, wet, bounds }
+    }
+
+    /// Visits the chunks whose ground is in view.
+    #[inline]
+    pub fn visible(&self, frustum: &Frustum, mut visit: impl FnMut(ChunkId, &ChunkSummary)) {
+        const BLOCKS: u32 = CHUNKS_PER_TILE / BLOCK;
+        for (_, block) in self.blocks.iter().zip(0..).filter(|(bounds, _)| frustum.sees(**bounds)) {
+            let first = BLOCK * (block / BLOCKS * CHUNKS_PER_TILE + block % BLOCKS);
+            for at in 0..BLOCK * BLOCK {
+                let number = first + at / BLOCK * CHUNKS_PER_TILE + at % BLOCK;
+                let summary = &self.summaries[number as usize];
+                if frustum.sees(summary.ground) {
+                    visit(self.id.chunk(number as u8), summary);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn get(&self, at: ChunkId) -> Option<&WeldedChunk> {
+        self.chunks[usize::from(at.number())].as_ref().filter(|_| at.tile() == self.id)
+    }
+
+    /// Stores a checked chunk, moving only the revisions of what differs from the one it replaces.
+    pub(crate) fn put(&mut self, at: ChunkId, chunk: Chunk) {
+        let number = at.number();
+        let slot = &mut self.chunks[usize::from(number)];
+        if slot.as_ref().is_some_and(|old| old.chunk == chunk) {
+            return;
+        }
+        let new = unique();
+        self.revision = new;
+        let mut revisions = ChunkRevisions { mesh: new, surface: new, liquids: new };
+        let mut welded = chunk.heights;
+        if let Some(WeldedChunk { chunk: old, welded: old_welded }) = slot.take() {
+            let kept = self.summaries[usize::from(number)].revisions;
+            if old.heights == chunk.heights && old.normals == chunk.normals {
+                (revisions.mesh, welded) = (kept.mesh, old_welded);
+            }
+            if (&old.layers, &old.shadow, old.whole_maps)
+                == (&chunk.layers, &chunk.shadow, chunk.whole_maps)
+            {
+                revisions.surface = kept.surface;
+            }
+            if old.liquids == chunk.liquids {
+                revisions.liquids = kept.liquids;
+            }
+            self.wet.retain(|(other, _)| *other != number);
+        }
+        let ground = column(at, chunk.heights.into_iter());
+        let liquids = column(at, chunk.liquids.iter().flat_map(|liquid| liquid.wet_heights()));
+        if !liquids.is_empty() {
+            self.wet.push((number, liquids));
+        }
+        self.summaries[usize::from(number)] =
+            ChunkSummary { ground, holes: chunk.holes, revisions };
+        *slot = Some(WeldedChunk { chunk, welded });
+        let [row, column] = [at.row(), at.column()].map(|index| index % CHUNKS_PER_TILE / BLOCK);
+        let block = &mut self.blocks[(row * (CHUNKS_PER_TILE / BLOCK) + column) as usize];
+        *block = block.union(ground);
+        self.bounds = self.bounds.union(ground).union(liquids);
+    }
+
+    pub(crate) fn set_welded(&mut self, at: ChunkId, welded: [f32; VERTICES]) {
+        let slot = self.chunks[usize::from(at.number())].as_mut();
+        if let Some(placed) = slot.filter(|placed| placed.welded != welded) {
+            placed.welded = welded;
+            self.summaries[usize::from(at.number())].revisions.mesh = unique();
+        }
+    }
+}
+
+/// The box over a chunk that holds these heights.
+fn column(at: ChunkId, heights: impl Iterator<Item = f32>) -> Bounds {
+    let (low, high) = heights.fold((f32::MAX, f32::MIN), |(l, h), z| (l.min(z), h.max(z)));
+    let corner = at.corner().as_vec2();
+    let min: Vec3 = (corner - Vec2::splat(CHUNK_SIZE as f32)).extend(low);
+    if low <= high { Bounds { min, max: corner.extend(high) } } else { Bounds::EMPTY }
+}
+
+/// The heights to draw for the chunk at `at`, if there is one.
+///
+/// Files store each chunk's heights relative to a base of its own, so neighbours disagree in the
+/// last bits and pinholes open. Each border vertex takes its height from the first chunk, in map
+/// order, that shares it.
+pub(crate) fn weld<'a>(
+    at: ChunkId,
+    get: impl Fn(ChunkId) -> Option<&'a WeldedChunk>,
+) -> Option<[f32; VERTICES]> {
+    const LAST: i32 = CELLS_PER_CHUNK as i32;
+    let own = &get(at)?.chunk.heights;
+    let mut welded = *own;
+    let outer = |row: i32, column: i32| (row * ROW_STRIDE as i32 + column) as usize;
+    // The earliest neighbour comes last, and so wins.
+    for (south, east) in [(0, -1), (-1, 1), (-1, 0), (-1, -1)] {
+        let Some(other) = neighbour(at, south, east).and_then(&get) else { continue };
+        let shared = |step: i32| (step * LAST).max(0)..=(LAST + step * LAST).min(LAST);
+        for (row, column) in shared(south).flat_map(|row| shared(east).map(move |c| (row, c))) {
+            let theirs = other.chunk.heights[outer(row - south * LAST, column - east * LAST)];
+            if (theirs - own[outer(row, column)]).abs() <= WELD_DISTANCE {
+                welded[outer(row, column)] = theirs;
+            }
+        }
+    }
+    Some(welded)
+}
+
+pub(crate) fn neighbour(at: ChunkId, south: i32, east: i32) -> Option<ChunkId> {
+    ChunkId::new(at.column().checked_add_signed(east)?, at.row().checked_add_signed(south)?)
+}

@@ -1,0 +1,166 @@
+//! Everything about a frame that is not in the scene.
+
+use benilla_frame::Size;
+use benilla_math::color::Rgb8;
+use benilla_math::daylight::{Record, TimeOfDay};
+use benilla_math::fog::Fog;
+use benilla_math::light::Sun;
+use benilla_math::model::DEFAULT_HIGHLIGHT;
+use benilla_math::sky::Disc;
+use benilla_math::terrain::TILING;
+use benilla_math::weather::Weather;
+use glam::Vec3;
+
+use crate::camera::Camera;
+use crate::error::Error;
+use crate::{check, limits};
+
+/// Everything about a frame that is not in the scene.
+///
+/// ```
+/// use benilla_scene::{Camera, Size, View};
+/// let view = View { ghost: true, ..View::new(Camera::default(), Size::new(640, 360)) };
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    /// Where it is seen from.
+    pub camera: Camera,
+    /// The picture's size.
+    pub size: Size,
+    /// The hour.
+    pub time: TimeOfDay,
+    /// The number of the day, which moves the second moon.
+    pub day: u32,
+    /// Rain or snow, and the storm's light.
+    pub weather: Weather,
+    /// Brings the death profile's light and fog, its skybox and the death combine, all at once.
+    pub ghost: bool,
+    /// Blurs the frame, in 255ths, as drink does. An eye in liquid has at least 84.
+    pub haze: u8,
+    /// Seeds the clouds and the weather.
+    pub seed: u64,
+    /// What is drawn.
+    pub show: Show,
+    /// The RGBA behind everything when there is no sky; by default the fog's colour.
+    pub background: Option<[u8; 4]>,
+    /// Of texture filtering, from 1, which is off, to 16.
+    pub anisotropy: u8,
+    /// Repeats of a terrain layer's texture across a chunk.
+    pub tiling: f32,
+    /// What a highlighted instance adds.
+    pub highlight: Rgb8,
+    /// Replaces parts of the daylight.
+    pub overrides: Overrides,
+}
+
+/// The parts of a frame, each of which can be turned off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Show {
+    /// Fog.
+    pub fog: bool,
+    /// The terrain's shadow maps, their effect on models, and blob shadows.
+    pub shadow: bool,
+    /// Liquids, and being under them.
+    pub water: bool,
+    /// Models and buildings. Their lights stay.
+    pub models: bool,
+    /// The sky, the weather and the glares.
+    pub sky: bool,
+    /// The horizon behind the far clip.
+    pub horizon: bool,
+    /// Glow. A ghost's death combine stays, without its bloom.
+    pub glow: bool,
+}
+
+impl Default for Show {
+    /// Everything.
+    fn default() -> Self {
+        Self {
+            fog: true,
+            shadow: true,
+            water: true,
+            models: true,
+            sky: true,
+            horizon: true,
+            glow: true,
+        }
+    }
+}
+
+/// Values that replace what the scene's daylight gives.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Overrides {
+    /// Where the daylight is sampled, in place of the eye: one point for a whole map.
+    pub place: Option<Vec3>,
+    /// The frame's whole record.
+    pub record: Option<Record>,
+    /// The sun as a light.
+    pub sun: Option<Sun>,
+    /// The fog.
+    pub fog: Option<Fog>,
+    /// Where the white moon stands, and its size.
+    pub white_moon: Option<Disc>,
+    /// The full-screen pass.
+    pub glow: Option<Glow>,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self::new(Camera::default(), Size::new(1280, 720))
+    }
+}
+
+impl View {
+    /// A fine noon, with everything shown and the game's settings.
+    pub fn new(camera: Camera, size: Size) -> Self {
+        Self {
+            camera,
+            size,
+            time: TimeOfDay::NOON,
+            day: 0,
+            weather: Weather::default(),
+            ghost: false,
+            haze: 0,
+            seed: 0,
+            show: Show::default(),
+            background: None,
+            anisotropy: 1,
+            tiling: TILING,
+            highlight: DEFAULT_HIGHLIGHT,
+            overrides: Overrides::default(),
+        }
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        self.camera.check()?;
+        let require = |holds, why| check::require(holds, "view", why);
+        require((1..=16).contains(&self.anisotropy), "anisotropy is not from 1 to 16")?;
+        require(self.tiling.is_finite(), "tiling is not finite")?;
+        let Overrides { place, sun, fog, white_moon, .. } = self.overrides;
+        require(place.is_none_or(limits::is_position), "the daylight's place is not a position")?;
+        let sun = sun.map(|sun| sun.direction + sun.ambient + sun.diffuse + sun.specular);
+        require(sun.is_none_or(Vec3::is_finite), "the sun is not finite")?;
+        let moon = white_moon.map(|moon| moon.direction + moon.size);
+        require(moon.is_none_or(Vec3::is_finite), "the moon is not finite")?;
+        let fog = fog.map(|fog| fog.color + fog.start + fog.end);
+        require(fog.is_none_or(Vec3::is_finite), "the fog is not finite")
+    }
+}
+
+/// The full-screen pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Glow {
+    /// The zone's glow weight, in 255ths.
+    pub weight: u8,
+    /// How far the picture moves towards its blur, in 255ths.
+    pub haze: u8,
+    /// The death combine, which ignores `haze`, in place of the glow combine.
+    pub death: bool,
+}
+
+impl Default for Glow {
+    /// Elwynn's.
+    fn default() -> Self {
+        Self { weight: 165, haze: 0, death: false }
+    }
+}
