@@ -65,7 +65,7 @@ pub struct HostUse {
 /// One step of a frame.
 #[derive(Clone, Debug)]
 pub enum Pass {
-    /// Draws.
+    /// A pass of draws.
     Render(RenderPass),
     /// One compute dispatch.
     Compute(Dispatch),
@@ -84,7 +84,7 @@ pub enum Pass {
 /// Draws into one colour image. The viewport is the whole image, and results are stored.
 #[derive(Clone, Debug)]
 pub struct RenderPass {
-    /// Its name in timings and debuggers.
+    /// The pass's name in timings and debuggers.
     pub label: &'static str,
     /// Where colours go.
     pub color: Attachment,
@@ -128,20 +128,20 @@ pub struct Draw {
     /// A buffer of `u32` indices and the base vertex added to each. With one, `elements` are
     /// places in that buffer; without, they are vertex indices.
     pub indexed: Option<(BufferId, u32)>,
-    /// Three for each triangle.
+    /// The indices or vertices to draw, three for each triangle.
     pub elements: Range<u32>,
-    /// Instance indices.
+    /// The instance indices to draw.
     pub instances: Range<u32>,
 }
 
 /// A compute program over a grid of workgroups.
 #[derive(Clone, Copy, Debug)]
 pub struct Dispatch {
-    /// Its name in timings and debuggers.
+    /// The dispatch's name in timings and debuggers.
     pub label: &'static str,
     /// A program with one layout.
     pub program: Program,
-    /// Bound as group 0.
+    /// The bindings, as group 0.
     pub group: GroupId,
     /// Workgroups along x and y.
     pub workgroups: [u32; 2],
@@ -172,15 +172,19 @@ pub struct Cursor {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Turn {
-    /// It begins a sequence: drop every buffer, image and group first. Pending readbacks stay.
+    /// The frame begins a sequence: drop every buffer, image and group first. Pending readbacks stay.
     First,
-    /// It follows the last frame replayed.
+    /// The frame follows the last one replayed.
     Next,
 }
 
 impl Cursor {
     /// Call before replaying `frame`. Until [`Cursor::finish`] is called, only a first frame is
     /// accepted again, so nothing builds on a replay that failed halfway.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::OutOfSequence`] if `frame` neither begins a sequence nor follows the last.
     pub fn begin(&mut self, frame: &Frame) -> Result<Turn, BackendError> {
         match self.expected.take() {
             _ if frame.sequence.number == 0 => Ok(Turn::First),

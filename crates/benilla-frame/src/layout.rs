@@ -91,7 +91,7 @@ records! {
         pub backdrop: [u8; 4],
     }
 
-    /// A [`Sun`].
+    /// A [`Sun`], as a program reads it.
     pub struct SunRecord {
         direction: Vec3,
         _pad0: u32,
@@ -103,7 +103,7 @@ records! {
         _pad3: u32,
     }
 
-    /// A [`Fog`].
+    /// A [`Fog`], as a program reads it.
     pub struct FogRecord {
         color: Vec3,
         start: f32,
@@ -121,13 +121,13 @@ records! {
 
     /// The light that everything shares.
     pub struct Environment {
-        /// The sun.
+        /// The sun's direction and colours.
         pub sun: SunRecord,
         /// By [`FogKind`](crate::codes::FogKind).
         pub fogs: [FogRecord; 3],
         /// The RGBA of the river's ramp, shallow then deep.
         pub river: [[u8; 4]; 2],
-        /// The same for the ocean.
+        /// The RGBA of the ocean's ramp, shallow then deep.
         pub ocean: [[u8; 4]; 2],
         /// The emission of a highlighted instance.
         pub highlight: Vec3,
@@ -137,9 +137,9 @@ records! {
 
     /// One of a chunk's 145 vertices.
     pub struct TerrainVertex {
-        /// In world space.
+        /// The height, in world space.
         pub height: f32,
-        /// World x, y and z, then 0.
+        /// The normal's world x, y and z, times 127, and then 0.
         pub normal: [i8; 4],
     }
 
@@ -153,7 +153,7 @@ records! {
         /// RGB, and `lit` in alpha. The others' have nibbles, high then low: layer 1 and `lit` in
         /// red, and layers 2 and 3 in green.
         pub map: u32,
-        /// Its point lights.
+        /// The point lights that were chosen for it.
         pub lights: Chosen,
         /// A [`Space`](crate::codes::Space). In the horizon's, vertices are [`SCALE`](benilla_math::horizon::SCALE)
         /// times farther apart.
@@ -170,15 +170,15 @@ records! {
 
     /// A model's vertex. The vertex index is its place.
     pub struct ModelVertex {
-        /// In model space.
+        /// The position, in model space.
         pub position: Vec3,
-        /// Entries of the palette.
+        /// The bones that move the vertex, as entries of the palette.
         pub bones: [u8; 4],
-        /// Of any length.
+        /// The normal, of any length.
         pub normal: Vec3,
-        /// In 255ths.
+        /// Each bone's weight, in 255ths.
         pub weights: [u8; 4],
-        /// Both sets.
+        /// Both sets of texture coordinates.
         pub uv: [Vec2; 2],
     }
 
@@ -190,7 +190,7 @@ records! {
         pub batch: u32,
         /// The instance's alpha times the batch's.
         pub alpha: f32,
-        /// Of the alpha test, in bytes.
+        /// The threshold of the alpha test, in 255ths.
         pub threshold: f32,
     }
 
@@ -198,7 +198,7 @@ records! {
     pub struct InstanceRecord {
         /// From posed model space, as the three rows of a [`Rows`].
         pub transform: [Vec4; 3],
-        /// Its point lights.
+        /// The point lights that were chosen for it.
         pub lights: Chosen,
         /// Its place in the tint table.
         pub rig: u32,
@@ -223,11 +223,11 @@ records! {
 
     /// A texture stage's coordinates: `x × u + y × v + offset` of a uv set, or the sphere map.
     pub struct StageRecord {
-        /// What u scales.
+        /// The axis that u scales.
         pub x: Vec2,
-        /// What v scales.
+        /// The axis that v scales.
         pub y: Vec2,
-        /// Added last.
+        /// The translation, which is added last.
         pub offset: Vec2,
         /// A [`Coordinates`](crate::codes::Coordinates).
         pub source: u32,
@@ -241,7 +241,7 @@ records! {
         pub color: Vec3,
         /// A [`model::BlendMode`](benilla_math::model::BlendMode).
         pub mode: u32,
-        /// Of the group's first image, and of its second.
+        /// The stages of the group's first image and of its second.
         pub stages: [StageRecord; 2],
         /// How many stages it has: 1 or 2.
         pub textures: u32,
@@ -255,11 +255,11 @@ records! {
 
     /// A building's vertex. The vertex index is its place.
     pub struct BuildingVertex {
-        /// In model space.
+        /// The position, in model space.
         pub position: Vec3,
-        /// RGBA.
+        /// The vertex's RGBA.
         pub color: [u8; 4],
-        /// Of any length.
+        /// The normal, of any length.
         pub normal: Vec3,
         /// Padding.
         pub _pad0: u32,
@@ -273,7 +273,7 @@ records! {
     pub struct BuildingRecord {
         /// From model space, as the three rows of a [`Rows`].
         pub transform: [Vec4; 3],
-        /// Its colour at night.
+        /// The colour that the batch adds at night.
         pub emissive: Vec3,
         /// A [`Surface`](benilla_math::wmo::Surface).
         pub surface: u32,
@@ -281,7 +281,7 @@ records! {
         pub window: u32,
         /// A [`FogKind`](crate::codes::FogKind).
         pub fog: u32,
-        /// Of the alpha test, in bytes.
+        /// The threshold of the alpha test, in 255ths.
         pub threshold: f32,
         /// A [`wmo::BlendMode`](benilla_math::wmo::BlendMode). The first two write alpha 1.
         pub mode: u32,
@@ -305,13 +305,13 @@ records! {
     pub struct LiquidRecord {
         /// Takes (column, row) + `corner`, and the height, to a position, as a [`Rows`] does.
         pub transform: [Vec4; 3],
-        /// Its point lights.
+        /// The point lights that were chosen for it.
         pub lights: Chosen,
         /// A [`LiquidLook`](crate::codes::LiquidLook).
         pub look: u32,
         /// The colour of a room's water.
         pub color: Vec3,
-        /// Added to v.
+        /// The drift of the texture, which is added to v.
         pub flow: f32,
         /// Lets neighbours build the vertices that they share from equal integers.
         pub corner: IVec2,
@@ -327,9 +327,9 @@ records! {
 
     /// A vertex of a sprite or a decal. The vertex index is its place.
     pub struct SpriteVertex {
-        /// Where it is.
+        /// The position, relative to the camera's origin.
         pub position: Vec3,
-        /// RGBA.
+        /// The vertex's RGBA.
         pub color: [u8; 4],
         /// Texture coordinates.
         pub uv: Vec2,
@@ -355,7 +355,7 @@ records! {
     }
 }
 
-/// The `transform` of a record.
+/// A transform, as the `transform` field of a record holds it.
 #[inline]
 pub fn rows(transform: glam::Affine3A) -> [Vec4; 3] {
     bytemuck::cast(Rows::from(transform))
@@ -398,7 +398,7 @@ impl From<LightRecord> for PointLight {
 }
 
 impl SpriteVertex {
-    /// `position` is relative to the camera's origin, or in the sky's space to the eye.
+    /// A vertex whose `position` is relative to the camera's origin, or in the sky's space to the eye.
     #[inline]
     pub fn new(position: Vec3, uv: Vec2, color: [u8; 4]) -> Self {
         Self { position, color, uv, height: 0.0, _pad: 0 }
@@ -408,10 +408,12 @@ impl SpriteVertex {
     /// are those of its top left corner and its bottom right.
     #[inline]
     pub fn quad(center: Vec3, [right, up]: [Vec3; 2], uv: [Vec2; 2], color: [u8; 4]) -> [Self; 6] {
-        let (top, bottom) = (center + up, center - up);
-        let a = Self::new(top - right, uv[0], color);
-        let b = Self::new(top + right, uv[0].with_x(uv[1].x), color);
-        let c = Self::new(bottom - right, uv[1].with_x(uv[0].x), color);
-        [a, c, b, b, c, Self::new(bottom + right, uv[1], color)]
+        let top = center + up;
+        let bottom = center - up;
+        let top_left = Self::new(top - right, uv[0], color);
+        let top_right = Self::new(top + right, uv[0].with_x(uv[1].x), color);
+        let bottom_left = Self::new(bottom - right, uv[1].with_x(uv[0].x), color);
+        let bottom_right = Self::new(bottom + right, uv[1], color);
+        [top_left, bottom_left, top_right, top_right, bottom_left, bottom_right]
     }
 }

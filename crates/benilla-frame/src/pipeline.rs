@@ -7,7 +7,7 @@ use crate::program::Program;
 /// A program with its fixed state. Backends build each on first use, and keep it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pipeline {
-    /// The shaders.
+    /// The shaders that run.
     pub program: Program,
     /// How a fragment reaches the target.
     pub blend: Blend,
@@ -27,19 +27,19 @@ pub struct Depth {
 }
 
 impl Depth {
-    /// Tested and written.
+    /// Depth is tested and written.
     pub const SOLID: Self = Self { test: true, write: true };
-    /// Tested only.
+    /// Depth is tested, and not written.
     pub const TEST: Self = Self { test: true, write: false };
-    /// Neither.
+    /// Depth is neither tested nor written.
     pub const OFF: Self = Self { test: false, write: false };
 }
 
 /// Which faces are dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cull {
-    /// The clockwise ones.
+    /// Clockwise faces are dropped.
     Back,
-    /// None.
+    /// No face is dropped.
     None,
 }

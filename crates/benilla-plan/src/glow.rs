@@ -69,8 +69,9 @@ impl GlowPasses {
             return;
         };
         let params = GlowParams::new(UVec2::new(size.width, size.height), weight, haze, death);
-        let inputs =
-            [self.upload(recorder, params), frame, self.blur_buffer(recorder, params.blur)];
+        let uniform = self.upload(recorder, params);
+        let blur = self.blur_buffer(recorder, params.blur);
+        let inputs = [uniform, frame, blur];
 
         let program = Program::GlowBlur { aligned: params.is_aligned() };
         let group = self.blur_group.get(recorder, program, &inputs);
@@ -80,7 +81,7 @@ impl GlowPasses {
         match destination {
             GlowDestination::Image(output) => {
                 let program = Program::GlowCombine;
-                let bindings = [inputs[0], inputs[1], inputs[2], Binding::StorageImage(output)];
+                let bindings = [uniform, frame, blur, Binding::StorageImage(output)];
                 let group = self.finish_group.get(recorder, program, &bindings);
                 // One row of workgroups above the blur's first row, and one below each row.
                 let workgroups = [size.width.div_ceil(COMBINE_WIDTH), params.blur.y + 1];
@@ -107,7 +108,8 @@ impl GlowPasses {
             self.forget(recorder);
             recorder.drop_buffer(id);
         }
-        Binding::Storage(self.blur.get_or_insert_with(|| (recorder.buffer(bytes), bytes)).0)
+        let (id, _) = self.blur.get_or_insert_with(|| (recorder.buffer(bytes), bytes));
+        Binding::Storage(*id)
     }
 
     fn present(

@@ -4,6 +4,12 @@ use benilla_frame::Size;
 use benilla_scene::{Error, check};
 
 /// An image of RGBA bytes, top row first.
+///
+/// ```
+/// let picture = benilla_plan::Picture::new(benilla_scene::Size::new(1, 1), vec![9, 8, 7, 255])?;
+/// assert_eq!(picture.pixel(0, 0), Some([9, 8, 7, 255]));
+/// # Ok::<(), benilla_scene::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
     size: Size,
@@ -11,23 +17,27 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// A picture of `size`, if that is not empty and `rgba` has four bytes for each pixel.
+    /// A picture of `size` with these bytes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if the size is empty, or `rgba` has not four bytes for each pixel.
     pub fn new(size: Size, rgba: Vec<u8>) -> Result<Self, Error> {
         check::texels("picture", size, rgba.len(), 4)?;
         Ok(Self { size, rgba })
     }
 
-    /// Its size.
+    /// The picture's width and height.
     pub fn size(&self) -> Size {
         self.size
     }
 
-    /// Its bytes.
+    /// The picture's bytes, four to a pixel.
     pub fn rgba(&self) -> &[u8] {
         &self.rgba
     }
 
-    /// Its bytes.
+    /// Takes the picture's bytes, four to a pixel.
     pub fn into_rgba(self) -> Vec<u8> {
         self.rgba
     }

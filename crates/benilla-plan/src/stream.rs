@@ -34,7 +34,9 @@ impl RecordStream {
     #[inline]
     pub fn extend<T: NoUninit>(&mut self, records: impl IntoIterator<Item = T>) -> Range<u32> {
         let first = self.align::<T>();
-        records.into_iter().for_each(|it| self.bytes.extend_from_slice(bytemuck::bytes_of(&it)));
+        records
+            .into_iter()
+            .for_each(|record| self.bytes.extend_from_slice(bytemuck::bytes_of(&record)));
         first..self.align::<T>()
     }
 }

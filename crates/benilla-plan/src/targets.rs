@@ -5,41 +5,45 @@ use benilla_scene::Glow;
 
 use crate::glow::{GlowDestination, GlowPasses, GlowSource};
 
-type Sized = Option<(ImageId, ImageDesc)>;
-
+/// The images that a frame is drawn into, and the passes that finish it.
 #[derive(Debug, Default)]
 pub(crate) struct Targets {
     pub glow: GlowPasses,
-    color: Sized,
-    depth: Sized,
-    input: Sized,
-    output: Sized,
+    color: KeptImage,
+    depth: KeptImage,
+    /// A picture that was given to the glow pass alone.
+    input: KeptImage,
+    /// What the glow pass writes.
+    output: KeptImage,
 }
+
+/// An image that lasts from frame to frame while its shape stays the same.
+#[derive(Debug, Default)]
+struct KeptImage(Option<(ImageId, ImageDesc)>);
 
 fn desc(size: Size, format: Format, usage: Usage) -> ImageDesc {
     ImageDesc { size, levels: 1, format, usage }
 }
 
-/// The image in `slot`, made anew unless it has this shape.
-fn fit(
-    slot: &mut Sized,
-    glow: &mut GlowPasses,
-    recorder: &mut Recorder,
-    desc: ImageDesc,
-) -> ImageId {
-    if let Some((id, _)) = slot.take_if(|(_, old)| *old != desc) {
-        glow.forget(recorder);
-        recorder.drop_image(id);
+impl KeptImage {
+    /// The image, which is made anew unless it has this shape.
+    fn get(&mut self, recorder: &mut Recorder, glow: &mut GlowPasses, desc: ImageDesc) -> ImageId {
+        if let Some((id, _)) = self.0.take_if(|(_, old)| *old != desc) {
+            glow.forget(recorder);
+            recorder.drop_image(id);
+        }
+        let (id, _) = self.0.get_or_insert_with(|| (recorder.image(desc), desc));
+        *id
     }
-    slot.get_or_insert_with(|| (recorder.image(desc), desc)).0
 }
 
 impl Targets {
-    /// The world's colour and depth.
+    /// The world's colour image and its depth image.
     pub fn world(&mut self, recorder: &mut Recorder, size: Size) -> (ImageId, ImageId) {
-        let [color, depth] = [Format::Rgba8, Format::Depth32].map(|f| desc(size, f, Usage::Target));
-        let color = fit(&mut self.color, &mut self.glow, recorder, color);
-        (color, fit(&mut self.depth, &mut self.glow, recorder, depth))
+        let glow = &mut self.glow;
+        let color = self.color.get(recorder, glow, desc(size, Format::Rgba8, Usage::Target));
+        let depth = self.depth.get(recorder, glow, desc(size, Format::Depth32, Usage::Target));
+        (color, depth)
     }
 
     /// An image that holds `texels`.
@@ -50,7 +54,7 @@ impl Targets {
         format: Format,
         texels: &[u8],
     ) -> ImageId {
-        let id = fit(&mut self.input, &mut self.glow, recorder, desc(size, format, Usage::Sampled));
+        let id = self.input.get(recorder, &mut self.glow, desc(size, format, Usage::Sampled));
         recorder.write_image(id, Region { level: 0, origin: [0; 2], size }, texels);
         id
     }
@@ -64,14 +68,9 @@ impl Targets {
         glow: Glow,
     ) -> ImageId {
         let desc = desc(size, Format::Rgba8, Usage::Storage);
-        let output = fit(&mut self.output, &mut self.glow, recorder, desc);
-        self.glow.record(
-            recorder,
-            GlowSource::Image(source),
-            GlowDestination::Image(output),
-            size,
-            Some(glow),
-        );
+        let output = self.output.get(recorder, &mut self.glow, desc);
+        let destination = GlowDestination::Image(output);
+        self.glow.record(recorder, GlowSource::Image(source), destination, size, Some(glow));
         output
     }
 }

@@ -3,6 +3,14 @@
 use glam::{Affine3A, Vec3, Vec3A};
 
 /// An axis-aligned box.
+///
+/// ```
+/// use benilla_math::glam::{Vec3, vec3};
+/// use benilla_scene::Bounds;
+///
+/// let bounds = Bounds::of([Vec3::ZERO, vec3(2.0, 4.0, 6.0)]);
+/// assert_eq!(bounds.center(), vec3(1.0, 2.0, 3.0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     /// The least corner.
@@ -18,7 +26,7 @@ impl Default for Bounds {
 }
 
 impl Bounds {
-    /// Holds nothing, and adds nothing to a union.
+    /// The box that holds nothing, and adds nothing to a union.
     pub const EMPTY: Self = Self { min: Vec3::MAX, max: Vec3::MIN };
 
     /// The box around some points.
@@ -31,23 +39,23 @@ impl Bounds {
         Self { min: center - radius, max: center + radius }
     }
 
-    /// The box around both.
+    /// The box around this box and another.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// Whether it holds no point.
+    /// Whether the box holds no point.
     pub fn is_empty(self) -> bool {
         !self.min.cmple(self.max).all()
     }
 
-    /// Its middle.
+    /// The middle of the box.
     pub fn center(self) -> Vec3 {
         (self.min + self.max) * 0.5
     }
 
-    /// Half its size.
+    /// Half the box's size along each axis.
     pub fn half_size(self) -> Vec3 {
         (self.max * 0.5 - self.min * 0.5).max(Vec3::ZERO)
     }
@@ -60,7 +68,7 @@ impl Bounds {
         })
     }
 
-    /// Whether the two share a point.
+    /// Whether two boxes share a point.
     pub fn touches(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }

@@ -2,16 +2,26 @@
 
 use benilla_frame::Size;
 use benilla_math::fog::DEFAULT_FAR_CLIP;
-use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec3A, Vec4};
+use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use crate::bounds::Bounds;
 use crate::error::Error;
+use crate::frustum::Frustum;
 use crate::{check, limits};
 
 /// An eye, and the way it looks. Axes are x north, y west and z up, in yards.
+///
+/// ```
+/// use benilla_math::glam::{Vec3, vec3};
+/// use benilla_scene::{Bounds, Camera, Size};
+///
+/// let camera = Camera::look_at(vec3(-10.0, 0.0, 2.0), Vec3::ZERO).with_fov(45.0);
+/// assert!(camera.sees(Size::new(640, 360), Bounds::around(Vec3::ZERO, 1.0)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    /// In double precision, since an `f32` moves in steps of 0.002 yard at the map's edge.
+    /// The position of the eye. It is in double precision, since an `f32` moves in steps of 0.002
+    /// yard at the map's edge.
     pub eye: DVec3,
     /// The view axis, of any length.
     pub forward: Vec3,
@@ -23,17 +33,18 @@ pub struct Camera {
     pub far_clip: f32,
 }
 
-/// A projection.
+/// A camera's projection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lens {
-    /// The game's.
+    /// A perspective projection, as the game has.
     Perspective {
         /// The vertical field of view, in degrees.
         fov: f32,
         /// The depth of the near plane.
         near: f32,
     },
-    /// For maps. It has no fog, sky, horizon or distance fade, and needs a finite far clip.
+    /// A parallel projection, for maps. It has no fog, sky, horizon or distance fade, and needs a
+    /// finite far clip.
     Orthographic {
         /// Yards from the top of the picture to its bottom.
         height: f32,
@@ -133,7 +144,7 @@ impl Camera {
         Self { lens: Lens::Perspective { fov: degrees, near }, ..self }
     }
 
-    /// Its unit right, up and forward.
+    /// The camera's right, up and forward, as unit vectors.
     pub fn axes(&self) -> [Vec3; 3] {
         let forward = self.forward.normalize_or(Vec3::X);
         let across = |up: Vec3| forward.cross(up).try_normalize();
@@ -141,8 +152,8 @@ impl Camera {
         [right, right.cross(forward), forward]
     }
 
-    /// From world positions less [`eye`](Self::eye) to clip space, with the depths of the frame's
-    /// reverse-Z buffer: for a host that draws its own geometry, testing greater-or-equal.
+    /// The matrix from world positions less [`eye`](Self::eye) to clip space, with the depths of the
+    /// frame's reverse-Z buffer. A host draws its own geometry with it, testing greater-or-equal.
     pub fn view_projection(&self, size: Size) -> Mat4 {
         match self.lens {
             Lens::Perspective { near, .. } => self.projection(size, near, f32::INFINITY),
@@ -155,6 +166,7 @@ impl Camera {
         self.frustum(size, self.near(), self.far_clip).sees(bounds)
     }
 
+    /// The depth of the near plane, which is 0 for an orthographic lens.
     pub fn near(&self) -> f32 {
         match self.lens {
             Lens::Perspective { near, .. } => near,
@@ -162,6 +174,7 @@ impl Camera {
         }
     }
 
+    /// Whether the lens is orthographic.
     pub fn is_parallel(&self) -> bool {
         matches!(self.lens, Lens::Orthographic { .. })
     }
@@ -178,36 +191,38 @@ impl Camera {
         Vec2::new(half * size.width as f32 / size.height as f32, half)
     }
 
-    /// Reverse Z, from 1 at `near` to 0 at `far`, for positions less the eye.
+    /// The matrix from positions less the eye to clip space, in reverse Z: 1 at `near`, 0 at `far`.
     pub fn projection(&self, size: Size, near: f32, far: f32) -> Mat4 {
         let [right, up, forward] = self.axes();
         let scale = self.half_view(size).recip();
-        let (depth, constant) = if self.is_parallel() {
-            (
-                Vec4::new(0.0, 0.0, -1.0 / (far - near), 0.0),
-                Vec4::new(0.0, 0.0, far / (far - near), 1.0),
-            )
+        // The columns that take view depth, and then the constant 1, to clip z and w.
+        let (depth, constant);
+        if self.is_parallel() {
+            depth = Vec4::new(0.0, 0.0, -1.0 / (far - near), 0.0);
+            constant = Vec4::new(0.0, 0.0, far / (far - near), 1.0);
         } else {
-            (Vec4::new(0.0, 0.0, -near / (far - near), 1.0), Vec4::Z * (near / (1.0 - near / far)))
-        };
+            depth = Vec4::new(0.0, 0.0, -near / (far - near), 1.0);
+            constant = Vec4::Z * (near / (1.0 - near / far));
+        }
         Mat4::from_cols(Vec4::X * scale.x, Vec4::Y * scale.y, depth, constant)
             * Mat4::from_mat3(Mat3::from_cols(right, up, forward).transpose())
     }
 
+    /// The volume that shows on a picture of `size`, between the depths `near` and `far`.
     pub fn frustum(&self, size: Size, near: f32, far: f32) -> Frustum {
         let [right, up, forward] = self.axes();
         let half = self.half_view(size);
-        let side = |inward: Vec3, half: f32| match self.is_parallel() {
-            true => inward.extend(half),
-            false => (inward + forward * half).normalize_or_zero().extend(0.0),
+        let side = |inward: Vec3, half: f32| {
+            if self.is_parallel() {
+                inward.extend(half)
+            } else {
+                (inward + forward * half).normalize_or_zero().extend(0.0)
+            }
         };
-        let ends = [forward.extend(-near), (-forward).extend(far.min(f32::MAX))];
-        let planes = [
-            [side(right, half.x), side(-right, half.x), side(up, half.y), side(-up, half.y)],
-            [ends[0], ends[1], ends[0], ends[1]],
-        ];
-        let planes = planes.map(|[a, b, c, d]| Mat4::from_cols(a, b, c, d).transpose());
-        Frustum { eye: self.eye.as_vec3a(), planes, extents: planes.map(|it| it.abs()) }
+        let sides =
+            [side(right, half.x), side(-right, half.x), side(up, half.y), side(-up, half.y)];
+        let far_plane = (-forward).extend(far.min(f32::MAX));
+        Frustum::new(self.eye.as_vec3a(), sides, forward.extend(-near), far_plane)
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -232,40 +247,8 @@ impl Camera {
     }
 }
 
-/// The planes around a view, four to a matrix, whose product with a point is its distances.
-#[derive(Clone, Copy, Debug)]
-pub struct Frustum {
-    eye: Vec3A,
-    planes: [Mat4; 2],
-    /// Their absolute values, which take half a box's size to its reach.
-    extents: [Mat4; 2],
-}
-
-impl Frustum {
-    /// Covers the rounding of positions at the map's edge.
-    const SLACK: f32 = 0.02;
-
-    #[inline]
-    pub fn sees(&self, bounds: Bounds) -> bool {
-        let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
-        let (center, half) = ((min + max) * 0.5 - self.eye, max * 0.5 - min * 0.5);
-        let farthest = |at: usize| {
-            let Mat4 { x_axis: x, y_axis: y, z_axis: z, .. } = self.extents[at];
-            self.planes[at] * center.extend(1.0) + x * half.x + y * half.y + z * half.z
-        };
-        min.cmple(max).all() && farthest(0).min(farthest(1)).cmpge(Vec4::splat(-Self::SLACK)).all()
-    }
-
-    #[inline]
-    pub fn sees_sphere(&self, center: Vec3, radius: f32) -> bool {
-        let (center, least) =
-            ((Vec3A::from(center) - self.eye).extend(1.0), Vec4::splat(-radius - Self::SLACK));
-        (self.planes[0] * center).min(self.planes[1] * center).cmpge(least).all()
-    }
-}
-
 #[cfg(test)]
-mod wide_lens_tests {
+mod tests {
     use super::*;
 
     #[test]

@@ -16,18 +16,29 @@ pub const MAP_TEXELS: usize = MAP_SIZE * MAP_SIZE;
 /// A shadow map: 64 rows of 8 bytes, least significant bit first. A set bit is shadow.
 pub type ShadowMap = Box<[u8; MAP_TEXELS / 8]>;
 
-/// A square of ground 33⅓ yards wide. Vertices are in the order of [`benilla_math::terrain`].
+/// A square of ground 33⅓ yards wide: an MCNK in the game's files. Vertices are in the order of
+/// [`benilla_math::terrain`].
+///
+/// ```
+/// use benilla_math::grid::ChunkId;
+/// use benilla_scene::{Chunk, Layer, Scene, Texture, Weights};
+///
+/// let mut chunk = Chunk::flat(10.0);
+/// chunk.layers.push(Layer::new(Texture::solid([60, 140, 40, 0]), Weights::Full));
+/// Scene::new().set_chunk(ChunkId::new(511, 511).unwrap(), chunk)?;
+/// # Ok::<(), benilla_scene::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chunk {
-    /// World heights. Those within 0.01 yard of a neighbour's are welded to them.
+    /// Each vertex's world height. Those within 0.01 yard of a neighbour's are welded to them.
     pub heights: [f32; VERTICES],
-    /// World x, y and z, times 127.
+    /// Each vertex's normal: world x, y and z, times 127.
     pub normals: [[i8; 3]; VERTICES],
     /// The cells that are left out.
     pub holes: Holes,
-    /// Up to four, the base first. With none, the ground is matte white.
+    /// Up to four textures, the base first. With none, the ground is matte white.
     pub layers: Vec<Layer>,
-    /// With none, it is all lit.
+    /// The baked shadow. With none, the whole chunk is lit.
     pub shadow: Option<ShadowMap>,
     /// Whether row and column 63 of the shadow and of 4-bit weights hold data. Otherwise those
     /// before them are repeated, as in most files.
@@ -39,24 +50,24 @@ pub struct Chunk {
 /// One texture of a chunk.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
-    /// Its colour, with the sheen mask in alpha.
+    /// The layer's colour, with the sheen mask in alpha.
     pub texture: Texture,
-    /// How much of what is below it covers. The base's are ignored.
+    /// How much the layer covers of what is below it. The base layer's weights are ignored.
     pub weights: Weights,
-    /// Whether light leaves it as it is.
+    /// Whether the layer takes no light.
     pub unlit: bool,
-    /// Its MCLY flags, as [`terrain::layer_scroll`] reads them. 0 stands still.
+    /// The layer's MCLY flags, as [`terrain::layer_scroll`] reads them. With 0 it stands still.
     pub scroll: u32,
 }
 
-/// A layer's cover: 64 rows running south, of 64 texels running east.
+/// A layer's alpha map: 64 rows running south, of 64 texels running east.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Weights {
-    /// Everywhere.
+    /// The layer covers everything.
     Full,
-    /// In fifteenths, low nibble first.
+    /// Weights in fifteenths, low nibble first.
     Nibbles(Box<[u8; MAP_TEXELS / 2]>),
-    /// In 255ths.
+    /// Weights in 255ths.
     Bytes(Box<[u8; MAP_TEXELS]>),
 }
 
@@ -67,13 +78,14 @@ impl Weights {
         Self::Nibbles(Box::new(std::array::from_fn(|i| at(2 * i) | at(2 * i + 1) << 4)))
     }
 
-    /// Whether every stored weight is 0, or else whether every one is full.
+    /// Whether every stored byte is `byte`: 0 for no cover, and 255 for full cover.
     fn is_all(&self, byte: u8) -> bool {
         let bytes: &[u8] = match self {
             Self::Full => &[u8::MAX],
             Self::Nibbles(bytes) => &bytes[..],
             Self::Bytes(bytes) => &bytes[..],
         };
+        // A run is tested without branches, so that the compiler can vectorise it.
         bytes.chunks(64).all(|run| run.iter().fold(0, |other, b| other | (b ^ byte)) == 0)
     }
 }
@@ -103,11 +115,14 @@ impl Chunk {
     pub fn from_surface(id: ChunkId, height: impl Fn(DVec2) -> f32) -> Self {
         let point = |vertex: usize| id.point(terrain::vertex_uv(vertex as u32));
         let normal = |at: DVec2| {
-            let fall = |axis: DVec2| {
-                height(at - axis * (CELL_SIZE / 2.0)) - height(at + axis * (CELL_SIZE / 2.0))
+            // How far the surface drops across one cell along an axis.
+            let drop = |axis: DVec2| {
+                let half_cell = axis * (CELL_SIZE / 2.0);
+                height(at - half_cell) - height(at + half_cell)
             };
-            let normal = Vec3::new(fall(DVec2::X), fall(DVec2::Y), CELL_SIZE as f32);
-            (normal.normalize_or(Vec3::Z) * 127.0).round().to_array().map(|part| part as i8)
+            let normal = Vec3::new(drop(DVec2::X), drop(DVec2::Y), CELL_SIZE as f32);
+            let scaled = (normal.normalize_or(Vec3::Z) * 127.0).round();
+            scaled.to_array().map(|part| part as i8)
         };
         Self {
             heights: std::array::from_fn(|vertex| height(point(vertex))),
@@ -117,8 +132,8 @@ impl Chunk {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let sane = self.heights.iter().all(|height| height.abs() <= limits::COORDINATE);
-        check::require(sane, "chunk", "a height is not a position in the world")?;
+        let in_bounds = self.heights.iter().all(|height| height.abs() <= limits::COORDINATE);
+        check::require(in_bounds, "chunk", "a height is not a position in the world")?;
         check::limit("layers in a chunk", self.layers.len() as u64, MAX_LAYERS as u64)?;
         self.liquids.iter().try_for_each(|liquid| {
             let fits = liquid.cells == [CELLS_PER_CHUNK; 2];
@@ -134,7 +149,7 @@ impl Chunk {
         layers.filter(|(at, layer)| *at == 0 || !layer.weights.is_all(0)).map(|(_, layer)| layer)
     }
 
-    /// The weights of the showing layers above the lowest and then `lit`.
+    /// The weights of the showing layers above the lowest, and then a map that is 0 in shadow.
     pub fn planes(&self) -> [[u8; MAP_TEXELS]; 4] {
         let mut planes = [[0; MAP_TEXELS], [0; MAP_TEXELS], [0; MAP_TEXELS], [255; MAP_TEXELS]];
         let fix = |plane: &mut [u8; MAP_TEXELS]| {

@@ -8,24 +8,27 @@ use glam::UVec2;
 use crate::bounds::Bounds;
 use crate::shared::Shared;
 
-/// One tile of a WDL: heights in yards, row by row.
+/// One tile of the horizon, as the game's WDL file has it: heights in yards, row by row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HorizonTile {
-    /// At the corners of its 16 × 16 chunks.
+    /// The heights at the corners of the tile's 16 × 16 chunks.
     pub corners: [i16; 17 * 17],
-    /// At their centres.
+    /// The heights at the chunks' centres.
     pub centers: [i16; 16 * 16],
 }
 
 /// A quarter of a horizon tile, which has the vertices of a chunk.
 #[derive(Debug)]
 pub struct HorizonPatch {
-    /// The chunk in its north-west corner.
+    /// The chunk in the patch's north-west corner.
     pub first: ChunkId,
+    /// The heights in yards, in the order of a chunk's vertices.
     pub heights: [i16; VERTICES],
+    /// The box around the patch, in the world.
     pub bounds: Bounds,
 }
 
+/// The four patches of one horizon tile.
 pub type HorizonPatches = Shared<[HorizonPatch; 4]>;
 
 impl HorizonTile {

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::bounds::Bounds;
-use crate::camera::Frustum;
+use crate::frustum::Frustum;
 
 const CELL_SIZE: f32 = 64.0;
 const REGION_CELLS: i32 = 8;

@@ -15,17 +15,26 @@ const OUTLINE: usize = 2;
 pub(crate) fn texture(text: &str) -> Texture {
     let glyph = |letter| get_raster(letter, WEIGHT, HEIGHT).or(get_raster('?', WEIGHT, HEIGHT));
     let glyphs: Vec<_> = text.chars().take(limits::NAME_LENGTH).filter_map(glyph).collect();
-    let (advance, margin) = (get_raster_width(WEIGHT, HEIGHT), OUTLINE + 1);
-    let ink = |x: usize, y: usize| {
-        let (x, y) = (x.checked_sub(margin + OUTLINE)?, y.checked_sub(margin + OUTLINE)?);
+    let advance = get_raster_width(WEIGHT, HEIGHT);
+    let margin = OUTLINE + 1;
+    // How much of a texel the glyphs cover. Its arguments are `OUTLINE` more than the texel's
+    // place, so that the texels around one on the image's edge are not negative.
+    let coverage = |x: usize, y: usize| {
+        let x = x.checked_sub(margin + OUTLINE)?;
+        let y = y.checked_sub(margin + OUTLINE)?;
         glyphs.get(x / advance)?.pixel(x % advance, y)
     };
-    let [width, height] = [glyphs.len() * advance, HEIGHT.val()].map(|n| (n + 2 * margin) as u32);
-    Texture::from_fn(Size::new(width, height), |x, y| {
-        let (x, y) = (x as usize, y as usize);
-        let around = (0..=2 * OUTLINE).flat_map(|i| (0..=2 * OUTLINE).map(move |j| (x + i, y + j)));
-        let alpha = around.filter_map(|(x, y)| ink(x, y)).max().unwrap_or(0);
-        let white = ink(x + OUTLINE, y + OUTLINE).unwrap_or(0);
+    let width = glyphs.len() * advance + 2 * margin;
+    let height = HEIGHT.val() + 2 * margin;
+    Texture::from_fn(Size::new(width as u32, height as u32), |x, y| {
+        let [x, y] = [x as usize, y as usize];
+        let mut alpha = 0;
+        for near_y in y..=y + 2 * OUTLINE {
+            for near_x in x..=x + 2 * OUTLINE {
+                alpha = alpha.max(coverage(near_x, near_y).unwrap_or(0));
+            }
+        }
+        let white = coverage(x + OUTLINE, y + OUTLINE).unwrap_or(0);
         [white, white, white, alpha]
     })
 }

@@ -11,6 +11,7 @@ mod camera;
 pub mod check;
 mod chunk;
 mod error;
+mod frustum;
 mod horizon;
 mod instance;
 mod instance_grid;

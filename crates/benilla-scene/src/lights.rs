@@ -10,7 +10,7 @@ use crate::light_set::{LightSet, Search};
 use crate::slots::{Handle, SceneObject, Slots};
 use crate::{check, limits};
 
-/// A point light in a scene.
+/// The handle of a point light in a scene.
 pub type LightId = Handle<PointLight>;
 
 /// The width of a cell of the index: a typical search visits two or three on each axis.
@@ -24,16 +24,19 @@ impl SceneObject for PointLight {
     const LIMIT: usize = limits::LIGHTS;
 }
 
+/// A scene's point lights, with an index that finds those near a point.
 #[derive(Debug, Default)]
 pub struct LightTable {
     pub(crate) pool: Slots<PointLight>,
-    /// By slot. A free slot keeps its last light, which nothing chooses.
+    /// The lights by slot, as the device gets them. A free slot keeps its last light, which nothing
+    /// chooses.
     pub table: Vec<PointLight>,
     cells: FxHashMap<IVec2, LightSet>,
+    /// The lights whose range is longer than [`INDEXED_RANGE`]. They are in `cells` too.
     far_reaching: LightSet,
     /// A new number whenever the table changes.
     pub revision: u64,
-    /// A new number whenever a choice of lights may change.
+    /// A new number whenever a light comes, goes or moves, so that a choice of lights may change.
     pub placement: u64,
 }
 
@@ -42,18 +45,18 @@ fn cell(position: Vec3) -> IVec2 {
 }
 
 impl LightTable {
-    pub fn check(light: &PointLight) -> Result<(), Error> {
+    pub(crate) fn check(light: &PointLight) -> Result<(), Error> {
         let require = |holds, why| check::require(holds, "light", why);
         require(limits::is_position(light.position), "it is not at a position in the world")?;
         require(light.color.is_finite(), "its colour is not finite")?;
         require(light.range >= 0.0, "its range is not a distance")
     }
 
-    pub fn check_room(&self, more: usize) -> Result<(), Error> {
+    pub(crate) fn check_room(&self, more: usize) -> Result<(), Error> {
         self.pool.check_room(more)
     }
 
-    pub fn add(&mut self, light: PointLight) -> Result<LightId, Error> {
+    pub(crate) fn add(&mut self, light: PointLight) -> Result<LightId, Error> {
         Self::check(&light)?;
         let id = self.pool.insert(light)?;
         self.table.resize(self.table.len().max(id.index() + 1), light);
@@ -63,7 +66,7 @@ impl LightTable {
         Ok(id)
     }
 
-    pub fn set(&mut self, id: LightId, light: PointLight) -> Result<(), Error> {
+    pub(crate) fn set(&mut self, id: LightId, light: PointLight) -> Result<(), Error> {
         Self::check(&light)?;
         let old = std::mem::replace(self.pool.get_mut(id)?, light);
         if old != light {
@@ -77,7 +80,7 @@ impl LightTable {
         Ok(())
     }
 
-    pub fn remove(&mut self, id: LightId) -> Result<PointLight, Error> {
+    pub(crate) fn remove(&mut self, id: LightId) -> Result<PointLight, Error> {
         let light = self.pool.remove(id)?;
         self.unindex(id, &light);
         Ok(light)
@@ -129,11 +132,13 @@ impl LightTable {
         search
     }
 
+    /// The three lights of the chunk at `anchor`, of those within `reach` of it.
     pub fn for_chunk(&self, anchor: Vec3, reach: f32) -> Nearest {
         self.search(anchor, reach, |light| is_chunk_candidate(anchor, reach, light.position))
             .nearest
     }
 
+    /// The three lights of a model whose origin is at `origin`.
     pub fn for_model(&self, origin: Vec3) -> Nearest {
         let mut search =
             self.search(origin, INDEXED_RANGE, |light| is_model_candidate(origin, light));

@@ -12,7 +12,7 @@ pub const OBJECTS: usize = 1 << 22;
 pub const MESH_ELEMENTS: usize = 1 << 24;
 /// Bones in a model.
 pub const BONES: usize = 4096;
-/// Characters in a name.
+/// Characters in the text of a [`Name`](crate::Name). Any more are cut off.
 pub const NAME_LENGTH: usize = 256;
 /// Batches in view in one frame, counting those of every instance and every building.
 pub const BATCHES: usize = 1 << 21;

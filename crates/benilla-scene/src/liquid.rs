@@ -10,11 +10,11 @@ use crate::{check, limits};
 /// A grid of liquid, in cells 4⅙ yards wide.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Liquid {
-    /// What it is.
+    /// Whether it is river, ocean, magma or slime.
     pub kind: LiquidKind,
     /// Columns and rows of cells.
     pub cells: [u32; 2],
-    /// The cells' corners, row by row. Those of no wet cell may hold anything.
+    /// The cells' corners, row by row. A corner that touches no wet cell may hold anything.
     pub points: Vec<LiquidPoint>,
     /// Which cells are drawn, row by row.
     pub wet: Vec<bool>,
@@ -23,7 +23,7 @@ pub struct Liquid {
 /// A corner of a liquid's cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LiquidPoint {
-    /// The surface: in world space on terrain, and in model space in a building.
+    /// The height of the surface: in world space on terrain, and in model space in a building.
     pub height: f32,
     /// For water, the file's depth byte.
     pub depth: u8,
@@ -44,7 +44,12 @@ impl Liquid {
         }
     }
 
-    /// Whether a scene would take it, for a loader that wants to name the place at fault.
+    /// Checks the liquid as a scene would, for a loader that wants to name the place at fault.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if its lists do not fit its cells or a wet height is not finite, and
+    /// [`Error::Limit`] if it is over 1024 cells wide.
     pub fn check(&self) -> Result<(), Error> {
         let require = |holds, why| check::require(holds, "liquid", why);
         let [columns, rows] = self.cells.map(u64::from);
@@ -52,19 +57,21 @@ impl Liquid {
         require(self.wet.len() as u64 == columns * rows, "it has not one flag for each cell")?;
         let points = (columns + 1) * (rows + 1);
         require(self.points.len() as u64 == points, "it has not one point for each corner")?;
-        let sane = self.wet_heights().all(|height| height.abs() <= limits::COORDINATE);
-        require(sane, "a wet cell's height is not a position in the world")
+        let in_bounds = self.wet_heights().all(|height| height.abs() <= limits::COORDINATE);
+        require(in_bounds, "a wet cell's height is not a position in the world")
     }
 
+    /// The number of points in a row.
     pub fn stride(&self) -> u32 {
         self.cells[0] + 1
     }
 
-    /// The column and row of a point.
+    /// The column and row of a point, by its place in [`points`](Self::points).
     pub fn place(&self, point: u32) -> UVec2 {
         UVec2::new(point % self.stride(), point / self.stride())
     }
 
+    /// The wet cells' triangles, as places in [`points`](Self::points).
     pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
         let wet = self.wet.iter().zip(0..).filter(|(wet, _)| **wet);
         let columns = self.cells[0];
@@ -79,20 +86,21 @@ impl Liquid {
     pub(crate) fn surface(&self, at: Vec2) -> Option<f32> {
         let cell = at.as_uvec2();
         let inside = at.cmpge(Vec2::ZERO).all() && cell.cmplt(self.cells.into()).all();
-        (inside && self.wet[(cell.y * self.cells[0] + cell.x) as usize]).then(|| {
-            let [[a, c, b], [.., d]] = water::cell_triangles(cell.y, cell.x, self.stride());
-            let corners = [a, b, c, d].map(|point| self.points[point as usize].height);
-            water::surface_height(corners, at - cell.as_vec2())
-        })
+        if !inside || !self.wet[(cell.y * self.cells[0] + cell.x) as usize] {
+            return None;
+        }
+        let [[a, c, b], [.., d]] = water::cell_triangles(cell.y, cell.x, self.stride());
+        let corners = [a, b, c, d].map(|point| self.points[point as usize].height);
+        Some(water::surface_height(corners, at - cell.as_vec2()))
     }
 }
 
-/// A liquid that holds a point.
+/// The liquid that holds a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct InLiquid {
-    /// What it is.
+    /// Whether it is river, ocean, magma or slime.
     pub kind: LiquidKind,
-    /// The height of its surface there.
+    /// The height of the liquid's surface over the point.
     pub surface: f32,
 }
 

@@ -4,7 +4,7 @@
 pub use crate::animation::pose;
 pub use crate::bounds::scale_of;
 pub use crate::building::{BuildingData, GroupBounds};
-pub use crate::camera::Frustum;
+pub use crate::frustum::Frustum;
 pub use crate::horizon::{HorizonPatch, HorizonPatches};
 pub use crate::instance::{InstanceTable, PlacedInstance};
 pub use crate::instance_grid::{GridMember, InstanceGrid};

@@ -10,14 +10,23 @@ use crate::slots::{Handle, SceneObject};
 use crate::texture::Texture;
 use crate::{lettering, limits};
 
-/// A mark in a scene.
+/// The handle of a [`Mark`] in a scene.
 pub type MarkId = Handle<Mark>;
 
-/// Something unlit that is drawn in ladder order. One that belongs to an instance follows it, and
-/// is not drawn once that is removed.
+/// A decal, a name or an effect. Marks are unlit, and are drawn among the translucents. One that
+/// belongs to an instance follows it, and is not drawn once that is removed.
+///
+/// ```
+/// use benilla_math::{color::Rgb8, glam::Vec3};
+/// use benilla_scene::{Name, Scene};
+///
+/// let mut scene = Scene::new();
+/// scene.add_mark(Name::at(Vec3::Z * 3.0, "Goldshire", Rgb8::WHITE))?;
+/// # Ok::<(), benilla_scene::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
-    /// The blot under a unit, as wide as its Stand box. It falls on liquid too.
+    /// The blob shadow under a unit, as wide as its Stand box. It falls on liquid too.
     Shadow(InstanceId),
     /// The selection ring under a unit, in one of the
     /// [standings' colours](benilla_math::decal::Standing) or any other.
@@ -33,30 +42,31 @@ pub enum Mark {
 /// A texture projected down on terrain and buildings.
 #[derive(Clone, Debug, PartialEq)]
 pub struct GroundEffect {
-    /// Where it shows.
+    /// The box in which the ground takes the texture.
     pub area: DecalBox,
-    /// Stretched over the box.
+    /// The texture, which is stretched over the box's footprint.
     pub texture: Texture,
-    /// RGBA that multiplies it.
+    /// The RGBA that multiplies the texture.
     pub color: [u8; 4],
-    /// How it reaches the frame.
+    /// How the effect is blended with the ground.
     pub blend: BlendMode,
 }
 
 /// Text, or any image, that faces the camera.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Name {
-    /// The instance over whose head it floats.
+    /// The instance over whose head the name floats.
     pub owner: Option<InstanceId>,
-    /// The middle of its lower edge: from the top of the owner's Stand box, or else in the world.
+    /// The middle of the name's lower edge: from the top of the owner's Stand box, or with no owner
+    /// in the world.
     pub position: Vec3,
-    /// Its height in yards. Its width follows from the image.
+    /// The name's height in yards. Its width follows from the image.
     pub height: f32,
-    /// The text.
+    /// The image of the text.
     pub image: Texture,
-    /// RGBA that multiplies it.
+    /// The RGBA that multiplies the image.
     pub color: [u8; 4],
-    /// Whether it shows through everything and writes no depth, as combat text does.
+    /// Whether the name shows through everything and writes no depth, as combat text does.
     pub floating: bool,
 }
 
@@ -68,7 +78,8 @@ impl Name {
 
     /// `text` in the built-in Latin font, at a place in the world.
     pub fn at(position: Vec3, text: &str, color: Rgb8) -> Self {
-        let (image, color) = (lettering::texture(text), color.with_alpha(u8::MAX));
+        let image = lettering::texture(text);
+        let color = color.with_alpha(u8::MAX);
         Self { owner: None, position, height: 0.45, image, color, floating: false }
     }
 }
@@ -76,15 +87,15 @@ impl Name {
 /// The quads of one emitter. They write no depth, and are drawn in the order given.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effect {
-    /// The instance whose distance orders it among other effects. Its quads are in the world all the same.
+    /// The instance that the effect is sorted with. The quads are in world space all the same.
     pub owner: Option<InstanceId>,
-    /// Its quads.
+    /// The particles, in drawing order.
     pub quads: Vec<Quad>,
-    /// Their texture.
+    /// The texture of every quad.
     pub texture: Texture,
-    /// How they reach the frame.
+    /// How the quads are blended with the frame.
     pub blend: BlendMode,
-    /// They take no fog.
+    /// Whether the quads take no fog.
     pub unfogged: bool,
 }
 
@@ -95,10 +106,10 @@ impl Effect {
     }
 }
 
-/// One particle.
+/// One particle of an [`Effect`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quad {
-    /// Its middle.
+    /// The quad's middle, in the world.
     pub center: Vec3,
     /// From the middle to its right edge, and to its top.
     pub axes: [Vec3; 2],
@@ -142,6 +153,7 @@ impl SceneObject for Mark {
 }
 
 impl Mark {
+    /// The instance that the mark belongs to, if any.
     pub fn owner(&self) -> Option<InstanceId> {
         match self {
             Self::Shadow(owner) | Self::Ring(owner, _) => Some(*owner),
@@ -151,15 +163,15 @@ impl Mark {
     }
 
     pub(crate) fn is_in_bounds(&self) -> bool {
-        let sane = |points: [Vec3; 3]| points.into_iter().all(limits::is_position);
+        let are_positions = |points: &[Vec3]| points.iter().copied().all(limits::is_position);
         match self {
             Self::Shadow(_) | Self::Ring(..) => true,
             Self::GroundEffect(GroundEffect { area, .. }) => {
-                sane([area.center, area.half_size, area.v_axis.extend(0.0)])
+                are_positions(&[area.center, area.half_size, area.v_axis.extend(0.0)])
             }
-            Self::Name(name) => sane([name.position, Vec3::splat(name.height), Vec3::ZERO]),
+            Self::Name(name) => are_positions(&[name.position, Vec3::splat(name.height)]),
             Self::Effect(Effect { quads, .. }) => {
-                quads.iter().all(|quad| sane([quad.center, quad.axes[0], quad.axes[1]]))
+                quads.iter().all(|quad| are_positions(&[quad.center, quad.axes[0], quad.axes[1]]))
             }
         }
     }

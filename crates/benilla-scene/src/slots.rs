@@ -18,6 +18,7 @@ pub struct Handle<T> {
 }
 
 impl<T> Handle<T> {
+    /// The object's slot, which a later object may take once this one is removed.
     pub fn index(self) -> usize {
         self.slot as usize
     }
@@ -51,11 +52,11 @@ impl<T> std::fmt::Debug for Handle<T> {
     }
 }
 
-/// Something that a scene holds by handle.
+/// A kind of object that a scene holds by handle.
 pub trait SceneObject {
-    /// What errors call it.
+    /// What an error calls one such object.
     const NAME: &'static str;
-    /// What errors call several.
+    /// What an error calls several.
     const PLURAL: &'static str;
     /// How many a scene may hold.
     const LIMIT: usize = crate::limits::OBJECTS;
@@ -77,11 +78,11 @@ impl<T, V> Default for Slots<T, V> {
 
 impl<T: SceneObject, V> Slots<T, V> {
     /// Checks that `more` values would fit.
-    pub fn check_room(&self, more: usize) -> Result<(), Error> {
+    pub(crate) fn check_room(&self, more: usize) -> Result<(), Error> {
         check::limit(T::PLURAL, (self.len() + more) as u64, T::LIMIT as u64)
     }
 
-    pub fn insert(&mut self, value: V) -> Result<Handle<T>, Error> {
+    pub(crate) fn insert(&mut self, value: V) -> Result<Handle<T>, Error> {
         self.check_room(1)?;
         let Reverse(slot) = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
@@ -92,6 +93,11 @@ impl<T: SceneObject, V> Slots<T, V> {
         Ok(handle)
     }
 
+    /// The value that a handle names.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stale`] if it was removed, or is in another scene.
     pub fn get(&self, handle: Handle<T>) -> Result<&V, Error> {
         match self.slots.get(handle.index()) {
             Some(Some((live, value))) if *live == handle => Ok(value),
@@ -99,14 +105,14 @@ impl<T: SceneObject, V> Slots<T, V> {
         }
     }
 
-    pub fn get_mut(&mut self, handle: Handle<T>) -> Result<&mut V, Error> {
+    pub(crate) fn get_mut(&mut self, handle: Handle<T>) -> Result<&mut V, Error> {
         match self.slots.get_mut(handle.index()) {
             Some(Some((live, value))) if *live == handle => Ok(value),
             _ => Err(Error::Stale(T::NAME)),
         }
     }
 
-    pub fn remove(&mut self, handle: Handle<T>) -> Result<V, Error> {
+    pub(crate) fn remove(&mut self, handle: Handle<T>) -> Result<V, Error> {
         let slot = self.slots.get_mut(handle.index());
         let taken = slot.and_then(|slot| slot.take_if(|(live, _)| *live == handle));
         let (_, value) = taken.ok_or(Error::Stale(T::NAME))?;
@@ -114,14 +120,16 @@ impl<T: SceneObject, V> Slots<T, V> {
         Ok(value)
     }
 
+    /// The value in a slot, if that is taken.
     pub fn at(&self, index: usize) -> Option<&V> {
         self.slots.get(index)?.as_ref().map(|(_, value)| value)
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.slots.len() - self.free.len()
     }
 
+    /// Every value with its handle, in the order of their slots.
     pub fn iter(&self) -> impl Iterator<Item = (Handle<T>, &V)> {
         self.slots.iter().flatten().map(|(handle, value)| (*handle, value))
     }

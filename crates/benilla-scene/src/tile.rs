@@ -6,19 +6,30 @@ use benilla_math::terrain::{Holes, ROW_STRIDE, VERTICES};
 use glam::{Vec2, Vec3};
 
 use crate::bounds::Bounds;
-use crate::camera::Frustum;
 use crate::check;
 use crate::chunk::Chunk;
 use crate::error::Error;
+use crate::frustum::Frustum;
 
 /// Heights this close on a shared vertex are one height, rounded differently.
 const WELD_DISTANCE: f32 = 0.01;
 
 /// Chunks are culled in square blocks of this side first.
 const BLOCK: u32 = 4;
+const BLOCKS_PER_TILE: u32 = CHUNKS_PER_TILE / BLOCK;
 
-/// The chunks of one tile, ready to go into a scene. Making one does the costly work, and needs
-/// no scene, so a loader can do it on another thread.
+/// The chunks of one tile, ready to go into a scene: an ADT in the game's files. Making one does the
+/// costly work, and needs no scene, so a loader can do it on another thread.
+///
+/// ```
+/// use benilla_math::grid::TileId;
+/// use benilla_scene::{Chunk, Scene, Tile};
+///
+/// let id = TileId::new(32, 48).unwrap();
+/// let tile = Tile::new(id, id.chunks().map(|at| (at, Chunk::flat(80.0))))?;
+/// Scene::new().insert_tile(tile);
+/// # Ok::<(), benilla_scene::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Tile {
     id: TileId,
@@ -26,44 +37,53 @@ pub struct Tile {
     revision: u64,
     /// By chunk number.
     pub(crate) chunks: Vec<Option<WeldedChunk>>,
-    /// By chunk number, and apart from the chunks, so that a frame reads little memory.
+    /// By chunk number. They are apart from the large chunks, so that culling reads little memory.
     pub(crate) summaries: Vec<ChunkSummary>,
-    /// Around the ground of each block of chunks.
-    blocks: Box<[Bounds; (CHUNKS_PER_TILE / BLOCK).pow(2) as usize]>,
+    /// The box around the ground of each block of chunks.
+    blocks: Box<[Bounds; BLOCKS_PER_TILE.pow(2) as usize]>,
     /// The chunks that have liquids, with the box around those.
     pub(crate) wet: Vec<(u8, Bounds)>,
     bounds: Bounds,
 }
 
-/// A chunk in a tile.
+/// A chunk in a tile, with its border joined to its neighbours'.
 #[derive(Debug)]
 pub struct WeldedChunk {
+    /// The chunk as it was given.
     pub chunk: Chunk,
-    /// The heights that are drawn.
+    /// The heights that are drawn: the chunk's own, with a neighbour's on a shared border.
     pub welded: [f32; VERTICES],
 }
 
 /// What every frame needs of a chunk.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ChunkSummary {
-    /// Empty if there is no chunk.
+    /// The box around the chunk's ground. It is empty if there is no chunk.
     pub ground: Bounds,
+    /// The cells that are left out.
     pub holes: Holes,
+    /// Tells a planner which parts it must upload again.
     pub revisions: ChunkRevisions,
 }
 
-/// Each is a new number whenever that part changes.
+/// A number for each part of a chunk, which is new whenever that part changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ChunkRevisions {
-    /// Heights and normals.
+    /// The revision of the heights and normals.
     pub mesh: u64,
-    /// Layers and shadow.
+    /// The revision of the layers and the shadow.
     pub surface: u64,
+    /// The revision of the liquids.
     pub liquids: u64,
 }
 
 impl Tile {
     /// The tile `id` with these chunks, which must all lie in it. Any may be missing.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if a chunk lies in another tile or is malformed, and [`Error::Limit`] if
+    /// one has over four layers.
     pub fn new(
         id: TileId,
         chunks: impl IntoIterator<Item = (ChunkId, Chunk)>,
@@ -82,12 +102,12 @@ impl Tile {
         Ok(tile)
     }
 
-    /// Where it is.
+    /// The tile's place on the map.
     pub fn id(&self) -> TileId {
         self.id
     }
 
-    /// A box around its ground and liquids.
+    /// A box around the tile's ground and liquids.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
@@ -128,23 +148,34 @@ impl Tile {
     }
 
     pub(crate) fn empty(id: TileId) -> Self {
-        let chunks = id.chunks().map(|_| None).collect();
-        let summaries = id.chunks().map(|_| ChunkSummary::default()).collect();
-        let (blocks, wet, bounds) = Default::default();
-        Self { id, identity: unique(), revision: unique(), chunks, summaries, blocks, wet, bounds }
+        Self {
+            id,
+            identity: unique(),
+            revision: unique(),
+            chunks: id.chunks().map(|_| None).collect(),
+            summaries: id.chunks().map(|_| ChunkSummary::default()).collect(),
+            blocks: Box::default(),
+            wet: Vec::new(),
+            bounds: Bounds::EMPTY,
+        }
     }
 
     /// Visits the chunks whose ground is in view.
     #[inline]
     pub fn visible(&self, frustum: &Frustum, mut visit: impl FnMut(ChunkId, &ChunkSummary)) {
-        const BLOCKS: u32 = CHUNKS_PER_TILE / BLOCK;
-        for (_, block) in self.blocks.iter().zip(0..).filter(|(bounds, _)| frustum.sees(**bounds)) {
-            let first = BLOCK * (block / BLOCKS * CHUNKS_PER_TILE + block % BLOCKS);
-            for at in 0..BLOCK * BLOCK {
-                let number = first + at / BLOCK * CHUNKS_PER_TILE + at % BLOCK;
-                let summary = &self.summaries[number as usize];
-                if frustum.sees(summary.ground) {
-                    visit(self.id.chunk(number as u8), summary);
+        for (&bounds, block) in self.blocks.iter().zip(0..) {
+            if !frustum.sees(bounds) {
+                continue;
+            }
+            let first_row = block / BLOCKS_PER_TILE * BLOCK;
+            let first_column = block % BLOCKS_PER_TILE * BLOCK;
+            for row in first_row..first_row + BLOCK {
+                for column in first_column..first_column + BLOCK {
+                    let number = row * CHUNKS_PER_TILE + column;
+                    let summary = &self.summaries[number as usize];
+                    if frustum.sees(summary.ground) {
+                        visit(self.id.chunk(number as u8), summary);
+                    }
                 }
             }
         }
@@ -168,10 +199,12 @@ impl Tile {
         if let Some(WeldedChunk { chunk: old, welded: old_welded }) = slot.take() {
             let kept = self.summaries[usize::from(number)].revisions;
             if old.heights == chunk.heights && old.normals == chunk.normals {
-                (revisions.mesh, welded) = (kept.mesh, old_welded);
+                revisions.mesh = kept.mesh;
+                welded = old_welded;
             }
-            if (&old.layers, &old.shadow, old.whole_maps)
-                == (&chunk.layers, &chunk.shadow, chunk.whole_maps)
+            if old.layers == chunk.layers
+                && old.shadow == chunk.shadow
+                && old.whole_maps == chunk.whole_maps
             {
                 revisions.surface = kept.surface;
             }
@@ -180,8 +213,9 @@ impl Tile {
             }
             self.wet.retain(|(other, _)| *other != number);
         }
-        let ground = column(at, chunk.heights.into_iter());
-        let liquids = column(at, chunk.liquids.iter().flat_map(|liquid| liquid.wet_heights()));
+        let ground = box_of_heights(at, chunk.heights.into_iter());
+        let liquids =
+            box_of_heights(at, chunk.liquids.iter().flat_map(|liquid| liquid.wet_heights()));
         if !liquids.is_empty() {
             self.wet.push((number, liquids));
         }
@@ -189,7 +223,7 @@ impl Tile {
             ChunkSummary { ground, holes: chunk.holes, revisions };
         *slot = Some(WeldedChunk { chunk, welded });
         let [row, column] = [at.row(), at.column()].map(|index| index % CHUNKS_PER_TILE / BLOCK);
-        let block = &mut self.blocks[(row * (CHUNKS_PER_TILE / BLOCK) + column) as usize];
+        let block = &mut self.blocks[(row * BLOCKS_PER_TILE + column) as usize];
         *block = block.union(ground);
         self.bounds = self.bounds.union(ground).union(liquids);
     }
@@ -204,8 +238,13 @@ impl Tile {
 }
 
 /// The box over a chunk that holds these heights.
-fn column(at: ChunkId, heights: impl Iterator<Item = f32>) -> Bounds {
-    let (low, high) = heights.fold((f32::MAX, f32::MIN), |(l, h), z| (l.min(z), h.max(z)));
+fn box_of_heights(at: ChunkId, heights: impl Iterator<Item = f32>) -> Bounds {
+    let mut low = f32::MAX;
+    let mut high = f32::MIN;
+    for height in heights {
+        low = low.min(height);
+        high = high.max(height);
+    }
     let corner = at.corner().as_vec2();
     let min: Vec3 = (corner - Vec2::splat(CHUNK_SIZE as f32)).extend(low);
     if low <= high { Bounds { min, max: corner.extend(high) } } else { Bounds::EMPTY }
@@ -227,17 +266,21 @@ pub(crate) fn weld<'a>(
     // The earliest neighbour comes last, and so wins.
     for (south, east) in [(0, -1), (-1, 1), (-1, 0), (-1, -1)] {
         let Some(other) = neighbour(at, south, east).and_then(&get) else { continue };
+        // The rows, or the columns, that are shared with a neighbour one step along that axis.
         let shared = |step: i32| (step * LAST).max(0)..=(LAST + step * LAST).min(LAST);
-        for (row, column) in shared(south).flat_map(|row| shared(east).map(move |c| (row, c))) {
-            let theirs = other.chunk.heights[outer(row - south * LAST, column - east * LAST)];
-            if (theirs - own[outer(row, column)]).abs() <= WELD_DISTANCE {
-                welded[outer(row, column)] = theirs;
+        for row in shared(south) {
+            for column in shared(east) {
+                let theirs = other.chunk.heights[outer(row - south * LAST, column - east * LAST)];
+                if (theirs - own[outer(row, column)]).abs() <= WELD_DISTANCE {
+                    welded[outer(row, column)] = theirs;
+                }
             }
         }
     }
     Some(welded)
 }
 
+/// The chunk so many steps south and east of `at`, unless that is off the map.
 pub(crate) fn neighbour(at: ChunkId, south: i32, east: i32) -> Option<ChunkId> {
     ChunkId::new(at.column().checked_add_signed(east)?, at.row().checked_add_signed(south)?)
 }

@@ -23,11 +23,11 @@ use crate::{check, limits};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct View {
-    /// Where it is seen from.
+    /// Where the frame is seen from.
     pub camera: Camera,
     /// The picture's size.
     pub size: Size,
-    /// The hour.
+    /// The hour of the game's day. Animation follows the scene's time, not this.
     pub time: TimeOfDay,
     /// The number of the day, which moves the second moon.
     pub day: u32,
@@ -39,24 +39,24 @@ pub struct View {
     pub haze: u8,
     /// Seeds the clouds and the weather.
     pub seed: u64,
-    /// What is drawn.
+    /// Which parts of the frame are drawn.
     pub show: Show,
     /// The RGBA behind everything when there is no sky; by default the fog's colour.
     pub background: Option<[u8; 4]>,
-    /// Of texture filtering, from 1, which is off, to 16.
+    /// The anisotropy of texture filtering, from 1, which is off, to 16.
     pub anisotropy: u8,
     /// Repeats of a terrain layer's texture across a chunk.
     pub tiling: f32,
-    /// What a highlighted instance adds.
+    /// The colour that is added to a highlighted instance.
     pub highlight: Rgb8,
-    /// Replaces parts of the daylight.
+    /// Values that replace parts of the daylight.
     pub overrides: Overrides,
 }
 
 /// The parts of a frame, each of which can be turned off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Show {
-    /// Fog.
+    /// Distance fog, of the zone and of rooms.
     pub fog: bool,
     /// The terrain's shadow maps, their effect on models, and blob shadows.
     pub shadow: bool,
@@ -73,7 +73,7 @@ pub struct Show {
 }
 
 impl Default for Show {
-    /// Everything.
+    /// Shows everything.
     fn default() -> Self {
         Self {
             fog: true,
@@ -96,11 +96,11 @@ pub struct Overrides {
     pub record: Option<Record>,
     /// The sun as a light.
     pub sun: Option<Sun>,
-    /// The fog.
+    /// The scene's fog.
     pub fog: Option<Fog>,
     /// Where the white moon stands, and its size.
     pub white_moon: Option<Disc>,
-    /// The full-screen pass.
+    /// The glow or death pass.
     pub glow: Option<Glow>,
 }
 
@@ -131,6 +131,11 @@ impl View {
         }
     }
 
+    /// Checks the view, as a renderer does before each frame.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if the camera shows nothing, or if a number is out of its range.
     pub fn check(&self) -> Result<(), Error> {
         self.camera.check()?;
         let require = |holds, why| check::require(holds, "view", why);
@@ -147,7 +152,7 @@ impl View {
     }
 }
 
-/// The full-screen pass.
+/// The settings of the full-screen pass: glow, or the death effect of a ghost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Glow {
     /// The zone's glow weight, in 255ths.
@@ -159,7 +164,7 @@ pub struct Glow {
 }
 
 impl Default for Glow {
-    /// Elwynn's.
+    /// The glow of Elwynn Forest.
     fn default() -> Self {
         Self { weight: 165, haze: 0, death: false }
     }
