@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod compressed;
 mod programs;
 mod raster;
 mod resources;
@@ -42,7 +43,11 @@ impl CpuBackend {
             name: "benilla-cpu".into(),
             driver: concat!("benilla ", env!("CARGO_PKG_VERSION")).into(),
             kind: AdapterKind::Software,
-            limits: Limits { image_side: raster::MAX_SIDE, buffer_bytes: 1 << 30 },
+            limits: Limits {
+                image_side: raster::MAX_SIDE,
+                buffer_bytes: 1 << 30,
+                block_compression: true,
+            },
             validated: false,
         };
         Self {
@@ -112,6 +117,7 @@ impl Backend for CpuBackend {
         if self.cursor.begin(frame)? == Turn::First {
             self.resources = Resources::default();
         }
+        self.resources.trim_decoded_levels();
         for change in frame.changes() {
             self.resources.apply(change, frame.bytes())?;
         }

@@ -10,7 +10,8 @@ use benilla_frame::{
 use bytemuck::Pod;
 use glam::Vec4;
 
-use crate::texture::Texture;
+use crate::compressed::{CompressedLevel, DecodeBudget, DecodedLevel};
+use crate::texture::{Texels, Texture};
 
 /// Bytes, aligned for any record.
 #[derive(Debug, Default)]
@@ -51,23 +52,46 @@ impl Memory {
 pub struct Image {
     /// Its shape.
     pub desc: ImageDesc,
-    /// Its texels.
+    /// The texels or blocks of each level.
     pub levels: Vec<Memory>,
+    /// What has been decoded of each level, if the image is compressed.
+    decoded: Vec<DecodedLevel>,
 }
 
 impl Image {
     fn new(desc: ImageDesc) -> Result<Self, BackendError> {
         let level = |level| {
             let mut memory = Memory::default();
-            memory.grow(desc.size.level(level).area() * desc.format.bytes().max(4), "an image")?;
+            let blocks = desc.format.blocks(desc.size.level(level));
+            memory.grow(blocks.area() * desc.format.bytes().max(4), "an image")?;
             Ok(memory)
         };
-        Ok(Self { desc, levels: (0..desc.levels).map(level).collect::<Result<_, _>>()? })
+        let levels = (0..desc.levels).map(level).collect::<Result<_, _>>()?;
+        Ok(Self { desc, levels, decoded: vec![DecodedLevel::new(); desc.levels as usize] })
     }
 
-    fn write(&mut self, Region { level, origin: [x, y], size }: Region, bytes: &[u8]) {
-        let Size { width, .. } = self.desc.size.level(level);
+    /// The texels of a level, for a sampler.
+    fn texels<'a>(&'a self, level: usize, budget: &'a DecodeBudget) -> Texels<'a> {
+        let memory = &self.levels[level];
+        let Format::Compressed(format) = self.desc.format else {
+            return Texels::Plain(memory.records());
+        };
+        Texels::Compressed(CompressedLevel {
+            format,
+            size: self.desc.size.level(level as u32),
+            blocks: memory.records(),
+            decoded: &self.decoded[level],
+            budget,
+        })
+    }
+
+    fn write(&mut self, Region { level, origin, size }: Region, bytes: &[u8]) {
+        self.decoded[level as usize].take();
+        // A compressed image is copied as if its blocks were texels.
         let format = self.desc.format;
+        let Size { width, .. } = format.blocks(self.desc.size.level(level));
+        let [x, y] = origin.map(|texel| texel / format.block_side());
+        let size = format.blocks(size);
         let texel = format.bytes().max(4);
         let rows = self.levels[level as usize].records_mut().chunks_mut(width as usize * texel);
         let sources = bytes.chunks(size.width as usize * format.bytes());
@@ -100,9 +124,21 @@ pub struct Resources {
     buffers: Table<Memory>,
     images: Table<Image>,
     groups: Table<(Layout, Vec<Binding>)>,
+    decode_budget: DecodeBudget,
 }
 
 impl Resources {
+    /// Drops all decoded levels once they have spent their budget, so that the next frame has room
+    /// for those that it samples.
+    pub fn trim_decoded_levels(&mut self) {
+        if self.decode_budget.is_spent() {
+            self.decode_budget = DecodeBudget::default();
+            for image in self.images.0.iter_mut().flatten() {
+                image.decoded.fill_with(DecodedLevel::new);
+            }
+        }
+    }
+
     /// Makes one change, whose data lies in `staged`.
     pub fn apply(&mut self, change: &Change, staged: &[u8]) -> Result<(), BackendError> {
         match change {
@@ -116,7 +152,7 @@ impl Resources {
             }
             Change::DropBuffer(id) => *self.buffers.entry(id.index()) = None,
             Change::Image { id, desc } => *self.images.entry(id.index()) = Some(Image::new(*desc)?),
-            Change::WriteImage { id, region, bytes } => {
+            Change::WriteImage { id, region, bytes, .. } => {
                 self.images.get_mut(id.index()).write(*region, &staged[bytes.clone()]);
             }
             Change::DropImage(id) => *self.images.entry(id.index()) = None,
@@ -228,7 +264,9 @@ impl<'a> Group<'a> {
         let image = self.image(image);
         match self.bindings[sampler] {
             Binding::Sampler(sampler) => {
-                Texture::new(image.desc.size, image.levels.iter().map(Memory::records), sampler)
+                let budget = &self.resources.decode_budget;
+                let levels = (0..image.levels.len()).map(|level| image.texels(level, budget));
+                Texture::new(image.desc.size, levels, sampler)
             }
             other => panic!("binding {sampler} is {other:?}, not a sampler"),
         }

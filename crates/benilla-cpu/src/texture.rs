@@ -3,6 +3,7 @@
 use benilla_frame::{Sampler, Size, Wrap};
 use glam::{BVec4A, Vec2, Vec4, Vec4Swizzles};
 
+use crate::compressed::CompressedLevel;
 use crate::unorm;
 
 /// An image with its sampler.
@@ -13,8 +14,14 @@ pub struct Texture<'a> {
     anisotropy: f32,
 }
 
+/// Where the texels of one mip level come from.
+pub enum Texels<'a> {
+    Plain(&'a [[u8; 4]]),
+    Compressed(CompressedLevel<'a>),
+}
+
 struct Level<'a> {
-    texels: &'a [[u8; 4]],
+    texels: Texels<'a>,
     extent: Vec2,
     columns: Axis,
     rows: Axis,
@@ -50,7 +57,20 @@ impl Level<'_> {
     fn gather(&self, corner: [u32; 2]) -> [[u8; 4]; 4] {
         let [left, right] = self.columns.around(corner[0]);
         let [top, bottom] = self.rows.around(corner[1]).map(|row| row * self.columns.len as usize);
-        let texels = self.texels;
+        let texels = match &self.texels {
+            Texels::Plain(texels) => texels,
+            Texels::Compressed(level) => match level.texels() {
+                Some(texels) => texels,
+                None => {
+                    return level.decode_texels([
+                        top + left,
+                        top + right,
+                        bottom + left,
+                        bottom + right,
+                    ]);
+                }
+            },
+        };
         [texels[top + left], texels[top + right], texels[bottom + left], texels[bottom + right]]
     }
 
@@ -86,7 +106,7 @@ pub struct Gradient {
 
 impl<'a> Texture<'a> {
     /// `levels` are the texels of a mip chain that starts at `size`.
-    pub fn new(size: Size, levels: impl Iterator<Item = &'a [[u8; 4]]>, sampler: Sampler) -> Self {
+    pub fn new(size: Size, levels: impl Iterator<Item = Texels<'a>>, sampler: Sampler) -> Self {
         let levels = levels.zip(0..).map(|(texels, level)| {
             let Size { width, height } = size.level(level);
             Level {
@@ -196,7 +216,7 @@ mod tests {
 
     fn texture(levels: &[Vec<[u8; 4]>], size: Size, wrap: Wrap, anisotropy: u8) -> Texture<'_> {
         let sampler = Sampler { wrap: [wrap; 2], anisotropy };
-        Texture::new(size, levels.iter().map(Vec::as_slice), sampler)
+        Texture::new(size, levels.iter().map(|texels| Texels::Plain(texels)), sampler)
     }
 
     /// Flat levels of 0, 40, 80 and so on, from 16 × 16.

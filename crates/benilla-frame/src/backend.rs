@@ -135,13 +135,15 @@ impl BackendOptions {
     }
 }
 
-/// The largest resources that a device takes.
+/// The largest resources that a device takes, and the optional formats that it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// Pixels along the side of an image or a target.
     pub image_side: u32,
     /// Bytes in a buffer that is bound whole as storage, or read back.
     pub buffer_bytes: u64,
+    /// Whether images may be in the BC1, BC2 and BC3 formats.
+    pub block_compression: bool,
 }
 
 /// The time that one pass took on the device.

@@ -5,7 +5,8 @@ use std::ops::Range;
 use crate::error::BackendError;
 use crate::pipeline::Pipeline;
 use crate::program::Program;
-use crate::resource::{BufferId, Change, GroupId, ImageId, Size};
+use crate::resource::{BufferId, Change, GroupId, ImageId};
+use crate::size::Size;
 
 /// One frame's work, decided once and replayed by any backend.
 ///

@@ -164,8 +164,8 @@ records! {
         pub scroll: u32,
         /// For the other programs, whose layers are squares: nibble i is log₂ of the side of layer i.
         pub sizes: u32,
-        /// Padding.
-        pub _pad: u32,
+        /// Bit i is set if layer i has no sheen mask, whatever the alpha of its image.
+        pub matte: u32,
     }
 
     /// A model's vertex. The vertex index is its place.

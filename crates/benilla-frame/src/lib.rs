@@ -11,6 +11,7 @@
 //! base vertex and first instance. There are no vertex attributes: programs read storage buffers.
 
 mod backend;
+mod blocks;
 pub mod codes;
 mod error;
 mod frame;
@@ -20,19 +21,22 @@ mod program;
 mod recorder;
 pub mod replay;
 mod resource;
+mod size;
 mod unique;
 
 pub use backend::{Adapter, AdapterKind, Backend, BackendOptions, Candidate, Limits, PassTime};
 pub use benilla_math::blend::{Blend, Equation, Factor};
+pub use blocks::BlockFormat;
 pub use error::BackendError;
 pub use frame::{
     Attachment, Clear, Cursor, Dispatch, Draw, Frame, HostUse, Pass, Readback, RenderPass, Turn,
 };
 pub use pipeline::{Cull, Depth, Pipeline};
-pub use program::{Layers, Layout, Program, Slot};
+pub use program::{Encoding, Layers, Program};
 pub use recorder::Recorder;
 pub use resource::{
-    Binding, BufferId, Change, Encoding, Format, GroupId, ImageDesc, ImageId, Region, Sampler,
-    Size, Usage, Wrap,
+    Binding, BufferId, Change, Format, GroupId, ImageDesc, ImageId, Layout, Region, Sampler, Slot,
+    Usage, Wrap,
 };
+pub use size::Size;
 pub use unique::unique;

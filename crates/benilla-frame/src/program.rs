@@ -1,43 +1,39 @@
 //! The programs that a frame can name, and what each binds.
 
-use crate::resource::Encoding;
+use crate::resource::{Layout, Slot};
 
-/// The kind of one binding. Every slot but the two writable ones is visible to all stages; those
-/// two are for compute alone.
+/// What a host's target does with the values written to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Slot {
-    /// `var<uniform>`
-    Uniform,
-    /// `var<storage, read>`
-    Storage,
-    /// `var<storage, read_write>`
-    StorageMut,
-    /// A `texture_2d<f32>` that can be filtered.
-    Image,
-    /// A `texture_2d<f32>` that is only loaded from, so any float format will do.
-    LoadedImage,
-    /// `texture_storage_2d<rgba8unorm, write>`
-    StorageImage,
-    /// A filtering `sampler`.
-    Sampler,
+pub enum Encoding {
+    /// A UNORM target stores the frame's gamma values as they are.
+    Gamma,
+    /// An sRGB or float target takes linear values, so the frame is decoded as its last step.
+    Linear,
 }
-
-/// The slots of a group, by binding number.
-pub type Layout = &'static [Slot];
 
 /// How many texture layers a terrain program samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[allow(missing_docs)]
 pub enum Layers {
+    /// The base layer alone.
     One = 1,
+    /// The base layer and one more.
     Two,
+    /// The base layer and two more.
     Three,
+    /// The base layer and three more.
     Four,
 }
 
-/// A WGSL module, and its twin in the CPU backend.
+/// A shader program: a WGSL module, and its twin in the CPU backend.
 ///
-/// Its entry points are `vertex` and `fragment`, or `compute`.
+/// The module's entry points are `vertex` and `fragment`, or `compute`.
+///
+/// ```
+/// use benilla_frame::Program;
+///
+/// assert_eq!(Program::Model.name(), "model");
+/// assert_eq!(Program::Model.layouts(), [Program::WORLD, Program::MATERIAL]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Program {
     /// Terrain chunks.
@@ -80,9 +76,9 @@ pub enum Program {
     Present(Encoding),
     /// A module that the backend's owner added under this name, such as a parity probe.
     Foreign {
-        /// Its name among the backend's programs.
+        /// The name of the module among the backend's programs.
         name: &'static str,
-        /// Its groups.
+        /// The layout of each group that the module binds.
         layouts: &'static [Layout],
     },
 }
@@ -131,17 +127,17 @@ impl Program {
         Self::Present(Encoding::Linear),
     ];
 
-    /// The name of its module in `benilla-shaders`.
+    /// The name of the program's module in `benilla-shaders`.
     pub const fn name(self) -> &'static str {
-        self.row().0
+        self.name_and_layouts().0
     }
 
-    /// The layout of each of its groups: one or two.
+    /// The layout of each of the program's groups, of which there are one or two.
     pub const fn layouts(self) -> &'static [Layout] {
-        self.row().1
+        self.name_and_layouts().1
     }
 
-    const fn row(self) -> (&'static str, &'static [Layout]) {
+    const fn name_and_layouts(self) -> (&'static str, &'static [Layout]) {
         const TERRAIN: &[Layout] = &[Program::WORLD, Program::TERRAIN];
         const TEXTURED: &[Layout] = &[Program::WORLD, Program::MATERIAL];
         const BLUR: &[Layout] = &[&[Slot::Uniform, Slot::LoadedImage, Slot::StorageMut]];

@@ -5,35 +5,54 @@ use std::ops::Range;
 use crate::frame::{
     Attachment, Clear, Dispatch, Draw, Frame, FrameNumber, HostUse, Pass, Readback, RenderPass,
 };
-use crate::program::Layout;
-use crate::resource::{Binding, BufferId, Change, GroupId, ImageDesc, ImageId, Region, Size};
+
+use crate::resource::{
+    Binding, BufferId, Change, Format, GroupId, ImageDesc, ImageId, Layout, Region,
+};
+use crate::size::Size;
 use crate::unique::unique;
 
 /// Staging memory kept from one frame to the next; more is returned after a burst of uploads.
 const KEPT_BYTES: usize = 4 << 20;
 
 /// Builds a sequence of frames, reusing its memory from one to the next.
+///
+/// ```
+/// use benilla_frame::{Readback, Recorder};
+///
+/// // SAFETY: the buffer is live, and the write lies within it.
+/// let mut recorder = unsafe { Recorder::unchecked() };
+/// let buffer = recorder.buffer(16);
+/// recorder.write_buffer(buffer, 4, &[1_u32, 2]);
+/// recorder.read(Readback::Buffer(buffer));
+/// assert_eq!(recorder.finish().changes().len(), 2);
+/// ```
 #[derive(Debug)]
 pub struct Recorder {
     frame: Frame,
+    /// Whether `frame` has been handed out, so that the next thing recorded begins another.
     finished: bool,
-    buffers: Ids,
-    images: Ids,
-    groups: Ids,
+    buffers: IdPool,
+    images: IdPool,
+    groups: IdPool,
+    /// The format of each image, by the index of its id.
+    formats: Vec<Format>,
 }
 
+/// Hands out small numbers, and reuses those that come back.
 #[derive(Debug, Default)]
-struct Ids {
+struct IdPool {
     next: u32,
     free: Vec<u32>,
 }
 
-impl Ids {
+impl IdPool {
     fn take(&mut self) -> u32 {
-        self.free.pop().unwrap_or_else(|| {
-            self.next += 1;
-            self.next - 1
-        })
+        if let Some(id) = self.free.pop() {
+            return id;
+        }
+        self.next += 1;
+        self.next - 1
     }
 }
 
@@ -55,17 +74,24 @@ impl Recorder {
             draws: Vec::new(),
             host: HostUse::default(),
         };
-        let ids = Ids::default;
-        Self { frame, finished: false, buffers: ids(), images: ids(), groups: ids() }
+        Self {
+            frame,
+            finished: false,
+            buffers: IdPool::default(),
+            images: IdPool::default(),
+            groups: IdPool::default(),
+            formats: Vec::new(),
+        }
     }
 
-    /// The frame recorded since the last call. The next thing recorded begins its successor.
+    /// Ends the frame recorded since the last call, and returns it. The next thing recorded begins its successor.
     pub fn finish(&mut self) -> &Frame {
         self.open();
         self.finished = true;
         &self.frame
     }
 
+    /// The frame being recorded, which is a new one if the last was finished.
     fn open(&mut self) -> &mut Frame {
         let frame = &mut self.frame;
         if std::mem::take(&mut self.finished) {
@@ -83,7 +109,7 @@ impl Recorder {
         frame
     }
 
-    /// Bytes written so far in this frame.
+    /// The number of bytes that the writes of this frame hold so far.
     pub fn written(&mut self) -> usize {
         self.open().bytes.len()
     }
@@ -129,6 +155,10 @@ impl Recorder {
     /// Makes an image.
     pub fn image(&mut self, desc: ImageDesc) -> ImageId {
         let id = ImageId(self.images.take());
+        if id.index() == self.formats.len() {
+            self.formats.push(desc.format);
+        }
+        self.formats[id.index()] = desc.format;
         self.change(Change::Image { id, desc });
         id
     }
@@ -136,7 +166,8 @@ impl Recorder {
     /// Writes a region of an image.
     pub fn write_image(&mut self, id: ImageId, region: Region, data: &[u8]) {
         let bytes = self.stage(data);
-        self.change(Change::WriteImage { id, region, bytes });
+        let format = self.formats[id.index()];
+        self.change(Change::WriteImage { id, format, region, bytes });
     }
 
     /// Destroys an image. No pass of this frame may use it.

@@ -8,7 +8,8 @@ use crate::error::BackendError;
 use crate::frame::{Frame, HostUse, Pass, RenderPass};
 use crate::pipeline::Pipeline;
 use crate::program::Program;
-use crate::resource::{Change, Size};
+use crate::resource::{Change, Format};
+use crate::size::Size;
 
 /// Frames that a backend lets run ahead of its device.
 pub const FRAMES_IN_FLIGHT: usize = 3;
@@ -135,7 +136,8 @@ impl Frame {
     ///
     /// # Errors
     ///
-    /// [`BackendError::Limit`] for the first buffer or image that is too large.
+    /// [`BackendError::Limit`] for the first buffer or image that is too large, or in a format
+    /// that the device lacks.
     pub fn check_limits(&self, limits: Limits) -> Result<(), BackendError> {
         let check_image = |size: Size| {
             let side = size.width.max(size.height);
@@ -150,7 +152,16 @@ impl Frame {
                 Change::Buffer { size, .. } => {
                     BackendError::check_limit("bytes in a buffer", size, limits.buffer_bytes)?;
                 }
-                Change::Image { desc, .. } => check_image(desc.size)?,
+                Change::Image { desc, .. } => {
+                    check_image(desc.size)?;
+                    if matches!(desc.format, Format::Compressed(_)) && !limits.block_compression {
+                        return Err(BackendError::Limit {
+                            what: "compressed images",
+                            asked: 1,
+                            limit: 0,
+                        });
+                    }
+                }
                 _ => {}
             }
         }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::program::Layout;
+use crate::blocks::BlockFormat;
+use crate::size::Size;
 
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
@@ -34,39 +35,6 @@ id! {
     GroupId
 }
 
-/// A width and a height in pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Size {
-    /// Columns.
-    pub width: u32,
-    /// Rows.
-    pub height: u32,
-}
-
-impl Size {
-    /// A size of `width` by `height`.
-    pub const fn new(width: u32, height: u32) -> Self {
-        Self { width, height }
-    }
-
-    /// The number of pixels.
-    pub const fn area(self) -> usize {
-        self.width as usize * self.height as usize
-    }
-
-    /// The size of mip level `level`.
-    pub fn level(self, level: u32) -> Self {
-        let halve = |side: u32| side.checked_shr(level).unwrap_or(0).max(1);
-        Self::new(halve(self.width), halve(self.height))
-    }
-}
-
-impl std::fmt::Display for Size {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
-    }
-}
-
 /// A texel format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -78,28 +46,58 @@ pub enum Format {
     Rgba32Float,
     /// One float of reverse-Z depth.
     Depth32,
+    /// Compressed blocks of UNORM colours, on a device that has
+    /// [`Limits::block_compression`](crate::Limits::block_compression).
+    ///
+    /// Such an image is only written and sampled. Both sides of its first level are multiples of 4.
+    /// A write begins on a block, and ends on one or at the edge of its level.
+    Compressed(BlockFormat),
 }
 
 impl Format {
-    /// Bytes in one texel.
+    /// The number of bytes in one texel, or in one block of a compressed format.
     pub const fn bytes(self) -> usize {
         match self {
             Self::Rg8 => 2,
             Self::Rgba8 | Self::Depth32 => 4,
             Self::Rgba32Float => 16,
+            Self::Compressed(format) => format.block_bytes(),
         }
+    }
+
+    /// Texels along the side of a block, which is 1 unless the format is compressed.
+    pub const fn block_side(self) -> u32 {
+        match self {
+            Self::Compressed(_) => BlockFormat::SIDE,
+            _ => 1,
+        }
+    }
+
+    /// The columns and rows of blocks that cover `size` texels.
+    pub const fn blocks(self, size: Size) -> Size {
+        match self {
+            Self::Compressed(_) => BlockFormat::blocks(size),
+            _ => size,
+        }
+    }
+
+    /// The number of bytes that `size` texels take.
+    pub const fn image_bytes(self, size: Size) -> usize {
+        self.blocks(size).area() * self.bytes()
     }
 }
 
-/// What an image is for. Any image can be sampled and read back, and any but a depth image can
-/// be written by a [`Change`].
+/// What an image is for.
+///
+/// Any image can be sampled. Any but a compressed one can be read back, and any but a depth image
+/// can be written by a [`Change`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Usage {
-    /// Nothing more.
+    /// The image is only sampled.
     Sampled,
-    /// Also an attachment.
+    /// The image is also the attachment of a render pass.
     Target,
-    /// Also a [`Binding::StorageImage`].
+    /// The image is also written through a [`Binding::StorageImage`].
     Storage,
 }
 
@@ -110,9 +108,9 @@ pub struct ImageDesc {
     pub size: Size,
     /// Mip levels; the chain may stop short of 1×1.
     pub levels: u32,
-    /// Its texels.
+    /// How the texels are stored.
     pub format: Format,
-    /// What it is for.
+    /// What the image is used for.
     pub usage: Usage,
 }
 
@@ -121,9 +119,9 @@ pub struct ImageDesc {
 pub struct Region {
     /// The mip level.
     pub level: u32,
-    /// Its top left texel.
+    /// The column and row of the top left texel.
     pub origin: [u32; 2],
-    /// Its size.
+    /// The width and height of the rectangle, in texels.
     pub size: Size,
 }
 
@@ -133,25 +131,50 @@ pub enum Wrap {
     /// The texture repeats.
     #[default]
     Repeat,
-    /// The edge texel.
+    /// The texel at the edge is read.
     Clamp,
 }
 
 /// A trilinear sampler. Backends make them on demand and keep them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sampler {
-    /// Along u and v.
+    /// How u and v wrap.
     pub wrap: [Wrap; 2],
-    /// From 1, which is off, to 16. A backend lowers it to what its device can do.
+    /// The degree of anisotropic filtering, from 1, which is off, to 16. A backend lowers it to
+    /// what its device can do.
     pub anisotropy: u8,
 }
+
+/// The kind of one binding in a group.
+///
+/// The two writable kinds are visible to compute programs alone, and the others to all stages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Slot {
+    /// `var<uniform>`
+    Uniform,
+    /// `var<storage, read>`
+    Storage,
+    /// `var<storage, read_write>`
+    StorageMut,
+    /// A `texture_2d<f32>` that can be filtered.
+    Image,
+    /// A `texture_2d<f32>` that is only loaded from, so any float format will do.
+    LoadedImage,
+    /// `texture_storage_2d<rgba8unorm, write>`
+    StorageImage,
+    /// A filtering `sampler`.
+    Sampler,
+}
+
+/// The slots of a group, by binding number.
+pub type Layout = &'static [Slot];
 
 /// One resource of a group. Its place in the list is its binding number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Binding {
-    /// The first so many bytes of a buffer.
+    /// The start of a buffer as a uniform, with its length in bytes.
     Uniform(BufferId, u32),
-    /// A whole buffer.
+    /// A whole buffer, as storage.
     Storage(BufferId),
     /// All levels of an image.
     Image(ImageId),
@@ -176,14 +199,14 @@ pub enum Change {
     Buffer {
         /// The buffer.
         id: BufferId,
-        /// Bytes: a multiple of 4, and not 0.
+        /// The size in bytes: a multiple of 4, and not 0.
         size: u64,
     },
     /// Writes part of a buffer. Writes may overlap; the later wins.
     WriteBuffer {
         /// The buffer.
         id: BufferId,
-        /// A multiple of 4.
+        /// The first byte written: a multiple of 4.
         offset: u64,
         /// A range of [`Frame::bytes`](super::Frame::bytes): a multiple of 4 long, and not empty.
         bytes: Range<usize>,
@@ -194,16 +217,19 @@ pub enum Change {
     Image {
         /// The image.
         id: ImageId,
-        /// Its shape.
+        /// The size, levels, format and usage of the image.
         desc: ImageDesc,
     },
     /// Writes part of an image. Writes may overlap; the later wins.
     WriteImage {
         /// The image.
         id: ImageId,
-        /// Where.
+        /// The format that the image was made with.
+        format: Format,
+        /// The texels written.
         region: Region,
-        /// A range of [`Frame::bytes`](super::Frame::bytes): rows from the top, with no padding.
+        /// A range of [`Frame::bytes`](super::Frame::bytes): rows of texels or blocks from the
+        /// top, with no padding.
         bytes: Range<usize>,
     },
     /// Destroys an image.
@@ -212,20 +238,11 @@ pub enum Change {
     Group {
         /// The group.
         id: GroupId,
-        /// Its layout.
+        /// The kind of each binding.
         layout: Layout,
-        /// One for each slot of the layout.
+        /// A resource for each slot of the layout.
         bindings: Vec<Binding>,
     },
     /// Destroys a group.
     DropGroup(GroupId),
-}
-
-/// What a host's target does with the values written to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Encoding {
-    /// A UNORM target stores the frame's gamma values as they are.
-    Gamma,
-    /// An sRGB or float target takes linear values, so the frame is decoded as its last step.
-    Linear,
 }

@@ -37,7 +37,8 @@ pub struct HostDevice<'a> {
 }
 
 impl VulkanBackend {
-    /// Works on a host's device.
+    /// Works on a host's device. Compressed textures are decoded as they are uploaded, unless you
+    /// use [`on_device_with_features`](Self::on_device_with_features).
     ///
     /// # Safety
     ///
@@ -45,10 +46,31 @@ impl VulkanBackend {
     /// - No other thread uses the queue during a [`Backend`](benilla_frame::Backend) method, or
     ///   while the backend is dropped. [`Target`] never touches it.
     pub unsafe fn on_device(host: HostDevice) -> Result<Self, BackendError> {
+        // SAFETY: the caller's promise, and no feature is claimed.
+        unsafe { Self::on_device_with_features(host, &vk::PhysicalDeviceFeatures::default()) }
+    }
+
+    /// Works on a host's device that was opened with the `enabled` features. With
+    /// `textureCompressionBC`, compressed textures stay so on the device.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::NoAdapter`] if the device lacks something that the backend needs, and any
+    /// failure of the driver.
+    ///
+    /// # Safety
+    ///
+    /// As for [`on_device`](Self::on_device), and the device was opened with those features.
+    pub unsafe fn on_device_with_features(
+        host: HostDevice,
+        enabled: &vk::PhysicalDeviceFeatures,
+    ) -> Result<Self, BackendError> {
         let instance = Arc::new(Instance::wrap(host.instance.clone(), None));
         let suits = |_, family| family == host.queue_family;
-        let Found { candidate, mut traits } = instance.describe(host.physical_device, Some(&suits));
+        let Found { mut candidate, mut traits } =
+            instance.describe(host.physical_device, Some(&suits));
         BackendOptions::default().choose(std::slice::from_ref(&candidate))?;
+        candidate.adapter.limits.block_compression &= enabled.texture_compression_bc == vk::TRUE;
         if !host.anisotropy {
             traits.anisotropy = 1.0;
         }

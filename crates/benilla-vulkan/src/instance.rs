@@ -160,6 +160,7 @@ impl Instance {
             limits: Limits {
                 image_side: sides.into_iter().fold(limits.max_image_dimension2_d, u32::min),
                 buffer_bytes: sizes.max_buffer_size.min(limits.max_storage_buffer_range.into()),
+                block_compression: features.texture_compression_bc == vk::TRUE,
             },
             validated: self.messenger.is_some(),
         };
@@ -193,10 +194,11 @@ impl Instance {
         if lists(offered, khr::portability_subset::NAME) {
             extensions.push(khr::portability_subset::NAME.as_ptr());
         }
-        // Vulkan 1.3 guarantees all of these but anisotropy.
+        // Vulkan 1.3 guarantees all of these but anisotropy and block compression.
         let features = vk::PhysicalDeviceFeatures::default()
             .robust_buffer_access(true)
-            .sampler_anisotropy(traits.anisotropy > 1.0);
+            .sampler_anisotropy(traits.anisotropy > 1.0)
+            .texture_compression_bc(candidate.adapter.limits.block_compression);
         let mut recent = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true);
         let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(traits.family);
         let queues = [queue.queue_priorities(&[1.0])];

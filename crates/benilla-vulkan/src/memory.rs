@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use benilla_frame::{BackendError, Size};
+use benilla_frame::{BackendError, BlockFormat, Size};
 use benilla_frame::{Format, ImageDesc, Usage};
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
@@ -204,6 +204,9 @@ pub(crate) const fn image_format(format: Format) -> vk::Format {
         Format::Rg8 => vk::Format::R8G8_UNORM,
         Format::Rgba32Float => vk::Format::R32G32B32A32_SFLOAT,
         Format::Depth32 => vk::Format::D32_SFLOAT,
+        Format::Compressed(BlockFormat::Bc1) => vk::Format::BC1_RGBA_UNORM_BLOCK,
+        Format::Compressed(BlockFormat::Bc2) => vk::Format::BC2_UNORM_BLOCK,
+        Format::Compressed(BlockFormat::Bc3) => vk::Format::BC3_UNORM_BLOCK,
     }
 }
 

@@ -102,7 +102,7 @@ impl Resources {
                 &Change::Image { id, desc } => {
                     self.images.insert(id.index(), Image::new(commands.device, desc)?);
                 }
-                Change::WriteImage { id, region, bytes } => {
+                Change::WriteImage { id, region, bytes, .. } => {
                     self.write_image(commands, staging, bytes.start as u64, *id, region)?;
                 }
                 Change::Group { id, layout, bindings } => {
@@ -173,7 +173,7 @@ impl Resources {
         self.barriers.before_copy(commands, Written::image(image, &copy));
         let Commands { device, buffer } = commands;
         // SAFETY: a frame's region is within its image, and its bytes fill it from an offset
-        // that is a multiple of every texel's size.
+        // that is a multiple of the size of every texel and block.
         unsafe { device.cmd_copy_buffer_to_image(buffer, staging, image, layout, &[copy]) };
         Ok(())
     }

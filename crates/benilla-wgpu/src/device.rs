@@ -35,7 +35,8 @@ impl Instance {
     ) -> (Vec<wgpu::Adapter>, Vec<Candidate>) {
         let adapters = pollster::block_on(self.raw.enumerate_adapters(wgpu::Backends::PRIMARY));
         let candidates = adapters.iter().map(|adapter| {
-            let mut candidate = describe(adapter.get_info(), &adapter.limits(), self.validated);
+            let mut candidate =
+                describe(adapter.get_info(), &adapter.limits(), adapter.features(), self.validated);
             if surface.is_some_and(|surface| !adapter.is_surface_supported(surface)) {
                 candidate.unusable.get_or_insert("it cannot present to the window".into());
             }
@@ -55,6 +56,7 @@ impl Instance {
         let (raw, adapter) = (adapters.swap_remove(chosen), candidates.swap_remove(chosen).adapter);
         let mut required_features = raw.features() & wgpu::Features::TIMESTAMP_QUERY;
         required_features.set(required_features, options.timings);
+        required_features |= raw.features() & wgpu::Features::TEXTURE_COMPRESSION_BC;
         let (device, queue) = pollster::block_on(raw.request_device(&wgpu::DeviceDescriptor {
             label: Some("benilla"),
             required_features,
@@ -70,7 +72,12 @@ impl Instance {
     }
 }
 
-fn describe(info: wgpu::AdapterInfo, limits: &wgpu::Limits, validated: bool) -> Candidate {
+fn describe(
+    info: wgpu::AdapterInfo,
+    limits: &wgpu::Limits,
+    features: wgpu::Features,
+    validated: bool,
+) -> Candidate {
     let storage = Program::WORLD.iter().filter(|&&slot| slot == Slot::Storage).count() as u32;
     let needs = [
         ("storage buffers in a vertex shader", limits.max_storage_buffers_in_vertex_stage, storage),
@@ -91,6 +98,7 @@ fn describe(info: wgpu::AdapterInfo, limits: &wgpu::Limits, validated: bool) -> 
         limits: Limits {
             image_side: limits.max_texture_dimension_2d,
             buffer_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
+            block_compression: features.contains(wgpu::Features::TEXTURE_COMPRESSION_BC),
         },
         validated,
     };
@@ -122,7 +130,7 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     pub fn shared(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, BackendError> {
-        let candidate = describe(device.adapter_info(), &device.limits(), false);
+        let candidate = describe(device.adapter_info(), &device.limits(), device.features(), false);
         BackendOptions::default().choose(std::slice::from_ref(&candidate))?;
         let (device, queue) = (device.clone(), queue.clone());
         Ok(Self { device, queue, adapter: candidate.adapter, loss: Loss::default() })

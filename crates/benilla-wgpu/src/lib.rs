@@ -58,6 +58,7 @@ impl WgpuBackend {
     }
 
     /// Works on a host's device, which needs no optional feature and only WebGPU's default limits.
+    /// If it has `TEXTURE_COMPRESSION_BC`, compressed textures stay so.
     /// The device's error and loss callbacks stay the host's.
     pub fn on_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, BackendError> {
         Ok(Self::on(Gpu::shared(device, queue)?, false))

@@ -1,7 +1,7 @@
 //! The buffers, images and groups that frames name.
 
 use benilla_frame::replay::Table;
-use benilla_frame::{BackendError, Size, Wrap};
+use benilla_frame::{BackendError, BlockFormat, Size, Wrap};
 use benilla_frame::{Binding, BufferId, Change, Format, Frame, ImageDesc, ImageId, Sampler, Usage};
 use rustc_hash::FxHashMap;
 
@@ -54,8 +54,8 @@ impl Resources {
         let Self { buffers, images, groups, samplers, staging } = self;
         let total = frame.changes().iter().map(|change| match change {
             Change::WriteBuffer { bytes, .. } => Rows::new(bytes.len(), 1).padded(),
-            Change::WriteImage { region, bytes, .. } => {
-                Rows::new(bytes.len(), region.size.height).padded()
+            Change::WriteImage { format, region, bytes, .. } => {
+                Rows::new(bytes.len(), format.blocks(region.size).height).padded()
             }
             _ => 0,
         });
@@ -77,8 +77,9 @@ impl Resources {
                 Change::Image { id, desc } => {
                     images.insert(id.index(), create_image(gpu, desc)?);
                 }
-                Change::WriteImage { id, region, bytes } => {
-                    let rows = Rows::new(bytes.len(), region.size.height);
+                Change::WriteImage { id, format, region, bytes } => {
+                    let blocks = format.blocks(region.size);
+                    let rows = Rows::new(bytes.len(), blocks.height);
                     let (source, at) = uploads.put(&frame.bytes()[bytes.clone()], rows)?;
                     let place = wgpu::TexelCopyTextureInfo {
                         mip_level: region.level,
@@ -86,7 +87,10 @@ impl Resources {
                         ..images.get(id.index())?.texture().as_image_copy()
                     };
                     let source = rows.within(source, at);
-                    encoder.copy_buffer_to_texture(source, place, extent(region.size));
+                    // WebGPU copies whole blocks, even where they overhang a small level.
+                    let side = format.block_side();
+                    let size = Size::new(blocks.width * side, blocks.height * side);
+                    encoder.copy_buffer_to_texture(source, place, extent(size));
                 }
                 Change::Group { id, layout, bindings } => {
                     for binding in bindings {
@@ -139,6 +143,9 @@ pub(crate) const fn texture_format(format: Format) -> wgpu::TextureFormat {
         Format::Rg8 => wgpu::TextureFormat::Rg8Unorm,
         Format::Rgba32Float => wgpu::TextureFormat::Rgba32Float,
         Format::Depth32 => wgpu::TextureFormat::Depth32Float,
+        Format::Compressed(BlockFormat::Bc1) => wgpu::TextureFormat::Bc1RgbaUnorm,
+        Format::Compressed(BlockFormat::Bc2) => wgpu::TextureFormat::Bc2RgbaUnorm,
+        Format::Compressed(BlockFormat::Bc3) => wgpu::TextureFormat::Bc3RgbaUnorm,
     }
 }
 

@@ -92,7 +92,8 @@ impl<const LAYERS: usize, const GENERAL: bool> Shader for Terrain<'_, LAYERS, GE
                         light = at.primary.extend(1.0);
                     }
                 }
-                filters[layer].sample(uv) * light
+                let texel = filters[layer].sample(uv) * light;
+                if chunk.matte >> layer & 1 == 1 { texel.with_w(0.0) } else { texel }
             };
             let map = self.sample_map(slot, at.uv);
             let weights = [1.0, map.x, map.y, map.z];

@@ -28,7 +28,7 @@ pub struct Inspector {
 }
 
 pub fn renderer() -> Renderer<Inspector> {
-    with_limits(Limits { image_side: 8192, buffer_bytes: 1 << 27 })
+    with_limits(Limits { image_side: 8192, buffer_bytes: 1 << 27, block_compression: true })
 }
 
 pub fn with_limits(limits: Limits) -> Renderer<Inspector> {

@@ -15,6 +15,7 @@ struct ChunkRecord {
     unlit: u32,
     scroll: u32,
     sizes: u32,
+    matte: u32,
 }
 
 @group(0) @binding(4) var<storage> vertices: array<TerrainVertex>;

@@ -24,7 +24,7 @@ struct Varyings {
     @location(1) primary: vec3f,
     // Of a white sun. The colour is at most 1, so it can be multiplied in after the clamp.
     @location(2) sheen: f32,
-    // The slot of its map in the low half, and the sizes of its layers in the high: each varying costs.
+    // The chunk's `map` in bits 0 to 11, `matte` in 12 to 15 and `sizes` in the rest: each varying costs.
     @location(3) @interpolate(flat) surface: u32,
     @location(4) @interpolate(flat) chunk: u32,
 }
@@ -43,14 +43,14 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         terrain_vertex_uv(index),
         light_primary(environment.sun, normal, points),
         light_sheen(white_sun, normal, to_eye(position), LIGHT_SHININESS).x,
-        chunk.map | (chunk.sizes << 16u),
+        chunk.map | (chunk.matte << 12u) | (chunk.sizes << 16u),
         instance,
     );
 }
 
 // `steps` are those of the layers' coordinates, to the right and downwards.
 @diagnostic(off, derivative_uniformity)
-fn sample_layer(image: texture_2d<f32>, layer: u32, in: Varyings, steps: mat2x2f) -> vec4f {
+fn filter_layer(image: texture_2d<f32>, layer: u32, in: Varyings, steps: mat2x2f) -> vec4f {
     var uv = in.uv * camera.tiling;
     if ANISOTROPIC {
         return textureSampleBias(image, layer_sampler, uv, camera.mip_bias);
@@ -68,6 +68,15 @@ fn sample_layer(image: texture_2d<f32>, layer: u32, in: Varyings, steps: mat2x2f
     }
     let biased = steps * exp2(camera.mip_bias);
     return textureSampleGrad(image, layer_sampler, uv, biased[0], biased[1]) * light;
+}
+
+// A layer's colour, and its sheen mask in alpha. A BC1 image cannot hold a mask of 0, so the chunk
+// says which layers are matte.
+@diagnostic(off, derivative_uniformity)
+fn sample_layer(image: texture_2d<f32>, layer: u32, in: Varyings, steps: mat2x2f) -> vec4f {
+    let texel = filter_layer(image, layer, in, steps);
+    let is_matte = (in.surface & (1u << (12u + layer))) != 0u;
+    return vec4(texel.rgb, select(texel.a, 0.0, is_matte));
 }
 
 // The high and the low nibbles of four gathered bytes, each mixed by `shares`.

@@ -55,8 +55,9 @@ fn refusal(backend: &mut dyn Backend, record: impl FnOnce(&mut Recorder)) -> u64
 fn a_frame_past_the_devices_own_limits_is_refused_and_the_backend_goes_on() {
     let (scene, _) = scenes::glade();
     for backend in backends(&Programs::default()) {
-        let Limits { image_side, buffer_bytes } = backend.adapter().limits;
-        let boundless = Limits { image_side: u32::MAX, buffer_bytes: u64::MAX };
+        let Limits { image_side, buffer_bytes, .. } = backend.adapter().limits;
+        let boundless =
+            Limits { image_side: u32::MAX, buffer_bytes: u64::MAX, block_compression: true };
         let mut backend = Misreporting::new(backend, boundless);
 
         let too_long = (buffer_bytes + 1).next_multiple_of(4);
@@ -78,8 +79,8 @@ fn limits_too_small_for_any_frame_are_an_error() {
     let (scene, _) = scenes::glade();
     for backend in backends(&Programs::default()) {
         let mut backend: Box<dyn Backend> = backend;
-        for buffer_bytes in [0, 3, 256, 4096, 65537] {
-            let limits = Limits { image_side: 8192, buffer_bytes };
+        for buffer_bytes in [0, 3, 256, 1023] {
+            let limits = Limits { image_side: 8192, buffer_bytes, block_compression: false };
             let mut renderer = Renderer::new(Misreporting::new(backend, limits));
             let drawn = renderer.render(&scene, &scenes::view(1, 1));
             assert!(matches!(drawn, Err(Error::Limit { .. })), "{buffer_bytes}: {drawn:?}");
