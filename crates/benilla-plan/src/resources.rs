@@ -101,7 +101,7 @@ impl DeviceResources {
 
     /// Checks that the device can take all that has been asked of it.
     pub fn check(&self) -> Result<(), Error> {
-        let Limits { image_side, buffer_bytes } = self.limits;
+        let Limits { image_side, buffer_bytes, .. } = self.limits;
         check::limit("pixels along a texture", self.widest.into(), image_side.into())?;
         let largest = self.vertices.size().max(self.indices.size());
         check::limit("bytes of meshes", largest, buffer_bytes)

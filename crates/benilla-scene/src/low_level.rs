@@ -16,5 +16,6 @@ pub use crate::scene::{Scene, Tables};
 pub use crate::shared::{Shared, WeakShared};
 pub use crate::slots::{SceneObject, Slots};
 pub use crate::terrain::Terrain;
-pub use crate::texture::Levels;
+pub use crate::texture::TextureData;
+pub use crate::texture_blocks::TextureBlocks;
 pub use crate::tile::{ChunkRevisions, ChunkSummary, WeldedChunk};

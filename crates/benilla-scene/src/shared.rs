@@ -5,36 +5,53 @@ use std::sync::{Arc, Weak};
 
 use benilla_frame::unique;
 
-/// A value under a number of its own. Clones are the same value, and are equal.
+/// A reference-counted value with an id that no other value has.
+///
+/// Clones share the value and its id, and are equal.
+///
+/// ```
+/// use benilla_scene::low_level::Shared;
+///
+/// let mesh = Shared::new([1, 2, 3]);
+/// let weak = mesh.watch();
+/// assert_eq!(mesh.clone().id(), mesh.id());
+/// drop(mesh);
+/// assert!(!weak.is_alive());
+/// ```
 #[derive(Debug)]
 pub struct Shared<T> {
     id: u64,
     value: Arc<T>,
 }
 
-/// Tells whether a [`Shared`] value still has an owner.
+/// A weak reference that tells whether a [`Shared`] value still has an owner.
 #[derive(Debug)]
 pub struct WeakShared(Weak<dyn Any + Send + Sync>);
 
 impl WeakShared {
+    /// Whether any clone of the shared value still exists.
     pub fn is_alive(&self) -> bool {
         self.0.strong_count() > 0
     }
 }
 
 impl<T: Send + Sync + 'static> Shared<T> {
+    /// Shares `value` under a new id.
     pub fn new(value: T) -> Self {
         Self { id: unique(), value: Arc::new(value) }
     }
 
+    /// The number that this value's clones have, and no other value.
     pub fn id(&self) -> u64 {
         self.id
     }
 
+    /// A weak reference, by which a cache learns that the value is gone.
     pub fn watch(&self) -> WeakShared {
         WeakShared(Arc::<T>::downgrade(&self.value))
     }
 
+    /// Whether another clone of this value exists.
     pub fn is_shared(&self) -> bool {
         Arc::strong_count(&self.value) > 1
     }
