@@ -1,6 +1,6 @@
 //! Which files something was made from, so that a host can tell when to make it again.
 //!
-//! [`Files`] notes each lookup in the recording that is under way on its thread. Code that keeps
+//! [`Files`](crate::Files) notes each lookup in the recording that is under way on its thread. Code that keeps
 //! the result of a lookup for later must keep its [`Dependencies`] too, and `include` them at
 //! each use, as the caches of [`Assets`](crate::Assets) do.
 
@@ -9,7 +9,7 @@ use std::{cell::RefCell, collections::BTreeSet, sync::Arc};
 use rustc_hash::FxHashMap;
 use twox_hash::XxHash3_64;
 
-use crate::{Files, Name, Result, Source};
+use crate::{Name, Result, Source};
 
 /// The digest of a file that is not there.
 const ABSENT: u64 = 0;
@@ -29,7 +29,7 @@ pub enum Lookup {
     Listing,
 }
 
-/// One lookup in [`Files`], and what it found.
+/// One lookup in [`Files`](crate::Files), and what it found.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Dependency {
     /// The name that was tried, in upper case and with `\`.
@@ -63,7 +63,7 @@ pub struct Dependencies {
 #[derive(Default)]
 struct Recording {
     lookups: BTreeSet<Dependency>,
-    /// By address, so that a model with a thousand placements is merged once.
+    /// The lookups of cached values, keyed by address so that a model with a thousand placements is merged once.
     included: FxHashMap<usize, Arc<BTreeSet<Dependency>>>,
     has_errors: bool,
 }
@@ -111,18 +111,6 @@ impl Dependencies {
     }
 }
 
-impl Dependency {
-    /// Whether the lookup finds the same in `files`. It reads the file again if it was read before.
-    pub fn is_current(&self, files: &Files) -> bool {
-        let (_, again) = Dependencies::record(|| match self.lookup {
-            Lookup::Presence => drop(files.contains(&self.name)),
-            Lookup::Content => drop(files.read(&self.name)),
-            Lookup::Listing => drop(files.siblings(&self.name)),
-        });
-        again.lookups.contains(self)
-    }
-}
-
 /// Notes that the work under way goes on past an error.
 pub(crate) fn note_error() {
     with_recording(|recording| recording.has_errors = true);
@@ -156,7 +144,7 @@ fn note<T>(
     digest: impl FnOnce(&T) -> u64,
 ) -> Result<T> {
     with_recording(|recording| {
-        // One spelling, whichever thread asks first.
+        // The name is folded, so that its spelling does not depend on which thread asks first.
         let folded: Vec<u8> = name.folded().collect();
         let digest = found.as_ref().map_or(FAILED, digest);
         recording.lookups.insert(Dependency { name: folded[..].into(), lookup, digest });

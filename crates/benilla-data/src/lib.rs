@@ -35,7 +35,9 @@ pub use assets::Assets;
 pub use dependencies::{Dependencies, Dependency, Lookup};
 pub use error::{Error, Result};
 pub use facts::describe;
-pub use files::{Files, Source};
+pub use files::{
+    DiskStorage, EntryKind, Files, MemoryStorage, Source, Storage, StorageEntry, StorageFile,
+};
 pub use maps::{MapEntry, maps};
 pub use name::{Name, printable};
 pub use report::{Feature, Report, Warning};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::folder::Entry;
+use super::folder::FileNode;
 use crate::{Result, Warning, name::printable};
 
 /// The archives below the patches, from highest priority to lowest.
@@ -20,27 +20,36 @@ const UNUSED_ARCHIVES: [&str; 2] = ["base.mpq", "backup.mpq"];
 const NAMES_SHOWN: usize = 6;
 
 /// The archives that the game would open, from highest priority to lowest.
-pub(super) fn archives_in(folder: &Entry) -> Result<Vec<PathBuf>> {
+pub(super) fn archives_in(folder: &FileNode) -> Result<Vec<PathBuf>> {
     let listing = folder.listing()?;
-    let stems = listing.keys().filter_map(|name| name.strip_suffix(".mpq"));
-    let is_patch =
-        |stem: &&str| stem.strip_prefix("patch-").is_some_and(|n| n.chars().count() == 1);
-    let mut patches: Vec<_> = stems.filter(is_patch).collect();
+    let mut patches = Vec::new();
+    for stem in listing.keys().filter_map(|name| name.strip_suffix(".mpq")) {
+        if stem.strip_prefix("patch-").is_some_and(|suffix| suffix.chars().count() == 1) {
+            patches.push(stem);
+        }
+    }
     patches.sort_by(|a, b| b.cmp(a));
-    let order = ["speech2"].into_iter().chain(patches).chain(["patch"]).chain(BASE_ARCHIVES);
-    let entries = order.filter_map(|stem| listing.get(&format!("{stem}.mpq"))).flatten();
-    // Mod tools also unpack into a folder with an archive's name, which is not an archive.
-    Ok(entries.map(|entry| entry.path.clone()).filter(|path| !path.is_dir()).collect())
+
+    let mut archives = Vec::new();
+    for stem in [&["speech2"][..], &patches, &["patch"], &BASE_ARCHIVES].concat() {
+        for entry in listing.get(&format!("{stem}.mpq")).into_iter().flatten() {
+            // Mod tools also unpack into a folder with an archive's name.
+            if !entry.is_folder() {
+                archives.push(entry.path.clone());
+            }
+        }
+    }
+    Ok(archives)
 }
 
 /// Whether a folder has an archive of the game itself, and not only patches.
-pub(super) fn has_base_archive(folder: &Entry) -> Result<bool> {
+pub(super) fn has_base_archive(folder: &FileNode) -> Result<bool> {
     let listing = folder.listing()?;
     Ok(BASE_ARCHIVES.iter().any(|stem| listing.contains_key(&format!("{stem}.mpq"))))
 }
 
 /// A warning about the archives in `folder` that are not among those `opened`, if there are any.
-pub(super) fn unread_archives(folder: &Entry, opened: &[PathBuf]) -> Result<Option<Warning>> {
+pub(super) fn unread_archives(folder: &FileNode, opened: &[PathBuf]) -> Result<Option<Warning>> {
     let mut unread = Vec::new();
     let mut is_later_client = false;
     for (name, entries) in folder.listing()? {
@@ -52,7 +61,7 @@ pub(super) fn unread_archives(folder: &Entry, opened: &[PathBuf]) -> Result<Opti
         if !name.ends_with(".mpq") || UNUSED_ARCHIVES.contains(&name.as_str()) {
             continue;
         }
-        for entry in entries.iter().filter(|it| it.path.is_file() && !opened.contains(&it.path)) {
+        for entry in entries.iter().filter(|it| it.is_file() && !opened.contains(&it.path)) {
             unread.push(entry);
             is_later_client |= LATER_ARCHIVES.iter().any(|start| name.starts_with(start));
         }
@@ -70,7 +79,7 @@ pub(super) fn unread_archives(folder: &Entry, opened: &[PathBuf]) -> Result<Opti
 }
 
 /// The first few names in order, and how many more there are.
-pub(super) fn some_names<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
+pub(super) fn some_names<'a>(entries: impl IntoIterator<Item = &'a FileNode>) -> String {
     let names = entries.into_iter().filter_map(|entry| entry.path.file_name());
     let mut names: Vec<_> = names.map(|name| printable(name.display())).collect();
     names.sort();

@@ -17,14 +17,16 @@ impl PackedTextures {
     /// The game reads no list file, so a damaged one counts as absent.
     pub fn read(archives: &[Arc<Archive>]) -> Self {
         let mut textures = Self::default();
-        let mut room = MOST_TEXTURES;
+        let mut names_left = MOST_TEXTURES;
         for archive in archives {
             let Ok(Some(list)) = archive.read("(listfile)") else { continue };
             let lines = list.bytes().split(|byte| b"\r\n;".contains(byte));
             let names = lines.filter(|line| (1..=limits::NAME_BYTES).contains(&line.len()));
-            for name in names.map(Name::from).filter(|name| name.has_extension("blp")).take(room) {
+            for name in
+                names.map(Name::from).filter(|name| name.has_extension("blp")).take(names_left)
+            {
                 textures.0.entry(folder_of(&name)).or_default().insert(name.base());
-                room -= 1;
+                names_left -= 1;
             }
         }
         textures

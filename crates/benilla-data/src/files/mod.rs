@@ -4,6 +4,7 @@ mod folder;
 mod install;
 mod list_file;
 pub(crate) mod source;
+pub(crate) mod storage;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -11,13 +12,14 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use folder::Entry;
+use folder::FileNode;
 use install::archives_in;
 use list_file::PackedTextures;
 pub use source::Source;
+pub use storage::{DiskStorage, EntryKind, MemoryStorage, Storage, StorageEntry, StorageFile};
 
 use crate::{
-    Error, Name, Result, Warning, dependencies,
+    Dependencies, Dependency, Error, Lookup, Name, Result, Warning, dependencies,
     formats::mpq::{Archive, Block},
     name::printable,
 };
@@ -29,55 +31,78 @@ const GAME_FILE_ENDINGS: [&str; 6] = [".blp", ".tga", ".m2", ".wmo", ".wdt", ".d
 ///
 /// The default holds no files. A folder is listed when it is first searched, so a file that is
 /// added afterwards is seen only by a new `Files`.
+///
+/// ```
+/// let files = benilla_data::Files::default().with(r"Tileset\Grass.blp", *b"BLP2");
+/// assert!(files.contains("tileset/grass.blp")?);
+/// assert!(files.read("tileset/rock.blp")?.is_none());
+/// # Ok::<(), benilla_data::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     memory: BTreeMap<Name, Arc<[u8]>>,
-    beside: Option<Arc<Entry>>,
-    loose: Vec<Arc<Entry>>,
+    /// The folder of a lone file, which overrides `loose`.
+    beside: Option<Arc<FileNode>>,
+    loose: Vec<Arc<FileNode>>,
     archives: Vec<Arc<Archive>>,
     /// The name of the folder `beside`.
     lone_folder: Option<Name>,
     /// The folders above `beside`, nearest first. Any may be the root of an extracted tree.
-    above: Vec<Arc<Entry>>,
+    above: Vec<Arc<FileNode>>,
     packed_textures: Arc<OnceLock<PackedTextures>>,
     warnings: Vec<Warning>,
 }
 
 enum Location<'a> {
     Memory(&'a [u8]),
-    Disk(&'a Path),
+    Loose(&'a FileNode),
     Archive(&'a Archive, Block),
 }
 
 impl Files {
-    /// Opens a `Data` folder, the game folder above one, or a folder of loose files.
+    /// Opens a `Data` folder on disk, the game folder above one, or a folder of loose files.
     ///
     /// # Errors
     ///
-    /// If the folder cannot be listed, or one of its archives is damaged.
+    /// [`Error::NotAFolder`] for a file, and otherwise as [`open_in`](Self::open_in).
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        let given = Entry::new(folder.as_ref());
-        if given.path.is_file() {
-            return Err(Error::NotAFolder { path: printable(given.path.display()) });
+        let folder = folder.as_ref();
+        if folder.is_file() {
+            return Err(Error::NotAFolder { path: printable(folder.display()) });
         }
+        Self::open_in(DiskStorage, folder)
+    }
+
+    /// Opens a `Data` folder, a game folder or a folder of loose files in any [`Storage`].
+    ///
+    /// Of each archive, only the header and the two tables are read.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if the folder cannot be listed or an archive cannot be read, and
+    /// [`Error::Damaged`], [`Error::Unsupported`] or [`Error::Limit`] for an unusable archive.
+    pub fn open_in(storage: impl Storage + 'static, folder: impl AsRef<Path>) -> Result<Self> {
+        let storage: Arc<dyn Storage> = Arc::new(storage);
+        let given = FileNode::root(storage.clone(), folder.as_ref());
         let mut files = Self::default();
         let mut archives = Vec::new();
         if !install::has_base_archive(&given)? {
-            for data in given.find(&[b"data"])?.into_iter().filter(|data| data.path.is_dir()) {
-                archives.extend(archives_in(data)?);
-                files.loose.push(Arc::new(Entry::new(&data.path)));
+            for data in given.find(&[b"data"])?.into_iter().filter(|data| data.is_folder()) {
+                let data = FileNode::root(storage.clone(), &data.path);
+                archives.extend(archives_in(&data)?);
+                files.loose.push(data);
             }
         }
         // As in the game, a patch that lies beside `Data` is not read.
         if archives.is_empty() {
             archives = archives_in(&given)?;
         }
-        files.loose.push(Arc::new(given));
+        files.loose.push(given);
         for folder in &files.loose {
             files.warnings.extend(install::unread_archives(folder, &archives)?);
         }
         for path in archives {
-            files.archives.push(Arc::new(Archive::open(path)?));
+            files.archives.push(Arc::new(Archive::open_in(&*storage, &path)?));
         }
         Ok(files)
     }
@@ -96,7 +121,7 @@ impl Files {
         format!("{self} (which holds {})", install::some_names(listing.values().flatten()))
     }
 
-    /// These files, overridden by whatever lies in the folder of `file`. There, `A\B\c.blp` may
+    /// These files, overridden by whatever lies on disk in the folder of `file`. There, `A\B\c.blp` may
     /// also be `B/c.blp` or `c.blp`.
     ///
     /// A game file that is found nowhere else is looked for as `A/B/c.blp` in each folder above
@@ -106,15 +131,16 @@ impl Files {
         let folder = folder.unwrap_or(Path::new("."));
         let absolute = folder.canonicalize().unwrap_or_default();
         let above = absolute.ancestors().skip(1).filter(|folder| folder.parent().is_some());
+        let on_disk = |folder: &Path| FileNode::root(Arc::new(DiskStorage), folder);
         Self {
-            beside: Some(Arc::new(Entry::new(folder))),
+            beside: Some(on_disk(folder)),
             lone_folder: absolute.file_name().map(|name| name.as_encoded_bytes().into()),
-            above: above.map(|folder| Arc::new(Entry::new(folder))).collect(),
+            above: above.map(on_disk).collect(),
             ..self.clone()
         }
     }
 
-    /// Whether the folder of a lone file is called as the one that `name` is in.
+    /// Whether the folder of a lone file has the same name as the folder that `name` is in.
     pub(crate) fn is_lone_folder_of(&self, name: &Name) -> bool {
         self.lone_folder.is_some() && self.lone_folder == name.parts().nth_back(1).map(Name::from)
     }
@@ -127,11 +153,16 @@ impl Files {
     }
 
     /// Reads a file that may be absent.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if a folder or the file cannot be read, [`Error::Damaged`] if the file cannot
+    /// be unpacked, and [`Error::Limit`] if it is too long.
     pub fn read(&self, name: impl Into<Name>) -> Result<Option<Source>> {
         let name = name.into();
         let read = |location| match location {
             Location::Memory(bytes) => Ok(Source::new(&name, bytes.to_vec())),
-            Location::Disk(path) => Source::from_disk(path),
+            Location::Loose(file) => file.read(),
             Location::Archive(archive, block) => archive.unpack(&name, block),
         };
         let found = self.locate(&name).and_then(|location| location.map(read).transpose());
@@ -139,12 +170,20 @@ impl Files {
     }
 
     /// Reads a file that must be there.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotFound`] if it is not, and otherwise as [`read`](Self::read).
     pub fn require(&self, name: impl Into<Name>) -> Result<Source> {
         let name = name.into();
         self.read(&name)?.ok_or_else(|| Error::NotFound { name, searched: self.summary() })
     }
 
     /// Whether a file is there, without reading it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if a folder on the way to it cannot be listed.
     pub fn contains(&self, name: impl Into<Name>) -> Result<bool> {
         let name = name.into();
         dependencies::note_presence(&name, self.locate(&name).map(|location| location.is_some()))
@@ -161,7 +200,7 @@ impl Files {
         let mut siblings = BTreeSet::new();
         for (root, parts) in self.loose_places(&parts) {
             let folders = root.find(parts.split_last().map_or(&[], |(_, folder)| folder))?;
-            for folder in folders.into_iter().filter(|folder| folder.path.is_dir()) {
+            for folder in folders.into_iter().filter(|folder| folder.is_folder()) {
                 let entries = folder.listing()?.values().flatten();
                 let names = entries.filter_map(|entry| entry.path.file_name());
                 siblings.extend(names.map(|name| name.as_encoded_bytes().into()));
@@ -178,7 +217,7 @@ impl Files {
     fn loose_places<'p>(
         &self,
         parts: &'p [&[u8]],
-    ) -> impl Iterator<Item = (&Entry, &'p [&'p [u8]])> {
+    ) -> impl Iterator<Item = (&FileNode, &'p [&'p [u8]])> {
         let tails = (0..parts.len()).map(|skip| &parts[skip..]);
         let beside = tails.filter_map(|tail| Some((self.beside.as_deref()?, tail)));
         beside.chain(self.loose.iter().map(move |folder| (&**folder, parts)))
@@ -190,21 +229,23 @@ impl Files {
         }
         let parts: Vec<_> = name.parts().collect();
         for (folder, parts) in self.loose_places(&parts) {
-            if let Some(path) = folder.find_file(parts)? {
-                return Ok(Some(Location::Disk(path)));
+            if let Some(file) = folder.find_file(parts)? {
+                return Ok(Some(Location::Loose(file)));
             }
         }
         let first = self.archives.iter().find_map(|archive| Some((archive, archive.find(name)?)));
         Ok(match first {
             Some((_, block)) if block.is_deletion() => None,
             Some((archive, block)) => Some(Location::Archive(archive, block)),
-            None => self.find_above(&parts).map(Location::Disk),
+            None => self.find_above(&parts).map(Location::Loose),
         })
     }
 
+    /// Looks in the folders above a lone file.
+    ///
     /// Nobody named these folders as game data, so only a game file with its whole path counts,
     /// and a folder that cannot be listed is passed over.
-    fn find_above(&self, parts: &[&[u8]]) -> Option<&Path> {
+    fn find_above(&self, parts: &[&[u8]]) -> Option<&FileNode> {
         let [_, .., file] = parts else { return None };
         let file = file.to_ascii_lowercase();
         if !GAME_FILE_ENDINGS.iter().any(|ending| file.ends_with(ending.as_bytes())) {
@@ -214,7 +255,19 @@ impl Files {
     }
 }
 
-/// The folders that are searched.
+impl Dependency {
+    /// Whether the lookup finds the same in `files`. It reads the file again if it was read before.
+    pub fn is_current(&self, files: &Files) -> bool {
+        let (_, repeated) = Dependencies::record(|| match self.lookup {
+            Lookup::Presence => drop(files.contains(&self.name)),
+            Lookup::Content => drop(files.read(&self.name)),
+            Lookup::Listing => drop(files.siblings(&self.name)),
+        });
+        repeated.iter().any(|dependency| dependency == self)
+    }
+}
+
+/// Names the folders that are searched.
 impl std::fmt::Display for Files {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let folders = self.beside.iter().chain(self.loose.last());

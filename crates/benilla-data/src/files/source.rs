@@ -1,10 +1,14 @@
 //! One file in memory.
 
-use std::{fs, io, path::Path};
+use std::{
+    io::{Read, SeekFrom},
+    path::Path,
+};
 
+use super::storage::{DiskStorage, Storage, StorageFile};
 use crate::{Error, Result, limits, name::printable};
 
-/// The bytes of a file, and the origin that errors about it give.
+/// The bytes of one file, and its origin, by which errors name it.
 #[derive(Clone)]
 pub struct Source {
     origin: String,
@@ -12,25 +16,36 @@ pub struct Source {
 }
 
 impl Source {
-    /// Bytes that the caller already has.
+    /// Wraps bytes that the caller already has.
     pub fn new(origin: impl std::fmt::Display, bytes: Vec<u8>) -> Self {
         Self { origin: printable(origin), bytes }
     }
 
-    /// Reads a file on disk.
+    /// Reads a whole file from disk.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if it is not a plain file or cannot be read, and [`Error::Limit`] if it is
+    /// longer than [`limits::FILE_BYTES`].
     pub fn from_disk(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let origin = printable(path.display());
-        Error::limit(&origin, "bytes", length(path)?, limits::FILE_BYTES)?;
-        Ok(Self { origin, bytes: fs::read(path).map_err(Error::io(path))? })
+        Self::from_storage(&DiskStorage, path.as_ref())
     }
 
-    /// A path on disk, or a name and the archive that holds it.
+    pub(crate) fn from_storage(storage: &dyn Storage, path: &Path) -> Result<Self> {
+        let origin = printable(path.display());
+        let (file, length) = open(storage, path)?;
+        let capacity = Error::limit(&origin, "bytes", length, limits::FILE_BYTES)?;
+        let mut bytes = Vec::with_capacity(capacity);
+        file.take(length).read_to_end(&mut bytes).map_err(Error::io(path))?;
+        Ok(Self { origin, bytes })
+    }
+
+    /// Where the file came from: a path, or a name and the archive that holds it.
     pub fn origin(&self) -> &str {
         &self.origin
     }
 
-    /// The whole content.
+    /// The whole content of the file.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -42,10 +57,16 @@ impl std::fmt::Debug for Source {
     }
 }
 
-/// The length of a plain file. A pipe or a device might never end, so it is refused.
+/// Opens a file at its start, and returns it with its length.
+pub(crate) fn open(storage: &dyn Storage, path: &Path) -> Result<(Box<dyn StorageFile>, u64)> {
+    let mut file = storage.open(path).map_err(Error::io(path))?;
+    let length = file.seek(SeekFrom::End(0)).map_err(Error::io(path))?;
+    file.rewind().map_err(Error::io(path))?;
+    Ok((file, length))
+}
+
+/// The length of a plain file on disk.
 pub(crate) fn length(path: &Path) -> Result<u64> {
-    let plain = |metadata: fs::Metadata| {
-        metadata.is_file().then_some(metadata.len()).ok_or(io::Error::other("not a plain file"))
-    };
-    fs::metadata(path).and_then(plain).map_err(Error::io(path))
+    let (_, length) = open(&DiskStorage, path)?;
+    Ok(length)
 }

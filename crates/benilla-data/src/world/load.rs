@@ -19,7 +19,7 @@ use crate::{
 
 /// A doodad or a WMO as one file lists it.
 #[derive(Debug)]
-pub(crate) struct Object {
+pub(crate) struct MapObject {
     pub placement: Placement,
     pub parts: Vec<Part>,
     /// The file that lists it.
@@ -31,7 +31,7 @@ pub(crate) struct Object {
 pub(crate) struct Loaded {
     pub tile: Tile,
     /// In the order of their ids, each once.
-    pub objects: Vec<Arc<Object>>,
+    pub objects: Vec<Arc<MapObject>>,
     pub frames: Frames,
 }
 
@@ -81,7 +81,7 @@ impl Loaded {
         let load = |placement| {
             let parts = object::parts(assets, &placement);
             budget.spend(&origin, parts.iter().map(Part::count).sum())?;
-            Ok(Arc::new(Object { placement, parts, origin: origin.clone() }))
+            Ok(Arc::new(MapObject { placement, parts, origin: origin.clone() }))
         };
         let objects: Vec<_> = placements.into_iter().map(load).collect::<Result<_>>()?;
 

@@ -1,8 +1,8 @@
 //! A map in a scene.
 
-mod edits;
 pub(crate) mod load;
 mod loader;
+mod map;
 mod objects;
 mod prefetch;
 mod reach;
@@ -17,21 +17,22 @@ use benilla_math::grid::TileId;
 use benilla_scene::low_level::Scene;
 use benilla_scene::{Bounds, Camera, Size, Tile};
 use glam::Vec2;
-use load::{Frames, Loaded, Object};
-use loader::{Job, Loader};
+use load::{Frames, Loaded, MapObject};
+use loader::{Loader, LoaderJob};
+use map::MapReader;
 use objects::Objects;
 use prefetch::Prefetch;
 use rayon::prelude::*;
 
 use crate::{
-    Assets, Dependencies, Error, Files, MapEntry, Report, Result, Subject, Warning,
+    Assets, Dependencies, Error, Files, MapEntry, Report, Result, Subject,
     assets::lock,
-    formats::{adt::Adt, wdl, wdt::Wdt},
+    formats::{wdl, wdt::Wdt},
     limits, object,
 };
 
 /// Tiles that a stream has asked for at once. Few, so that it follows a camera that turns back.
-const STREAM_DEPTH: usize = 2;
+const PENDING_TILES: usize = 2;
 /// Doodads, lights and buildings that one call of [`World::stream`] adds or removes.
 const STREAM_STEPS: usize = 128;
 /// How much farther than its radius a stream keeps tiles, so that none flickers in and out.
@@ -42,67 +43,60 @@ const STREAM_SLACK: f32 = 100.0;
 /// The scene depends on which tiles are in it, and not on the order in which they came. A tile
 /// that cannot be loaded is named once in a report, and the others go on. Pass the same scene to
 /// every call.
+///
+/// The host may change the ground, a doodad, a building or a light through the [`Scene`]. The tile
+/// that it belongs to then stays in the scene, wherever loading or streaming goes, and handles to
+/// the edited object stay valid, until the tile is [released](Self::release).
+///
+/// ```no_run
+/// # fn main() -> benilla_data::Result<()> {
+/// # let mut scene = Default::default();
+/// use benilla_data::{Files, World};
+///
+/// let mut world = World::open(&Files::open("WoW/Data")?, "Azeroth", &mut scene)?;
+/// // Once a frame:
+/// let report = world.stream(&mut scene, glam::vec2(-8950.0, -132.0), 777.0);
+/// # Ok(()) }
+/// ```
 #[derive(Debug)]
 pub struct World {
-    map: Arc<Map>,
+    map: Arc<MapReader>,
     /// The one WMO of a map that has no terrain.
     building: Option<Subject>,
     horizon: Vec<TileId>,
-    resident: BTreeMap<TileId, Resident>,
+    resident: BTreeMap<TileId, ResidentTile>,
     failed: BTreeMap<TileId, Error>,
     prefetched: BTreeMap<TileId, Arc<Prefetch>>,
     objects: Objects,
     loader: Option<Loader>,
     /// Whether a stream has unloaded tiles since it last let go of their textures and models.
-    untrimmed: bool,
+    needs_trim: bool,
     streaming: bool,
+    uses_threads: bool,
 }
 
 /// A tile that is in the scene.
 #[derive(Debug)]
-struct Resident {
+struct ResidentTile {
     /// The [revision](Tile::revision) of its ground as the file has it.
     revision: u64,
-    objects: Vec<Arc<Object>>,
-}
-
-/// What the loading threads share.
-#[derive(Debug)]
-struct Map {
-    entry: MapEntry,
-    wdt: Wdt,
-    assets: Assets,
-    /// What each tile was last loaded from.
-    dependencies: Mutex<BTreeMap<TileId, Dependencies>>,
-}
-
-impl Map {
-    fn load(&self, id: TileId) -> Result<Loaded> {
-        let (loaded, dependencies) = Dependencies::record(|| self.read(id));
-        lock(&self.dependencies).insert(id, dependencies);
-        loaded
-    }
-
-    fn read(&self, id: TileId) -> Result<Loaded> {
-        let name = self.entry.tile_file(id);
-        let source = self.assets.files().require(&name)?;
-        let adt = Adt::parse(&source)?;
-        if adt.place().ok() != Some(id) {
-            self.assets.warn(Warning::MovedTile(name));
-        }
-        Loaded::new(&self.assets, source.origin(), adt, id, Some(self.wdt.alpha))
-    }
+    objects: Vec<Arc<MapObject>>,
 }
 
 impl World {
     /// Opens a map by its directory's name, in any case, or by its id.
     ///
     /// The scene gets the map's daylight and horizon, and no tiles yet. A map that is one WMO is
-    /// loaded whole. What there is to say about these comes with the first report.
+    /// loaded whole. Warnings about these come with the first report.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownMap`] if there is no such map, and any error from reading its WDT.
     pub fn open(files: &Files, map: &str, scene: &mut Scene) -> Result<Self> {
         let entry = MapEntry::find(files, map)?;
         let source = files.require(entry.file(".wdt"))?;
-        let (wdt, assets) = (Wdt::parse(&source)?, Assets::new(files));
+        let wdt = Wdt::parse(&source)?;
+        let assets = Assets::new(files);
 
         let mut building = None;
         if let Some(placement) = &wdt.wmo {
@@ -111,11 +105,13 @@ impl World {
             building = Some(Subject::of_parts(scene, &assets, source.origin(), &parts));
         }
         let horizon = assets.read(&entry.file(".wdl"), wdl::parse).unwrap_or_default();
-        horizon.iter().for_each(|(id, tile)| scene.set_horizon(*id, Some(tile)));
+        for (id, tile) in &horizon {
+            scene.set_horizon(*id, Some(tile));
+        }
         sky::load(scene, &assets, entry.id);
 
         Ok(Self {
-            map: Arc::new(Map { entry, wdt, assets, dependencies: Mutex::default() }),
+            map: Arc::new(MapReader { entry, wdt, assets, dependencies: Mutex::default() }),
             building,
             horizon: horizon.into_iter().map(|(id, _)| id).collect(),
             resident: BTreeMap::new(),
@@ -123,12 +119,26 @@ impl World {
             prefetched: BTreeMap::new(),
             objects: Objects::default(),
             loader: None,
-            untrimmed: false,
+            needs_trim: false,
             streaming: false,
+            uses_threads: !cfg!(target_family = "wasm"),
         })
     }
 
-    /// Which map it is.
+    /// Makes the world do all its work inside the calls to it, as it always does in WebAssembly.
+    ///
+    /// [`load`](Self::load) then reads one tile after another, [`stream`](Self::stream) reads at
+    /// most one tile a call, and [`prefetch`](Self::prefetch) leaves the work to `load`. The scene
+    /// comes out the same.
+    #[must_use]
+    pub fn without_threads(mut self) -> Self {
+        self.uses_threads = false;
+        self.loader = None;
+        self.prefetched.clear();
+        self
+    }
+
+    /// The name and id of the map.
     pub fn map(&self) -> &MapEntry {
         &self.map.entry
     }
@@ -162,7 +172,7 @@ impl World {
         lock(&self.map.dependencies).get(&tile).cloned()
     }
 
-    /// Its cache, for a host that places models of its own.
+    /// The cache of textures and models, for a host that places models of its own.
     pub fn assets(&self) -> &Assets {
         &self.map.assets
     }
@@ -172,21 +182,15 @@ impl World {
     /// [edited](Self::edited_tiles) tile stays until it is [released](Self::release).
     pub fn load(&mut self, scene: &mut Scene, tiles: impl IntoIterator<Item = TileId>) -> Report {
         let map = Arc::clone(&self.map);
-        let wanted = self.existing(tiles);
-        if self.has_room(wanted.len()) {
-            let stale: Vec<_> =
-                self.resident.keys().filter(|t| !wanted.contains(t)).copied().collect();
-            for tile in stale {
-                if !self.is_edited(scene, tile) {
+        let wanted = self.tiles_on_map(tiles);
+        if self.check_tile_limit(wanted.len()) {
+            let resident: Vec<TileId> = self.resident.keys().copied().collect();
+            for tile in resident {
+                if !wanted.contains(&tile) && !self.is_edited(scene, tile) {
                     drop(self.unload(scene, tile));
                 }
             }
-            let missing = wanted.into_iter().filter(|&tile| self.lacks(tile)).collect::<Vec<_>>();
-            let mut slot = |tile| (tile, self.prefetched.remove(&tile).unwrap_or_default());
-            let slots: Vec<_> = missing.into_iter().map(&mut slot).collect();
-            let slots = slots.into_par_iter().with_max_len(1);
-            let loaded = slots.map(|(tile, slot)| (tile, slot.take(&map, tile)));
-            for (tile, result) in loaded.collect::<Vec<_>>() {
+            for (tile, result) in self.read_missing(wanted) {
                 self.insert(scene, tile, result);
             }
             self.objects.settle_in_order(scene, &map.assets);
@@ -199,8 +203,11 @@ impl World {
     /// Starts on these tiles in the background, for a later [`load`](Self::load) to find ready.
     /// Those of an earlier call that are not among them are dropped.
     pub fn prefetch(&mut self, tiles: impl IntoIterator<Item = TileId>) {
-        let mut wanted = self.existing(tiles);
-        wanted.retain(|&tile| self.lacks(tile));
+        if !self.uses_threads {
+            return;
+        }
+        let mut wanted = self.tiles_on_map(tiles);
+        wanted.retain(|&tile| self.needs_loading(tile));
         self.prefetched.retain(|tile, _| wanted.contains(tile));
         for tile in wanted.into_iter().take(limits::RESIDENT_TILES) {
             self.prefetched.entry(tile).or_insert_with(|| Prefetch::start(self.map.clone(), tile));
@@ -225,10 +232,11 @@ impl World {
     /// nearest first. Call it once a frame.
     ///
     /// Files are read, and memory is freed, on a thread of its own. A call never waits: it adds
-    /// or removes at most one tile and 128 doodads.
+    /// or removes at most one tile and 128 doodads. [Without threads](Self::without_threads), a
+    /// call that adds a tile also reads it.
     pub fn stream(&mut self, scene: &mut Scene, point: Vec2, radius: f32) -> Report {
         let map = Arc::clone(&self.map);
-        let loader = self.loader.take().or_else(|| map.assets.keep(Loader::start(map.clone())));
+        let loader = self.loader.take().or_else(|| self.start_loader());
         let Some(mut loader) = loader else { return map.assets.report() };
         let distance = |tile: TileId| reach::distance(tile, point);
         let is_stale = |tile: TileId| distance(tile) > radius + STREAM_SLACK;
@@ -237,13 +245,13 @@ impl World {
         let stale = stale.into_iter().find(|&tile| !self.is_edited(scene, tile));
         if let Some(tile) = stale {
             let (tile, objects) = self.unload(scene, tile);
-            loader.send(Job::Free(tile, objects));
-            self.untrimmed = true;
+            loader.send(LoaderJob::Free(tile, objects));
+            self.needs_trim = true;
         } else if let Some((tile, result)) = loader.take() {
             match result {
-                Ok(loaded) if is_stale(tile) || !self.lacks(tile) => {
-                    loader.send(Job::Free(Some(loaded.tile), loaded.objects));
-                    self.untrimmed = true;
+                Ok(loaded) if is_stale(tile) || !self.needs_loading(tile) => {
+                    loader.send(LoaderJob::Free(Some(loaded.tile), loaded.objects));
+                    self.needs_trim = true;
                 }
                 result => self.insert(scene, tile, result),
             }
@@ -251,22 +259,15 @@ impl World {
             self.objects.settle(scene, &map.assets, STREAM_STEPS);
         }
 
-        while loader.pending.len() < STREAM_DEPTH {
-            let near = map.wdt.tiles.iter().map(|&tile| (distance(tile), tile));
-            let near = near.filter(|&(distance, _)| distance <= radius);
-            let lacking =
-                near.filter(|(_, tile)| self.lacks(*tile) && !loader.pending.contains(tile));
-            match lacking.min_by(|a, b| a.0.total_cmp(&b.0)) {
-                Some((_, tile))
-                    if self.has_room(self.resident.len() + loader.pending.len() + 1) =>
-                {
-                    loader.send(Job::Load(tile));
-                }
-                _ => break,
+        while loader.pending.len() < PENDING_TILES {
+            let Some(tile) = self.nearest_missing(&loader, point, radius) else { break };
+            if !self.check_tile_limit(self.resident.len() + loader.pending.len() + 1) {
+                break;
             }
+            loader.send(LoaderJob::Load(tile));
         }
-        if self.objects.is_settled() && std::mem::take(&mut self.untrimmed) {
-            loader.send(Job::Trim);
+        if self.objects.is_settled() && std::mem::take(&mut self.needs_trim) {
+            loader.send(LoaderJob::Trim);
         }
         self.streaming =
             stale.is_some() || !loader.pending.is_empty() || !self.objects.is_settled();
@@ -285,40 +286,133 @@ impl World {
         for tile in self.edited_tiles(scene) {
             self.release(scene, tile);
         }
-        self.horizon.iter().for_each(|&id| scene.set_horizon(id, None));
-        self.building.into_iter().for_each(|building| building.remove(scene));
+        for &id in &self.horizon {
+            scene.set_horizon(id, None);
+        }
+        if let Some(building) = self.building {
+            building.remove(scene);
+        }
     }
 
-    fn existing(&self, tiles: impl IntoIterator<Item = TileId>) -> BTreeSet<TileId> {
+    /// The tiles whose ground or objects the host has changed, in map order.
+    ///
+    /// An object that several tiles list belongs to the first of them that was loaded.
+    pub fn edited_tiles(&mut self, scene: &Scene) -> BTreeSet<TileId> {
+        let resident: Vec<TileId> = self.resident.keys().copied().collect();
+        let mut edited: BTreeSet<_> =
+            resident.into_iter().filter(|&tile| self.is_edited(scene, tile)).collect();
+        edited.extend(self.objects.edited_tiles());
+        edited
+    }
+
+    /// Takes a tile out of the scene and forgets its edits: after saving them, or to undo them.
+    /// When the tile is next wanted, it comes back as its file has it.
+    ///
+    /// Objects that the host added are the host's, and stay.
+    pub fn release(&mut self, scene: &mut Scene, tile: TileId) {
+        if let Some(resident) = self.resident.get(&tile) {
+            self.objects.notice_edits(scene, &resident.objects);
+            drop(self.unload(scene, tile));
+        }
+        self.objects.discard_edits(scene, tile);
+        self.objects.settle(scene, &self.map.assets, usize::MAX);
+    }
+
+    /// Whether a resident tile must stay. Once it must, asking again costs little.
+    fn is_edited(&mut self, scene: &Scene, tile: TileId) -> bool {
+        let Some(resident) = self.resident.get(&tile) else { return false };
+        if scene.tile(tile).map(Tile::revision) != Some(resident.revision) {
+            return true;
+        }
+        if !self.objects.has_edits(tile) {
+            self.objects.notice_edits(scene, &resident.objects);
+        }
+        self.objects.has_edits(tile)
+    }
+
+    /// Reads those of the `wanted` tiles that the scene lacks, and returns them in map order.
+    fn read_missing(&mut self, wanted: BTreeSet<TileId>) -> Vec<(TileId, Result<Loaded>)> {
+        let mut missing = Vec::new();
+        for tile in wanted {
+            if self.needs_loading(tile) {
+                missing.push((tile, self.prefetched.remove(&tile).unwrap_or_default()));
+            }
+        }
+        let map = &self.map;
+        let read = |(tile, prefetch): (TileId, Arc<Prefetch>)| (tile, prefetch.take(map, tile));
+        if self.uses_threads {
+            missing.into_par_iter().with_max_len(1).map(read).collect()
+        } else {
+            missing.into_iter().map(read).collect()
+        }
+    }
+
+    fn start_loader(&self) -> Option<Loader> {
+        if self.uses_threads {
+            self.map.assets.keep(Loader::with_thread(self.map.clone()))
+        } else {
+            Some(Loader::without_thread(self.map.clone()))
+        }
+    }
+
+    /// The nearest tile within `radius` that is neither in the scene nor on its way.
+    fn nearest_missing(&self, loader: &Loader, point: Vec2, radius: f32) -> Option<TileId> {
+        let mut nearest: Option<(TileId, f32)> = None;
+        for &tile in self.tiles() {
+            let distance = reach::distance(tile, point);
+            let is_nearer = distance <= radius && nearest.is_none_or(|(_, best)| distance < best);
+            if is_nearer && self.needs_loading(tile) && !loader.pending.contains(&tile) {
+                nearest = Some((tile, distance));
+            }
+        }
+        nearest.map(|(tile, _)| tile)
+    }
+
+    fn tiles_on_map(&self, tiles: impl IntoIterator<Item = TileId>) -> BTreeSet<TileId> {
         tiles.into_iter().filter(|tile| self.tiles().binary_search(tile).is_ok()).collect()
     }
 
-    fn has_room(&self, tiles: usize) -> bool {
-        let (name, limit) = (&self.map.entry.name, limits::RESIDENT_TILES);
-        let check =
-            || Error::limit(&format!("map {name}"), "tiles wanted at once", tiles as u64, limit);
-        tiles <= limit || self.map.assets.keep(check()).is_some()
+    /// Whether the scene may hold this many tiles. If not, the next report says so.
+    fn check_tile_limit(&self, tiles: usize) -> bool {
+        if tiles <= limits::RESIDENT_TILES {
+            return true;
+        }
+        let map = format!("map {}", self.map.entry.name);
+        let checked =
+            Error::limit(&map, "tiles wanted at once", tiles as u64, limits::RESIDENT_TILES);
+        self.map.assets.keep(checked).is_some()
     }
 
-    fn lacks(&self, tile: TileId) -> bool {
+    fn needs_loading(&self, tile: TileId) -> bool {
         !self.resident.contains_key(&tile) && !self.failed.contains_key(&tile)
     }
 
     fn insert(&mut self, scene: &mut Scene, id: TileId, result: Result<Loaded>) {
-        let result = result.inspect_err(|error| _ = self.failed.insert(id, error.clone()));
+        if let Err(error) = &result {
+            self.failed.insert(id, error.clone());
+        }
         let Some(Loaded { tile, objects, frames }) = self.map.assets.keep(result) else { return };
         let revision = tile.revision();
-        edits::insert_under_edits(scene, tile);
+        insert_under_edits(scene, tile);
         frames.install(scene);
-        self.objects.claim(id, &objects);
-        self.resident.insert(id, Resident { revision, objects });
+        self.objects.add_tile(id, &objects);
+        self.resident.insert(id, ResidentTile { revision, objects });
     }
 
-    /// Returns what is left to free.
-    fn unload(&mut self, scene: &mut Scene, id: TileId) -> (Option<Tile>, Vec<Arc<Object>>) {
+    /// Takes a tile out of the scene, and returns the memory that is left to free.
+    fn unload(&mut self, scene: &mut Scene, id: TileId) -> (Option<Tile>, Vec<Arc<MapObject>>) {
         let objects = self.resident.remove(&id).map(|tile| tile.objects).unwrap_or_default();
-        self.objects.release(id, &objects);
+        self.objects.remove_tile(id, &objects);
         lock(&self.map.dependencies).remove(&id);
         (scene.remove_tile(id), objects)
+    }
+}
+
+/// Puts a loaded tile into the scene, under any chunks that the host has set there already.
+fn insert_under_edits(scene: &mut Scene, tile: Tile) {
+    let edited = scene.remove_tile(tile.id());
+    scene.insert_tile(tile);
+    for (id, chunk) in edited.iter().flat_map(Tile::chunks) {
+        scene.set_chunk(id, chunk.clone()).expect("the scene has taken this chunk before");
     }
 }

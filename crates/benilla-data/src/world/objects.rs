@@ -8,52 +8,55 @@ use std::{
 use benilla_math::grid::TileId;
 use benilla_scene::low_level::Scene;
 
-use super::load::Object;
+use super::load::MapObject;
 use crate::{
     Assets, Error,
     formats::placement::Key,
     object::{Added, Part},
 };
 
-/// Tiles only say what is wanted. [`settle`](Self::settle) then changes the scene, in steps as
-/// small as the caller likes. It leaves alone any object that the host has edited.
+/// Tracks which doodads and WMOs the scene should hold.
+///
+/// Adding or removing a tile only changes what is wanted. [`settle`](Self::settle) then changes the
+/// scene, in steps as small as the caller likes. It leaves alone any object that the host has edited.
 #[derive(Debug, Default)]
 pub(super) struct Objects {
-    entries: BTreeMap<Key, Entry>,
+    entries: BTreeMap<Key, ObjectState>,
     /// For each tile, the objects of other tiles that take a shadow bit from it.
-    guests: BTreeMap<TileId, BTreeSet<Key>>,
+    shadowed: BTreeMap<TileId, BTreeSet<Key>>,
+    /// The objects that may not yet be in the scene as they are wanted.
     unsettled: BTreeSet<Key>,
     /// The objects that the host has edited, by the tile that listed each when it was added.
     edited: BTreeMap<TileId, BTreeSet<Key>>,
 }
 
 #[derive(Debug, Default)]
-struct Entry {
-    /// In map order. Should tiles disagree about an id, the first is believed, so that the order
-    /// of loading does not matter.
-    claims: Vec<Claim>,
-    /// The claim that is in the scene.
-    shown: Option<Claim>,
-    /// One for each of the first parts of `shown`; `None` where the scene refused it.
+struct ObjectState {
+    /// The tiles that list the object, in map order. If they disagree about it, the first wins, so
+    /// that the order of loading does not matter.
+    listings: Vec<ListedObject>,
+    /// The listing that is in the scene.
+    shown: Option<ListedObject>,
+    /// The handles of the parts of `shown` that have been added so far; `None` where the scene refused it.
     added: Vec<Option<Added>>,
     /// How many of those are known to have the right shadow bit.
-    lit: usize,
+    shaded_parts: usize,
     /// Whether the host has changed or removed one of its parts.
     is_edited: bool,
 }
 
 /// An object as one tile lists it.
 #[derive(Clone, Debug)]
-struct Claim {
+struct ListedObject {
     tile: TileId,
-    object: Arc<Object>,
+    object: Arc<MapObject>,
 }
 
-/// The tiles other than `lister` whose shadows fall on an object.
-fn hosts(lister: TileId, object: &Object) -> BTreeSet<TileId> {
+/// The tiles other than `listing_tile` whose shadows fall on an object.
+fn shadowing_tiles(listing_tile: TileId, object: &MapObject) -> BTreeSet<TileId> {
     let points = object.parts.iter().filter_map(Part::shadow_point);
     let tiles = points.filter_map(|point| TileId::containing(point.as_dvec2()));
-    tiles.filter(|&tile| tile != lister).collect()
+    tiles.filter(|&tile| tile != listing_tile).collect()
 }
 
 impl Objects {
@@ -62,48 +65,48 @@ impl Objects {
     }
 
     /// Notes that `tile` has entered the scene.
-    pub fn claim(&mut self, tile: TileId, objects: &[Arc<Object>]) {
+    pub fn add_tile(&mut self, tile: TileId, objects: &[Arc<MapObject>]) {
         for object in objects {
             let key = object.placement.key();
-            let claims = &mut self.entries.entry(key).or_default().claims;
-            let place = claims.partition_point(|claim| claim.tile < tile);
-            claims.insert(place, Claim { tile, object: object.clone() });
+            let listings = &mut self.entries.entry(key).or_default().listings;
+            let place = listings.partition_point(|listing| listing.tile < tile);
+            listings.insert(place, ListedObject { tile, object: object.clone() });
             self.unsettled.insert(key);
-            for host in hosts(tile, object) {
-                self.guests.entry(host).or_default().insert(key);
+            for neighbor in shadowing_tiles(tile, object) {
+                self.shadowed.entry(neighbor).or_default().insert(key);
             }
         }
         self.relight(tile);
     }
 
     /// Notes that `tile` has left the scene.
-    pub fn release(&mut self, tile: TileId, objects: &[Arc<Object>]) {
+    pub fn remove_tile(&mut self, tile: TileId, objects: &[Arc<MapObject>]) {
         for key in objects.iter().map(|object| object.placement.key()) {
             if let Some(entry) = self.entries.get_mut(&key) {
-                entry.claims.retain(|claim| claim.tile != tile);
+                entry.listings.retain(|listing| listing.tile != tile);
                 self.unsettled.insert(key);
             }
         }
         let listed =
-            |key: &Key| self.entries.get(key).is_some_and(|entry| !entry.claims.is_empty());
-        self.guests.retain(|_, guests| {
-            guests.retain(listed);
-            !guests.is_empty()
+            |key: &Key| self.entries.get(key).is_some_and(|entry| !entry.listings.is_empty());
+        self.shadowed.retain(|_, keys| {
+            keys.retain(listed);
+            !keys.is_empty()
         });
         self.relight(tile);
     }
 
     fn relight(&mut self, tile: TileId) {
-        for key in self.guests.get(&tile).into_iter().flatten() {
+        for key in self.shadowed.get(&tile).into_iter().flatten() {
             if let Some(entry) = self.entries.get_mut(key) {
-                entry.lit = 0;
+                entry.shaded_parts = 0;
                 self.unsettled.insert(*key);
             }
         }
     }
 
     /// Looks for edits to these objects, which a tile lists.
-    pub fn notice_edits(&mut self, scene: &Scene, objects: &[Arc<Object>]) {
+    pub fn notice_edits(&mut self, scene: &Scene, objects: &[Arc<MapObject>]) {
         for key in objects.iter().map(|object| object.placement.key()) {
             if let Some(entry) = self.entries.get_mut(&key) {
                 entry.notice_edits(scene);
@@ -169,9 +172,9 @@ impl Objects {
     }
 }
 
-impl Entry {
+impl ObjectState {
     fn parts(&self) -> &[Part] {
-        self.shown.as_ref().map_or(&[], |claim| &claim.object.parts)
+        self.shown.as_ref().map_or(&[], |listing| &listing.object.parts)
     }
 
     fn is_part_edited(&self, scene: &Scene, index: usize) -> bool {
@@ -183,30 +186,30 @@ impl Entry {
     }
 
     fn record_edit(&self, key: Key, edited: &mut BTreeMap<TileId, BTreeSet<Key>>) {
-        if let Some(claim) = self.shown.as_ref().filter(|_| self.is_edited) {
-            edited.entry(claim.tile).or_default().insert(key);
+        if let Some(listing) = self.shown.as_ref().filter(|_| self.is_edited) {
+            edited.entry(listing.tile).or_default().insert(key);
         }
     }
 
     fn remove_parts(&mut self, scene: &mut Scene) {
         self.added.drain(..).flatten().for_each(|added| added.remove(scene));
-        self.lit = 0;
+        self.shaded_parts = 0;
     }
 
     /// Makes one change towards what is wanted, and says whether more may be needed.
     fn step(&mut self, scene: &mut Scene, assets: &Assets) -> bool {
         if !self.is_edited {
-            let wanted = self.claims.first().map(|claim| &claim.object.placement);
-            let shown = self.shown.as_ref().map(|claim| &claim.object.placement);
+            let wanted = self.listings.first().map(|listing| &listing.object.placement);
+            let shown = self.shown.as_ref().map(|listing| &listing.object.placement);
             if wanted != shown && !self.added.is_empty() {
                 self.remove_last_part(scene);
                 return true;
             }
-            self.shown = self.claims.first().cloned();
+            self.shown = self.listings.first().cloned();
         }
-        let Some(Claim { object, .. }) = &self.shown else { return false };
-        let Some(part) = object.parts.get(self.lit) else { return false };
-        match self.added.get(self.lit) {
+        let Some(ListedObject { object, .. }) = &self.shown else { return false };
+        let Some(part) = object.parts.get(self.shaded_parts) else { return false };
+        match self.added.get(self.shaded_parts) {
             Some(&Some(added)) if part.is_edited(scene, added) => self.is_edited = true,
             Some(&Some(added)) => part.relight(scene, added),
             Some(None) => {}
@@ -215,13 +218,13 @@ impl Entry {
                 self.added.push(assets.keep(added));
             }
         }
-        self.lit += 1;
-        self.lit < object.parts.len()
+        self.shaded_parts += 1;
+        self.shaded_parts < object.parts.len()
     }
 
     /// The host may edit a part while a stream is taking the object apart. Then the object stays.
     fn remove_last_part(&mut self, scene: &mut Scene) {
-        self.lit = 0;
+        self.shaded_parts = 0;
         if self.is_part_edited(scene, self.added.len() - 1) {
             self.is_edited = true;
         } else if let Some(added) = self.added.pop().flatten() {

@@ -4,15 +4,16 @@ use std::sync::{Arc, Mutex};
 
 use benilla_math::grid::TileId;
 
-use super::{Map, load::Loaded};
+use super::{load::Loaded, map::MapReader};
 use crate::{Result, assets::lock};
 
-/// Whoever locks it first does the loading, so nobody waits on a job that has not started.
+/// One tile, loaded by a background job or by the caller of [`take`](Self::take), whichever locks
+/// it first. So the caller never waits for a job that has not started.
 #[derive(Debug, Default)]
-pub(super) struct Prefetch(Mutex<State>);
+pub(super) struct Prefetch(Mutex<PrefetchState>);
 
 #[derive(Debug, Default)]
-enum State {
+enum PrefetchState {
     #[default]
     Waiting,
     Ready(Result<Loaded>),
@@ -20,21 +21,21 @@ enum State {
 }
 
 impl Prefetch {
-    pub fn start(map: Arc<Map>, tile: TileId) -> Arc<Self> {
+    pub fn start(map: Arc<MapReader>, tile: TileId) -> Arc<Self> {
         let prefetch = Arc::new(Self::default());
         let wanted = Arc::downgrade(&prefetch);
         rayon::spawn(move || {
             let Some(prefetch) = wanted.upgrade() else { return };
             let mut state = lock(&prefetch.0);
-            if let State::Waiting = *state {
-                *state = State::Ready(map.load(tile));
+            if let PrefetchState::Waiting = *state {
+                *state = PrefetchState::Ready(map.load(tile));
             }
         });
         prefetch
     }
 
-    pub fn take(&self, map: &Map, tile: TileId) -> Result<Loaded> {
-        let state = std::mem::replace(&mut *lock(&self.0), State::Taken);
-        if let State::Ready(loaded) = state { loaded } else { map.load(tile) }
+    pub fn take(&self, map: &MapReader, tile: TileId) -> Result<Loaded> {
+        let state = std::mem::replace(&mut *lock(&self.0), PrefetchState::Taken);
+        if let PrefetchState::Ready(loaded) = state { loaded } else { map.load(tile) }
     }
 }

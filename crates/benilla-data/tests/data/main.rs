@@ -12,6 +12,7 @@ mod lone;
 mod make;
 mod models;
 mod sky;
+mod storage;
 mod tables;
 mod terrain;
 mod textures;

@@ -6,7 +6,6 @@ mod hash_table;
 
 use std::{
     fmt,
-    fs::File,
     io::{Read, Seek, SeekFrom},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
@@ -16,7 +15,10 @@ use cipher::{Use, decrypt, hash};
 use hash_table::HashTable;
 
 use super::span::Fields;
-use crate::{Error, Name, Result, Source, files::source, limits, name::printable};
+use crate::{
+    DiskStorage, Error, Name, Result, Source, Storage, StorageFile, files::source, limits,
+    name::printable,
+};
 
 const IMPLODED: u32 = 0x0000_0100;
 const COMPRESSED: u32 = 0x0000_0200;
@@ -46,7 +48,7 @@ pub(crate) struct Block {
 struct Disk {
     path: PathBuf,
     /// Locked for the read alone, not for unpacking.
-    file: Mutex<File>,
+    file: Mutex<Box<dyn StorageFile>>,
     length: u64,
     /// Where the header is. Other offsets count from there.
     start: u64,
@@ -55,7 +57,11 @@ struct Disk {
 impl Archive {
     /// Reads the header and the tables.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let mut disk = Disk::open(path.as_ref())?;
+        Self::open_in(&DiskStorage, path.as_ref())
+    }
+
+    pub(crate) fn open_in(storage: &dyn Storage, path: &Path) -> Result<Self> {
+        let mut disk = Disk::open(storage, path)?;
         let header = disk.find_header()?;
         let origin = disk.origin();
         // Version 1 adds only offsets above 4 GiB, and mod tools often write it.
@@ -184,10 +190,9 @@ impl Block {
 }
 
 impl Disk {
-    fn open(path: &Path) -> Result<Self> {
-        let length = source::length(path)?;
-        let file = Mutex::new(File::open(path).map_err(Error::io(path))?);
-        Ok(Self { path: path.to_owned(), file, length, start: 0 })
+    fn open(storage: &dyn Storage, path: &Path) -> Result<Self> {
+        let (file, length) = source::open(storage, path)?;
+        Ok(Self { path: path.to_owned(), file: Mutex::new(file), length, start: 0 })
     }
 
     /// The header is on a 512-byte boundary, since an archive may follow other data.

@@ -1,0 +1,148 @@
+//! A game that is read from a host's own storage, as in a browser.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, ThreadId};
+
+use benilla_data::{
+    DiskStorage, EntryKind, Files, MemoryStorage, Storage, StorageEntry, StorageFile, World,
+};
+use benilla_math::{glam::vec2, grid::TileId};
+use benilla_scene::low_level::Scene;
+
+use crate::assert_fails;
+use crate::make::{self, Folder, terrain};
+
+/// The thread and the length of every read so far.
+type ReadLog = Arc<Mutex<Vec<(ThreadId, usize)>>>;
+
+struct Logged<T> {
+    inner: T,
+    log: ReadLog,
+}
+
+impl Storage for Logged<MemoryStorage> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<StorageEntry>> {
+        self.inner.list(folder)
+    }
+
+    fn open(&self, file: &Path) -> io::Result<Box<dyn StorageFile>> {
+        Ok(Box::new(Logged { inner: self.inner.open(file)?, log: self.log.clone() }))
+    }
+}
+
+impl<T: Read> Read for Logged<T> {
+    /// Gives at most 1000 bytes at a time, as a reader may.
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let most = buffer.len().min(1000);
+        let length = self.inner.read(&mut buffer[..most])?;
+        self.log.lock().unwrap().push((thread::current().id(), length));
+        Ok(length)
+    }
+}
+
+impl<T: Seek> Seek for Logged<T> {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.inner.seek(position)
+    }
+}
+
+/// A copy of a folder, under the name `WoW`.
+fn in_memory(folder: &Folder) -> MemoryStorage {
+    let mut storage = MemoryStorage::default();
+    let mut unlisted = vec![(folder.path(""), PathBuf::from("WoW"))];
+    while let Some((on_disk, copy)) = unlisted.pop() {
+        for entry in DiskStorage.list(&on_disk).unwrap() {
+            let from = on_disk.join(&entry.name);
+            let to = copy.join(&entry.name);
+            match entry.kind {
+                EntryKind::Folder => unlisted.push((from, to)),
+                _ => storage.insert(to, std::fs::read(from).unwrap()),
+            }
+        }
+    }
+    storage
+}
+
+fn logged(folder: &Folder) -> (Files, ReadLog) {
+    let log = ReadLog::default();
+    let storage = Logged { inner: in_memory(folder), log: log.clone() };
+    (Files::open_in(storage, "WoW").unwrap(), log)
+}
+
+fn isle() -> (Folder, [TileId; 3]) {
+    let folder = Folder::new();
+    terrain::write_map(&folder, &[32, 33, 34].map(|column| terrain::Tile::new(column, 32)));
+    (folder, [32, 33, 34].map(|column| TileId::new(column, 32).unwrap()))
+}
+
+#[test]
+fn an_archive_is_read_in_pieces() {
+    let noise: Vec<u8> = (0..1_u32 << 20)
+        .map(|n| (n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 24) as u8)
+        .collect();
+    let folder = Folder::new();
+    folder.write("Data/loose.txt", "loose");
+    folder.pack("Data/model.MPQ", &[("large.bin", &noise), (r"A\small.txt", b"small")]);
+    assert!(std::fs::metadata(folder.path("Data/model.MPQ")).unwrap().len() > 500_000);
+
+    let (files, log) = logged(&folder);
+    assert_eq!(files.require("a/SMALL.txt").unwrap().bytes(), b"small");
+    assert_eq!(files.require("LOOSE.txt").unwrap().bytes(), b"loose");
+    let bytes_read: usize = log.lock().unwrap().iter().map(|&(_, length)| length).sum();
+    assert!(bytes_read < 4096, "{bytes_read} bytes were read");
+    assert_eq!(files.require("large.bin").unwrap().bytes(), noise);
+}
+
+#[test]
+fn memory_lists_only_what_is_directly_in_a_folder() {
+    let mut storage = MemoryStorage::default();
+    for path in ["a/b/c", "a/b/d", "a/b.txt", "a-b/e", "a.txt", "ab/f"] {
+        storage.insert(path, []);
+    }
+    let entry = |name: &str, kind| StorageEntry { name: name.into(), kind };
+    let expected = [entry("b", EntryKind::Folder), entry("b.txt", EntryKind::File)];
+    assert_eq!(storage.list(Path::new("a")).unwrap(), expected);
+    assert_fails(Files::open_in(storage, "absent"), &["cannot read absent"]);
+}
+
+#[test]
+fn a_world_without_threads_reads_only_on_its_callers() {
+    let (folder, tiles) = isle();
+    let (files, log) = logged(&folder);
+    let mut scene = Scene::new();
+    let mut world = World::open(&files, "Isle", &mut scene).unwrap().without_threads();
+
+    world.prefetch(tiles);
+    assert!(world.load(&mut scene, tiles).errors.is_empty());
+    assert_eq!(scene.tiles().count(), 3);
+    _ = world.load(&mut scene, []);
+
+    // The first call asks for tiles, and each of the next brings exactly one.
+    for expected in 0..=3 {
+        assert!(world.stream(&mut scene, vec2(-99.0, -800.0), 900.0).errors.is_empty());
+        assert_eq!(scene.tiles().count(), expected);
+    }
+    assert!(!world.is_streaming());
+    for expected in [2, 1, 0] {
+        _ = world.stream(&mut scene, vec2(9000.0, 9000.0), 1.0);
+        assert_eq!(scene.tiles().count(), expected);
+    }
+    assert!(log.lock().unwrap().iter().all(|&(reader, _)| reader == thread::current().id()));
+}
+
+#[test]
+fn dependencies_do_not_depend_on_the_storage() {
+    let (folder, tiles) = isle();
+    let (files, _) = logged(&folder);
+    let mut scene = Scene::new();
+    let mut world = World::open(&files, "Isle", &mut scene).unwrap().without_threads();
+    _ = world.load(&mut scene, tiles);
+    let used = world.dependencies(tiles[1]).unwrap();
+    assert!(used.iter().all(|dependency| dependency.is_current(&folder.files())));
+
+    folder.write("grass.blp", make::plain_blp([1, 2, 3, 255]));
+    let (changed, _) = logged(&folder);
+    assert!(!used.iter().all(|dependency| dependency.is_current(&changed)));
+}
