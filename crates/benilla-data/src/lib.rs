@@ -16,7 +16,6 @@
 //! ```
 
 mod assets;
-pub mod demo;
 mod dependencies;
 mod error;
 pub mod facts;

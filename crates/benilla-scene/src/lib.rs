@@ -25,6 +25,7 @@ mod marks;
 mod model;
 mod outline;
 mod placed_building;
+pub mod procedural;
 mod rig;
 mod scene;
 mod shared;

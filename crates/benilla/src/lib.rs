@@ -31,8 +31,6 @@
 
 #[cfg(feature = "cpu")]
 pub use benilla_cpu::{self as cpu, CpuBackend};
-#[cfg(feature = "data")]
-pub use benilla_data as data;
 /// The frame's command list and its records, for a program that wraps or writes a backend.
 pub use benilla_frame as low_level;
 pub use benilla_frame::{
@@ -54,6 +52,16 @@ pub use benilla_scene::{
 pub use benilla_vulkan::{self as vulkan, VulkanBackend};
 #[cfg(feature = "wgpu")]
 pub use benilla_wgpu::{self as wgpu, WgpuBackend};
+
+/// Reads the game's files into a scene, and generates the [`demo`](data::demo) world.
+///
+/// [`Files`](data::Files) says where to look. A [`World`](data::World) keeps the tiles of a map in
+/// a scene, and a [`Subject`](data::Subject) is one tile, model or building by itself.
+#[cfg(feature = "data")]
+pub mod data {
+    pub use benilla_data::*;
+    pub use benilla_demo as demo;
+}
 
 /// Compiles the manual's snippets.
 #[cfg(all(doctest, feature = "wgpu", feature = "vulkan", feature = "cpu", feature = "data"))]

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use benilla_scene::Model;
 use benilla_scene::low_level::Scene;
+use benilla_scene::procedural::ghost_sky;
 use benilla_scene::sky::{Daylight, SkyTexture};
 
-use crate::{Assets, Error, Report, Warning, demo::ghost_sky, light::LightTables};
+use crate::{Assets, Error, Report, Warning, light::LightTables};
 
 const TEXTURES: [(SkyTexture, &str); 8] = [
     (SkyTexture::Sun, r"Textures\sunCenter.blp"),
@@ -42,7 +43,7 @@ fn daylight(assets: &Assets, map: Option<u32>) -> Option<Daylight> {
     daylight
 }
 
-/// Every skybox that the daylight names. The demo's stands in for those that are missing.
+/// Every skybox that the daylight names. A generated one stands in for those that are missing.
 fn skyboxes(assets: &Assets, daylight: &Daylight) -> BTreeMap<String, Model> {
     let stand_in = std::cell::LazyCell::new(|| {
         assets.keep(ghost_sky().map_err(Error::refused("the generated skybox")))

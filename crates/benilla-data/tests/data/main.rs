@@ -2,7 +2,6 @@
 
 mod buildings;
 mod damage;
-mod demo;
 mod dependencies;
 mod files;
 mod harness;

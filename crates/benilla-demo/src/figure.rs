@@ -1,11 +1,11 @@
 //! A figure that a host can put in any scene, and move about.
 
 use benilla_math::{color::Rgb8, decal::Standing, movement::Animation, tint::Tint};
-use benilla_scene::low_level::Scene;
+use benilla_scene::Scene;
 use benilla_scene::{Error, Instance, InstanceId, Mark, Name, RigId};
 use glam::{Affine3A, Quat, Vec3};
 
-use super::wanderer;
+use crate::wanderer;
 
 const TINT: Tint = Tint::new(Rgb8::new(0xD0, 0xE0, 0xFF));
 const GHOST_TINT: Tint = Tint::new(Rgb8::new(0x8C, 0xB9, 0xFD));

@@ -6,16 +6,16 @@ use benilla_math::{
     grid::{CHUNK_SIZE, ChunkId, TileId},
     terrain::{MAP_SIZE, vertex_half_cells},
 };
-use benilla_scene::low_level::Scene;
+use benilla_scene::Scene;
+use benilla_scene::procedural::smoothstep;
 use benilla_scene::{
     Chunk, Error, HorizonTile, Layer, Liquid, LiquidKind, MAP_TEXELS, Texture, Tile, Weights,
 };
 use glam::{Vec3A, vec2, vec3a};
 use rayon::prelude::*;
 
-use super::{
+use crate::{
     land::{COTTAGE, Land, Relief, path_distance},
-    noise::smooth,
     shadows::Shadows,
 };
 
@@ -70,7 +70,7 @@ fn horizon(land: Land, id: TileId) -> HorizonTile {
 fn grain(land: Land) -> Vec<Vec3A> {
     let texel = |at: usize| {
         let uv = vec2((at % MAP_SIZE) as f32, (at / MAP_SIZE) as f32) / (MAP_SIZE - 1) as f32;
-        vec3a(0.12, 0.3, 0.3) * land.noise.tile(uv, [8, 8], 3)
+        vec3a(0.12, 0.3, 0.3) * land.noise.tiling(uv, [8, 8], 3)
     };
     (0..MAP_TEXELS).map(texel).collect()
 }
@@ -130,13 +130,13 @@ impl Ground<'_> {
     fn cover(&self, row: usize, column: usize) -> Vec3A {
         let (at, height, land) =
             (Relief::place(row, column), self.relief.height(row, column), self.relief.land);
-        let patches = land.noise.plane(at / 19.0, 1);
+        let patches = land.noise.fractal(at / 19.0, 1);
         let steep = 1.0 - self.relief.normal(row, column).z;
         let trodden =
             if at.y.abs() < 40.0 { path_distance(at).min(at.distance(COTTAGE) - 4.5) } else { 9.0 };
         vec3a(
             0.45 + 0.8 * land.woodland(at) + 0.45 * patches,
-            7.0 * (steep - 0.15) + 0.35 * patches + 1.5 * smooth(90.0, 170.0, height),
+            7.0 * (steep - 0.15) + 0.35 * patches + 1.5 * smoothstep(90.0, 170.0, height),
             (1.7 - 0.7 * trodden).max(1.4 - 1.5 * height),
         )
     }

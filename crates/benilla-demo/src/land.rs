@@ -1,10 +1,9 @@
 //! The lie of the land: where its hills, lake, path and woods are.
 
 use benilla_math::grid::{CELL_SIZE, TILE_SIZE};
+use benilla_scene::procedural::{Noise, smoothstep};
 use glam::{Vec2, Vec3, vec2, vec3};
 use rayon::prelude::*;
-
-use super::noise::{Noise, smooth};
 
 /// The terrain reaches this far from the origin on each axis.
 pub const EXTENT: f32 = TILE_SIZE as f32;
@@ -21,14 +20,17 @@ const DOORSTEP: Vec2 = vec2(9.5, -17.5);
 /// The point `aside` yards west of the middle of the path, at a northing.
 pub fn on_path(north: f32, aside: f32) -> Vec2 {
     let bend = |yards: f32| Vec2::from_angle(north / yards).y;
-    vec2(north, aside - 8.0 + 2.5 * bend(11.0) - 16.0 * bend(70.0) * smooth(0.0, 60.0, north.abs()))
+    vec2(
+        north,
+        aside - 8.0 + 2.5 * bend(11.0) - 16.0 * bend(70.0) * smoothstep(0.0, 60.0, north.abs()),
+    )
 }
 
 /// How far a point is from the middle of the path, or of its branch to the cottage.
 pub fn path_distance(at: Vec2) -> f32 {
     let (fork, door) = (on_path(3.0, 0.0), DOORSTEP);
     let along = ((at - fork).dot(door - fork) / fork.distance_squared(door)).clamp(0.0, 1.0);
-    let beyond_the_pass = 6.0 * smooth(200.0, 260.0, at.x.abs());
+    let beyond_the_pass = 6.0 * smoothstep(200.0, 260.0, at.x.abs());
     ((at.y - on_path(at.x, 0.0).y).abs() + beyond_the_pass)
         .min(at.distance(fork.lerp(door, along)) + 0.5)
 }
@@ -45,27 +47,29 @@ impl<'a> Land<'a> {
     }
 
     pub fn height(self, at: Vec2) -> f32 {
-        let noise = |yards: f32, octaves| self.noise.plane(at / yards + yards, octaves);
+        let noise = |yards: f32, octaves| self.noise.fractal(at / yards + yards, octaves);
         let out = (at - LAKE).length_squared().sqrt();
         // The valley opens to the north-west, where the sun and the moon rise.
-        let gap = smooth(0.72, 1.0, (at.x + at.y) / (2.0 * at.length_squared() + 1.0).sqrt());
-        let mut height = 3.2 + (0.9 + 4.0 * smooth(80.0, 200.0, out)) * (noise(46.0, 2) + 0.3);
-        height += smooth(85.0, 300.0, out) * (1.0 - 0.6 * gap) * (30.0 + 22.0 * noise(150.0, 2));
+        let gap = smoothstep(0.72, 1.0, (at.x + at.y) / (2.0 * at.length_squared() + 1.0).sqrt());
+        let mut height = 3.2 + (0.9 + 4.0 * smoothstep(80.0, 200.0, out)) * (noise(46.0, 2) + 0.3);
+        height +=
+            smoothstep(85.0, 300.0, out) * (1.0 - 0.6 * gap) * (30.0 + 22.0 * noise(150.0, 2));
         if out > 220.0 {
             let ridges = (1.0 - noise(300.0, 4).abs()).powi(2);
-            let rise = 115.0 * smooth(220.0, 520.0, out) + 190.0 * smooth(700.0, 1700.0, out);
+            let rise =
+                115.0 * smoothstep(220.0, 520.0, out) + 190.0 * smoothstep(700.0, 1700.0, out);
             height += rise * (1.0 - 0.7 * gap) * (0.2 + 0.8 * ridges);
         } else if out < 130.0 {
             let shore = ((at - LAKE) / vec2(74.0, 54.0)).length() + 0.1 * noise(33.0, 2);
-            height += (-6.0 - height) * smooth(1.3, 0.35, shore);
-            height += (3.8 - height) * smooth(17.0, 8.0, at.distance(COTTAGE));
+            height += (-6.0 - height) * smoothstep(1.3, 0.35, shore);
+            height += (3.8 - height) * smoothstep(17.0, 8.0, at.distance(COTTAGE));
         }
         height
     }
 
     /// Above 0 in the woods, and below it in the open.
     pub fn woodland(self, at: Vec2) -> f32 {
-        1.1 * self.noise.plane(at / 70.0 + 40.0, 1) + 0.1
+        1.1 * self.noise.fractal(at / 70.0 + 40.0, 1) + 0.1
     }
 }
 

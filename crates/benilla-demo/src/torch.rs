@@ -4,15 +4,15 @@ use benilla_math::{
     animation::{BoneFlags, Key},
     model::BlendMode,
 };
-use benilla_scene::low_level::Scene;
+use benilla_scene::Scene;
+use benilla_scene::procedural::paint::{self, mix};
+use benilla_scene::procedural::{MeshBuilder, Noise, smoothstep};
 use benilla_scene::{Bone, Error, Instance, Material, Model, ModelLight, Motion, Track, Wrap};
 use glam::{Affine3A, Vec3, vec2, vec3};
 
-use super::{
+use crate::{
     land::{Relief, on_path},
-    mesh::Mesh,
-    noise::{Noise, smooth},
-    paint::{self, between},
+    textures,
 };
 
 const FLAME: Vec3 = vec3(0.0, 0.0, 2.5);
@@ -38,23 +38,23 @@ fn flicker<T: Key>(value: impl Fn(f32) -> T) -> Track<T> {
 }
 
 fn model(noise: &Noise) -> Result<Model, Error> {
-    let mut mesh = Mesh::default();
+    let mut mesh = MeshBuilder::default();
     let rings = [(-0.4, 0.1), (2.1, 0.06), (2.2, 0.1), (2.45, 0.2), (2.46, 0.0)];
     mesh.tube(6, &rings.map(|(height, radius)| (Vec3::Z * height, radius)));
-    mesh.batch(paint::wood(noise));
+    mesh.batch(textures::wood(noise));
 
     let fire = paint::texture(64, |uv| {
-        let lick = 0.1 * (1.0 - uv.y) * noise.tile(uv, [2, 4], 1);
+        let lick = 0.1 * (1.0 - uv.y) * noise.tiling(uv, [2, 4], 1);
         let width = 0.06 + 0.3 * uv.y;
         let heat =
-            smooth(1.0, 0.25, vec2((uv.x - 0.5 + lick) / width, (uv.y - 0.52) / 0.46).length());
-        between(0xF04808, 0xFFD870, heat * heat).extend(heat)
+            smoothstep(1.0, 0.25, vec2((uv.x - 0.5 + lick) / width, (uv.y - 0.52) / 0.46).length());
+        mix(0xF04808, 0xFFD870, heat * heat).extend(heat)
     });
     let halo = paint::texture(32, |uv| {
-        paint::rgb(0xFF9030).extend(0.3 * smooth(0.5, 0.0, uv.distance(vec2(0.5, 0.5))).powi(3))
+        paint::rgb(0xFF9030).extend(0.3 * smoothstep(0.5, 0.0, uv.distance(vec2(0.5, 0.5))).powi(3))
     });
     for (texture, size) in [(halo, vec2(1.3, 1.3)), (fire, vec2(0.36, 0.48))] {
-        let card = mesh.card(FLAME + Vec3::Z * 0.32, Vec3::Y * size.x, Vec3::Z * size.y);
+        let card = mesh.rectangle(FLAME + Vec3::Z * 0.32, Vec3::Y * size.x, Vec3::Z * size.y);
         card.iter_mut().for_each(|vertex| vertex.bones[0] = 1);
         let batch = mesh.batch(texture);
         batch.stage.wrap = [Wrap::Clamp; 2];

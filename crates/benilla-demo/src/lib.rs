@@ -1,7 +1,7 @@
 //! A small world with no game content: a valley with a lake, a cottage and a wanderer.
 //!
 //! ```
-//! use benilla_data::demo::{Action, Demo};
+//! use benilla_demo::{Action, Demo};
 //!
 //! let Demo { mut scene, camera, figure } = Demo::new(0)?;
 //! figure.play(&mut scene, Action::Walk)?;
@@ -11,29 +11,25 @@
 
 mod cottage;
 mod figure;
-mod ghost_sky;
 mod ground;
 mod land;
-mod mesh;
-mod noise;
-mod paint;
 mod plants;
 mod scatter;
 mod shadows;
+mod textures;
 mod torch;
 mod wanderer;
 
 use benilla_math::random::Rng;
-use benilla_scene::low_level::Scene;
+use benilla_scene::Scene;
+use benilla_scene::procedural::{Noise, ghost_sky};
 use benilla_scene::sky::Ambience;
 use benilla_scene::{Camera, Error, LiquidKind};
 use glam::{Vec2, vec2, vec3};
 
 pub use figure::{Action, Figure};
-pub(crate) use ghost_sky::ghost_sky;
 
 use land::{Land, Relief};
-use noise::Noise;
 
 const EYE: Vec2 = vec2(-25.0, -12.5);
 const FIGURE_NORTH: f32 = -13.5;
@@ -57,7 +53,7 @@ impl Demo {
         let land = Land::new(&noise);
         let (relief, (textures, ripples, ghost_sky)) = rayon::join(
             || Relief::new(land),
-            || (paint::ground(&noise), paint::ripples(&noise), ghost_sky()),
+            || (textures::ground(&noise), textures::ripples(&noise), ghost_sky()),
         );
 
         let mut scene = Scene::new();

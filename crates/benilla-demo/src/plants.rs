@@ -3,15 +3,12 @@
 use std::f32::consts::TAU;
 
 use benilla_math::{model::BlendMode, random::Rng};
+use benilla_scene::procedural::paint::{self, mix, rgb};
+use benilla_scene::procedural::{MeshBuilder, Noise, set_uvs, smoothstep};
 use benilla_scene::{Error, Model, Texture, Wrap};
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::{
-    mesh::{Mesh, map},
-    noise::{Noise, smooth},
-    paint::{self, between, rgb},
-    shadows::Caster,
-};
+use crate::{shadows::Caster, textures};
 
 /// A model that is scattered over the land, with the balls that cast its shadow.
 #[derive(Clone)]
@@ -22,7 +19,7 @@ pub struct Plant {
 
 /// Closes the mesh with a batch of `texture` cut out by its alpha.
 fn foliage(
-    mut mesh: Mesh,
+    mut mesh: MeshBuilder,
     texture: Texture,
     wrap_u: Wrap,
     shade: Vec<Caster>,
@@ -39,18 +36,18 @@ fn scattered(rng: &mut Rng) -> Vec3 {
 
 /// A spray of leaves, in shades from `dark` to `light`.
 pub fn leaves(noise: &Noise, dark: u32, light: u32) -> Result<Texture, Error> {
-    paint::cutout(128, |uv| {
-        let leaf = noise.cell(uv, [16, 16]);
+    textures::cutout(128, |uv| {
+        let leaf = noise.voronoi(uv, [16, 16]);
         let stalk = uv - leaf.offset / 16.0 - 0.5;
-        let shade = 0.25 + 0.4 * leaf.shade - 0.7 * stalk.y - 0.3 * leaf.offset.y;
-        let reach = stalk.length() + 0.14 * leaf.shade;
-        (between(dark, light, shade), reach < 0.33 || (reach < 0.5 && leaf.border > 0.16))
+        let shade = 0.25 + 0.4 * leaf.random - 0.7 * stalk.y - 0.3 * leaf.offset.y;
+        let reach = stalk.length() + 0.14 * leaf.random;
+        (mix(dark, light, shade), reach < 0.33 || (reach < 0.5 && leaf.border > 0.16))
     })
 }
 
 /// Fills balls with sprays of leaves that take light as one round crown does.
 fn crown(
-    mut mesh: Mesh,
+    mut mesh: MeshBuilder,
     leaves: &Texture,
     clumps: Vec<Caster>,
     rng: &mut Rng,
@@ -61,7 +58,7 @@ fn crown(
             let out = scattered(rng);
             let right =
                 Vec3::Z.cross(out + 0.5 * scattered(rng)).normalize_or(Vec3::X) * radius * 0.8;
-            for vertex in mesh.card(
+            for vertex in mesh.rectangle(
                 center + out * radius * 0.55,
                 right,
                 (out * vec3(1.0, 1.0, 0.5)).normalize().cross(right),
@@ -76,7 +73,7 @@ fn crown(
 }
 
 pub fn oak(wood: &Texture, leaves: &Texture, mut rng: Rng) -> Result<Plant, Error> {
-    let mut mesh = Mesh::default();
+    let mut mesh = MeshBuilder::default();
     let fork = vec3(rng.range(-0.4, 0.4), rng.range(-0.4, 0.4), 3.6);
     let trunk =
         [(Vec3::Z * -0.8, 1.1), (Vec3::Z * 0.4, 0.62), (vec3(0.12, 0.0, 1.8), 0.46), (fork, 0.44)];
@@ -104,12 +101,12 @@ pub fn oak(wood: &Texture, leaves: &Texture, mut rng: Rng) -> Result<Plant, Erro
 
 pub fn bush(leaves: &Texture, mut rng: Rng) -> Result<Plant, Error> {
     let clumps = vec![(vec3(0.0, 0.3, 0.6), 1.0), (vec3(0.5, -0.6, 0.4), 0.75)];
-    crown(Mesh::default(), leaves, clumps, &mut rng)
+    crown(MeshBuilder::default(), leaves, clumps, &mut rng)
 }
 
 pub fn pine(noise: &Noise, wood: &Texture) -> Result<Plant, Error> {
     const TIERS: usize = 7;
-    let (mut mesh, mut shade) = (Mesh::default(), Vec::new());
+    let (mut mesh, mut shade) = (MeshBuilder::default(), Vec::new());
     mesh.tube(5, &[(Vec3::Z * -1.0, 0.5), (Vec3::Z * 5.0, 0.22)]);
     mesh.batch(wood.clone());
     for tier in 0..TIERS {
@@ -118,29 +115,29 @@ pub fn pine(noise: &Noise, wood: &Texture) -> Result<Plant, Error> {
             (1.7 + 11.0 * up, 3.4 * (1.0 - up) + 0.3, Vec2::from_angle(2.4 * tier as f32));
         let skirt = [((lean * 0.2).extend(hem), radius), (Vec3::Z * (hem + 4.2 - 1.6 * up), 0.0)];
         let vertices = mesh.tube(7, &skirt);
-        map(vertices, |vertex| vertex.uv[0] * vec2(3.0, 1.0) + vec2(0.37 * tier as f32, 0.0));
+        set_uvs(vertices, |vertex| vertex.uv[0] * vec2(3.0, 1.0) + vec2(0.37 * tier as f32, 0.0));
         shade.push((Vec3::Z * (hem + 0.8), radius * 0.7));
     }
-    let needles = paint::cutout(128, |uv| {
-        let (bough, needle) = ((uv.x * 4.0 % 1.0 - 0.5).abs(), noise.tile(uv, [32, 4], 1));
-        let shade = 0.9 * smooth(0.35, 1.0, uv.y) - 0.5 * bough + 0.2 * needle + 0.15;
-        (between(0x1C3C2A, 0x548448, shade), uv.y < 0.94 - 0.42 * bough + 0.08 * needle)
+    let needles = textures::cutout(128, |uv| {
+        let (bough, needle) = ((uv.x * 4.0 % 1.0 - 0.5).abs(), noise.tiling(uv, [32, 4], 1));
+        let shade = 0.9 * smoothstep(0.35, 1.0, uv.y) - 0.5 * bough + 0.2 * needle + 0.15;
+        (mix(0x1C3C2A, 0x548448, shade), uv.y < 0.94 - 0.42 * bough + 0.08 * needle)
     });
     foliage(mesh, needles?, Wrap::Repeat, shade)
 }
 
 /// A tuft of grass, perhaps with flowers of a colour.
 pub fn tuft(noise: &Noise, flowers: Option<u32>) -> Result<Plant, Error> {
-    let mut mesh = Mesh::default();
+    let mut mesh = MeshBuilder::default();
     for turn in 0..3 {
         let right = (Vec2::from_angle(TAU * turn as f32 / 3.0) * 0.45).extend(0.0);
         let up = (right.truncate().perp() * 0.25).extend(0.3);
-        mesh.card(up * 0.85, right, up).iter_mut().for_each(|vertex| vertex.normal = Vec3::Z);
+        mesh.rectangle(up * 0.85, right, up).iter_mut().for_each(|vertex| vertex.normal = Vec3::Z);
     }
-    let blades = paint::cutout(64, |uv| {
+    let blades = textures::cutout(64, |uv| {
         let fan = (uv.x - 0.5) / (1.5 - 0.9 * uv.y) * 13.0 + 20.5;
         let top = 0.1 + 0.35 * (fan.floor() * 0.618 % 1.0) + 1.6 * (uv.x - 0.5).powi(2);
-        let head = noise.cell(uv, [4, 4]);
+        let head = noise.voronoi(uv, [4, 4]);
         let blooms =
             head.offset.length() < 0.24 && (uv - head.offset / 4.0).distance(vec2(0.5, 0.3)) < 0.3;
         match flowers.filter(|_| blooms) {
@@ -148,7 +145,7 @@ pub fn tuft(noise: &Noise, flowers: Option<u32>) -> Result<Plant, Error> {
             None => {
                 let blade =
                     (fan % 1.0 - 0.5).abs() < 0.9 * (uv.y - top) && (fan - 20.5).abs() < 5.5;
-                (between(0xB4C860, 0x486C2C, uv.y), blade)
+                (mix(0xB4C860, 0x486C2C, uv.y), blade)
             }
         }
     });
@@ -156,17 +153,18 @@ pub fn tuft(noise: &Noise, flowers: Option<u32>) -> Result<Plant, Error> {
 }
 
 pub fn rock(noise: &Noise) -> Result<Plant, Error> {
-    let mut mesh = Mesh::default();
+    let mut mesh = MeshBuilder::default();
     for (center, size) in
         [(Vec3::Z * 0.2, vec3(1.2, 0.9, 0.85)), (vec3(0.7, 0.9, 0.0), vec3(0.55, 0.6, 0.45))]
     {
-        let lumps =
-            |out: Vec3| 1.0 + 0.25 * noise.plane(out.truncate() * 1.3 + out.z * 2.0 + center.x, 1);
-        let vertices = mesh.ball(8, |out| center + out * size * lumps(out));
-        map(vertices, |vertex| {
+        let lumps = |out: Vec3| {
+            1.0 + 0.25 * noise.fractal(out.truncate() * 1.3 + out.z * 2.0 + center.x, 1)
+        };
+        let vertices = mesh.sphere(8, |out| center + out * size * lumps(out));
+        set_uvs(vertices, |vertex| {
             (vertex.position.truncate() + vec2(0.6, -0.7) * vertex.position.z) * 0.3
         });
     }
-    mesh.batch(paint::opaque(64, |uv| paint::rock(noise, uv) * 1.1));
+    mesh.batch(paint::opaque(64, |uv| textures::rock(noise, uv) * 1.1));
     Ok(Plant { model: Model::new(mesh.desc)?, shade: vec![(Vec3::Z * 0.3, 0.8)] })
 }

@@ -1,16 +1,16 @@
 //! A half-timbered cottage, whose windows glow at night.
 
 use benilla_math::color::Rgb8;
-use benilla_scene::low_level::Scene;
+use benilla_scene::Scene;
+use benilla_scene::procedural::paint::{self, mix};
+use benilla_scene::procedural::{MeshBuilder, Noise, set_uvs, smoothstep};
 use benilla_scene::{Building, BuildingDesc, Error, Group, GroupBatch, GroupVertex, Vertex};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
-use super::{
+use crate::{
     land::{COTTAGE, Relief},
-    mesh::{Mesh, map},
-    noise::{Noise, smooth},
-    paint::{self, between},
     shadows::Caster,
+    textures,
 };
 
 /// Half the length and half the width of its walls. The door is in the gable at +x.
@@ -61,7 +61,9 @@ pub fn add(scene: &mut Scene, relief: &Relief) -> Result<(), Error> {
 
 /// Lays a texture over upright faces, once in so many yards.
 fn wrap(vertices: &mut [Vertex], yards: f32) {
-    map(vertices, |vertex| vec2(vertex.position.x + vertex.position.y, -vertex.position.z) / yards);
+    set_uvs(vertices, |vertex| {
+        vec2(vertex.position.x + vertex.position.y, -vertex.position.z) / yards
+    });
 }
 
 /// The point `across` yards along a wall and `up` it, just proud of the plaster. Walls go by their
@@ -82,8 +84,8 @@ const WINDOWS: [(Vec2, f32, f32); 7] = [
     (Vec2::NEG_X, 0.0, 2.3),
 ];
 
-fn mesh(noise: &Noise) -> Mesh {
-    let mut mesh = Mesh::default();
+fn mesh(noise: &Noise) -> MeshBuilder {
+    let mut mesh = MeshBuilder::default();
     wrap(mesh.beam(Vec3::Z * -1.0, Vec3::Z * PLINTH, 2.0 * HALF + 0.3), 3.0);
     wrap(mesh.beam(vec3(-2.4, 1.3, EAVES), vec3(-2.4, 1.3, RIDGE + 1.2), Vec2::splat(1.1)), 3.0);
     wrap(
@@ -91,11 +93,11 @@ fn mesh(noise: &Noise) -> Mesh {
         3.0,
     );
     mesh.batch(paint::opaque(64, |uv| {
-        let stone = noise.cell(uv, [4, 8]);
-        between(
+        let stone = noise.voronoi(uv, [4, 8]);
+        mix(
             0x585450,
             0xB0A898,
-            (0.5 + 0.4 * stone.shade - 0.3 * stone.offset.y) * smooth(0.0, 0.18, stone.border),
+            (0.5 + 0.4 * stone.random - 0.3 * stone.offset.y) * smoothstep(0.0, 0.18, stone.border),
         )
     }));
 
@@ -113,15 +115,15 @@ fn mesh(noise: &Noise) -> Mesh {
         );
     }
     mesh.batch(paint::opaque(64, |uv| {
-        between(0xD8C8A4, 0xFCF4DC, 0.6 + 0.3 * noise.tile(uv, [4, 4], 3))
+        mix(0xD8C8A4, 0xFCF4DC, 0.6 + 0.3 * noise.tiling(uv, [4, 4], 3))
     }));
 
     roof(&mut mesh, noise);
     timbers(&mut mesh);
-    mesh.batch(paint::wood(noise));
+    mesh.batch(textures::wood(noise));
 
     for (out, across, up) in WINDOWS {
-        mesh.card(on_wall(out, across, up), out.perp().extend(0.0) * 0.55, Vec3::Z * 0.6);
+        mesh.rectangle(on_wall(out, across, up), out.perp().extend(0.0) * 0.55, Vec3::Z * 0.6);
     }
     mesh.batch(paint::opaque(64, |uv| {
         let from_middle = (uv - 0.5).abs();
@@ -129,7 +131,7 @@ fn mesh(noise: &Noise) -> Mesh {
         if frame {
             paint::rgb(0x402C18)
         } else {
-            between(0xFFE8A0, 0xE89838, 2.0 * from_middle.length())
+            mix(0xFFE8A0, 0xE89838, 2.0 * from_middle.length())
         }
     }));
     mesh
@@ -143,7 +145,7 @@ fn on_roof(x: f32, side: f32, down: f32) -> Vec3 {
 
 const OVERHANG: Vec2 = vec2(HALF.x + 0.7, 1.25);
 
-fn roof(mesh: &mut Mesh, noise: &Noise) {
+fn roof(mesh: &mut MeshBuilder, noise: &Noise) {
     for (side, facing) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
         let point = |u: f32, row| {
             on_roof(
@@ -152,18 +154,18 @@ fn roof(mesh: &mut Mesh, noise: &Noise) {
                 OVERHANG.y * (1.0 - row as f32 / 4.0),
             )
         };
-        map(mesh.sheet(1, 4, point), |vertex| vertex.uv[0] * vec2(2.5, 1.5));
+        set_uvs(mesh.grid(1, 4, point), |vertex| vertex.uv[0] * vec2(2.5, 1.5));
     }
     mesh.batch(paint::opaque(128, |uv| {
         let row = (uv.y * 8.0).floor();
         let at = vec2(uv.x * 8.0 + row / 2.0, uv.y * 8.0);
-        let (within, age) = (at - at.floor(), noise.tile(at.floor() / 8.0 + 0.03, [16, 16], 1));
-        let gap = smooth(0.38, 0.5, (within.x - 0.5).abs()).max(smooth(0.3, 0.0, within.y));
-        between(0x5C2820, 0xC86444, 0.55 + 0.25 * within.y + 0.3 * age - 0.55 * gap)
+        let (within, age) = (at - at.floor(), noise.tiling(at.floor() / 8.0 + 0.03, [16, 16], 1));
+        let gap = smoothstep(0.38, 0.5, (within.x - 0.5).abs()).max(smoothstep(0.3, 0.0, within.y));
+        mix(0x5C2820, 0xC86444, 0.55 + 0.25 * within.y + 0.3 * age - 0.55 * gap)
     }));
 }
 
-fn timbers(mesh: &mut Mesh) {
+fn timbers(mesh: &mut MeshBuilder) {
     let mut timber = |from, to| _ = mesh.beam(from, to, Vec2::splat(0.28));
     for out in WALLS {
         let (half, at) = (HALF.dot(out.perp().abs()), |across, up| on_wall(out, across, up));

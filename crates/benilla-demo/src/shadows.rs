@@ -8,7 +8,7 @@ use benilla_math::{
 use benilla_scene::ShadowMap;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::land::{EXTENT, Relief};
+use crate::land::{EXTENT, Relief};
 
 /// Neighbouring chunks share their border texels.
 const STRIDE: usize = MAP_SIZE - 1;

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use benilla_data::demo::{Action, Demo, Figure};
+use benilla_demo::{Action, Demo, Figure};
 use benilla_math::glam::{Vec3, vec2, vec3};
-use benilla_scene::LiquidKind;
-use benilla_scene::low_level::Scene;
+use benilla_scene::{LiquidKind, Scene};
 
 #[test]
 fn every_seed_has_a_lake_and_a_dry_figure_in_view_and_its_own_hills() {

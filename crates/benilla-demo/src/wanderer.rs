@@ -6,10 +6,11 @@ use benilla_math::{
     animation::{Key, Span},
     color::{Rgb8, to_byte},
 };
+use benilla_scene::procedural::{MeshBuilder, smoothstep};
 use benilla_scene::{Bone, Bounds, Error, Model, Motion, Sequence, Size, Texture, Track, Vertex};
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
-use super::{Action, mesh::Mesh, noise::smooth};
+use crate::Action;
 
 const HIPS: u8 = 0;
 const CHEST: u8 = 1;
@@ -48,8 +49,9 @@ const PALETTE: [u32; 7] = [0xFFC498, 0xF4F0E8, 0x6C94E8, 0xC04038, 0x8C5C34, 0xF
 /// Colours a shape and binds it to a bone. Below the height of a `joint`, the next bone takes over.
 fn finish(vertices: &mut [Vertex], dye: Dye, bone: u8, joint: Option<f32>) {
     for vertex in vertices {
-        let lower = joint
-            .map_or(0, |height| to_byte(smooth(height + 0.08, height - 0.08, vertex.position.z)));
+        let lower = joint.map_or(0, |height| {
+            to_byte(smoothstep(height + 0.08, height - 0.08, vertex.position.z))
+        });
         vertex.uv = [vec2((f32::from(dye as u8) + 0.5) / PALETTE.len() as f32, 0.5); 2];
         (vertex.bones, vertex.weights) = match lower {
             0 => ([bone, 0, 0, 0], [255, 0, 0, 0]),
@@ -62,9 +64,9 @@ fn mirror(point: Vec3, right: u8) -> Vec3 {
     point.with_y(if right == 1 { -point.y } else { point.y })
 }
 
-fn body(mesh: &mut Mesh) {
+fn body(mesh: &mut MeshBuilder) {
     let mut turned = |rings: &[(f32, f32)], depth: f32, dye, bone| {
-        let vertices = mesh.sheet(12, rings.len() - 1, |u, row| {
+        let vertices = mesh.grid(12, rings.len() - 1, |u, row| {
             (Vec2::from_angle(u * TAU) * vec2(depth, 1.0) * rings[row].1).extend(rings[row].0)
         });
         finish(vertices, dye, bone, None);
@@ -92,10 +94,10 @@ fn body(mesh: &mut Mesh) {
         (vec3(0.16, -0.065, 1.745), Vec3::splat(0.022), Dye::Dark, HEAD),
         (vec3(0.2, 0.0, 1.035), vec3(0.03, 0.07, 0.06), Dye::Gold, HIPS),
     ] {
-        finish(mesh.ball(8, |out| center + out * size), dye, bone, None);
+        finish(mesh.sphere(8, |out| center + out * size), dye, bone, None);
     }
     for facing in [-1.0, 1.0] {
-        let cloak = mesh.sheet(6, 3, |u, row| {
+        let cloak = mesh.grid(6, 3, |u, row| {
             let (up, around) = (row as f32 / 3.0, Vec2::from_angle(facing * (u - 0.5) * 2.4));
             (around * vec2(-0.42 + 0.2 * up, 0.48 - 0.16 * up)).extend(0.42 + 1.05 * up)
         });
@@ -103,12 +105,12 @@ fn body(mesh: &mut Mesh) {
     }
 }
 
-fn limbs(mesh: &mut Mesh) {
+fn limbs(mesh: &mut MeshBuilder) {
     for right in [0, 1] {
         let (at, arm, leg) = (|point| mirror(point, right), ARM + 2 * right, LEG + 2 * right);
         let sleeve = [(at(HAND + Vec3::Z * 0.07), 0.11), (at(ELBOW), 0.085), (at(SHOULDER), 0.1)];
         finish(mesh.tube(8, &sleeve), Dye::Tunic, arm, Some(ELBOW.z));
-        finish(mesh.ball(6, |out| at(HAND) + out * 0.08), Dye::Skin, arm + 1, None);
+        finish(mesh.sphere(6, |out| at(HAND) + out * 0.08), Dye::Skin, arm + 1, None);
         let hose = [(at(KNEE.with_z(0.3)), 0.08), (at(KNEE), 0.1), (at(HIP), 0.125)];
         finish(mesh.tube(8, &hose), Dye::Dark, leg, Some(KNEE.z));
         let boot = [
@@ -118,13 +120,13 @@ fn limbs(mesh: &mut Mesh) {
         ];
         finish(mesh.tube(8, &boot), Dye::Leather, leg + 1, None);
         let foot = |out| at(vec3(0.07, KNEE.y, 0.07)) + out * vec3(0.19, 0.1, 0.085);
-        finish(mesh.ball(8, foot), Dye::Leather, leg + 1, None);
+        finish(mesh.sphere(8, foot), Dye::Leather, leg + 1, None);
     }
     // The staff is upright while the right forearm is level.
     let along = |x: f32| mirror(HAND, 1) + Vec3::X * x;
     finish(mesh.tube(5, &[(along(-1.1), 0.025), (along(0.85), 0.04)]), Dye::Leather, ARM + 3, None);
     finish(
-        mesh.ball(6, |out| along(0.93) + out * vec3(0.12, 0.08, 0.08)),
+        mesh.sphere(6, |out| along(0.93) + out * vec3(0.12, 0.08, 0.08)),
         Dye::Gold,
         ARM + 3,
         None,
@@ -216,7 +218,7 @@ fn bones() -> Vec<Bone> {
 }
 
 pub fn model() -> Result<Model, Error> {
-    let mut mesh = Mesh::default();
+    let mut mesh = MeshBuilder::default();
     body(&mut mesh);
     limbs(&mut mesh);
     let texels = PALETTE.iter().flat_map(|&hex| Rgb8::from_hex(hex).with_alpha(255)).collect();

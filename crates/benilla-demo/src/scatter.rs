@@ -3,17 +3,17 @@
 use std::f32::consts::TAU;
 
 use benilla_math::{model::Receiver, random::Rng};
-use benilla_scene::low_level::Scene;
+use benilla_scene::Scene;
+use benilla_scene::procedural::smoothstep;
 use benilla_scene::{Error, Instance, InstanceLight};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 
-use super::{
+use crate::{
     EYE,
     land::{COTTAGE, LAKE, Relief, path_distance},
-    noise::smooth,
-    paint,
     plants::{self, Plant},
     shadows::Caster,
+    textures,
 };
 
 /// A plant at a place.
@@ -75,7 +75,7 @@ impl Sower<'_> {
 
 pub fn props(relief: &Relief, rng: Rng) -> Result<Vec<Prop>, Error> {
     let (land, noise) = (relief.land, relief.land.noise);
-    let wood = paint::wood(noise);
+    let wood = textures::wood(noise);
     let (green, gold) =
         (plants::leaves(noise, 0x284C24, 0x88B040)?, plants::leaves(noise, 0x8C4418, 0xF0B440)?);
     let (oak, elm) =
@@ -87,21 +87,22 @@ pub fn props(relief: &Relief, rng: Rng) -> Result<Vec<Prop>, Error> {
         (plants::tuft(noise, Some(0xF8F0D0))?, plants::tuft(noise, Some(0xE86040))?);
 
     let mut sower = Sower { relief, rng, props: Vec::new() };
-    let dry = |at: Vec3| smooth(0.7, 1.6, at.z);
+    let dry = |at: Vec3| smoothstep(0.7, 1.6, at.z);
     // Nothing tall is left to chance between the default camera and the lake.
-    let open = |at: Vec3| smooth(50.0, 60.0, at.truncate().distance(EYE + vec2(22.0, 8.0)));
-    let woods =
-        |at: Vec3| dry(at) * open(at) * (0.04 + smooth(-0.1, 0.5, land.woodland(at.truncate())));
-    let upland = |at: Vec3| smooth(70.0, 190.0, at.truncate().distance(LAKE));
+    let open = |at: Vec3| smoothstep(50.0, 60.0, at.truncate().distance(EYE + vec2(22.0, 8.0)));
+    let woods = |at: Vec3| {
+        dry(at) * open(at) * (0.04 + smoothstep(-0.1, 0.5, land.woodland(at.truncate())))
+    };
+    let upland = |at: Vec3| smoothstep(70.0, 190.0, at.truncate().distance(LAKE));
     sower.sow(&[&pine], [500.0, 13.0, 5.0], |at| {
-        woods(at) * (0.15 + 0.7 * upland(at)) * smooth(120.0, 60.0, at.z)
+        woods(at) * (0.15 + 0.7 * upland(at)) * smoothstep(120.0, 60.0, at.z)
     });
     sower.sow(&[&oak, &elm, &oak, &elm, &maple], [240.0, 13.0, 6.0], |at| {
         (woods(at) + 0.1 * dry(at) * open(at)) * (1.0 - upland(at))
     });
     sower.sow(&[&bush, &bush, &rock], [150.0, 9.0, 3.5], |at| 0.2 * dry(at));
-    sower.sow(&[&rock], [150.0, 5.0, 3.5], |at| 0.25 * smooth(0.7, 0.0, (at.z - 0.1).abs()));
-    let meadow = |at: Vec3| smooth(-0.4, 0.6, noise.plane(at.truncate() / 5.0, 1));
+    sower.sow(&[&rock], [150.0, 5.0, 3.5], |at| 0.25 * smoothstep(0.7, 0.0, (at.z - 0.1).abs()));
+    let meadow = |at: Vec3| smoothstep(-0.4, 0.6, noise.fractal(at.truncate() / 5.0, 1));
     sower.sow(
         &[&grass, &grass, &grass, &grass, &grass, &grass, &daisy, &poppy],
         [42.0, 0.9, 2.0],
