@@ -1,40 +1,42 @@
 //! A half-timbered cottage, whose windows glow at night.
 
 use benilla_math::color::Rgb8;
-use benilla_scene::Scene;
 use benilla_scene::procedural::paint::{self, mix};
 use benilla_scene::procedural::{MeshBuilder, Noise, set_uvs, smoothstep};
-use benilla_scene::{Building, BuildingDesc, Error, Group, GroupBatch, GroupVertex, Vertex};
+use benilla_scene::{Building, BuildingDesc, Error, Group, GroupBatch, GroupVertex, Scene, Vertex};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
 use crate::{
-    land::{COTTAGE, Relief},
-    shadows::Caster,
+    land::{COTTAGE, Heightfield},
+    shadows::ShadowCaster,
     textures,
 };
 
 /// Half the length and half the width of its walls. The door is in the gable at +x.
 const HALF: Vec2 = vec2(4.4, 3.2);
+/// The heights of the stone base, of the walls and of the roof.
 const PLINTH: f32 = 0.9;
 const EAVES: f32 = 3.7;
 const RIDGE: f32 = 7.2;
 
-fn placement(relief: &Relief) -> Affine3A {
-    Affine3A::from_rotation_translation(Quat::from_rotation_z(2.15), relief.point(COTTAGE))
+fn placement(heightfield: &Heightfield) -> Affine3A {
+    Affine3A::from_rotation_translation(Quat::from_rotation_z(2.15), heightfield.point(COTTAGE))
 }
 
-pub fn shade(relief: &Relief) -> impl Iterator<Item = Caster> {
-    let place = placement(relief);
-    let slice = |x: f32| {
-        [(vec3(x, 0.0, 2.0), 3.0), (vec3(x, 0.0, 4.5), 2.3), (vec3(x * 1.5, 0.0, 6.3), 1.0)]
-    };
-    (-3..=3)
-        .flat_map(move |step| slice(0.8 * step as f32))
-        .map(move |(at, radius)| (place.transform_point3(at), radius))
+pub fn shadow_casters(heightfield: &Heightfield) -> Vec<ShadowCaster> {
+    let mut casters = Vec::new();
+    for step in -3..=3 {
+        let x = 0.8 * step as f32;
+        casters.push(ShadowCaster::new(vec3(x, 0.0, 2.0), 3.0));
+        casters.push(ShadowCaster::new(vec3(x, 0.0, 4.5), 2.3));
+        casters.push(ShadowCaster::new(vec3(x * 1.5, 0.0, 6.3), 1.0));
+    }
+    let transform = placement(heightfield);
+    casters.into_iter().map(|caster| caster.placed(&transform)).collect()
 }
 
-pub fn add(scene: &mut Scene, relief: &Relief) -> Result<(), Error> {
-    let desc = mesh(relief.land.noise).desc;
+pub fn add(scene: &mut Scene, heightfield: &Heightfield) -> Result<(), Error> {
+    let desc = mesh(heightfield.land.noise).desc;
     let vertex = |v: &Vertex| GroupVertex {
         position: v.position,
         normal: v.normal,
@@ -56,18 +58,19 @@ pub fn add(scene: &mut Scene, relief: &Relief) -> Result<(), Error> {
         ..Group::default()
     };
     let building = Building::new(BuildingDesc { groups: vec![group], skybox: None })?;
-    scene.add_building(building, placement(relief)).map(drop)
+    scene.add_building(building, placement(heightfield)).map(drop)
 }
 
-/// Lays a texture over upright faces, once in so many yards.
-fn wrap(vertices: &mut [Vertex], yards: f32) {
+/// Gives upright faces texture coordinates that repeat every `yards`.
+fn map_walls(vertices: &mut [Vertex], yards: f32) {
     set_uvs(vertices, |vertex| {
         vec2(vertex.position.x + vertex.position.y, -vertex.position.z) / yards
     });
 }
 
-/// The point `across` yards along a wall and `up` it, just proud of the plaster. Walls go by their
-/// outward direction.
+/// The point `across` yards along a wall and `up` it, just outside the plaster.
+///
+/// `out` is the wall's outward direction.
 fn on_wall(out: Vec2, across: f32, up: f32) -> Vec3 {
     (out * (HALF + 0.04) + out.perp() * across).extend(up)
 }
@@ -86,9 +89,13 @@ const WINDOWS: [(Vec2, f32, f32); 7] = [
 
 fn mesh(noise: &Noise) -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
-    wrap(mesh.beam(Vec3::Z * -1.0, Vec3::Z * PLINTH, 2.0 * HALF + 0.3), 3.0);
-    wrap(mesh.beam(vec3(-2.4, 1.3, EAVES), vec3(-2.4, 1.3, RIDGE + 1.2), Vec2::splat(1.1)), 3.0);
-    wrap(
+    // The stone base and the chimney.
+    map_walls(mesh.beam(Vec3::Z * -1.0, Vec3::Z * PLINTH, 2.0 * HALF + 0.3), 3.0);
+    map_walls(
+        mesh.beam(vec3(-2.4, 1.3, EAVES), vec3(-2.4, 1.3, RIDGE + 1.2), Vec2::splat(1.1)),
+        3.0,
+    );
+    map_walls(
         mesh.beam(vec3(-2.4, 1.3, RIDGE + 1.2), vec3(-2.4, 1.3, RIDGE + 1.5), Vec2::splat(1.4)),
         3.0,
     );
@@ -101,10 +108,11 @@ fn mesh(noise: &Noise) -> MeshBuilder {
         )
     }));
 
-    wrap(mesh.beam(Vec3::Z * PLINTH, Vec3::Z * EAVES, 2.0 * HALF), 4.0);
+    // The plastered walls and the gables.
+    map_walls(mesh.beam(Vec3::Z * PLINTH, Vec3::Z * EAVES, 2.0 * HALF), 4.0);
     for end in [-1.0, 1.0] {
         let corner = |y: f32, z| vec3(end * HALF.x, end * y * HALF.y, z);
-        wrap(
+        map_walls(
             mesh.quad([
                 corner(-1.0, EAVES),
                 corner(1.0, EAVES),
@@ -143,6 +151,7 @@ fn on_roof(x: f32, side: f32, down: f32) -> Vec3 {
     vec3(x, side * down * HALF.y, RIDGE + 0.25 - (RIDGE - EAVES) * down + flare)
 }
 
+/// How far the roof reaches: in yards along x, and as a share of the slope from ridge to eaves.
 const OVERHANG: Vec2 = vec2(HALF.x + 0.7, 1.25);
 
 fn roof(mesh: &mut MeshBuilder, noise: &Noise) {
@@ -159,7 +168,8 @@ fn roof(mesh: &mut MeshBuilder, noise: &Noise) {
     mesh.batch(paint::opaque(128, |uv| {
         let row = (uv.y * 8.0).floor();
         let at = vec2(uv.x * 8.0 + row / 2.0, uv.y * 8.0);
-        let (within, age) = (at - at.floor(), noise.tiling(at.floor() / 8.0 + 0.03, [16, 16], 1));
+        let within = at - at.floor();
+        let age = noise.tiling(at.floor() / 8.0 + 0.03, [16, 16], 1);
         let gap = smoothstep(0.38, 0.5, (within.x - 0.5).abs()).max(smoothstep(0.3, 0.0, within.y));
         mix(0x5C2820, 0xC86444, 0.55 + 0.25 * within.y + 0.3 * age - 0.55 * gap)
     }));
@@ -168,7 +178,8 @@ fn roof(mesh: &mut MeshBuilder, noise: &Noise) {
 fn timbers(mesh: &mut MeshBuilder) {
     let mut timber = |from, to| _ = mesh.beam(from, to, Vec2::splat(0.28));
     for out in WALLS {
-        let (half, at) = (HALF.dot(out.perp().abs()), |across, up| on_wall(out, across, up));
+        let half = HALF.dot(out.perp().abs());
+        let at = |across, up| on_wall(out, across, up);
         timber(at(-half, PLINTH), at(-half, EAVES));
         timber(at(-half - 0.2, EAVES), at(half + 0.2, EAVES));
         if out.x == 0.0 {

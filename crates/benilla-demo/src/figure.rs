@@ -1,52 +1,40 @@
 //! A figure that a host can put in any scene, and move about.
 
-use benilla_math::{color::Rgb8, decal::Standing, movement::Animation, tint::Tint};
-use benilla_scene::Scene;
-use benilla_scene::{Error, Instance, InstanceId, Mark, Name, RigId};
+use benilla_math::{color::Rgb8, decal::Standing, tint::Tint};
+use benilla_scene::{Error, Instance, InstanceId, Mark, Name, RigId, Scene};
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::wanderer;
+use crate::{Action, wanderer};
 
 const TINT: Tint = Tint::new(Rgb8::new(0xD0, 0xE0, 0xFF));
 const GHOST_TINT: Tint = Tint::new(Rgb8::new(0x8C, 0xB9, 0xFD));
 const GHOST_ALPHA: f32 = 0.6;
 
-/// What the figure can do. The discriminant is the animation's id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u16)]
-pub enum Action {
-    /// Breathes and looks about.
-    Stand = 0,
-    /// Falls, and stays down.
-    Death = 1,
-    /// Strides, at about 2.5 yards a second.
-    Walk = 4,
-    /// Runs, at about 7.
-    Run = 5,
-}
-
-impl From<Option<Animation>> for Action {
-    /// The nearest action to a [mover's animation](benilla_math::movement::Mover::animation).
-    fn from(animation: Option<Animation>) -> Self {
-        match animation {
-            None => Self::Stand,
-            Some(Animation::Run | Animation::Sprint) => Self::Run,
-            Some(_) => Self::Walk,
-        }
-    }
-}
-
 /// A tinted, skinned figure in a scene, with a blob shadow, a selection ring and a name.
+///
+/// ```
+/// use benilla_demo::{Action, Figure};
+///
+/// let mut scene = benilla_scene::Scene::new();
+/// let figure = Figure::add(&mut scene, glam::Vec3::ZERO, 0.0)?;
+/// figure.play(&mut scene, Action::Run)?;
+/// figure.place(&mut scene, glam::vec3(7.0, 0.0, 0.0), 0.0)?;
+/// # Ok::<(), benilla_scene::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Figure {
-    /// Its instance.
+    /// The instance of the figure's model.
     pub instance: InstanceId,
-    /// The rig that holds its tint.
+    /// The rig that holds the figure's tint.
     pub rig: RigId,
 }
 
 impl Figure {
     /// Adds a standing figure. `facing` is in radians, from north towards west.
+    ///
+    /// # Errors
+    ///
+    /// If the scene has no rig left, or if the position is not finite or is out of range.
     pub fn add(scene: &mut Scene, feet: Vec3, facing: f32) -> Result<Self, Error> {
         let rig = scene.add_rig()?;
         let instance =
@@ -61,29 +49,44 @@ impl Figure {
         Ok(figure)
     }
 
-    /// Moves it, and gives it the light of its new place.
+    /// Moves the figure, and gives it the light of its new place.
+    ///
+    /// # Errors
+    ///
+    /// If the figure is not in `scene`, or if the position is not finite or is out of range.
     pub fn place(self, scene: &mut Scene, feet: Vec3, facing: f32) -> Result<(), Error> {
         let light = scene.unit_light(feet);
         let transform = Affine3A::from_rotation_translation(Quat::from_rotation_z(facing), feet);
         scene.edit_instance(self.instance, |instance| {
-            (instance.transform, instance.light) = (transform, light)
+            instance.transform = transform;
+            instance.light = light;
         })
     }
 
     /// Starts an action at the scene's time, unless it is already under way.
+    ///
+    /// # Errors
+    ///
+    /// If the figure is not in `scene`.
     pub fn play(self, scene: &mut Scene, action: Action) -> Result<(), Error> {
         let now = scene.time();
         scene.edit_instance(self.instance, |Instance { model, playback, .. }| {
             let sequence = model.sequence(action as u16);
             if playback.sequence != sequence {
-                (playback.sequence, playback.started) = (sequence, now);
+                playback.sequence = sequence;
+                playback.started = now;
             }
         })
     }
 
-    /// Makes it blue and translucent, or solid again.
+    /// Makes the figure blue and translucent, or solid again.
+    ///
+    /// # Errors
+    ///
+    /// If the figure is not in `scene`.
     pub fn set_ghost(self, scene: &mut Scene, ghost: bool) -> Result<(), Error> {
-        let (tint, alpha) = if ghost { (GHOST_TINT, GHOST_ALPHA) } else { (TINT, 1.0) };
+        let tint = if ghost { GHOST_TINT } else { TINT };
+        let alpha = if ghost { GHOST_ALPHA } else { 1.0 };
         scene.set_tint(self.rig, tint)?;
         scene.edit_instance(self.instance, |instance| instance.alpha = alpha)
     }

@@ -8,30 +8,31 @@ use benilla_scene::procedural::{MeshBuilder, Noise, set_uvs, smoothstep};
 use benilla_scene::{Error, Model, Texture, Wrap};
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use crate::{shadows::Caster, textures};
+use crate::{shadows::ShadowCaster, textures};
 
-/// A model that is scattered over the land, with the balls that cast its shadow.
+/// A model that is scattered over the land, with the spheres that cast its shadow.
 #[derive(Clone)]
-pub struct Plant {
+pub struct PropModel {
     pub model: Model,
-    pub shade: Vec<Caster>,
+    pub casters: Vec<ShadowCaster>,
 }
 
-/// Closes the mesh with a batch of `texture` cut out by its alpha.
+/// Finishes a model with a two-sided, alpha-keyed batch of `texture`.
 fn foliage(
     mut mesh: MeshBuilder,
     texture: Texture,
     wrap_u: Wrap,
-    shade: Vec<Caster>,
-) -> Result<Plant, Error> {
+    casters: Vec<ShadowCaster>,
+) -> Result<PropModel, Error> {
     let batch = mesh.batch(texture);
-    (batch.material.blend, batch.material.two_sided) = (BlendMode::Key, true);
+    batch.material.blend = BlendMode::Key;
+    batch.material.two_sided = true;
     batch.stage.wrap = [wrap_u, Wrap::Clamp];
-    Ok(Plant { model: Model::new(mesh.desc)?, shade })
+    Ok(PropModel { model: Model::new(mesh.desc)?, casters })
 }
 
-fn scattered(rng: &mut Rng) -> Vec3 {
-    (Vec3::from_array([(); 3].map(|()| rng.range(-1.0, 1.0)))).normalize_or(Vec3::Z)
+fn random_direction(rng: &mut Rng) -> Vec3 {
+    vec3(rng.range(-1.0, 1.0), rng.range(-1.0, 1.0), rng.range(-1.0, 1.0)).normalize_or(Vec3::Z)
 }
 
 /// A spray of leaves, in shades from `dark` to `light`.
@@ -45,26 +46,25 @@ pub fn leaves(noise: &Noise, dark: u32, light: u32) -> Result<Texture, Error> {
     })
 }
 
-/// Fills balls with sprays of leaves that take light as one round crown does.
+/// Finishes a model by filling spheres with sprays of leaves, whose normals are those of one
+/// round crown.
 fn crown(
     mut mesh: MeshBuilder,
     leaves: &Texture,
-    clumps: Vec<Caster>,
+    clumps: Vec<ShadowCaster>,
     rng: &mut Rng,
-) -> Result<Plant, Error> {
-    let heart = clumps.iter().map(|clump| clump.0).sum::<Vec3>() / clumps.len() as f32;
-    for &(center, radius) in &clumps {
+) -> Result<PropModel, Error> {
+    let crown_center = clumps.iter().map(|clump| clump.center).sum::<Vec3>() / clumps.len() as f32;
+    for &ShadowCaster { center, radius } in &clumps {
         for _ in 0..14 {
-            let out = scattered(rng);
-            let right =
-                Vec3::Z.cross(out + 0.5 * scattered(rng)).normalize_or(Vec3::X) * radius * 0.8;
-            for vertex in mesh.rectangle(
-                center + out * radius * 0.55,
-                right,
-                (out * vec3(1.0, 1.0, 0.5)).normalize().cross(right),
-            ) {
-                let round =
-                    (vertex.position - center).normalize() + (vertex.position - heart).normalize();
+            let out = random_direction(rng);
+            let right = Vec3::Z.cross(out + 0.5 * random_direction(rng)).normalize_or(Vec3::X)
+                * radius
+                * 0.8;
+            let up = (out * vec3(1.0, 1.0, 0.5)).normalize().cross(right);
+            for vertex in mesh.rectangle(center + out * radius * 0.55, right, up) {
+                let round = (vertex.position - center).normalize()
+                    + (vertex.position - crown_center).normalize();
                 vertex.normal = (round + Vec3::Z * 0.7).normalize_or(Vec3::Z);
             }
         }
@@ -72,13 +72,13 @@ fn crown(
     foliage(mesh, leaves.clone(), Wrap::Clamp, clumps)
 }
 
-pub fn oak(wood: &Texture, leaves: &Texture, mut rng: Rng) -> Result<Plant, Error> {
+pub fn oak(wood: &Texture, leaves: &Texture, mut rng: Rng) -> Result<PropModel, Error> {
     let mut mesh = MeshBuilder::default();
     let fork = vec3(rng.range(-0.4, 0.4), rng.range(-0.4, 0.4), 3.6);
     let trunk =
         [(Vec3::Z * -0.8, 1.1), (Vec3::Z * 0.4, 0.62), (vec3(0.12, 0.0, 1.8), 0.46), (fork, 0.44)];
     mesh.tube(7, &trunk);
-    let mut clumps = vec![(vec3(0.0, 0.0, 9.0), 2.9)];
+    let mut clumps = vec![ShadowCaster::new(vec3(0.0, 0.0, 9.0), 2.9)];
     for limb in 0..5 {
         let out =
             Vec2::from_angle(TAU * (limb as f32 + rng.range(0.0, 0.5)) / 5.0) * rng.range(2.6, 3.5);
@@ -91,48 +91,56 @@ pub fn oak(wood: &Texture, leaves: &Texture, mut rng: Rng) -> Result<Plant, Erro
                 (end, 0.08),
             ],
         );
-        clumps.push((end, rng.range(2.0, 2.6)));
+        clumps.push(ShadowCaster::new(end, rng.range(2.0, 2.6)));
     }
     mesh.batch(wood.clone());
     let mut oak = crown(mesh, leaves, clumps, &mut rng)?;
-    oak.shade.extend((0..6).map(|step| (Vec3::Z * 0.7 * step as f32, 0.5)));
+    oak.casters.extend((0..6).map(|step| ShadowCaster::new(Vec3::Z * 0.7 * step as f32, 0.5)));
     Ok(oak)
 }
 
-pub fn bush(leaves: &Texture, mut rng: Rng) -> Result<Plant, Error> {
-    let clumps = vec![(vec3(0.0, 0.3, 0.6), 1.0), (vec3(0.5, -0.6, 0.4), 0.75)];
+pub fn bush(leaves: &Texture, mut rng: Rng) -> Result<PropModel, Error> {
+    let clumps = vec![
+        ShadowCaster::new(vec3(0.0, 0.3, 0.6), 1.0),
+        ShadowCaster::new(vec3(0.5, -0.6, 0.4), 0.75),
+    ];
     crown(MeshBuilder::default(), leaves, clumps, &mut rng)
 }
 
-pub fn pine(noise: &Noise, wood: &Texture) -> Result<Plant, Error> {
+pub fn pine(noise: &Noise, wood: &Texture) -> Result<PropModel, Error> {
     const TIERS: usize = 7;
-    let (mut mesh, mut shade) = (MeshBuilder::default(), Vec::new());
+    let mut mesh = MeshBuilder::default();
+    let mut casters = Vec::new();
     mesh.tube(5, &[(Vec3::Z * -1.0, 0.5), (Vec3::Z * 5.0, 0.22)]);
     mesh.batch(wood.clone());
     for tier in 0..TIERS {
         let up = tier as f32 / TIERS as f32;
-        let (hem, radius, lean) =
-            (1.7 + 11.0 * up, 3.4 * (1.0 - up) + 0.3, Vec2::from_angle(2.4 * tier as f32));
+        let hem = 1.7 + 11.0 * up;
+        let radius = 3.4 * (1.0 - up) + 0.3;
+        let lean = Vec2::from_angle(2.4 * tier as f32);
         let skirt = [((lean * 0.2).extend(hem), radius), (Vec3::Z * (hem + 4.2 - 1.6 * up), 0.0)];
         let vertices = mesh.tube(7, &skirt);
         set_uvs(vertices, |vertex| vertex.uv[0] * vec2(3.0, 1.0) + vec2(0.37 * tier as f32, 0.0));
-        shade.push((Vec3::Z * (hem + 0.8), radius * 0.7));
+        casters.push(ShadowCaster::new(Vec3::Z * (hem + 0.8), radius * 0.7));
     }
     let needles = textures::cutout(128, |uv| {
-        let (bough, needle) = ((uv.x * 4.0 % 1.0 - 0.5).abs(), noise.tiling(uv, [32, 4], 1));
+        let bough = (uv.x * 4.0 % 1.0 - 0.5).abs();
+        let needle = noise.tiling(uv, [32, 4], 1);
         let shade = 0.9 * smoothstep(0.35, 1.0, uv.y) - 0.5 * bough + 0.2 * needle + 0.15;
         (mix(0x1C3C2A, 0x548448, shade), uv.y < 0.94 - 0.42 * bough + 0.08 * needle)
     });
-    foliage(mesh, needles?, Wrap::Repeat, shade)
+    foliage(mesh, needles?, Wrap::Repeat, casters)
 }
 
-/// A tuft of grass, perhaps with flowers of a colour.
-pub fn tuft(noise: &Noise, flowers: Option<u32>) -> Result<Plant, Error> {
+/// A tuft of grass, with flowers of a colour (`0xRRGGBB`) or with none.
+pub fn tuft(noise: &Noise, flowers: Option<u32>) -> Result<PropModel, Error> {
     let mut mesh = MeshBuilder::default();
     for turn in 0..3 {
         let right = (Vec2::from_angle(TAU * turn as f32 / 3.0) * 0.45).extend(0.0);
         let up = (right.truncate().perp() * 0.25).extend(0.3);
-        mesh.rectangle(up * 0.85, right, up).iter_mut().for_each(|vertex| vertex.normal = Vec3::Z);
+        for vertex in mesh.rectangle(up * 0.85, right, up) {
+            vertex.normal = Vec3::Z;
+        }
     }
     let blades = textures::cutout(64, |uv| {
         let fan = (uv.x - 0.5) / (1.5 - 0.9 * uv.y) * 13.0 + 20.5;
@@ -152,7 +160,7 @@ pub fn tuft(noise: &Noise, flowers: Option<u32>) -> Result<Plant, Error> {
     foliage(mesh, blades?, Wrap::Clamp, Vec::new())
 }
 
-pub fn rock(noise: &Noise) -> Result<Plant, Error> {
+pub fn rock(noise: &Noise) -> Result<PropModel, Error> {
     let mut mesh = MeshBuilder::default();
     for (center, size) in
         [(Vec3::Z * 0.2, vec3(1.2, 0.9, 0.85)), (vec3(0.7, 0.9, 0.0), vec3(0.55, 0.6, 0.45))]
@@ -166,5 +174,8 @@ pub fn rock(noise: &Noise) -> Result<Plant, Error> {
         });
     }
     mesh.batch(paint::opaque(64, |uv| textures::rock(noise, uv) * 1.1));
-    Ok(Plant { model: Model::new(mesh.desc)?, shade: vec![(Vec3::Z * 0.3, 0.8)] })
+    Ok(PropModel {
+        model: Model::new(mesh.desc)?,
+        casters: vec![ShadowCaster::new(Vec3::Z * 0.3, 0.8)],
+    })
 }

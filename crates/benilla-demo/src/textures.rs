@@ -1,11 +1,11 @@
-//! Textures, as functions of their coordinates.
+//! The textures of the ground and the lake, and those that several models share.
 
 use benilla_scene::procedural::paint::{mix, opaque, texture};
 use benilla_scene::procedural::{Noise, smoothstep};
 use benilla_scene::{Error, Texture};
 use glam::{Vec2, Vec3, vec2};
 
-/// A texture for an alpha key. Averaging would starve far foliage, so each mip gains cover.
+/// A texture for an alpha key. Alpha is doubled in every mip, or distant foliage would thin out.
 pub fn cutout(side: u32, texel: impl Fn(Vec2) -> (Vec3, bool)) -> Result<Texture, Error> {
     let plain = texture(side, |uv| {
         let (color, solid) = texel(uv);
@@ -36,13 +36,16 @@ pub fn ground(noise: &Noise) -> [Texture; 4] {
                 0.5 + 0.3 * noise.tiling(uv, [8, 8], 1) + 0.3 * noise.tiling(uv, [32, 32], 2),
             );
             let pebble = noise.voronoi(uv, [16, 16]);
-            let lies = smoothstep(
+            let pebble_cover = smoothstep(
                 0.0,
                 -0.08,
                 pebble.offset.length_squared().sqrt() - 1.4 * (pebble.random - 0.62),
             );
             earth
-                .lerp(mix(0x80725C, 0xC4B69C, 0.55 + pebble.offset.x + pebble.offset.y), lies)
+                .lerp(
+                    mix(0x80725C, 0xC4B69C, 0.55 + pebble.offset.x + pebble.offset.y),
+                    pebble_cover,
+                )
                 .extend(0.08)
         }),
     ]

@@ -4,30 +4,33 @@ use benilla_math::{
     animation::{BoneFlags, Key},
     model::BlendMode,
 };
-use benilla_scene::Scene;
 use benilla_scene::procedural::paint::{self, mix};
 use benilla_scene::procedural::{MeshBuilder, Noise, smoothstep};
-use benilla_scene::{Bone, Error, Instance, Material, Model, ModelLight, Motion, Track, Wrap};
+use benilla_scene::{
+    Bone, Error, Instance, Material, Model, ModelLight, Motion, Scene, Track, Wrap,
+};
 use glam::{Affine3A, Vec3, vec2, vec3};
 
 use crate::{
-    land::{Relief, on_path},
+    land::{Heightfield, on_path},
     textures,
 };
 
 const FLAME: Vec3 = vec3(0.0, 0.0, 2.5);
-/// The northing of each torch, and how far west of the path it stands.
+/// The x of each torch, and how far west of the path it stands.
 const PLACES: [(f32, f32); 6] =
     [(-12.5, -2.8), (-3.0, 3.6), (6.0, -9.3), (42.0, 2.6), (82.0, -2.6), (-55.0, 2.6)];
 
-pub fn add(scene: &mut Scene, relief: &Relief) -> Result<(), Error> {
-    let model = model(relief.land.noise)?;
-    PLACES.into_iter().try_for_each(|(north, aside)| {
-        let place = Affine3A::from_translation(relief.point(on_path(north, aside)));
-        scene.add_instance(Instance::new(model.clone(), place)).map(drop)
-    })
+pub fn add(scene: &mut Scene, heightfield: &Heightfield) -> Result<(), Error> {
+    let model = model(heightfield.land.noise)?;
+    for (north, aside) in PLACES {
+        let transform = Affine3A::from_translation(heightfield.point(on_path(north, aside)));
+        scene.add_instance(Instance::new(model.clone(), transform))?;
+    }
+    Ok(())
 }
 
+/// A looping track of `value(strength)`, where the strength wavers around 1.
 fn flicker<T: Key>(value: impl Fn(f32) -> T) -> Track<T> {
     let keys =
         [(0, 1.0), (130, 0.88), (240, 1.06), (410, 0.93), (520, 1.1), (700, 0.9), (830, 1.0)];
@@ -55,7 +58,9 @@ fn model(noise: &Noise) -> Result<Model, Error> {
     });
     for (texture, size) in [(halo, vec2(1.3, 1.3)), (fire, vec2(0.36, 0.48))] {
         let card = mesh.rectangle(FLAME + Vec3::Z * 0.32, Vec3::Y * size.x, Vec3::Z * size.y);
-        card.iter_mut().for_each(|vertex| vertex.bones[0] = 1);
+        for vertex in card {
+            vertex.bones[0] = 1;
+        }
         let batch = mesh.batch(texture);
         batch.stage.wrap = [Wrap::Clamp; 2];
         batch.material = Material {

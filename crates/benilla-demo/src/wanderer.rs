@@ -7,7 +7,7 @@ use benilla_math::{
     color::{Rgb8, to_byte},
 };
 use benilla_scene::procedural::{MeshBuilder, smoothstep};
-use benilla_scene::{Bone, Bounds, Error, Model, Motion, Sequence, Size, Texture, Track, Vertex};
+use benilla_scene::{Bone, Bounds, Error, Model, Sequence, Size, Texture, Track, Vertex};
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 use crate::Action;
@@ -30,11 +30,12 @@ const KNEE: Vec3 = vec3(0.0, 0.14, 0.5);
 /// Each action with its length in milliseconds.
 const ACTIONS: [(Action, u32); 4] =
     [(Action::Stand, 4000), (Action::Walk, 900), (Action::Run, 600), (Action::Death, 1000)];
+/// The intervals between keys in each action.
 const KEYS: u32 = 16;
 
-/// A colour of the palette, which is the texture.
+/// A colour of `PALETTE`, which is the model's texture.
 #[derive(Clone, Copy)]
-enum Dye {
+enum Swatch {
     Skin,
     Beard,
     Tunic,
@@ -47,94 +48,115 @@ enum Dye {
 const PALETTE: [u32; 7] = [0xFFC498, 0xF4F0E8, 0x6C94E8, 0xC04038, 0x8C5C34, 0xFFD050, 0x383040];
 
 /// Colours a shape and binds it to a bone. Below the height of a `joint`, the next bone takes over.
-fn finish(vertices: &mut [Vertex], dye: Dye, bone: u8, joint: Option<f32>) {
+fn skin(vertices: &mut [Vertex], swatch: Swatch, bone: u8, joint: Option<f32>) {
     for vertex in vertices {
         let lower = joint.map_or(0, |height| {
             to_byte(smoothstep(height + 0.08, height - 0.08, vertex.position.z))
         });
-        vertex.uv = [vec2((f32::from(dye as u8) + 0.5) / PALETTE.len() as f32, 0.5); 2];
-        (vertex.bones, vertex.weights) = match lower {
-            0 => ([bone, 0, 0, 0], [255, 0, 0, 0]),
-            _ => ([bone + 1, bone, 0, 0], [lower, 255 - lower, 0, 0]),
-        };
+        vertex.uv = [vec2((f32::from(swatch as u8) + 0.5) / PALETTE.len() as f32, 0.5); 2];
+        if lower == 0 {
+            vertex.bones = [bone, 0, 0, 0];
+            vertex.weights = [255, 0, 0, 0];
+        } else {
+            vertex.bones = [bone + 1, bone, 0, 0];
+            vertex.weights = [lower, 255 - lower, 0, 0];
+        }
     }
 }
 
+/// A point of the left side, moved to the right side if `right` is 1.
 fn mirror(point: Vec3, right: u8) -> Vec3 {
     point.with_y(if right == 1 { -point.y } else { point.y })
 }
 
 fn body(mesh: &mut MeshBuilder) {
-    let mut turned = |rings: &[(f32, f32)], depth: f32, dye, bone| {
+    // Adds a surface of revolution through rings, each a height and a radius.
+    let mut lathe = |rings: &[(f32, f32)], depth: f32, swatch, bone| {
         let vertices = mesh.grid(12, rings.len() - 1, |u, row| {
             (Vec2::from_angle(u * TAU) * vec2(depth, 1.0) * rings[row].1).extend(rings[row].0)
         });
-        finish(vertices, dye, bone, None);
+        skin(vertices, swatch, bone, None);
     };
-    turned(&[(0.62, 0.34), (0.85, 0.29), (1.04, 0.24)], 0.8, Dye::Tunic, HIPS);
-    turned(&[(0.98, 0.26), (1.09, 0.26)], 0.8, Dye::Leather, HIPS);
-    turned(&[(1.0, 0.23), (1.25, 0.28), (1.45, 0.29), (1.56, 0.1)], 0.74, Dye::Tunic, CHEST);
-    turned(&[(1.38, 0.38), (1.5, 0.33), (1.6, 0.12)], 0.7, Dye::Cloak, CHEST);
-    turned(&[(1.84, 0.1), (1.8, 0.42), (1.82, 0.42), (1.88, 0.19)], 1.0, Dye::Tunic, HEAD);
-    turned(&[(1.86, 0.205), (1.94, 0.18)], 1.0, Dye::Gold, HEAD);
+    lathe(&[(0.62, 0.34), (0.85, 0.29), (1.04, 0.24)], 0.8, Swatch::Tunic, HIPS);
+    lathe(&[(0.98, 0.26), (1.09, 0.26)], 0.8, Swatch::Leather, HIPS);
+    lathe(&[(1.0, 0.23), (1.25, 0.28), (1.45, 0.29), (1.56, 0.1)], 0.74, Swatch::Tunic, CHEST);
+    lathe(&[(1.38, 0.38), (1.5, 0.33), (1.6, 0.12)], 0.7, Swatch::Cloak, CHEST);
+    lathe(&[(1.84, 0.1), (1.8, 0.42), (1.82, 0.42), (1.88, 0.19)], 1.0, Swatch::Tunic, HEAD);
+    lathe(&[(1.86, 0.205), (1.94, 0.18)], 1.0, Swatch::Gold, HEAD);
     let crown = [
         (vec3(0.0, 0.0, 1.87), 0.19),
         (vec3(-0.02, 0.0, 2.08), 0.11),
         (vec3(-0.16, 0.03, 2.3), 0.0),
     ];
-    finish(mesh.tube(10, &crown), Dye::Tunic, HEAD, None);
+    skin(mesh.tube(10, &crown), Swatch::Tunic, HEAD, None);
     let beard =
         [(vec3(0.24, 0.0, 1.3), 0.0), (vec3(0.16, 0.0, 1.5), 0.11), (vec3(0.06, 0.0, 1.66), 0.14)];
-    finish(mesh.tube(8, &beard), Dye::Beard, HEAD, None);
-    for (center, size, dye, bone) in [
-        (vec3(0.01, 0.0, 1.71), vec3(0.17, 0.16, 0.18), Dye::Skin, HEAD),
-        (vec3(-0.05, 0.0, 1.7), vec3(0.16, 0.175, 0.17), Dye::Beard, HEAD),
-        (vec3(0.18, 0.0, 1.69), Vec3::splat(0.04), Dye::Skin, HEAD),
-        (vec3(0.16, 0.065, 1.745), Vec3::splat(0.022), Dye::Dark, HEAD),
-        (vec3(0.16, -0.065, 1.745), Vec3::splat(0.022), Dye::Dark, HEAD),
-        (vec3(0.2, 0.0, 1.035), vec3(0.03, 0.07, 0.06), Dye::Gold, HIPS),
+    skin(mesh.tube(8, &beard), Swatch::Beard, HEAD, None);
+    for (center, size, swatch, bone) in [
+        (vec3(0.01, 0.0, 1.71), vec3(0.17, 0.16, 0.18), Swatch::Skin, HEAD),
+        (vec3(-0.05, 0.0, 1.7), vec3(0.16, 0.175, 0.17), Swatch::Beard, HEAD),
+        (vec3(0.18, 0.0, 1.69), Vec3::splat(0.04), Swatch::Skin, HEAD),
+        (vec3(0.16, 0.065, 1.745), Vec3::splat(0.022), Swatch::Dark, HEAD),
+        (vec3(0.16, -0.065, 1.745), Vec3::splat(0.022), Swatch::Dark, HEAD),
+        (vec3(0.2, 0.0, 1.035), vec3(0.03, 0.07, 0.06), Swatch::Gold, HIPS),
     ] {
-        finish(mesh.sphere(8, |out| center + out * size), dye, bone, None);
+        skin(mesh.sphere(8, |out| center + out * size), swatch, bone, None);
     }
     for facing in [-1.0, 1.0] {
         let cloak = mesh.grid(6, 3, |u, row| {
-            let (up, around) = (row as f32 / 3.0, Vec2::from_angle(facing * (u - 0.5) * 2.4));
+            let up = row as f32 / 3.0;
+            let around = Vec2::from_angle(facing * (u - 0.5) * 2.4);
             (around * vec2(-0.42 + 0.2 * up, 0.48 - 0.16 * up)).extend(0.42 + 1.05 * up)
         });
-        finish(cloak, Dye::Cloak, CLOAK, None);
+        skin(cloak, Swatch::Cloak, CLOAK, None);
     }
 }
 
 fn limbs(mesh: &mut MeshBuilder) {
     for right in [0, 1] {
-        let (at, arm, leg) = (|point| mirror(point, right), ARM + 2 * right, LEG + 2 * right);
+        let at = |point| mirror(point, right);
+        let arm = ARM + 2 * right;
+        let leg = LEG + 2 * right;
         let sleeve = [(at(HAND + Vec3::Z * 0.07), 0.11), (at(ELBOW), 0.085), (at(SHOULDER), 0.1)];
-        finish(mesh.tube(8, &sleeve), Dye::Tunic, arm, Some(ELBOW.z));
-        finish(mesh.sphere(6, |out| at(HAND) + out * 0.08), Dye::Skin, arm + 1, None);
+        skin(mesh.tube(8, &sleeve), Swatch::Tunic, arm, Some(ELBOW.z));
+        skin(mesh.sphere(6, |out| at(HAND) + out * 0.08), Swatch::Skin, arm + 1, None);
         let hose = [(at(KNEE.with_z(0.3)), 0.08), (at(KNEE), 0.1), (at(HIP), 0.125)];
-        finish(mesh.tube(8, &hose), Dye::Dark, leg, Some(KNEE.z));
+        skin(mesh.tube(8, &hose), Swatch::Dark, leg, Some(KNEE.z));
         let boot = [
             (at(KNEE.with_z(0.05)), 0.095),
             (at(KNEE.with_z(0.28)), 0.095),
             (at(KNEE.with_z(0.4)), 0.125),
         ];
-        finish(mesh.tube(8, &boot), Dye::Leather, leg + 1, None);
+        skin(mesh.tube(8, &boot), Swatch::Leather, leg + 1, None);
         let foot = |out| at(vec3(0.07, KNEE.y, 0.07)) + out * vec3(0.19, 0.1, 0.085);
-        finish(mesh.sphere(8, foot), Dye::Leather, leg + 1, None);
+        skin(mesh.sphere(8, foot), Swatch::Leather, leg + 1, None);
     }
     // The staff is upright while the right forearm is level.
     let along = |x: f32| mirror(HAND, 1) + Vec3::X * x;
-    finish(mesh.tube(5, &[(along(-1.1), 0.025), (along(0.85), 0.04)]), Dye::Leather, ARM + 3, None);
-    finish(
+    skin(
+        mesh.tube(5, &[(along(-1.1), 0.025), (along(0.85), 0.04)]),
+        Swatch::Leather,
+        ARM + 3,
+        None,
+    );
+    skin(
         mesh.sphere(6, |out| along(0.93) + out * vec3(0.12, 0.08, 0.08)),
-        Dye::Gold,
+        Swatch::Gold,
         ARM + 3,
         None,
     );
 }
 
-/// How far each bone is turned about y, which swings a hanging limb backwards, and where the hips are.
-fn pose(action: Action, progress: f32) -> ([f32; BONES], Vec3) {
+/// The figure at one moment of an action.
+struct Keyframe {
+    /// Each bone's turn about y, in radians. A positive turn swings a hanging limb backwards.
+    pitch: [f32; BONES],
+    /// How far the hips have moved.
+    hips: Vec3,
+}
+
+/// The keyframe of an action at `progress`, which runs from 0 to 1.
+fn keyframe(action: Action, progress: f32) -> Keyframe {
     let wave = |turns: f32, lag: f32| Vec2::from_angle(TAU * (turns * progress + lag)).y;
     let mut pitch = [0.0; BONES];
     let mut set = |bone: u8, angle: f32| pitch[usize::from(bone)] += angle;
@@ -161,7 +183,8 @@ fn pose(action: Action, progress: f32) -> ([f32; BONES], Vec3) {
             Vec3::Z * pace * (0.035 * wave(2.0, 0.25) - 0.035)
         }
         Action::Death => {
-            let (fallen, buckle) = (progress * progress, wave(0.5, 0.0));
+            let fallen = progress * progress;
+            let buckle = wave(0.5, 0.0);
             set(HIPS, -1.5 * fallen);
             set(CLOAK, -0.2 * fallen);
             set(ARM, -1.2 * buckle);
@@ -174,7 +197,7 @@ fn pose(action: Action, progress: f32) -> ([f32; BONES], Vec3) {
             vec3(-0.4, 0.0, -0.7) * fallen
         }
     };
-    (pitch, hips)
+    Keyframe { pitch, hips }
 }
 
 /// Where an action starts on the timeline.
@@ -182,39 +205,45 @@ fn start(index: usize) -> u32 {
     ACTIONS[..index].iter().map(|action| action.1 + 100).sum()
 }
 
-fn track<T: Key>(value: impl Fn(([f32; BONES], Vec3)) -> T) -> Track<T> {
-    let key = |index: usize, key: u32| {
-        let (action, length) = ACTIONS[index];
-        (start(index) + length * key / KEYS, value(pose(action, key as f32 / KEYS as f32)))
-    };
-    let keys = (0..ACTIONS.len()).flat_map(|index| (0..=KEYS).map(move |at| (index, at)));
-    let ranges =
-        (0..ACTIONS.len() as u32).map(|index| [0, KEYS].map(|key| index * (KEYS + 1) + key));
-    Track { ranges: ranges.collect(), ..Track::linear(keys.map(|(index, at)| key(index, at))) }
+/// A track over all the actions, of one value of each keyframe.
+fn track<T: Key>(value: impl Fn(Keyframe) -> T) -> Track<T> {
+    let mut keys = Vec::new();
+    let mut ranges = Vec::new();
+    for (index, (action, length)) in ACTIONS.into_iter().enumerate() {
+        let first = keys.len() as u32;
+        ranges.push([first, first + KEYS]);
+        for key in 0..=KEYS {
+            let time = start(index) + length * key / KEYS;
+            keys.push((time, value(keyframe(action, key as f32 / KEYS as f32))));
+        }
+    }
+    Track { ranges: ranges.into(), ..Track::linear(keys) }
 }
 
 fn bones() -> Vec<Bone> {
-    let mut joints = vec![(None, HIP.with_y(0.0)), (Some(HIPS), Vec3::Z * 1.05)];
-    joints.extend([(Some(CHEST), Vec3::Z * 1.56), (Some(CHEST), vec3(-0.1, 0.0, 1.45))]);
+    let bone = |parent: Option<u8>, pivot| Bone {
+        parent: parent.map(usize::from),
+        pivot,
+        ..Bone::default()
+    };
+    let mut bones = vec![
+        bone(None, HIP.with_y(0.0)),
+        bone(Some(HIPS), Vec3::Z * 1.05),
+        bone(Some(CHEST), Vec3::Z * 1.56),
+        bone(Some(CHEST), vec3(-0.1, 0.0, 1.45)),
+    ];
     for (parent, upper, lower) in [(CHEST, SHOULDER, ELBOW), (HIPS, HIP, KNEE)] {
         for right in [0, 1] {
-            joints.extend([
-                (Some(parent), mirror(upper, right)),
-                (Some(joints.len() as u8), mirror(lower, right)),
-            ]);
+            let upper_bone = bones.len() as u8;
+            bones.push(bone(Some(parent), mirror(upper, right)));
+            bones.push(bone(Some(upper_bone), mirror(lower, right)));
         }
     }
-    let bone = |(index, (parent, pivot)): (usize, (Option<u8>, Vec3))| {
-        let rotation = track(|(pitch, _)| Quat::from_rotation_y(pitch[index]));
-        let translation = if parent.is_none() { track(|(_, hips)| hips) } else { Track::default() };
-        Bone {
-            parent: parent.map(usize::from),
-            pivot,
-            motion: Motion { rotation, translation, ..Motion::default() },
-            ..Bone::default()
-        }
-    };
-    joints.into_iter().enumerate().map(bone).collect()
+    for (index, bone) in bones.iter_mut().enumerate() {
+        bone.motion.rotation = track(|keyframe| Quat::from_rotation_y(keyframe.pitch[index]));
+    }
+    bones[usize::from(HIPS)].motion.translation = track(|keyframe| keyframe.hips);
+    bones
 }
 
 pub fn model() -> Result<Model, Error> {
@@ -223,17 +252,15 @@ pub fn model() -> Result<Model, Error> {
     limbs(&mut mesh);
     let texels = PALETTE.iter().flat_map(|&hex| Rgb8::from_hex(hex).with_alpha(255)).collect();
     mesh.batch(Texture::with_levels(Size::new(PALETTE.len() as u32, 1), vec![texels])?);
-    let sequence = |(index, (action, length)): (usize, (Action, u32))| Sequence {
-        id: action as u16,
-        span: Span {
-            start: start(index),
-            end: start(index) + length,
-            looping: action != Action::Death,
-        },
-        bounds: Bounds { min: vec3(-0.65, -0.65, 0.0), max: vec3(0.65, 0.65, 2.25) },
-        ..Sequence::default()
-    };
-    mesh.desc.sequences = ACTIONS.into_iter().enumerate().map(sequence).collect();
+    for (index, (action, length)) in ACTIONS.into_iter().enumerate() {
+        let start = start(index);
+        mesh.desc.sequences.push(Sequence {
+            id: action as u16,
+            span: Span { start, end: start + length, looping: action != Action::Death },
+            bounds: Bounds { min: vec3(-0.65, -0.65, 0.0), max: vec3(0.65, 0.65, 2.25) },
+            ..Sequence::default()
+        });
+    }
     mesh.desc.bones = bones();
     Model::new(mesh.desc)
 }
