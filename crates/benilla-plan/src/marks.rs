@@ -1,4 +1,4 @@
-//! Puts decals, names and effects on the ladder.
+//! Draws the scene's marks: blob shadows, selection rings, ground effects, names and effects.
 
 use benilla_frame::codes::{DecalLook, Space};
 use benilla_frame::layout::SpriteVertex;
@@ -8,138 +8,169 @@ use benilla_math::decal::{DecalBox, ring_half_width};
 use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
 use benilla_math::order::{KeyDepth, Offset, Place, Rung, SortKey};
-use benilla_scene::low_level::{PlacedInstance, rank};
-use benilla_scene::{Bounds, Effect, GroundEffect, Mark, Name, Texture, art};
-use glam::{Vec2, Vec3};
+use benilla_scene::low_level::{PlacedInstance, rank, scale_of};
+use benilla_scene::{Bounds, Effect, GroundEffect, InstanceId, Mark, Name, Quad, Texture, art};
+use glam::{Affine3A, Vec2, Vec3};
 
 use crate::builder::{FrameBuilder, SpriteStyle};
 use crate::context::FrameContext;
 use crate::decals;
 use crate::decals::Decal;
-use crate::models::order::instance_key;
+use crate::models::{frame_poser, instance_key};
 
+/// Draws marks. It makes the built-in textures when a scene first lacks its own.
 #[derive(Debug, Default)]
 pub(crate) struct MarkPainter {
-    ring: Option<Texture>,
-    shadow: Option<Texture>,
+    built_in_ring: Option<Texture>,
+    built_in_shadow: Option<Texture>,
 }
 
-/// A model's Stand box, or a point if it has no vertices.
-fn stand(owner: &PlacedInstance) -> Bounds {
-    let bounds = owner.instance.model.stand_bounds();
-    if bounds.is_empty() { Bounds::of([Vec3::ZERO]) } else { bounds }
+/// The instance that a mark belongs to, as it stands in this frame.
+struct MarkOwner<'a> {
+    placed: &'a PlacedInstance,
+    /// The top of the owner's chain of attachments.
+    root: &'a PlacedInstance,
+    to_world: Affine3A,
+    alpha: f32,
+}
+
+impl<'a> MarkOwner<'a> {
+    /// Finds an owner, unless it has been removed or is not shown.
+    fn find(context: &FrameContext<'a>, id: InstanceId) -> Option<Self> {
+        if !context.view.show.models {
+            return None;
+        }
+        let placed = context.scene.tables().instances.slots.get(id).ok()?;
+        let poser = frame_poser(context);
+        Some(Self {
+            placed,
+            root: poser.root(placed),
+            to_world: poser.world_transform(&placed.instance)?,
+            alpha: poser.alpha(&placed.instance),
+        })
+    }
+
+    fn feet(&self) -> Vec3 {
+        self.to_world.translation.into()
+    }
+
+    fn head(&self) -> Vec3 {
+        self.feet() + Vec3::Z * self.stand_bounds().max.z * self.scale()
+    }
+
+    fn scale(&self) -> f32 {
+        scale_of(&self.to_world)
+    }
+
+    /// The Stand box of the owner's model, or a point if the model has no vertices.
+    fn stand_bounds(&self) -> Bounds {
+        let bounds = self.placed.instance.model.stand_bounds();
+        if bounds.is_empty() { Bounds::of([Vec3::ZERO]) } else { bounds }
+    }
 }
 
 impl MarkPainter {
     pub fn paint(&mut self, context: &FrameContext, builder: &mut FrameBuilder) {
-        let (scene, show) = (context.scene, context.view.show);
+        let scene = context.scene;
         for (_, mark) in scene.tables().marks.iter() {
-            let owner = match mark.owner().map(|owner| scene.tables().instances.pool.get(owner)) {
-                Some(Ok(owner)) if show.models => Some(owner),
-                Some(_) => continue,
-                None => None,
-            };
-            match (mark, owner) {
-                (Mark::Shadow(_), Some(owner)) if show.shadow => {
-                    let own = scene.art.shadow.as_ref();
-                    shadow(
-                        context,
-                        builder,
-                        owner,
-                        own.unwrap_or_else(|| self.shadow.get_or_insert_with(art::shadow)),
-                    );
+            let owner = mark.owner().and_then(|id| MarkOwner::find(context, id));
+            if mark.owner().is_some() && owner.is_none() {
+                continue;
+            }
+            match (mark, owner.as_ref()) {
+                (Mark::Shadow(_), Some(owner)) if context.view.show.shadow => {
+                    let texture = match &scene.art.shadow {
+                        Some(texture) => texture,
+                        None => self.built_in_shadow.get_or_insert_with(art::shadow),
+                    };
+                    paint_shadow(context, builder, owner, texture);
                 }
                 (Mark::Ring(_, color), Some(owner)) => {
-                    let own = scene.art.ring.as_ref();
-                    ring(
-                        context,
-                        builder,
-                        owner,
-                        *color,
-                        own.unwrap_or_else(|| self.ring.get_or_insert_with(art::ring)),
-                    );
+                    let texture = match &scene.art.ring {
+                        Some(texture) => texture,
+                        None => self.built_in_ring.get_or_insert_with(art::ring),
+                    };
+                    paint_ring(context, builder, owner, *color, texture);
                 }
                 (Mark::Shadow(_) | Mark::Ring(..), _) => {}
                 (Mark::GroundEffect(GroundEffect { area, texture, color, blend }), _) => {
                     decals::paint(context, builder, &Decal::effect(*area, texture, *color, *blend));
                 }
-                (Mark::Name(text), _) => name(context, builder, text, owner),
-                (Mark::Effect(quads), _) => effect(context, builder, quads, owner),
+                (Mark::Name(name), owner) => paint_name(context, builder, name, owner),
+                (Mark::Effect(effect), owner) => paint_effect(context, builder, effect, owner),
             }
         }
     }
 }
 
-fn shadow(
+fn paint_shadow(
     context: &FrameContext,
     builder: &mut FrameBuilder,
-    owner: &PlacedInstance,
+    owner: &MarkOwner,
     texture: &Texture,
 ) {
-    let (instance, stand) = (&owner.instance, stand(owner));
-    let facing = instance.transform.matrix3.x_axis.truncate().to_angle();
-    let area =
-        DecalBox::blob_shadow(instance.position(), stand.min, stand.max, owner.scale, facing);
-    let color = Rgb8::WHITE.with_alpha(to_byte(instance.alpha));
+    let stand = owner.stand_bounds();
+    let facing = owner.to_world.matrix3.x_axis.truncate().to_angle();
+    let area = DecalBox::blob_shadow(owner.feet(), stand.min, stand.max, owner.scale(), facing);
+    let color = Rgb8::WHITE.with_alpha(to_byte(owner.alpha));
     let decal = Decal { area, texture, color, mode: BlendMode::Multiply, look: DecalLook::Shadow };
     decals::paint(context, builder, &decal);
 }
 
-fn ring(
+fn paint_ring(
     context: &FrameContext,
     builder: &mut FrameBuilder,
-    owner: &PlacedInstance,
+    owner: &MarkOwner,
     color: Rgb8,
     texture: &Texture,
 ) {
-    let feet = owner.instance.position();
-    let half_width = ring_half_width(stand(owner).half_size().truncate() * 2.0, owner.scale);
+    let feet = owner.feet();
+    let footprint = owner.stand_bounds().half_size().truncate() * 2.0;
+    // The ring turns towards the eye. A parallel view has no eye, so a point behind stands in.
     let eye = if context.view.camera.is_parallel() {
         feet - context.forward - context.up
     } else {
         context.origin
     };
-    let (area, color) = (DecalBox::ring(feet, half_width, eye), color.with_alpha(u8::MAX));
+    let area = DecalBox::ring(feet, ring_half_width(footprint, owner.scale()), eye);
+    let color = color.with_alpha(u8::MAX);
     let decal = Decal { area, texture, color, mode: BlendMode::AlphaAdd, look: DecalLook::Ring };
     decals::paint(context, builder, &decal);
 }
 
-fn name(
+fn paint_name(
     context: &FrameContext,
     builder: &mut FrameBuilder,
     name: &Name,
-    owner: Option<&PlacedInstance>,
+    owner: Option<&MarkOwner>,
 ) {
-    let head = |it: &PlacedInstance| it.instance.position() + Vec3::Z * stand(it).max.z * it.scale;
     let size = name.image.size();
-    let half = Vec2::new(size.width as f32 / size.height as f32, 1.0) * name.height * 0.5;
-    let foot = owner.map_or(Vec3::ZERO, head) + name.position;
-    if context.frustum.sees_sphere(foot, 2.0 * half.length()) {
-        let material = builder.material(&name.image, [Wrap::Clamp; 2], 1);
-        let depth = if name.floating { Depth::OFF } else { Depth::SOLID };
-        let style =
-            SpriteStyle { depth, ..SpriteStyle::new(material, BlendMode::Alpha, Space::World) };
-        let key = SortKey::new(Rung::Nameplate, -context.depth(foot), Offset::NONE, rank([foot]));
-        let axes = [context.right * half.x, context.up * half.y];
-        let center = foot - context.origin + axes[1];
-        builder.sprites(
-            key,
-            style,
-            SpriteVertex::quad(center, axes, [Vec2::ZERO, Vec2::ONE], name.color),
-        );
+    let half_size = Vec2::new(size.width as f32 / size.height as f32, 1.0) * name.height * 0.5;
+    let bottom = owner.map_or(Vec3::ZERO, MarkOwner::head) + name.position;
+    if !context.frustum.sees_sphere(bottom, 2.0 * half_size.length()) {
+        return;
     }
+    let material = builder.material(&name.image, [Wrap::Clamp; 2], 1);
+    let depth = if name.floating { Depth::OFF } else { Depth::SOLID };
+    let style = SpriteStyle { depth, ..SpriteStyle::new(material, BlendMode::Alpha, Space::World) };
+    let key = SortKey::new(Rung::Nameplate, -context.depth(bottom), Offset::NONE, rank([bottom]));
+    let axes = [context.right * half_size.x, context.up * half_size.y];
+    let center = bottom - context.origin + axes[1];
+    let vertices = SpriteVertex::quad(center, axes, [Vec2::ZERO, Vec2::ONE], name.color);
+    builder.sprites(key, style, vertices);
 }
 
-fn effect(
+fn quad_bounds(quad: &Quad) -> Bounds {
+    Bounds::around(quad.center, quad.axes[0].length() + quad.axes[1].length())
+}
+
+fn paint_effect(
     context: &FrameContext,
     builder: &mut FrameBuilder,
     effect: &Effect,
-    owner: Option<&PlacedInstance>,
+    owner: Option<&MarkOwner>,
 ) {
-    let around = |quad: &benilla_scene::Quad| {
-        Bounds::around(quad.center, quad.axes[0].length() + quad.axes[1].length())
-    };
-    let bounds = effect.quads.iter().map(around).fold(Bounds::EMPTY, Bounds::union);
+    let bounds = effect.quads.iter().map(quad_bounds).fold(Bounds::EMPTY, Bounds::union);
     if !context.frustum.sees(bounds) {
         return;
     }
@@ -147,7 +178,7 @@ fn effect(
     let rung = context.rung(center, (center, bounds.half_size().z));
     let depth = context.depth(center);
     let key = match owner {
-        Some(owner) => instance_key(context, owner, rung, Place::Effect(KeyDepth::new(depth))),
+        Some(owner) => instance_key(context, owner.root, rung, Place::Effect(KeyDepth::new(depth))),
         None => SortKey::new(rung, -depth, Offset::NONE, rank([bounds.min, bounds.max])),
     };
     let material = builder.material(&effect.texture, [Wrap::Clamp; 2], 1);

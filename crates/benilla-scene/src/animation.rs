@@ -8,21 +8,31 @@ use benilla_math::animation::{
     BoneFlags, BonePose, CameraAxes, Dice, Key, Playhead, Span, Variation, choose_variation,
 };
 use glam::{Affine2, Affine3A, Quat, Vec3};
+use smallvec::SmallVec;
 
 use crate::bounds::Bounds;
-use crate::model::{Vertex, rank};
 
-/// A value that changes along a model's timeline. The default has no keys, and gives the neutral
-/// value of whatever it drives. Cloning it is cheap.
+/// A value that changes along a model's timeline.
+///
+/// The default has no keys, and gives the neutral value of whatever it drives. Cloning a track is
+/// cheap.
+///
+/// ```
+/// use benilla_math::animation::Playhead;
+/// use benilla_scene::Track;
+///
+/// let fade_in = Track::linear([(0, 0.0), (1000, 1.0)]);
+/// assert_eq!(fade_in.sample(Playhead { time: 250, ..Playhead::default() }, 1.0), 0.25);
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Track<T> {
     /// Whether values are mixed between keys, rather than held.
     pub interpolated: bool,
-    /// The length in milliseconds of the global sequence that drives it, if one does.
+    /// The length in milliseconds of the global sequence that drives the track, if one does.
     pub global_length: Option<u32>,
     /// For each sequence, the first and last key that bracket it. With none, all keys count.
     pub ranges: Arc<[[u32; 2]]>,
-    /// Each key's place on the timeline in milliseconds, ascending.
+    /// Each key's time on the timeline in milliseconds, ascending.
     pub times: Arc<[u32]>,
     /// Each key's value.
     pub values: Arc<[T]>,
@@ -37,15 +47,24 @@ impl<T: Key> Track<T> {
     /// A track that moves evenly from each (milliseconds, value) to the next.
     pub fn linear(keys: impl IntoIterator<Item = (u32, T)>) -> Self {
         let (times, values): (Vec<_>, Vec<_>) = keys.into_iter().unzip();
-        let (times, values) = (times.into(), values.into());
-        Self { interpolated: true, global_length: None, ranges: Arc::default(), times, values }
+        Self {
+            interpolated: true,
+            global_length: None,
+            ranges: Arc::default(),
+            times: times.into(),
+            values: values.into(),
+        }
     }
 
     /// The value at `playhead`, or `neutral` if there are no keys.
     pub fn sample(&self, playhead: Playhead, neutral: T) -> T {
-        let Self { interpolated, global_length, ranges, times, values } = self;
-        let (interpolated, global_length) = (*interpolated, *global_length);
-        let track = animation::Track { interpolated, global_length, ranges, times, values };
+        let track = animation::Track {
+            interpolated: self.interpolated,
+            global_length: self.global_length,
+            ranges: &self.ranges,
+            times: &self.times,
+            values: &self.values,
+        };
         track.sample(playhead).unwrap_or(neutral)
     }
 
@@ -57,66 +76,77 @@ impl<T: Key> Track<T> {
 /// Translation, rotation and scale, of a bone or of texture coordinates.
 #[derive(Clone, Debug, Default)]
 pub struct Motion {
-    /// Neutral at zero.
+    /// The translation, which is zero with no keys.
     pub translation: Track<Vec3>,
-    /// Neutral at no rotation.
+    /// The rotation, which is the identity with no keys.
     pub rotation: Track<Quat>,
-    /// Neutral at one.
+    /// The scale, which is one with no keys.
     pub scale: Track<Vec3>,
 }
 
 impl Motion {
-    fn sample(&self, playhead: Playhead) -> (Vec3, Quat, Vec3) {
-        (
-            self.translation.sample(playhead, Vec3::ZERO),
-            self.rotation.sample(playhead, Quat::IDENTITY),
-            self.scale.sample(playhead, Vec3::ONE),
-        )
-    }
-
+    /// The transform of texture coordinates that the motion gives at `playhead`.
     pub fn uv_transform(&self, playhead: Playhead) -> Affine2 {
         if !self.has_keys() {
             return Affine2::IDENTITY;
         }
-        let (translation, rotation, scale) = self.sample(playhead);
-        animation::uv_transform(translation, rotation, scale)
+        let pose = self.sample(playhead);
+        animation::uv_transform(pose.translation, pose.rotation, pose.scale)
     }
 
+    /// Whether any of the motion's three tracks has a key.
     pub fn has_keys(&self) -> bool {
         self.translation.values.len() + self.rotation.values.len() + self.scale.values.len() > 0
     }
+
+    #[inline]
+    fn sample(&self, playhead: Playhead) -> BonePose {
+        BonePose {
+            translation: self.translation.sample(playhead, Vec3::ZERO),
+            rotation: self.rotation.sample(playhead, Quat::IDENTITY),
+            scale: self.scale.sample(playhead, Vec3::ONE),
+            ..BonePose::default()
+        }
+    }
 }
 
-/// One bone.
+/// One bone of a model's skeleton.
 #[derive(Clone, Debug, Default)]
 pub struct Bone {
-    /// An earlier bone.
+    /// The index of the parent bone, which must come earlier in the skeleton.
     pub parent: Option<usize>,
-    /// What it inherits, and whether it faces the camera.
+    /// What the bone inherits from its parent, and whether it faces the camera.
     pub flags: BoneFlags,
-    /// In model space.
+    /// The point in model space about which the bone turns and scales.
     pub pivot: Vec3,
-    /// How it moves.
+    /// The bone's animation tracks.
     pub motion: Motion,
+}
+
+impl Bone {
+    #[inline]
+    fn sample(&self, playhead: Playhead) -> BonePose {
+        BonePose { flags: self.flags, pivot: self.pivot, ..self.motion.sample(playhead) }
+    }
 }
 
 /// One animation of a model.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sequence {
-    /// What it is: 0 is Stand, 1 Death, 4 Walk and 5 Run.
+    /// The animation id: 0 is Stand, 1 Death, 4 Walk and 5 Run.
     pub id: u16,
-    /// Its part of the timeline.
+    /// The sequence's part of the model's timeline.
     pub span: Span,
     /// The box that the model keeps to. Stand's gives the size of the ring and the blob shadow.
     pub bounds: Bounds,
-    /// How it is chosen among the sequences with its id.
+    /// How the sequence is chosen among the sequences with its id.
     pub variation: Variation,
 }
 
-/// What an instance is playing. Times are the [scene's](super::Scene::set_time).
+/// What an instance is playing. Times are the [scene's](crate::Scene::set_time).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Playback {
-    /// A place among the model's sequences. With `None` the instance plays as a doodad does: one
+    /// An index into the model's sequences. With `None` the instance plays as a doodad does: one
     /// variation of Stand after another, for ever. A model with no Stand plays its first sequence.
     pub sequence: Option<usize>,
     /// When the sequence began.
@@ -127,22 +157,15 @@ pub struct Playback {
     pub seed: u32,
 }
 
-impl Playback {
-    /// The playback of a doodad that is placed at `position`.
-    pub(crate) fn placed_at(position: Vec3) -> Self {
-        Self { seed: rank([position]) ^ rank([Vec3::ZERO]), ..Self::default() }
-    }
-}
-
 /// The variations of Stand that a model's doodads play, rolled in advance.
 ///
-/// The rolls form a ring, which each doodad enters at the place of its seed. So finding what plays
+/// The rolls form a ring, which each doodad enters at the roll that its seed picks. So finding what plays
 /// takes one search, however late the time.
 #[derive(Debug)]
 pub(crate) struct StandRolls {
-    /// The place of the first variation among the model's sequences.
+    /// The index of the first variation among the model's sequences.
     pub first: usize,
-    /// Empty if the first variation is the only one.
+    /// The ring, which is empty if the first variation is the only one.
     rolls: Vec<Roll>,
 }
 
@@ -150,7 +173,7 @@ pub(crate) struct StandRolls {
 #[derive(Clone, Copy, Debug)]
 struct Roll {
     sequence: usize,
-    /// In milliseconds from the start of the ring.
+    /// When the roll starts, in milliseconds from the start of the ring.
     start: u64,
     end: u64,
 }
@@ -191,44 +214,32 @@ impl StandRolls {
     }
 }
 
-/// Fills `palette` with the transform of each bone.
-pub fn pose(bones: &[Bone], playhead: Playhead, camera: &CameraAxes, palette: &mut Vec<Affine3A>) {
+/// Fills `palette` with each bone's transform from model space to posed space.
+pub(crate) fn pose_skeleton(
+    bones: &[Bone],
+    playhead: Playhead,
+    camera: &CameraAxes,
+    palette: &mut Vec<Affine3A>,
+) {
     palette.clear();
-    for Bone { parent, flags, pivot, motion } in bones {
-        let (translation, rotation, scale) = motion.sample(playhead);
-        let pose = BonePose { flags: *flags, pivot: *pivot, translation, rotation, scale };
-        let parent = parent.map_or(Affine3A::IDENTITY, |parent| palette[parent]);
-        palette.push(pose.transform(&parent, camera));
+    for bone in bones {
+        let parent = bone.parent.map_or(Affine3A::IDENTITY, |parent| palette[parent]);
+        palette.push(bone.sample(playhead).transform(&parent, camera));
     }
 }
 
-/// A distance from the model's origin that no vertex passes in any pose. Files state such a bound,
-/// but modded ones often state it wrongly.
-pub(crate) fn reach(bones: &[Bone], vertices: &[Vertex]) -> f32 {
-    let most = |track: &Track<Vec3>, size: fn(Vec3) -> f32, least: f32| {
-        track.values.iter().fold(least, |most, &value| most.max(size(value)))
-    };
-    // For each bone, how far its pivot can get, and how much it can enlarge.
-    let mut limits = Vec::<(f32, f32)>::with_capacity(bones.len());
-    for bone in bones {
-        let moved = most(&bone.motion.translation, Vec3::length, 0.0);
-        let (above, scale) = bone.parent.map_or((0.0, 1.0), |parent| limits[parent]);
-        let from = bone.parent.map_or(Vec3::ZERO, |parent| bones[parent].pivot);
-        let mut arm = bone.pivot.distance(from);
-        if bone.flags.0 & BoneFlags::IGNORE_TRANSLATION.0 != 0 {
-            arm = arm.max(bone.pivot.length());
-        }
-        let own = most(&bone.motion.scale, |scale| scale.abs().max_element(), 1.0);
-        limits.push((above + scale * (arm + moved), scale * own));
+/// One entry of what [`pose_skeleton`] gives. Only that bone and its ancestors are sampled.
+pub(crate) fn pose_bone(
+    bones: &[Bone],
+    bone: usize,
+    playhead: Playhead,
+    camera: &CameraAxes,
+) -> Affine3A {
+    let towards_root = std::iter::successors(Some(bone), |&child| bones[child].parent);
+    let chain: SmallVec<[usize; 64]> = towards_root.collect();
+    let mut transform = Affine3A::IDENTITY;
+    for &index in chain.iter().rev() {
+        transform = bones[index].sample(playhead).transform(&transform, camera);
     }
-    let by_bone = |position: Vec3, bone: usize| match limits.get(bone) {
-        Some((pivot, scale)) => pivot + scale * position.distance(bones[bone].pivot),
-        None => position.length(),
-    };
-    let by_vertex = |vertex: &Vertex| {
-        let parts =
-            vertex.influences().map(|(bone, weight)| by_bone(vertex.position, bone) * weight);
-        parts.sum::<f32>()
-    };
-    vertices.iter().map(by_vertex).fold(0.0, f32::max)
+    transform
 }

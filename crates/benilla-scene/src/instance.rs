@@ -1,62 +1,91 @@
-//! Models placed in a scene.
+//! Instances: models placed in a scene.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use benilla_frame::unique;
-use benilla_math::animation::CameraAxes;
 use benilla_math::color::Rgb8;
-use benilla_math::light::PointLight;
-use benilla_math::model::{Directional, Receiver, fade_range};
+use benilla_math::model::{Directional, Receiver};
 use glam::{Affine3A, Vec3};
-use rustc_hash::FxHashSet;
 
-use crate::animation::{Playback, pose};
+use crate::animation::Playback;
+use crate::appearance::Appearance;
 use crate::bounds::scale_of;
 use crate::error::Error;
-use crate::instance_grid::{GridMember, InstanceGrid};
-use crate::lights::{LightId, LightTable};
-use crate::model::{Model, rank};
+use crate::model::{AttachmentId, Model, rank};
 use crate::rig::RigId;
 use crate::slots::{Handle, SceneObject, Slots};
+use crate::sphere::Sphere;
 use crate::{check, limits};
 
-/// An instance in a scene.
+/// Names an instance in a scene.
 pub type InstanceId = Handle<Instance>;
 
-/// A model at a place.
+/// A model at a place in the world, or attached to another instance.
+///
+/// ```
+/// use benilla_scene::{Instance, Model, ModelDesc, Scene};
+/// use glam::{Affine3A, Vec3};
+///
+/// let model = Model::new(ModelDesc::default())?;
+/// let mut scene = Scene::new();
+/// let id = scene.add_instance(Instance::new(model, Affine3A::from_translation(Vec3::X)))?;
+/// scene.edit_instance(id, |instance| instance.highlighted = true)?;
+/// assert_eq!(scene.instance(id)?.position(), Vec3::X);
+/// # Ok::<(), benilla_scene::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Instance {
-    /// What it is.
+    /// The model that the instance draws.
     pub model: Model,
-    /// From model space to the world.
+    /// Which parts of the model show, and the textures in its replaceable slots.
+    pub appearance: Appearance,
+    /// The transform from model space to the world or, with a `parent`, to the attachment point.
     pub transform: Affine3A,
-    /// From 0 to 1. Below 1 it is drawn translucent, showing only its front.
+    /// The instance that this one is attached to.
+    pub parent: Option<Parent>,
+    /// The opacity, from 0 to 1. Below 1 the instance is translucent, and shows only its front.
     pub alpha: f32,
-    /// Its ambient and directional light.
+    /// Where the instance's ambient and directional light come from.
     pub light: InstanceLight,
-    /// Whether it is hovered or targeted.
+    /// Whether the instance is hovered or targeted.
     pub highlighted: bool,
-    /// Whether it fades with distance, as doodads do.
+    /// Whether the instance fades with distance, as doodads do.
     pub fades: bool,
-    /// Gives it a tint, and perhaps a pose. Attachments share their parent's.
+    /// The rig that gives the instance a tint, and perhaps a pose.
     pub rig: Option<RigId>,
-    /// Its animation.
+    /// The animation that the instance plays, unless its rig has a pose.
     pub playback: Playback,
 }
 
-/// Where an instance's light comes from. Point lights are added to it, except on an indoor doodad,
-/// whose room's lights are already among its `lamps`.
+/// Where an instance is attached: to which other instance, and at which point of its model.
+///
+/// An attachment follows the posed bone of that point, and keeps its own bones and playback. It
+/// takes its parent's tint, light, distance fade and place in the draw order in place of its own.
+/// Its alpha is multiplied by its parent's, and it is highlighted whenever its parent is.
+///
+/// An attachment can be posed through a rig of its own. If it names a rig that an instance above it
+/// has too, the pose is that instance's, and the attachment plays its own animation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parent {
+    /// The instance that carries the attachment.
+    pub instance: InstanceId,
+    /// An attachment point of that instance's model.
+    pub point: AttachmentId,
+}
+
+/// Where an instance's light comes from.
+///
+/// Point lights are added to it, except on an indoor doodad, whose room's lights are already among
+/// its `lamps`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum InstanceLight {
-    /// The sun, times a [`Receiver::intensity`].
+    /// The light of the sun, times a [`Receiver::intensity`].
     Outdoors(f32),
-    /// A room.
+    /// The light of a room.
     Indoors {
         /// A doodad's own colour, or that of the floor under a unit.
         color: Rgb8,
-        /// Which of the two it is.
+        /// Whether the instance is a doodad or a unit.
         receiver: Receiver,
         /// The floor's alpha, which moves the light towards the sun's.
         daylight: u8,
@@ -66,39 +95,66 @@ pub enum InstanceLight {
 }
 
 impl Instance {
-    /// A doodad in the sun, which does not fade.
+    /// An instance that is lit as a doodad in the sun, and does not fade.
     pub fn new(model: Model, transform: Affine3A) -> Self {
+        // Doodads in different places play different variations. The origin has the seed 0.
+        let seed = rank([transform.translation.into()]) ^ rank([Vec3::ZERO]);
         Self {
             model,
+            appearance: Appearance::default(),
             transform,
+            parent: None,
             alpha: 1.0,
             light: InstanceLight::Outdoors(Receiver::Doodad.intensity(false)),
             highlighted: false,
             fades: false,
             rig: None,
-            playback: Playback::placed_at(transform.translation.into()),
+            playback: Playback { seed, ..Playback::default() },
         }
     }
 
-    /// Where its origin is.
+    /// An instance whose origin is at an attachment point of `parent`. See [`Parent`].
+    pub fn attached(model: Model, parent: InstanceId, point: AttachmentId) -> Self {
+        let parent = Some(Parent { instance: parent, point });
+        Self { parent, ..Self::new(model, Affine3A::IDENTITY) }
+    }
+
+    /// The position of the instance's origin: in the world, or relative to its attachment point.
+    ///
+    /// [`Scene::world_transform`](crate::Scene::world_transform) places an attachment in the world.
     pub fn position(&self) -> Vec3 {
         self.transform.translation.into()
     }
 
+    /// The instance's parent, that one's parent, and so on.
+    #[inline]
+    pub(crate) fn ancestors<'a>(
+        &self,
+        instances: &'a Slots<Self, PlacedInstance>,
+    ) -> impl Iterator<Item = &'a PlacedInstance> + use<'a> {
+        let mut next = self.parent;
+        std::iter::from_fn(move || {
+            let parent = instances.get(next?.instance).ok()?;
+            next = parent.instance.parent;
+            Some(parent)
+        })
+    }
+
+    /// Checks all that does not depend on a scene.
     pub(crate) fn check(&self) -> Result<(), Error> {
         let require = |holds, why| check::require(holds, "instance", why);
         require(limits::is_transform(&self.transform), "its transform is out of bounds")?;
         require((0.0..=1.0).contains(&self.alpha), "its alpha is not from 0 to 1")?;
         let sequences = self.model.desc().sequences.len();
-        let known = self.playback.sequence.is_none_or(|sequence| sequence < sequences);
-        require(known, "its model has no such sequence")?;
-        let finite = match &self.light {
+        let has_sequence = self.playback.sequence.is_none_or(|sequence| sequence < sequences);
+        require(has_sequence, "its model has no such sequence")?;
+        let light_is_finite = match &self.light {
             InstanceLight::Outdoors(intensity) => intensity.is_finite(),
             InstanceLight::Indoors { lamps, .. } => {
                 lamps.iter().all(|lamp| (lamp.direction + lamp.color).is_finite())
             }
         };
-        require(finite, "its light is not finite")
+        require(light_is_finite, "its light is not finite")
     }
 }
 
@@ -107,122 +163,34 @@ impl SceneObject for Instance {
     const PLURAL: &'static str = "instances";
 }
 
-/// An instance, with what is derived from it.
+/// An instance in a scene, with what is derived from it.
 #[derive(Debug)]
 pub struct PlacedInstance {
+    /// The instance as the host gave it.
     pub instance: Instance,
-    /// A new number whenever it changes.
+    /// A new number whenever the instance changes.
     pub revision: u64,
+    /// The greatest factor by which the instance's transform lengthens a vector.
     pub scale: f32,
-    /// The model's sphere, in the world.
-    pub sphere: (Vec3, f32),
-    /// Comes from its model and position, so that ties are broken alike in every run.
+    /// The model's sphere after the instance's transform.
+    pub sphere: Sphere,
+    /// The [`rank`] of the instance's model and position.
     pub rank: u32,
-    /// One for each light of the model, while that is on.
-    pub(crate) lights: Vec<Option<LightId>>,
+    /// A number that is the same for instances with equal appearances, and rarely for others.
+    pub appearance_key: u32,
 }
 
 impl PlacedInstance {
-    pub(crate) fn new(instance: Instance, lights: Vec<Option<LightId>>) -> Self {
+    pub(crate) fn new(instance: Instance) -> Self {
+        let model = instance.model.data();
         let scale = scale_of(&instance.transform);
-        let (center, radius) = instance.model.0.sphere;
-        let sphere = (instance.transform.transform_point3(center), radius * scale);
-        let rank = rank([instance.position()]) ^ instance.model.0.rank;
-        Self { instance, revision: unique(), scale, sphere, rank, lights }
-    }
-
-    fn member(&self, id: InstanceId) -> GridMember {
-        let (center, radius) = self.instance.model.0.hull;
-        let center = self.instance.transform.transform_point3(center);
-        let fade = fade_range(self.sphere.1, f32::INFINITY).filter(|_| self.instance.fades);
-        let shown = |end: f32| end + self.sphere.1 + center.distance(self.sphere.0);
-        let shows_within = fade.map_or(f32::INFINITY, |range| shown(range.end));
-        let radius = (radius * self.scale).min(limits::COORDINATE);
-        GridMember { center, radius, shows_within, slot: id.index() as u32 }
-    }
-
-    /// Brings its point lights to the time `now`. One whose tracks hold nonsense is off.
-    fn update_lights(
-        &mut self,
-        now: Duration,
-        table: &mut LightTable,
-        palette: &mut Vec<Affine3A>,
-    ) {
-        let Instance { model, transform, alpha, playback, .. } = &self.instance;
-        let (desc, playhead) = (model.desc(), model.playhead(playback, now));
-        for id in self.lights.drain(desc.lights.len().min(self.lights.len())..).flatten() {
-            _ = table.remove(id);
-        }
-        self.lights.resize(desc.lights.len(), None);
-        if let Some(last) = desc.lights.iter().filter_map(|light| light.bone).max() {
-            pose(&desc.bones[..=last], playhead, &CameraAxes::default(), palette);
-        }
-        for (light, id) in desc.lights.iter().zip(&mut self.lights) {
-            let bone = light.bone.map_or(Affine3A::IDENTITY, |bone| palette[bone]);
-            let strength = light.intensity.sample(playhead, 1.0) * alpha;
-            let now = PointLight::new(
-                transform.transform_point3(bone.transform_point3(light.position)),
-                light.color.sample(playhead, Vec3::ONE) * strength,
-            );
-            let on = light.visible.sample(playhead, 1.0) > 0.0 && LightTable::check(&now).is_ok();
-            *id = match (*id, on) {
-                (Some(id), true) => table.set(id, now).ok().map(|()| id),
-                (None, true) => table.add(now).ok(),
-                (id, false) => id.and_then(|id| table.remove(id).ok()).and(None),
-            };
-        }
-    }
-}
-
-#[derive(Debug, Default)]
-pub struct InstanceTable {
-    pub pool: Slots<Instance, PlacedInstance>,
-    /// Those with no rig.
-    pub index: InstanceGrid,
-    /// Those with a rig, whose pose may take them anywhere.
-    pub rigged: FxHashSet<InstanceId>,
-    /// A new number whenever an instance or a pose changes.
-    pub revision: u64,
-    /// Those whose lights change with time, by slot.
-    flickering: BTreeMap<usize, InstanceId>,
-    palette: Vec<Affine3A>,
-}
-
-impl InstanceTable {
-    pub(crate) fn enter(
-        &mut self,
-        id: InstanceId,
-        now: Duration,
-        lights: &mut LightTable,
-    ) -> Result<(), Error> {
-        let placed = self.pool.get_mut(id)?;
-        self.revision = unique();
-        placed.update_lights(now, lights, &mut self.palette);
-        if placed.instance.model.0.lights_change {
-            self.flickering.insert(id.index(), id);
-        }
-        match placed.instance.rig {
-            Some(_) => _ = self.rigged.insert(id),
-            None => self.index.insert(placed.member(id)),
-        }
-        Ok(())
-    }
-
-    pub(crate) fn leave(&mut self, id: InstanceId) -> Result<(), Error> {
-        let placed = self.pool.get(id)?;
-        self.revision = unique();
-        self.flickering.remove(&id.index());
-        if !self.rigged.remove(&id) {
-            self.index.remove(&placed.member(id));
-        }
-        Ok(())
-    }
-
-    pub(crate) fn advance(&mut self, now: Duration, lights: &mut LightTable) {
-        for &id in self.flickering.values() {
-            if let Ok(placed) = self.pool.get_mut(id) {
-                placed.update_lights(now, lights, &mut self.palette);
-            }
+        Self {
+            revision: unique(),
+            scale,
+            sphere: model.sphere.transformed(&instance.transform, scale),
+            rank: rank([instance.position()]) ^ model.rank,
+            appearance_key: instance.appearance.sort_key(),
+            instance,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A two-level grid of spheres, so that what is out of view costs next to nothing.
+//! A two-level grid of spheres, so that instances out of view cost next to nothing.
 
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -6,24 +6,43 @@ use rustc_hash::FxHashMap;
 use crate::bounds::Bounds;
 use crate::frustum::Frustum;
 
+/// The side of a cell, in yards.
 const CELL_SIZE: f32 = 64.0;
+/// The side of a region, in cells.
 const REGION_CELLS: i32 = 8;
 
+/// An instance as the grid holds it.
 #[derive(Clone, Copy, Debug)]
 pub struct GridMember {
+    /// The centre of a sphere in the world that holds the instance.
     pub center: Vec3,
+    /// The radius of that sphere.
     pub radius: f32,
-    /// Farther than this from the eye, horizontally, it has faded away.
+    /// The horizontal distance from the eye beyond which the instance has faded away.
     pub shows_within: f32,
+    /// The instance's slot in its table.
     pub slot: u32,
 }
 
-/// A sphere belongs to the cell under its centre. Boxes grow to hold it, until they are empty.
+impl GridMember {
+    fn cell(&self) -> IVec2 {
+        (self.center.truncate() / CELL_SIZE).floor().as_ivec2()
+    }
+
+    fn region(&self) -> IVec2 {
+        self.cell().div_euclid(IVec2::splat(REGION_CELLS))
+    }
+}
+
+/// Finds the instances in a frustum.
+///
+/// A sphere belongs to the cell under its centre. The boxes of that cell and its region grow to
+/// hold it, and do not shrink until they are empty.
 #[derive(Debug, Default)]
 pub struct InstanceGrid {
     regions: FxHashMap<IVec2, GridRegion>,
-    /// By slot, the place of each member in its cell, so that removing one needs no search.
-    places: Vec<usize>,
+    /// By slot, the index of each member in its cell, so that removing one needs no search.
+    index_in_cell: Vec<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -32,59 +51,62 @@ struct GridRegion {
     cells: Vec<GridCell>,
 }
 
+impl GridRegion {
+    fn find(&self, coordinates: IVec2) -> Option<usize> {
+        self.cells.iter().position(|cell| cell.coordinates == coordinates)
+    }
+}
+
 #[derive(Debug)]
 struct GridCell {
-    at: IVec2,
+    coordinates: IVec2,
     bounds: Bounds,
     members: Vec<GridMember>,
 }
 
-fn place(member: &GridMember) -> (IVec2, IVec2) {
-    let cell = (member.center.truncate() / CELL_SIZE).floor().as_ivec2();
-    (cell.div_euclid(IVec2::splat(REGION_CELLS)), cell)
-}
-
 impl InstanceGrid {
-    pub fn insert(&mut self, member: GridMember) {
-        let ((region, at), bounds) = (place(&member), Bounds::around(member.center, member.radius));
-        let region = self.regions.entry(region).or_default();
+    pub(crate) fn insert(&mut self, member: GridMember) {
+        let bounds = Bounds::around(member.center, member.radius);
+        let region = self.regions.entry(member.region()).or_default();
         region.bounds = region.bounds.union(bounds);
-        let known = region.cells.iter().position(|cell| cell.at == at);
-        let cell = match known {
+        let coordinates = member.cell();
+        let cell = match region.find(coordinates) {
             Some(index) => &mut region.cells[index],
-            None => region.cells.push_mut(GridCell { at, bounds, members: Vec::new() }),
+            None => region.cells.push_mut(GridCell { coordinates, bounds, members: Vec::new() }),
         };
         let slot = member.slot as usize;
-        self.places.resize(self.places.len().max(slot + 1), 0);
-        self.places[slot] = cell.members.len();
+        self.index_in_cell.resize(self.index_in_cell.len().max(slot + 1), 0);
+        self.index_in_cell[slot] = cell.members.len();
         cell.bounds = cell.bounds.union(bounds);
         cell.members.push(member);
     }
 
-    pub fn remove(&mut self, member: &GridMember) {
-        let (key, at) = place(member);
-        let Some(region) = self.regions.get_mut(&key) else { return };
-        let Some(index) = region.cells.iter().position(|cell| cell.at == at) else { return };
-        let members = &mut region.cells[index].members;
-        let place = self.places[member.slot as usize];
-        members.swap_remove(place);
-        if let Some(moved) = members.get(place) {
-            self.places[moved.slot as usize] = place;
+    pub(crate) fn remove(&mut self, member: &GridMember) {
+        let Some(region) = self.regions.get_mut(&member.region()) else { return };
+        let Some(cell) = region.find(member.cell()) else { return };
+        let members = &mut region.cells[cell].members;
+        let index = self.index_in_cell[member.slot as usize];
+        members.swap_remove(index);
+        if let Some(moved) = members.get(index) {
+            self.index_in_cell[moved.slot as usize] = index;
         }
         if members.is_empty() {
-            region.cells.swap_remove(index);
+            region.cells.swap_remove(cell);
         }
         if region.cells.is_empty() {
-            self.regions.remove(&key);
+            self.regions.remove(&member.region());
         }
     }
 
-    pub fn visible(&self, frustum: &Frustum, mut visit: impl FnMut(&GridMember)) {
-        let regions = self.regions.values().filter(|region| frustum.sees(region.bounds));
-        for cell in regions.flat_map(|region| &region.cells) {
-            if frustum.sees(cell.bounds) {
-                let members = cell.members.iter();
-                members.filter(|it| frustum.sees_sphere(it.center, it.radius)).for_each(&mut visit);
+    /// Visits each member whose sphere the frustum sees, in no particular order.
+    pub fn visit_visible(&self, frustum: &Frustum, mut visit: impl FnMut(&GridMember)) {
+        for region in self.regions.values().filter(|region| frustum.sees(region.bounds)) {
+            for cell in region.cells.iter().filter(|cell| frustum.sees(cell.bounds)) {
+                for member in &cell.members {
+                    if frustum.sees_sphere(member.center, member.radius) {
+                        visit(member);
+                    }
+                }
             }
         }
     }

@@ -4,6 +4,7 @@
 //! here, once. Most programs depend on the `benilla` crate, which re-exports what they need of this.
 
 mod animation;
+mod appearance;
 pub mod art;
 mod bounds;
 mod building;
@@ -15,6 +16,8 @@ mod frustum;
 mod horizon;
 mod instance;
 mod instance_grid;
+mod instance_lights;
+mod instance_table;
 mod lettering;
 mod light_set;
 mod lights;
@@ -25,12 +28,14 @@ mod marks;
 mod model;
 mod outline;
 mod placed_building;
+mod pose;
 pub mod procedural;
 mod rig;
 mod scene;
 mod shared;
 pub mod sky;
 mod slots;
+mod sphere;
 mod terrain;
 mod texture;
 mod texture_blocks;
@@ -38,6 +43,7 @@ mod tile;
 mod view;
 
 pub use animation::{Bone, Motion, Playback, Sequence, Track};
+pub use appearance::Appearance;
 pub use art::Art;
 pub use benilla_frame::codes::Coordinates;
 pub use benilla_frame::{BlockFormat, Size, Wrap};
@@ -48,12 +54,15 @@ pub use camera::{Camera, Lens};
 pub use chunk::{Chunk, Layer, MAP_TEXELS, ShadowMap, Weights};
 pub use error::Error;
 pub use horizon::HorizonTile;
-pub use instance::{Instance, InstanceId, InstanceLight};
+pub use instance::{Instance, InstanceId, InstanceLight, Parent};
 pub use lights::LightId;
 pub use liquid::InLiquid;
 pub use liquid::{Liquid, LiquidPoint};
 pub use marks::{Effect, GroundEffect, Mark, MarkId, Name, Quad};
-pub use model::{Batch, BatchSorting, Material, Model, ModelDesc, ModelLight, Stage, Vertex};
+pub use model::{
+    AttachmentId, AttachmentPoint, Batch, BatchSorting, Material, Model, ModelDesc, ModelLight,
+    PartId, Stage, TextureSlot, Vertex,
+};
 pub use outline::Outline;
 pub use placed_building::BuildingId;
 pub use rig::{Rig, RigId, TintTable};

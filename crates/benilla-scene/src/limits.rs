@@ -12,6 +12,8 @@ pub const OBJECTS: usize = 1 << 22;
 pub const MESH_ELEMENTS: usize = 1 << 24;
 /// Bones in a model.
 pub const BONES: usize = 4096;
+/// Attachments in a chain. A mount with a rider who holds a sword has a depth of 2.
+pub const ATTACHMENT_DEPTH: usize = 8;
 /// Characters in the text of a [`Name`](crate::Name). Any more are cut off.
 pub const NAME_LENGTH: usize = 256;
 /// Batches in view in one frame, counting those of every instance and every building.

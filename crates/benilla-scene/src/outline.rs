@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use benilla_math::animation::{CameraAxes, Playhead};
-use benilla_math::model::{Rows, skin};
 use glam::{Affine3A, Vec3};
 
-use crate::animation::{Playback, pose};
+use crate::animation::{Playback, pose_skeleton};
 use crate::bounds::Bounds;
 use crate::building::Building;
 use crate::camera::Camera;
@@ -49,17 +48,10 @@ impl Outline {
         let playhead = playhead(model, sequence, elapsed);
         let [right, up, forward] = Camera { forward, ..Camera::default() }.axes();
         let mut palette = Vec::new();
-        pose(&desc.bones, playhead, &CameraAxes { forward, right, up }, &mut palette);
-        let mut positions = Vec::with_capacity(desc.vertices.len());
-        for vertex in &desc.vertices {
-            let bone = |influence: usize| match palette.get(usize::from(vertex.bones[influence])) {
-                Some(&transform) => transform.into(),
-                None => Rows::IDENTITY,
-            };
-            positions.push(skin(vertex.weights, bone).point(vertex.position));
-        }
+        pose_skeleton(&desc.bones, playhead, &CameraAxes { forward, right, up }, &mut palette);
+        let positions = desc.vertices.iter().map(|vertex| vertex.posed_position(&palette));
 
-        let mut mesh = MeshOutline::new(positions);
+        let mut mesh = MeshOutline::new(positions.collect());
         for batch in &desc.batches {
             let alpha = batch.alpha_at(playhead);
             if alpha > 0.0 {

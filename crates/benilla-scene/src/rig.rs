@@ -6,16 +6,17 @@ use benilla_frame::unique;
 use benilla_math::tint::{RigSlot, Tint};
 use glam::Affine3A;
 
-use crate::error::Error;
-use crate::scene::Scene;
 use crate::slots::{Handle, SceneObject};
 
 /// A rig in a scene.
 pub type RigId = Handle<Rig>;
 
-/// What a [`RigId`] names.
+/// A slot that gives its instances a tint, and perhaps a pose.
+///
+/// See [`Scene::add_rig`](crate::Scene::add_rig).
 #[derive(Debug, Default)]
 pub struct Rig {
+    /// The host's transform for each bone. It is empty while instances play their own animation.
     pub pose: Vec<Affine3A>,
 }
 
@@ -26,7 +27,7 @@ impl SceneObject for Rig {
 }
 
 impl RigId {
-    /// Its place in the tint table.
+    /// The rig's slot in the tint table.
     pub fn slot(self) -> RigSlot {
         RigSlot::new(self.index() + 1).unwrap_or_default()
     }
@@ -37,7 +38,7 @@ impl RigId {
 pub struct TintTable {
     words: Arc<[Tint; RigSlot::COUNT]>,
     generation: u64,
-    /// Tells tables of equal generations apart. 0 while nothing has been set.
+    /// A number that no other state of any table has. It is 0 while nothing has been set.
     pub revision: u64,
 }
 
@@ -50,8 +51,8 @@ impl Default for TintTable {
 impl TintTable {
     /// Sets the tint at a slot's index. Writes to slot 0, and past the table, are ignored.
     pub fn set(&mut self, index: usize, tint: Tint) {
-        if index != RigSlot::SHARED.index() && self.words.get(index).is_some_and(|&old| old != tint)
-        {
+        let differs = self.words.get(index).is_some_and(|&old| old != tint);
+        if differs && index != RigSlot::SHARED.index() {
             Arc::make_mut(&mut self.words)[index] = tint;
             self.generation += 1;
             self.revision = unique();
@@ -63,7 +64,7 @@ impl TintTable {
         &self.words
     }
 
-    /// Counts real changes. While it stands still, frames upload nothing of the table.
+    /// The number of real changes so far. Frames upload the table only after one.
     pub fn generation(&self) -> u64 {
         self.generation
     }
@@ -101,24 +102,5 @@ mod tests {
         assert!(std::ptr::eq(snapshot.words(), table.words()));
         table.set(1, BLUE);
         assert_eq!((snapshot.words()[1], table.words()[1]), (Tint::NONE, BLUE));
-    }
-
-    #[test]
-    fn a_reused_slot_is_untinted_and_the_old_handle_is_stale() {
-        let mut scene = Scene::new();
-        let first = scene.add_rig().unwrap();
-        scene.set_tint(first, BLUE).unwrap();
-        scene.remove_rig(first).unwrap();
-        let second = scene.add_rig().unwrap();
-        assert_eq!(second.slot(), first.slot());
-        assert_eq!(scene.set_tint(first, BLUE), Err(Error::Stale("rig")));
-        assert_eq!(scene.tints().words()[second.slot().index()], Tint::NONE);
-    }
-
-    #[test]
-    fn every_slot_but_the_shared_one_can_be_taken() {
-        let mut scene = Scene::new();
-        let slots: Vec<_> = std::iter::from_fn(|| scene.add_rig().ok()).map(RigId::slot).collect();
-        assert!(slots.iter().map(|slot| slot.index()).eq(1..RigSlot::COUNT));
     }
 }

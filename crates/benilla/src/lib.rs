@@ -40,13 +40,14 @@ pub use benilla_frame::{
 pub use benilla_math::{self as math, glam};
 pub use benilla_plan::{Picture, Renderer, Stats, Uploaded};
 pub use benilla_scene::{
-    Art, Batch, BatchSorting, BlockAlpha, BlockFormat, Bone, Bounds, Building, BuildingDesc,
-    BuildingId, Camera, Chunk, Coordinates, Effect, Error, Glow, GroundEffect, Group, GroupBatch,
-    GroupFog, GroupVertex, Handle, HorizonTile, InLiquid, Instance, InstanceId, InstanceLight,
-    Layer, Lens, LightId, Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Mark, MarkId, Material,
-    Model, ModelDesc, ModelLight, Motion, Name, Outline, Overrides, Playback, Pool, Quad, Rig,
-    RigId, Scene, Sequence, ShadowMap, Show, Size, Stage, Texture, Tile, TintTable, Track, Vertex,
-    View, Weights, Wrap, limits, sky,
+    Appearance, Art, AttachmentId, AttachmentPoint, Batch, BatchSorting, BlockAlpha, BlockFormat,
+    Bone, Bounds, Building, BuildingDesc, BuildingId, Camera, Chunk, Coordinates, Effect, Error,
+    Glow, GroundEffect, Group, GroupBatch, GroupFog, GroupVertex, Handle, HorizonTile, InLiquid,
+    Instance, InstanceId, InstanceLight, Layer, Lens, LightId, Liquid, LiquidKind, LiquidPoint,
+    MAP_TEXELS, Mark, MarkId, Material, Model, ModelDesc, ModelLight, Motion, Name, Outline,
+    Overrides, Parent, PartId, Playback, Pool, Quad, Rig, RigId, Scene, Sequence, ShadowMap, Show,
+    Size, Stage, Texture, TextureSlot, Tile, TintTable, Track, Vertex, View, Weights, Wrap, limits,
+    sky,
 };
 #[cfg(feature = "vulkan")]
 pub use benilla_vulkan::{self as vulkan, VulkanBackend};

@@ -1,40 +1,34 @@
-//! The record of one instance: its pose and its light.
+//! Writes the record of one instance: its transform, its pose and its light.
 
 use benilla_frame::codes::{FogKind, NONE, Space};
 use benilla_frame::layout::{Chosen, InstanceRecord, rows};
 use benilla_math::animation::{CameraAxes, Playhead};
 use benilla_math::model::{Lighting, Receiver, Rows};
-use benilla_math::tint::RigSlot;
-use benilla_scene::low_level::pose;
+use benilla_scene::low_level::Poser;
 use benilla_scene::{Instance, InstanceLight, Model};
-use glam::{Affine3A, Vec4};
+use glam::{Affine3A, Mat3A, Vec4};
 
-use crate::builder::FrameBuilder;
 use crate::context::FrameContext;
 use crate::stream::RecordStream;
 
-/// The pose that the host has given an instance through its rig. It is empty if there is none.
-pub(super) fn host_pose<'a>(context: &FrameContext<'a>, instance: &Instance) -> &'a [Affine3A] {
-    instance
-        .rig
-        .and_then(|rig| context.scene.tables().rigs.get(rig).ok())
-        .map_or(&[], |rig| &rig.pose)
+/// The scene's poser, with billboard bones facing the frame's camera.
+#[inline]
+pub(crate) fn frame_poser<'a>(context: &FrameContext<'a>) -> Poser<'a> {
+    let camera = CameraAxes { forward: context.forward, right: context.right, up: context.up };
+    context.scene.poser(Some(camera))
 }
 
-/// An instance's place in the tint table: the shared one if it has no rig, or that is gone.
-pub(super) fn rig_slot(context: &FrameContext, instance: &Instance) -> RigSlot {
-    let live = instance.rig.filter(|&rig| context.scene.tables().rigs.get(rig).is_ok());
-    live.map_or(RigSlot::SHARED, |rig| rig.slot())
-}
+/// Where an instance's bones are in the stream, counted in rows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct PaletteIndex(u32);
 
-/// The place of an instance's bones in the stream, or [`NONE`] if they rest.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Palette(u32);
+impl PaletteIndex {
+    /// The instance has no palette, and all its bones are at rest.
+    const AT_REST: Self = Self(NONE);
 
-impl Palette {
-    /// The transform of a bone of `model`, which the palette was posed for.
+    /// Reads back the transform of a bone of `model`, which the palette was posed for.
     pub fn bone(self, stream: &RecordStream, model: &Model, bone: usize) -> Rows {
-        if self.0 == NONE || bone >= model.data().palette {
+        if self == Self::AT_REST || bone >= model.data().palette_len {
             return Rows::IDENTITY;
         }
         let offset = (self.0 as usize + 3 * bone) * size_of::<Vec4>();
@@ -44,106 +38,131 @@ impl Palette {
     }
 }
 
-/// An instance whose record is in the stream.
+/// An instance to be written, with what the frame has decided about it.
+pub(super) struct InstanceToWrite<'a> {
+    pub instance: &'a Instance,
+    /// The instance's slot in the scene, or [`NONE`] for a model of the sky.
+    pub slot: u32,
+    pub alpha: f32,
+    pub light: &'a InstanceLight,
+    pub point_lights: Chosen,
+    pub space: Space,
+}
+
+/// An instance whose record is in the stream, so that its batches can be drawn.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Recorded {
-    pub place: u32,
-    pub palette: Palette,
+pub(super) struct RecordedInstance {
+    /// The instance's slot in the scene, or [`NONE`] for a model of the sky.
+    pub slot: u32,
+    pub alpha: f32,
+    /// The index of the instance's record in the stream.
+    pub record: u32,
+    pub palette: PaletteIndex,
     pub playhead: Playhead,
 }
 
-/// Poses instances of one model, one after another.
+/// Writes the records of instances of one model, one after another.
 #[derive(Debug, Default)]
-pub(super) struct Poser {
-    /// Room for the bones of one instance.
-    palette: Vec<Affine3A>,
-    /// When the palette was posed, and its place in the stream, if another instance can share it.
-    shared: Option<(Playhead, u32)>,
+pub(super) struct InstanceWriter {
+    /// Scratch space for the bones of one instance.
+    bones: Vec<Affine3A>,
+    /// The last palette written, if the next instance at the same playhead can share it.
+    shared: Option<(Playhead, PaletteIndex)>,
 }
 
-impl Poser {
-    /// Call before the first instance of a model.
-    pub fn forget(&mut self) {
+impl InstanceWriter {
+    /// Starts on another model, whose instances cannot share the last one's palette.
+    pub fn begin_model(&mut self) {
         self.shared = None;
     }
 
     /// Adds an instance's record to the stream.
     #[inline]
-    pub fn record(
+    pub fn write(
         &mut self,
         context: &FrameContext,
-        builder: &mut FrameBuilder,
-        instance: &Instance,
-        lights: Chosen,
-        space: Space,
-    ) -> Recorded {
-        let playhead = instance.model.playhead(&instance.playback, context.scene.time());
+        poser: &Poser,
+        stream: &mut RecordStream,
+        input: InstanceToWrite,
+    ) -> RecordedInstance {
+        let instance = input.instance;
+        let playhead = poser.playhead(instance);
+        let transform = poser.transform(instance, context.origin);
+        let palette = self.write_palette(poser, stream, instance, &transform.matrix3, playhead);
         let mut record = InstanceRecord {
-            transform: rows(context.relative(instance.transform)),
-            lights,
-            rig: rig_slot(context, instance).index() as u32,
-            palette: self.palette(context, builder, instance, playhead),
+            transform: rows(transform),
+            lights: input.point_lights,
+            rig: poser.tint_slot(instance).index() as u32,
+            palette: palette.0,
             room: NONE,
-            highlighted: instance.highlighted.into(),
+            highlighted: poser.is_highlighted(instance).into(),
             fog: FogKind::Scene as u32,
-            space: space as u32,
+            space: input.space as u32,
             ..InstanceRecord::default()
         };
-        match &instance.light {
-            &InstanceLight::Outdoors(intensity) => {
-                let shadowed = intensity == Receiver::Doodad.intensity(true);
-                let lifted = shadowed && !context.view.show.shadow;
-                record.intensity =
-                    if lifted { Receiver::Doodad.intensity(false) } else { intensity };
-            }
-            InstanceLight::Indoors { color, receiver, daylight, lamps } => {
-                let mut room = Lighting::indoors(*color, *receiver);
-                if *daylight > 0 {
-                    room = room.towards_daylight(&context.sun(), *daylight);
-                }
-                let lamps = std::iter::once(&room.key).chain(lamps.iter());
-                let vectors = lamps.clone().flat_map(|lamp| [lamp.direction, lamp.color]);
-                let vectors = std::iter::once(room.ambient).chain(vectors);
-                record.room = builder.stream.extend(vectors.map(|it| it.extend(0.0))).start;
-                record.directionals = lamps.count() as u32;
-                record.fog = FogKind::Interior as u32;
-            }
-        }
-        Recorded { place: builder.stream.push(&record), palette: Palette(record.palette), playhead }
+        write_light(context, stream, input.light, &mut record);
+        let record = stream.push(&record);
+        RecordedInstance { slot: input.slot, alpha: input.alpha, record, palette, playhead }
     }
 
     #[inline]
-    fn palette(
+    fn write_palette(
         &mut self,
-        context: &FrameContext,
-        builder: &mut FrameBuilder,
+        poser: &Poser,
+        stream: &mut RecordStream,
         instance: &Instance,
+        axes: &Mat3A,
         playhead: Playhead,
-    ) -> u32 {
-        let (model, host) = (instance.model.data(), host_pose(context, instance));
-        let shareable = host.is_empty() && !model.billboards;
-        match self.shared.take() {
-            Some((at, place)) if shareable && at == playhead => {
-                return self.shared.insert((at, place)).1;
-            }
-            _ if !host.is_empty() => host.clone_into(&mut self.palette),
-            _ if model.posed => {
-                let inverse = instance.transform.matrix3.inverse();
-                let axes = [context.forward, context.right, context.up];
-                let [forward, right, up] = axes.map(|axis| (inverse * axis).normalize_or(axis));
-                pose(
-                    &model.desc.bones,
-                    playhead,
-                    &CameraAxes { forward, right, up },
-                    &mut self.palette,
-                );
-            }
-            _ => return NONE,
+    ) -> PaletteIndex {
+        let model = instance.model.data();
+        let is_posed_by_host = !poser.host_pose(instance).is_empty();
+        if !is_posed_by_host && !model.has_moving_bones {
+            return PaletteIndex::AT_REST;
         }
-        self.palette.resize(model.palette.max(1), Affine3A::IDENTITY);
-        let place =
-            builder.stream.extend::<Vec4>(self.palette.iter().flat_map(|&bone| rows(bone))).start;
-        self.shared = shareable.then_some((playhead, place));
-        place
+        let can_share = !is_posed_by_host && !model.has_billboards;
+        if let Some((shared_playhead, palette)) = self.shared
+            && can_share
+            && shared_playhead == playhead
+        {
+            return palette;
+        }
+        poser.pose(instance, axes, playhead, model.palette_len.max(1), &mut self.bones);
+        let written = stream.extend::<Vec4>(self.bones.iter().flat_map(|&bone| rows(bone)));
+        let palette = PaletteIndex(written.start);
+        self.shared = can_share.then_some((playhead, palette));
+        palette
+    }
+}
+
+/// Fills in a record's light. The light of a room is added to the stream.
+#[inline]
+fn write_light(
+    context: &FrameContext,
+    stream: &mut RecordStream,
+    light: &InstanceLight,
+    record: &mut InstanceRecord,
+) {
+    match light {
+        &InstanceLight::Outdoors(intensity) => {
+            let is_shadowed = intensity == Receiver::Doodad.intensity(true);
+            record.intensity = if is_shadowed && !context.view.show.shadow {
+                Receiver::Doodad.intensity(false)
+            } else {
+                intensity
+            };
+        }
+        InstanceLight::Indoors { color, receiver, daylight, lamps } => {
+            let mut room = Lighting::indoors(*color, *receiver);
+            if *daylight > 0 {
+                room = room.towards_daylight(&context.sun(), *daylight);
+            }
+            record.room = stream.push(&room.ambient.extend(0.0));
+            for lamp in std::iter::once(&room.key).chain(lamps.iter()) {
+                stream.push(&lamp.direction.extend(0.0));
+                stream.push(&lamp.color.extend(0.0));
+            }
+            record.directionals = 1 + lamps.len() as u32;
+            record.fog = FogKind::Interior as u32;
+        }
     }
 }

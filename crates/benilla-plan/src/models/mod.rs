@@ -1,149 +1,107 @@
-//! Culls instances, and draws them by model and batch.
+//! Draws the instances in view, grouped by model, batch and appearance.
 
 mod batch;
+mod culling;
 mod instance;
-pub(crate) mod order;
+mod order;
+mod point_lights;
 mod projected;
+
+use std::ops::Range;
 
 use benilla_frame::Depth;
 use benilla_frame::codes::{NONE, Space};
-use benilla_frame::layout::{Chosen, chosen};
-use benilla_math::model::{Receiver, distance_fade};
 use benilla_math::order::{Offset, Rung, SortKey};
-use benilla_scene::low_level::{PlacedInstance, scale_of};
-use benilla_scene::{Instance, InstanceLight, Model};
-use glam::{Affine3A, Vec3};
+use benilla_scene::low_level::Poser;
+use benilla_scene::{Instance, Model};
+use glam::Affine3A;
 
+use self::batch::{BatchDraw, ItemWriter};
+use self::culling::{VisibleInstance, find_visible};
+pub(crate) use self::instance::frame_poser;
+use self::instance::{InstanceToWrite, InstanceWriter, RecordedInstance};
+pub(crate) use self::order::instance_key;
+use self::point_lights::{NO_LIGHTS, PointLightCache};
 use crate::builder::FrameBuilder;
 use crate::context::FrameContext;
 use crate::view_cache::ViewCache;
 
-/// An instance in view.
-#[derive(Clone, Copy, Debug)]
-struct VisibleInstance {
-    /// Its model's rank, its depth and its own rank: the order of opaque draws.
-    order: u128,
-    model: u64,
-    slot: u32,
-    alpha: f32,
-}
-
-/// An instance whose batches can now be drawn.
-#[derive(Clone, Copy, Debug)]
-struct RecordedInstance {
-    slot: u32,
-    alpha: f32,
-    record: instance::Recorded,
-}
-
+/// Draws the scene's instances, and the models of the sky.
 #[derive(Debug, Default)]
 pub(crate) struct ModelPainter {
-    seen: Vec<VisibleInstance>,
-    /// The revision of the instances.
-    view_cache: ViewCache<u64>,
-    ready: Vec<RecordedInstance>,
-    /// By slot: the instance's revision and the placement of lights for which they were chosen.
-    lights: Vec<([u64; 2], Chosen)>,
-    poser: instance::Poser,
-}
-
-/// The sphere that holds an instance with a rig, whose pose may be the host's.
-fn rigged_hull(placed: &PlacedInstance, pose: &[Affine3A]) -> (Vec3, f32) {
-    let Instance { model, transform, .. } = &placed.instance;
-    let (center, mut radius) = model.data().hull;
-    if !pose.is_empty() {
-        let rest = model.data().reach;
-        let posed = pose.iter().map(|bone| bone.translation.length() + scale_of(bone) * rest);
-        radius = center.length() + posed.fold(rest, f32::max);
-    }
-    (transform.transform_point3(center), radius * placed.scale)
+    visible: Vec<VisibleInstance>,
+    /// The view, and the revision of the instances, for which `visible` holds.
+    visible_for: ViewCache<u64>,
+    point_lights: PointLightCache,
+    writer: InstanceWriter,
+    /// The instances of the model that is being drawn.
+    recorded: Vec<RecordedInstance>,
+    /// The ranges of `recorded` in which all appearances are equal.
+    appearance_runs: Vec<Range<usize>>,
 }
 
 impl ModelPainter {
     pub fn paint(&mut self, context: &FrameContext, builder: &mut FrameBuilder) {
-        let mut seen = std::mem::take(&mut self.seen);
-        if self.view_cache.is_stale(context, context.scene.tables().instances.revision) {
-            seen.clear();
-            cull(context, &mut seen);
-            seen.sort_unstable_by_key(|seen| seen.order);
+        let instances = context.scene.tables().instances;
+        let poser = frame_poser(context);
+        let mut visible = std::mem::take(&mut self.visible);
+        if self.visible_for.is_stale(context, instances.revision) {
+            find_visible(context, &poser, &mut visible);
         }
-        builder.stats.instances = seen.len();
-        let pool = &context.scene.tables().instances.pool;
-        for run in seen.chunk_by(|a, b| a.model == b.model) {
-            if let Some(first) = pool.at(run[0].slot as usize)
-                && builder.has_room_for(run.len() * first.instance.model.desc().batches.len())
-            {
-                self.paint_run(context, builder, &first.instance.model, run);
+        builder.stats.instances = visible.len();
+        for run in visible.chunk_by(|a, b| a.model == b.model) {
+            let Some(first) = instances.slots.at(run[0].slot as usize) else { continue };
+            let batches = &first.instance.model.desc().batches;
+            if !builder.has_room_for(run.len() * batches.len()) {
+                continue;
+            }
+            self.write_instances(context, &poser, builder, run);
+            for (batch, index) in batches.iter().zip(0..) {
+                let mut items = ItemWriter::new(batch);
+                for alike in &self.appearance_runs {
+                    let alike = &self.recorded[alike.clone()];
+                    paint_batch(context, &poser, builder, alike, index, &mut items);
+                }
             }
         }
-        self.seen = seen;
+        self.visible = visible;
     }
 
-    /// Draws instances of one model. Each of their opaque batches is one draw.
-    fn paint_run(
+    /// Writes the records of instances of one model, and finds the runs of equal appearances.
+    fn write_instances(
         &mut self,
         context: &FrameContext,
+        poser: &Poser,
         builder: &mut FrameBuilder,
-        model: &Model,
         run: &[VisibleInstance],
     ) {
-        let (pool, table) =
-            (&context.scene.tables().instances.pool, &context.scene.tables().lights);
-        self.ready.clear();
-        self.poser.forget();
+        let tables = context.scene.tables();
+        self.recorded.clear();
+        self.appearance_runs.clear();
+        self.writer.begin_model();
+        let mut last_appearance = None;
         for &VisibleInstance { slot, alpha, .. } in run {
             if !builder.is_within_limits() {
                 return;
             }
-            let Some(placed) = pool.at(slot as usize) else { continue };
-            if self.lights.len() <= slot as usize {
-                self.lights.resize(slot as usize + 1, Default::default());
+            let Some(placed) = tables.instances.slots.at(slot as usize) else { continue };
+            let instance = &placed.instance;
+            let root = poser.root(placed);
+            let input = InstanceToWrite {
+                instance,
+                slot,
+                alpha,
+                light: &root.instance.light,
+                point_lights: self.point_lights.choose(tables.lights, slot as usize, root),
+                space: Space::World,
+            };
+            let index = self.recorded.len();
+            self.recorded.push(self.writer.write(context, poser, &mut builder.stream, input));
+            match self.appearance_runs.last_mut() {
+                Some(alike) if last_appearance == Some(&instance.appearance) => alike.end += 1,
+                _ => self.appearance_runs.push(index..index + 1),
             }
-            let (chosen_for, lights) = &mut self.lights[slot as usize];
-            let now = [placed.revision, table.placement];
-            if std::mem::replace(chosen_for, now) != now {
-                *lights = match placed.instance.light {
-                    // Its room's lights already reach it, as directional ones.
-                    InstanceLight::Indoors { receiver: Receiver::Doodad, .. } => [NONE; 3],
-                    _ => chosen(&table.for_model(placed.instance.position())),
-                };
-            }
-            let record =
-                self.poser.record(context, builder, &placed.instance, *lights, Space::World);
-            self.ready.push(RecordedInstance { slot, alpha, record });
-        }
-        for (batch, index) in model.desc().batches.iter().zip(0..) {
-            if !builder.is_within_limits() {
-                return;
-            }
-            let mut drawer = batch::BatchPainter::new(context, builder, model, batch, Space::World);
-            let mut solid = 0..0;
-            for ready in &self.ready {
-                if batch.projected
-                    && let Some(placed) = pool.at(ready.slot as usize)
-                    && projected::paint(context, builder, &placed.instance, ready, batch)
-                {
-                    continue;
-                }
-                let Some((place, alpha)) = drawer.push(builder, ready) else { continue };
-                if drawer.is_solid(alpha) {
-                    if solid.end != place {
-                        builder
-                            .queue
-                            .far(drawer.item(std::mem::replace(&mut solid, place..place), 1.0));
-                    }
-                    solid.end += 1;
-                } else if let Some(placed) = pool.at(ready.slot as usize) {
-                    let item = drawer.item(place..place + 1, alpha);
-                    if batch.material.blend.is_opaque(alpha) {
-                        order::queue_opaque(context, builder, placed, item);
-                    } else {
-                        let palette = ready.record.palette;
-                        order::queue_translucent(context, builder, placed, palette, index, item);
-                    }
-                }
-            }
-            builder.queue.far(drawer.item(solid, 1.0));
+            last_appearance = Some(&instance.appearance);
         }
     }
 
@@ -157,52 +115,73 @@ impl ModelPainter {
         alpha: f32,
     ) {
         let instance = Instance::new(model.clone(), Affine3A::from_translation(context.origin));
-        self.poser.forget();
-        let record = self.poser.record(context, builder, &instance, [NONE; 3], Space::Sky);
-        let ready = RecordedInstance { slot: NONE, alpha, record };
+        let input = InstanceToWrite {
+            instance: &instance,
+            slot: NONE,
+            alpha,
+            light: &instance.light,
+            point_lights: NO_LIGHTS,
+            space: Space::Sky,
+        };
+        self.writer.begin_model();
+        let recorded =
+            self.writer.write(context, &frame_poser(context), &mut builder.stream, input);
         for (batch, index) in model.desc().batches.iter().zip(0..) {
-            let mut drawer = batch::BatchPainter::new(context, builder, model, batch, Space::Sky);
-            if let Some((place, alpha)) = drawer.push(builder, &ready) {
-                let mut item = drawer.item(place..place + 1, alpha);
-                item.pipeline.depth = Depth::TEST;
-                builder.queue.ladder(SortKey::new(rung, 0.0, Offset::skybox_batch(index), 0), item);
+            let draw =
+                BatchDraw::new(context, builder, model, batch, &instance.appearance, Space::Sky);
+            if let Some(item) = ItemWriter::new(batch).write(&mut builder.stream, &recorded) {
+                let mut draw = draw.of_items(item.record..item.record + 1, item.alpha);
+                draw.pipeline.depth = Depth::TEST;
+                builder.queue.ladder(SortKey::new(rung, 0.0, Offset::skybox_batch(index), 0), draw);
             }
         }
     }
 }
 
-fn cull(context: &FrameContext, seen: &mut Vec<VisibleInstance>) {
-    let (instances, camera) = (&context.scene.tables().instances, &context.view.camera);
-    let fading = !camera.is_parallel();
-    let across = |to: Vec3| (to - context.origin).truncate();
-    let mut see = |slot: u32, placed: &PlacedInstance| {
-        let (center, radius) = placed.sphere;
-        let mut alpha = placed.instance.alpha;
-        if fading && placed.instance.fades {
-            alpha *= distance_fade(radius, across(center).length(), camera.far_clip);
+/// Draws the batch with this `index` for instances that have one model and equal appearances.
+///
+/// Their solid items are one draw. The queue joins it to that of the previous appearance if the
+/// batch has the same textures in both.
+fn paint_batch(
+    context: &FrameContext,
+    poser: &Poser,
+    builder: &mut FrameBuilder,
+    alike: &[RecordedInstance],
+    index: u32,
+    items: &mut ItemWriter,
+) {
+    let slots = &context.scene.tables().instances.slots;
+    let Some(first) = slots.at(alike[0].slot as usize) else { return };
+    let Instance { model, appearance, .. } = &first.instance;
+    let batch = &model.desc().batches[index as usize];
+    if !appearance.shows(batch.part) || !builder.is_within_limits() {
+        return;
+    }
+    let draw = BatchDraw::new(context, builder, model, batch, appearance, Space::World);
+    let mut solid_items = 0..0;
+    for recorded in alike {
+        if batch.projected
+            && let Some(placed) = slots.at(recorded.slot as usize)
+            && projected::paint(context, poser, builder, &placed.instance, recorded, batch)
+        {
+            continue;
         }
-        if alpha > 0.0 {
-            let near =
-                u64::from(context.depth(center).max(0.0).to_bits()) << 32 | u64::from(placed.rank);
-            let order = u128::from(placed.instance.model.data().rank) << 64 | u128::from(near);
-            seen.push(VisibleInstance {
-                order,
-                model: placed.instance.model.data().id(),
-                slot,
-                alpha,
-            });
-        }
-    };
-    instances.index.visible(&context.frustum, |member| {
-        if !fading || across(member.center).length_squared() <= member.shows_within.powi(2) {
-            instances.pool.at(member.slot as usize).into_iter().for_each(|it| see(member.slot, it));
-        }
-    });
-    for &id in &instances.rigged {
-        let Ok(placed) = instances.pool.get(id) else { continue };
-        let (center, radius) = rigged_hull(placed, instance::host_pose(context, &placed.instance));
-        if context.frustum.sees_sphere(center, radius) {
-            see(id.index() as u32, placed);
+        let Some(item) = items.write(&mut builder.stream, recorded) else { continue };
+        if draw.is_solid(item.alpha) {
+            if solid_items.end != item.record {
+                builder.queue.far(draw.of_items(solid_items, 1.0));
+                solid_items = item.record..item.record;
+            }
+            solid_items.end += 1;
+        } else if let Some(placed) = slots.at(recorded.slot as usize) {
+            let single = draw.of_items(item.record..item.record + 1, item.alpha);
+            if batch.material.blend.is_opaque(item.alpha) {
+                order::queue_opaque(context, builder, poser.root(placed), single);
+            } else {
+                let palette = recorded.palette;
+                order::queue_translucent(context, poser, builder, placed, palette, index, single);
+            }
         }
     }
+    builder.queue.far(draw.of_items(solid_items, 1.0));
 }

@@ -1,15 +1,15 @@
-//! The keys of an instance's draws, where their place in the frame matters.
+//! Queues the draws of an instance whose order matters, under their sort keys.
 
 use benilla_frame::codes::Coordinates;
 use benilla_frame::{Blend, Pipeline};
 use benilla_math::order::{BatchPlace, KeyDepth, Offset, Place, Rung, SortKey, StageMapping};
-use benilla_scene::low_level::PlacedInstance;
-use benilla_scene::{Batch, Stage};
+use benilla_scene::low_level::{PlacedInstance, Poser};
+use benilla_scene::{Batch, Instance, Stage};
 use glam::Vec3;
 
 use crate::builder::FrameBuilder;
 use crate::context::FrameContext;
-use crate::models::instance::Palette;
+use crate::models::instance::PaletteIndex;
 use crate::queue::DrawItem;
 
 /// The depth by which a model's point sorts: its distance from the eye, or in a parallel view its
@@ -22,57 +22,64 @@ fn depth_of(context: &FrameContext, point: Vec3) -> KeyDepth {
     }
 }
 
-/// The key of one of an instance's translucent draws.
+/// The key of a translucent draw of `root`, or of anything that is attached to it.
 pub(crate) fn instance_key(
     context: &FrameContext,
-    placed: &PlacedInstance,
+    root: &PlacedInstance,
     rung: Rung,
     place: Place,
 ) -> SortKey {
-    let depth = depth_of(context, placed.instance.position());
-    SortKey::of_instance(rung, depth, placed.rank, place)
+    let depth = depth_of(context, root.instance.position());
+    SortKey::of_instance(rung, depth, root.rank, place)
 }
 
-/// Queues an opaque batch that does not both test and write depth. It sorts among the blended
-/// batches of buildings. Those of one instance share a key, and so stay in file order.
+/// Queues an opaque batch of `root`, or of an attachment, that does not both test and write depth.
+///
+/// It sorts among the blended batches of buildings. Those of one instance share a key, and so stay
+/// in file order.
 pub(super) fn queue_opaque(
     context: &FrameContext,
     builder: &mut FrameBuilder,
-    placed: &PlacedInstance,
-    item: DrawItem,
+    root: &PlacedInstance,
+    draw: DrawItem,
 ) {
-    let view_z = -context.depth(placed.instance.position());
-    builder.queue.after_sky(SortKey::new(Rung::World, view_z, Offset::NONE, placed.rank), item);
+    let view_z = -context.depth(root.instance.position());
+    builder.queue.after_sky(SortKey::new(Rung::World, view_z, Offset::NONE, root.rank), draw);
 }
 
-/// Queues the translucent batch with this `index` in its model, and its depth-fill twin.
+/// Queues the translucent batch with this `index` in its model.
+///
+/// A batch that writes depth is first drawn to depth alone, so that only its front shows.
 pub(super) fn queue_translucent(
     context: &FrameContext,
+    poser: &Poser,
     builder: &mut FrameBuilder,
     placed: &PlacedInstance,
-    palette: Palette,
+    palette: PaletteIndex,
     index: u32,
-    item: DrawItem,
+    draw: DrawItem,
 ) {
     let instance = &placed.instance;
     let batch = &instance.model.desc().batches[index as usize];
-    let rung = context.rung(instance.position(), placed.sphere);
-    let key = |place| instance_key(context, placed, rung, Place::Batch(place));
-    let mut place = place_of(batch, index);
+    let root = poser.root(placed);
+    let rung = context.rung(root.instance.position(), (root.sphere.center, root.sphere.radius));
+    let key = |place| instance_key(context, root, rung, Place::Batch(place));
+    let mut place = place_of(instance, batch, index);
     if batch.material.no_depth_write {
         let bone = palette.bone(&builder.stream, &instance.model, batch.sorting.center_bone.into());
-        let center = instance.transform.transform_point3(bone.point(batch.sorting.center));
+        let to_world = poser.transform(instance, Vec3::ZERO);
+        let center = to_world.transform_point3(bone.point(batch.sorting.center));
         place.center_depth = Some(depth_of(context, center));
     } else if !batch.projected {
-        let pipeline = Pipeline { blend: Blend::Keep, ..item.pipeline };
-        let twin = DrawItem { pipeline, ..item.clone() };
-        builder.queue.ladder(key(BatchPlace { writes_color: false, ..place }), twin);
+        let pipeline = Pipeline { blend: Blend::Keep, ..draw.pipeline };
+        let depth_only = DrawItem { pipeline, ..draw.clone() };
+        builder.queue.ladder(key(BatchPlace { writes_color: false, ..place }), depth_only);
     }
-    builder.queue.ladder(key(place), item);
+    builder.queue.ladder(key(place), draw);
 }
 
-/// A batch's place within its instance, apart from the depth of its centre.
-fn place_of(batch: &Batch, index: u32) -> BatchPlace {
+/// A batch's place among those of its root and the attachments, apart from its centre's depth.
+fn place_of(instance: &Instance, batch: &Batch, index: u32) -> BatchPlace {
     let Batch { material, sorting, stage, second, .. } = batch;
     BatchPlace {
         writes_color: true,
@@ -82,7 +89,8 @@ fn place_of(batch: &Batch, index: u32) -> BatchPlace {
         fogged: !material.unfogged,
         mappings: [mapping(stage), second.as_ref().map_or(StageMapping::Plain, mapping)],
         center_depth: None,
-        attachment: 0,
+        // Attachments go by their points, so the order in which they were added does not matter.
+        attachment: instance.parent.map_or(0, |parent| parent.point.0.saturating_add(1)),
         layer: sorting.layer,
         first_bone_lookup: sorting.first_bone_lookup,
         material_flags: material.flags(),

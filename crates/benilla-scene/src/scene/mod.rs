@@ -18,7 +18,8 @@ use rustc_hash::FxHashMap;
 use crate::art::Art;
 use crate::building::Building;
 use crate::horizon::HorizonPatches;
-use crate::instance::InstanceTable;
+use crate::instance_lights::InstanceLights;
+use crate::instance_table::InstanceTable;
 use crate::lights::LightTable;
 use crate::liquid::InLiquid;
 use crate::marks::Mark;
@@ -40,6 +41,7 @@ pub struct Scene {
     horizon: FxHashMap<TileId, HorizonPatches>,
     lights: LightTable,
     instances: InstanceTable,
+    instance_lights: InstanceLights,
     buildings: Slots<Building, PlacedBuilding>,
     rigs: Slots<Rig>,
     marks: Slots<Mark>,
@@ -84,7 +86,7 @@ impl Scene {
     /// Sets that time, forwards or backwards. The hour of the day is the view's.
     pub fn set_time(&mut self, time: Duration) {
         self.time = time;
-        self.instances.advance(time, &mut self.lights);
+        self.advance_model_lights();
     }
 
     /// The liquid that `point` is in, of the terrain or of a building.

@@ -134,6 +134,7 @@ impl M2<'_> {
         let animation = self.look_up(UV_ANIMATION_LOOKUP, record.uv_animation_place + stage)?;
         Ok(Some(Stage {
             texture,
+            slot: None,
             wrap: [1, 2].map(|bit| if flags & bit == 0 { Wrap::Clamp } else { Wrap::Repeat }),
             coordinates: self.coordinates(record.coordinate_place, stage)?,
             motion: self.or_skip(self.uv_animation(animation)),

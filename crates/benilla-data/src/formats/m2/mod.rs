@@ -188,6 +188,7 @@ impl<'a> M2<'a> {
             lights: self.or_skip(self.lights(bones.len())),
             bones,
             sequences: self.sequences()?,
+            attachment_points: Vec::new(),
             sphere: sane.then_some((center, radius)),
         };
         Model::new(desc).map_err(Error::refused(self.file.file))

@@ -1,0 +1,104 @@
+//! The plain data that a model is made from.
+
+use benilla_math::color::from_byte;
+use benilla_math::model::{Rows, skin};
+use glam::{Affine3A, Vec2, Vec3};
+
+use crate::animation::{Bone, Sequence, Track};
+use crate::model::batch::Batch;
+
+/// A model, described as plain data. Front faces are counter-clockwise, x is its front and z up.
+#[derive(Clone, Debug, Default)]
+pub struct ModelDesc {
+    /// The vertices of the mesh.
+    pub vertices: Vec<Vertex>,
+    /// Indices into `vertices`, three to a triangle.
+    pub indices: Vec<u32>,
+    /// The batches that draw the triangles.
+    ///
+    /// Opaque batches are drawn in this order. Translucent ones go by their
+    /// [`BatchPlace`](benilla_math::order::BatchPlace), in which this order breaks the last ties.
+    pub batches: Vec<Batch>,
+    /// The skeleton, with each parent before its children.
+    pub bones: Vec<Bone>,
+    /// The animations that instances can play.
+    pub sequences: Vec<Sequence>,
+    /// Point lights that each instance adds to the scene.
+    pub lights: Vec<ModelLight>,
+    /// The points at which other instances can be attached. No two may have the same id.
+    pub attachment_points: Vec<AttachmentPoint>,
+    /// The centre and radius that decide the model's distance fade and its side of the water. By
+    /// default they are those of its vertices.
+    pub sphere: Option<(Vec3, f32)>,
+}
+
+/// A vertex of a model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    /// The position in model space.
+    pub position: Vec3,
+    /// The normal in model space, which may be zero.
+    pub normal: Vec3,
+    /// Both sets of texture coordinates.
+    pub uv: [Vec2; 2],
+    /// The bones that move the vertex. A bone that the model lacks stays at rest.
+    pub bones: [u8; 4],
+    /// Each bone's weight, in 255ths. The first 0 ends the list.
+    pub weights: [u8; 4],
+}
+
+impl Vertex {
+    /// A vertex that follows bone 0.
+    pub const fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
+        Self { position, normal, uv: [uv; 2], bones: [0; 4], weights: [u8::MAX, 0, 0, 0] }
+    }
+
+    /// The vertex's position when skinned with a palette of bones.
+    pub(crate) fn posed_position(&self, palette: &[Affine3A]) -> Vec3 {
+        let bone = |influence: usize| match palette.get(usize::from(self.bones[influence])) {
+            Some(&transform) => transform.into(),
+            None => Rows::IDENTITY,
+        };
+        skin(self.weights, bone).point(self.position)
+    }
+
+    /// Each bone that moves the vertex, with its weight from 0 to 1.
+    pub(crate) fn influences(&self) -> impl Iterator<Item = (usize, f32)> {
+        let pairs = self.bones.into_iter().zip(self.weights);
+        let used = pairs.take_while(|&(_, weight)| weight > 0);
+        used.map(|(bone, weight)| (bone.into(), from_byte(weight)))
+    }
+}
+
+/// A point light that moves with a model.
+#[derive(Clone, Debug, Default)]
+pub struct ModelLight {
+    /// The bone that carries the light.
+    pub bone: Option<usize>,
+    /// The light's position in model space, at rest.
+    pub position: Vec3,
+    /// The light's colour.
+    pub color: Track<Vec3>,
+    /// Multiplies the colour.
+    pub intensity: Track<f32>,
+    /// The light is off while this track is 0.
+    pub visible: Track<f32>,
+}
+
+/// Names an attachment point of a model.
+///
+/// On the game's characters 0 is the shield, 1 the right hand, 2 the left hand and 11 the helmet.
+/// On a mount 0 is the saddle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct AttachmentId(pub u16);
+
+/// A point of a model at which another instance can be [attached](crate::Parent).
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct AttachmentPoint {
+    /// The id by which attachments name the point.
+    pub id: AttachmentId,
+    /// The bone that carries the point.
+    pub bone: Option<usize>,
+    /// The point's position in model space, at rest.
+    pub position: Vec3,
+}
