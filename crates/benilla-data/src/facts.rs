@@ -16,7 +16,7 @@ use crate::{
         m2::{M2, Paint},
         mpq::Archive,
         placement::Placement,
-        texture::{Encoding, Image},
+        texture::{Image, TexelEncoding},
         wdl,
         wdt::Wdt,
         white,
@@ -118,7 +118,7 @@ pub struct TextureFacts {
     /// In texels.
     pub height: u32,
     /// How they are stored.
-    pub encoding: Encoding,
+    pub encoding: TexelEncoding,
     /// Bits of alpha in each.
     pub alpha_bits: u8,
     /// Its mip levels, the first included.

@@ -16,6 +16,7 @@
 //! ```
 
 mod assets;
+mod convert;
 mod dependencies;
 mod error;
 pub mod facts;

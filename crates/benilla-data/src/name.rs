@@ -61,6 +61,15 @@ impl Name {
         self.split_extension().1.eq_ignore_ascii_case(extension.as_bytes())
     }
 
+    /// The file that a model's name stands for: `.mdx` and `.mdl` mean `.m2`.
+    pub(crate) fn model_file(&self) -> Self {
+        if self.has_extension("mdx") || self.has_extension("mdl") {
+            self.with_ending(".m2")
+        } else {
+            self.clone()
+        }
+    }
+
     /// Drops a three-letter extension, if there is one, and appends `ending`.
     pub(crate) fn with_ending(&self, ending: &str) -> Self {
         Self([self.split_extension().0, ending.as_bytes()].concat().into())

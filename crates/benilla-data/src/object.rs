@@ -82,7 +82,11 @@ pub(crate) fn wmo_parts(assets: &Assets, wmo: &Wmo, transform: Affine3A, set: us
         Part::Doodad(instance)
     };
     let building = Part::Building(wmo.building.clone(), transform);
-    [building].into_iter().chain(lights).chain(wmo.furniture(assets, set).map(furnish)).collect()
+    [building]
+        .into_iter()
+        .chain(lights)
+        .chain(assets.furniture(wmo, set).into_iter().map(furnish))
+        .collect()
 }
 
 fn doodad(model: Model, transform: Affine3A) -> Instance {

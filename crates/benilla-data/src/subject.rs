@@ -9,7 +9,6 @@ use glam::Affine3A;
 
 use crate::{
     Assets, Error, Files, MapEntry, Name, Report, Result, Source,
-    assets::Wmo,
     formats::{
         Format,
         adt::{Adt, AlphaDepth},
@@ -52,7 +51,7 @@ impl Subject {
 
     /// Loads a file by its name in the game.
     pub fn from_files(scene: &mut Scene, name: impl Into<Name>, files: &Files) -> Result<Self> {
-        let name = crate::assets::model_file(name.into());
+        let name = name.into().model_file();
         Self::load(scene, &name, &files.require(&name)?, files)
     }
 
@@ -84,7 +83,7 @@ impl Subject {
                 parts.push(Part::Doodad(Instance::new(model, Affine3A::IDENTITY)));
             }
             Format::Wmo => {
-                let wmo = Wmo::load(&assets, name, source)?;
+                let wmo = assets.wmo_from(name, source)?;
                 parts = object::wmo_parts(&assets, &wmo, Affine3A::IDENTITY, 0);
                 let count: usize = parts.iter().map(Part::count).sum();
                 Error::limit(origin, "objects", count as u64, limits::OBJECTS)?;

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use benilla_scene::{Building, BuildingDesc, Model};
 
-use super::Assets;
+use super::{cache::Cache, models::ModelLoader, reader::ReportingReader, textures::TextureLoader};
 use crate::{
     Error, Name, Result, Source, Warning,
     formats::{
@@ -34,16 +34,44 @@ pub(crate) struct Furniture {
 
 type Room = Option<Arc<[Light]>>;
 
-impl Wmo {
+/// Loads each building once.
+#[derive(Debug)]
+pub(super) struct BuildingLoader {
+    reader: Arc<ReportingReader>,
+    textures: Arc<TextureLoader>,
+    models: Arc<ModelLoader>,
+    buildings: Cache<Arc<Wmo>>,
+}
+
+impl BuildingLoader {
+    pub fn new(
+        reader: Arc<ReportingReader>,
+        textures: Arc<TextureLoader>,
+        models: Arc<ModelLoader>,
+    ) -> Self {
+        Self { reader, textures, models, buildings: Cache::default() }
+    }
+
+    /// A building, with no warning if it is missing.
+    pub fn find(&self, name: &Name) -> Option<Arc<Wmo>> {
+        let load = || self.reader.read(name, |source| self.load(name, source)).map(Arc::new);
+        self.buildings.get(name, load)
+    }
+
+    /// Drops the buildings that nothing else uses.
+    pub fn trim(&self) {
+        self.buildings.trim(|wmo| Arc::strong_count(wmo) > 1 || wmo.building.is_shared());
+    }
+
     /// A group that is missing or damaged is reported, and the rest make the building. A root or a
     /// group of zero bytes is one of the game's stubs, and holds nothing.
-    pub fn load(assets: &Assets, name: &Name, source: &Source) -> Result<Self> {
+    pub fn load(&self, name: &Name, source: &Source) -> Result<Wmo> {
         let origin = source.origin();
         let build = |desc| Building::new(desc).map_err(Error::refused(origin));
         if source.bytes().is_empty() {
             let building = build(BuildingDesc::default())?;
             let furniture = BTreeMap::new();
-            return Ok(Self { building, lights: Vec::new(), furniture, sets: Vec::new() });
+            return Ok(Wmo { building, lights: Vec::new(), furniture, sets: Vec::new() });
         }
 
         let root = Root::parse(source)?;
@@ -55,62 +83,65 @@ impl Wmo {
         let mut shared = SharedCells::default();
         for number in 0..root.groups {
             let name = name.with_ending(&format!("_{number:03}.wmo"));
-            if let Ok(false) = assets.files().contains(&name) {
-                assets.warn(Warning::MissingGroup(name));
+            if let Ok(false) = self.reader.files.contains(&name) {
+                self.reader.warn(Warning::MissingGroup(name));
                 continue;
             }
-            let Some(source) = assets.keep(assets.files().read(&name)).flatten() else { continue };
+            let Some(source) = self.reader.or_report(self.reader.files.read(&name)).flatten()
+            else {
+                continue;
+            };
             if source.bytes().is_empty() {
                 continue;
             }
             bytes.spend(origin, source.bytes().len())?;
-            let Some(file) = assets.keep(GroupFile::parse(&source)) else { continue };
+            let Some(file) = self.reader.or_report(GroupFile::parse(&source)) else { continue };
             elements.spend(origin, file.mesh_elements())?;
             batches.spend(origin, file.batches.len())?;
 
-            assets.keep(note_rooms(&root, &file, source.origin(), &mut rooms));
+            self.reader.or_report(note_rooms(&root, &file, source.origin(), &mut rooms));
             let flaws = Flaws::default();
-            let texture = |texture: &Name| assets.texture_of(&name, texture);
+            let texture = |texture: &Name| self.textures.get_for(&name, texture);
             let group = file.into_group(&root, &mut shared, &flaws, texture);
-            groups.extend(assets.keep(group));
-            assets.keep(flaws.check());
+            groups.extend(self.reader.or_report(group));
+            self.reader.or_report(flaws.check());
         }
 
-        groups.iter_mut().for_each(|group| assets.stand_ins.fit_to_group(group));
+        groups.iter_mut().for_each(|group| self.textures.stand_ins.fit_to_group(group));
 
         // Where no group asks for a skybox, MOSB may hold anything.
         let is_shown = groups.iter().any(|group| group.shows_skybox);
-        let skybox = if is_shown { skybox(assets, &root) } else { None };
+        let skybox = if is_shown { self.skybox(&root) } else { None };
         let mut furniture = BTreeMap::new();
         for (index, room) in rooms {
             furniture.insert(index, root.doodad(index).map(|doodad| Furniture { doodad, room }));
         }
         let building = build(BuildingDesc { groups, skybox })?;
-        Ok(Self { building, sets: root.doodad_sets(), lights: root.lights, furniture })
+        Ok(Wmo { building, sets: root.doodad_sets(), lights: root.lights, furniture })
     }
 
     /// The doodads of set 0 and of `set`. The first that cannot be read is reported.
-    pub fn furniture(&self, assets: &Assets, set: usize) -> impl Iterator<Item = &Furniture> {
-        let holds = |set: usize, index| self.sets.get(set).is_some_and(|set| set.contains(index));
+    pub fn furniture<'a>(&self, wmo: &'a Wmo, set: usize) -> Vec<&'a Furniture> {
+        let holds = |set: usize, index| wmo.sets.get(set).is_some_and(|set| set.contains(index));
         let flaws = Flaws::default();
         let mut shown = Vec::new();
-        for (index, piece) in &self.furniture {
+        for (index, piece) in &wmo.furniture {
             if holds(0, index) || holds(set, index) {
                 shown.extend(flaws.note(piece.as_ref().map_err(Error::clone)));
             }
         }
-        assets.keep(flaws.check());
-        shown.into_iter()
+        self.reader.or_report(flaws.check());
+        shown
     }
-}
 
-fn skybox(assets: &Assets, root: &Root) -> Option<Model> {
-    let name = super::model_file(assets.keep(root.skybox())??);
-    let skybox = assets.find_model(&name);
-    if skybox.is_none() {
-        assets.warn(Warning::MissingSkybox(name));
+    fn skybox(&self, root: &Root) -> Option<Model> {
+        let name = self.reader.or_report(root.skybox())??.model_file();
+        let skybox = self.models.find(&name);
+        if skybox.is_none() {
+            self.reader.warn(Warning::MissingSkybox(name));
+        }
+        skybox
     }
-    skybox
 }
 
 /// Notes the room of each doodad that a group lists.

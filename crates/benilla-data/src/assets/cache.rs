@@ -1,17 +1,21 @@
 //! Values that are made once, by whichever thread asks first.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::lock;
 use crate::{Dependencies, Name};
 
+/// Locks a mutex, even a poisoned one: nothing that this crate locks is ever left half changed.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// A value, if there is one, and the files that decided it.
-type Cell<T> = Arc<OnceLock<(Option<T>, Dependencies)>>;
+type CacheEntry<T> = Arc<OnceLock<(Option<T>, Dependencies)>>;
 
 #[derive(Debug)]
-pub(super) struct Cache<T>(Mutex<FxHashMap<Name, Cell<T>>>);
+pub(super) struct Cache<T>(Mutex<FxHashMap<Name, CacheEntry<T>>>);
 
 impl<T> Default for Cache<T> {
     fn default() -> Self {
@@ -20,8 +24,10 @@ impl<T> Default for Cache<T> {
 }
 
 impl<T: Clone> Cache<T> {
-    /// Others who ask meanwhile wait, so `make` must not use rayon: its thread could be handed
-    /// the job of one of them.
+    /// The value of `name`, which `make` makes on the first call.
+    ///
+    /// Other threads that ask meanwhile wait, so `make` must not use rayon: its thread could be
+    /// handed the job of one of them.
     pub fn get(&self, name: &Name, make: impl FnOnce() -> Option<T>) -> Option<T> {
         let cell = Arc::clone(lock(&self.0).entry(name.clone()).or_default());
         let (value, dependencies) = cell.get_or_init(|| Dependencies::record(make));
@@ -31,12 +37,12 @@ impl<T: Clone> Cache<T> {
 
     /// Drops the values that nobody else holds. That a name has no value is remembered.
     pub fn trim(&self, is_shared: impl Fn(&T) -> bool) {
-        let unused = |_: &Name, cell: &mut Cell<T>| {
+        let unused = |_: &Name, cell: &mut CacheEntry<T>| {
             Arc::strong_count(cell) == 1
                 && matches!(cell.get(), Some((Some(value), _)) if !is_shared(value))
         };
         let unused: Vec<_> = lock(&self.0).extract_if(unused).collect();
-        // Freed after the lock is let go.
+        // The values are freed here, after the lock is released.
         drop(unused);
     }
 }

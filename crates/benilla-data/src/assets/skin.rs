@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use benilla_scene::Texture;
 use rustc_hash::FxHashMap;
 
-use super::{Assets, model_file};
+use super::{cache::Cache, reader::ReportingReader, textures::TextureLoader};
 use crate::{
     Error, Files, Name, Result, Warning,
     formats::{
@@ -23,7 +23,7 @@ const DISPLAY_SKINS: usize = 6;
 
 /// The skins that the creature tables give to models.
 #[derive(Debug)]
-pub(super) struct CreatureTables {
+struct CreatureTables {
     display_table: Dbc,
     /// The displays that name a skin, in table order, by their model's name without its folders.
     displays: FxHashMap<Name, Vec<Display>>,
@@ -49,7 +49,7 @@ impl CreatureTables {
         let mut models = FxHashMap::default();
         for row in model_table.rows() {
             if let Ok(path) = row.name(MODEL_PATH) {
-                models.entry(row.u32(0)).or_insert(model_file(path));
+                models.entry(row.u32(0)).or_insert(path.model_file());
             }
         }
         let mut tables = Self { display_table, displays: FxHashMap::default() };
@@ -92,16 +92,30 @@ impl CreatureTables {
     }
 }
 
-impl Assets {
+/// Finds the textures that a model leaves to the game's tables.
+#[derive(Debug)]
+pub(super) struct SkinFinder {
+    reader: Arc<ReportingReader>,
+    textures: Arc<TextureLoader>,
+    /// The tables are read once. This is a cache with one entry, under the empty name, so that
+    /// every model that uses them has them among its dependencies.
+    creature_tables: Cache<Arc<CreatureTables>>,
+}
+
+impl SkinFinder {
+    pub fn new(reader: Arc<ReportingReader>, textures: Arc<TextureLoader>) -> Self {
+        Self { reader, textures, creature_tables: Cache::default() }
+    }
+
     /// The texture for a paint of `m2` that has no name, or a stand-in.
-    pub(super) fn skin(&self, model: &Name, paint: &Paint, m2: &M2) -> Texture {
+    pub fn texture(&self, model: &Name, paint: &Paint, m2: &M2) -> Texture {
         let listed = m2.paints().unwrap_or_default();
         let paints: Vec<_> = listed.into_iter().map(|(paint, _)| paint).collect();
         match self.find_skin(model, paint, &paints) {
-            Some(skin) => self.texture(skin),
+            Some(skin) => self.textures.get(&skin),
             None => {
-                self.warn(Warning::MissingSkin(model.clone()));
-                self.stand_ins.opaque(&model.base())
+                self.reader.warn(Warning::MissingSkin(model.clone()));
+                self.textures.stand_ins.opaque(&model.base())
             }
         }
     }
@@ -115,9 +129,11 @@ impl Assets {
             return candidates.into_iter().find(|name| is_named_after(name, model));
         };
         let tables = self.creature_tables();
-        let choices = tables.map(|tables| tables.choices(&self.files, model)).unwrap_or_default();
-        let is_at_hand =
-            |skins: &&[Option<Name>; 3]| skins.iter().flatten().any(|skin| self.has_texture(skin));
+        let choices =
+            tables.map(|tables| tables.choices(&self.reader.files, model)).unwrap_or_default();
+        let is_at_hand = |skins: &&[Option<Name>; 3]| {
+            skins.iter().flatten().any(|skin| self.textures.exists(skin))
+        };
         if let Some(skin) = choices.iter().find(is_at_hand).and_then(|skins| skins[slot].clone()) {
             return Some(skin);
         }
@@ -127,7 +143,8 @@ impl Assets {
     }
 
     fn creature_tables(&self) -> Option<Arc<CreatureTables>> {
-        let open = || self.keep(CreatureTables::open(&self.files))?.map(Arc::new);
+        let open =
+            || self.reader.or_report(CreatureTables::open(&self.reader.files))?.map(Arc::new);
         self.creature_tables.get(&Name::default(), open)
     }
 
@@ -150,7 +167,8 @@ impl Assets {
 
     /// The textures in a model's folder that it does not name itself, in order.
     fn unused_textures_beside(&self, model: &Name, paints: &[Paint]) -> BTreeSet<Name> {
-        let listed = self.keep(self.files.siblings(&model.sibling(&"*.blp".into())));
+        let listed =
+            self.reader.or_report(self.reader.files.siblings(&model.sibling(&"*.blp".into())));
         let mut names = listed.unwrap_or_default();
         names.retain(|name| name.has_extension("blp") || name.has_extension("tga"));
         // An archive may have no list of its files, so the commonest names are tried as well.
@@ -164,7 +182,7 @@ impl Assets {
             }
         }
         let paths = textures.iter().map(|name| model.sibling(name));
-        paths.filter(|path| self.has_texture(path)).collect()
+        paths.filter(|path| self.textures.exists(path)).collect()
     }
 }
 

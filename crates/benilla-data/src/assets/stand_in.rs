@@ -10,7 +10,7 @@ use benilla_scene::{Batch, Bounds, Group, Model, Motion, Size, Stage, Texture, T
 use glam::{Vec2, Vec3, vec3};
 use twox_hash::XxHash3_64;
 
-use crate::{Name, formats::white};
+use crate::{Name, convert::texture::white};
 
 const COLORS: usize = 64;
 /// Texels along the side of a stand-in that fades toward its edges.
@@ -25,15 +25,15 @@ pub(super) struct StandIns(Vec<StandIn>);
 struct StandIn {
     color: Vec3,
     opaque: Texture,
-    /// With alpha 0, for terrain.
+    /// The colour with alpha 0, for terrain.
     matte: Texture,
-    /// By [`Blended`].
+    /// A texture for each [`BlendStyle`], made when it is first needed.
     blended: [OnceLock<Texture>; 4],
 }
 
 /// A way of blending in which an opaque texture would hide or flood what is behind it.
 #[derive(Clone, Copy)]
-enum Blended {
+enum BlendStyle {
     Translucent,
     Glow,
     Multiply,
@@ -47,15 +47,15 @@ impl StandIns {
 
     /// The opaque stand-in of a name.
     pub fn opaque(&self, name: &Name) -> Texture {
-        self.of(name).opaque.clone()
+        self.for_name(name).opaque.clone()
     }
 
     /// The stand-in of a terrain layer, which has no sheen.
     pub fn matte(&self, name: &Name) -> Texture {
-        self.of(name).matte.clone()
+        self.for_name(name).matte.clone()
     }
 
-    fn of(&self, name: &Name) -> &StandIn {
+    fn for_name(&self, name: &Name) -> &StandIn {
         let stem: Vec<u8> = name.with_ending("").folded().collect();
         &self.0[(XxHash3_64::oneshot(&stem) % COLORS as u64) as usize]
     }
@@ -85,10 +85,10 @@ impl StandIns {
             }
             let blended = match batch.material.blend {
                 model::BlendMode::Opaque | model::BlendMode::Key => continue,
-                model::BlendMode::Alpha => Blended::Translucent,
-                model::BlendMode::Add | model::BlendMode::AlphaAdd => Blended::Glow,
-                model::BlendMode::Multiply => Blended::Multiply,
-                model::BlendMode::Multiply2x => Blended::Multiply2x,
+                model::BlendMode::Alpha => BlendStyle::Translucent,
+                model::BlendMode::Add | model::BlendMode::AlphaAdd => BlendStyle::Glow,
+                model::BlendMode::Multiply => BlendStyle::Multiply,
+                model::BlendMode::Multiply2x => BlendStyle::Multiply2x,
             };
             if is_stand_in(&batch.stage) {
                 self.exchange(&mut batch.stage.texture, blended);
@@ -106,16 +106,16 @@ impl StandIns {
         for batch in &mut group.batches {
             let blended = match batch.blend {
                 wmo::BlendMode::Opaque | wmo::BlendMode::Key => continue,
-                wmo::BlendMode::Alpha => Blended::Translucent,
-                wmo::BlendMode::AlphaAdd | wmo::BlendMode::MultiplyAdd => Blended::Glow,
-                wmo::BlendMode::Multiply => Blended::Multiply,
-                wmo::BlendMode::Multiply2x => Blended::Multiply2x,
+                wmo::BlendMode::Alpha => BlendStyle::Translucent,
+                wmo::BlendMode::AlphaAdd | wmo::BlendMode::MultiplyAdd => BlendStyle::Glow,
+                wmo::BlendMode::Multiply => BlendStyle::Multiply,
+                wmo::BlendMode::Multiply2x => BlendStyle::Multiply2x,
             };
             self.exchange(&mut batch.texture, blended);
         }
     }
 
-    fn exchange(&self, texture: &mut Texture, blended: Blended) {
+    fn exchange(&self, texture: &mut Texture, blended: BlendStyle) {
         if let Some(stand_in) = self.find(texture) {
             let make = || stand_in.spot(blended);
             *texture = stand_in.blended[blended as usize].get_or_init(make).clone();
@@ -140,16 +140,16 @@ impl StandIn {
 
     /// A round spot that fades toward the edges, as most textures of effects do. A trace of it is
     /// left there, so that a mesh shows whatever its texture coordinates are.
-    fn spot(&self, blended: Blended) -> Texture {
+    fn spot(&self, blended: BlendStyle) -> Texture {
         Texture::from_fn(Size::new(SIDE, SIDE), |x, y| {
             let from_center = (Vec2::new(x as f32, y as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0;
             let spot = (1.0 - from_center.length_squared()).max(0.0).powi(2);
             let strength = spot.max(0.04);
             match blended {
-                Blended::Translucent => rgba(self.color, 0.1 + 0.7 * spot),
-                Blended::Glow => rgba(self.color * strength, 1.0),
-                Blended::Multiply => rgba(Vec3::ONE.lerp(self.color, strength), 1.0),
-                Blended::Multiply2x => rgba(Vec3::splat(0.5).lerp(self.color, strength), 1.0),
+                BlendStyle::Translucent => rgba(self.color, 0.1 + 0.7 * spot),
+                BlendStyle::Glow => rgba(self.color * strength, 1.0),
+                BlendStyle::Multiply => rgba(Vec3::ONE.lerp(self.color, strength), 1.0),
+                BlendStyle::Multiply2x => rgba(Vec3::splat(0.5).lerp(self.color, strength), 1.0),
             }
         })
     }

@@ -19,9 +19,4 @@ pub use format::Format;
 /// What a drawn texture is called if its file gives it no name. It is missing, like any other.
 const UNNAMED_TEXTURE: &str = "(unnamed)";
 
-/// What a batch with no texture samples.
-pub(crate) fn white() -> benilla_scene::Texture {
-    static WHITE: std::sync::LazyLock<benilla_scene::Texture> =
-        std::sync::LazyLock::new(|| benilla_scene::Texture::solid([u8::MAX; 4]));
-    WHITE.clone()
-}
+pub(crate) use crate::convert::texture::white;

@@ -148,6 +148,11 @@ impl<'a> Span<'a> {
         Ok(&self.part(place, offset, N)?.records()[0])
     }
 
+    /// The record at `offset`, which need not be aligned.
+    pub fn read<T: Pod>(&self, place: &'static str, offset: usize) -> Result<T> {
+        Ok(bytemuck::pod_read_unaligned(self.part(place, offset, size_of::<T>())?.bytes))
+    }
+
     /// As many whole records as there are.
     pub fn records<const N: usize>(&self) -> &'a [[u8; N]] {
         self.bytes.as_chunks().0

@@ -2,7 +2,7 @@
 
 use benilla_data::{
     Source,
-    formats::texture::{Encoding, Image},
+    formats::texture::{Image, TexelEncoding},
 };
 
 use crate::{
@@ -35,7 +35,7 @@ fn palette_alpha_is_read_at_every_depth() {
 #[test]
 fn a_stale_alpha_type_means_dxt1() {
     let image = decode(make::blp(2, [1, 2], [4, 4], &[RED_BLOCK.into()]));
-    assert_eq!(image.encoding, Encoding::Dxt1);
+    assert_eq!(image.encoding, TexelEncoding::Dxt1);
     assert_eq!(image.levels[0][..8], [0, 0, 0, 0, 255, 0, 0, 255]);
 }
 
@@ -112,15 +112,15 @@ fn public_textures_decode() {
     let Some(folder) = outside("public/blp") else { return };
     let open = |name| Image::from_blp(&Source::from_disk(folder.join(name)).unwrap()).unwrap();
     for (name, encoding, size, levels) in [
-        ("Infernal_fx1.blp", Encoding::Dxt1, (256, 64), 9),
-        ("dxt1a.blp", Encoding::Dxt1, (16, 16), 5),
-        ("dxt3.blp", Encoding::Dxt3, (256, 256), 9),
-        ("dxt5.blp", Encoding::Dxt5, (512, 512), 10),
-        ("pala0.blp", Encoding::Palette, (512, 512), 10),
-        ("pala1.blp", Encoding::Palette, (32, 32), 6),
-        ("pala4.blp", Encoding::Palette, (128, 128), 8),
-        ("pala8.blp", Encoding::Palette, (128, 64), 8),
-        ("raw.blp", Encoding::Bgra, (256, 256), 1),
+        ("Infernal_fx1.blp", TexelEncoding::Dxt1, (256, 64), 9),
+        ("dxt1a.blp", TexelEncoding::Dxt1, (16, 16), 5),
+        ("dxt3.blp", TexelEncoding::Dxt3, (256, 256), 9),
+        ("dxt5.blp", TexelEncoding::Dxt5, (512, 512), 10),
+        ("pala0.blp", TexelEncoding::Palette, (512, 512), 10),
+        ("pala1.blp", TexelEncoding::Palette, (32, 32), 6),
+        ("pala4.blp", TexelEncoding::Palette, (128, 128), 8),
+        ("pala8.blp", TexelEncoding::Palette, (128, 64), 8),
+        ("raw.blp", TexelEncoding::Bgra, (256, 256), 1),
     ] {
         let image = open(name);
         let found = (image.encoding, (image.width, image.height), image.levels.len());

@@ -1,0 +1,73 @@
+//! Reads files, and collects what goes wrong for the next report.
+
+use std::{collections::BTreeSet, sync::Mutex};
+
+use super::cache::lock;
+use crate::{Error, Feature, Files, Name, Report, Result, Source, Warning};
+
+/// Reads files for any number of threads, and names each trouble once.
+#[derive(Debug)]
+pub(super) struct ReportingReader {
+    pub files: Files,
+    log: Mutex<ReportLog>,
+}
+
+#[derive(Debug, Default)]
+struct ReportLog {
+    /// What the next report will hold.
+    pending: Report,
+    /// Every message so far, in lower case and with `\` for `/`.
+    messages: BTreeSet<String>,
+}
+
+impl ReportingReader {
+    pub fn new(files: &Files) -> Self {
+        Self { files: files.clone(), log: Mutex::default() }
+    }
+
+    /// Parses a file if it is there. A failure goes into the report.
+    pub fn read<T>(&self, name: &Name, parse: impl FnOnce(&Source) -> Result<T>) -> Option<T> {
+        let source = self.or_report(self.files.read(name)).flatten()?;
+        self.or_report(parse(&source))
+    }
+
+    /// Returns the value, or moves the error into the report.
+    pub fn or_report<T>(&self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.report_error(error)).ok()
+    }
+
+    pub fn report_error(&self, error: Error) {
+        crate::dependencies::note_error();
+        let mut log = lock(&self.log);
+        if log.is_new(&error) {
+            log.pending.errors.push(error);
+        }
+    }
+
+    pub fn warn(&self, warning: Warning) {
+        let mut log = lock(&self.log);
+        if log.is_new(&warning) {
+            log.pending.warnings.push(warning);
+        }
+    }
+
+    pub fn warn_not_drawn(&self, features: Vec<Feature>) {
+        for feature in features {
+            self.warn(Warning::NotDrawn(feature));
+        }
+    }
+
+    /// Takes what has come up since the last call, sorted.
+    pub fn take_report(&self) -> Report {
+        let mut report = std::mem::take(&mut lock(&self.log).pending);
+        report.warnings.sort();
+        report.errors.sort_by_cached_key(Error::to_string);
+        report
+    }
+}
+
+impl ReportLog {
+    fn is_new(&mut self, message: &impl ToString) -> bool {
+        self.messages.insert(message.to_string().to_ascii_lowercase().replace('/', "\\"))
+    }
+}

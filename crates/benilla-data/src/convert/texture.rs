@@ -1,0 +1,38 @@
+//! Turns a texture's file into a scene's texture.
+
+use std::sync::LazyLock;
+
+use benilla_scene::{Size, Texture};
+
+use crate::{
+    Error, Name, Result,
+    formats::texture::{Image, TextureFile},
+};
+
+/// What becomes of a texture's alpha.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum AlphaChannel {
+    Keep,
+    /// Alpha is 0 everywhere, for a terrain layer that has no sheen mask.
+    Zero,
+}
+
+/// The texture in `file`. An error from the scene names it as `name`.
+pub(crate) fn texture(file: &TextureFile, name: &Name, alpha: AlphaChannel) -> Result<Texture> {
+    let Image { width, height, mut levels, .. } = file.decode()?;
+    if alpha == AlphaChannel::Zero {
+        for level in &mut levels {
+            for texel in level.as_chunks_mut::<4>().0 {
+                texel[3] = 0;
+            }
+        }
+    }
+    Texture::with_levels(Size::new(width, height), levels)
+        .map_err(Error::refused(&name.to_string()))
+}
+
+/// What a batch with no texture samples.
+pub(crate) fn white() -> Texture {
+    static WHITE: LazyLock<Texture> = LazyLock::new(|| Texture::solid([u8::MAX; 4]));
+    WHITE.clone()
+}
