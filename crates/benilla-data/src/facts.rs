@@ -8,18 +8,18 @@ use serde::Serialize;
 
 use crate::{
     Error, Feature, Name, Result, Source,
+    convert::{self, texture::white},
     files::source,
     formats::{
         Format,
         adt::Adt,
         dbc::Dbc,
-        m2::{M2, Paint},
+        m2::{M2, TextureOrigin},
         mpq::Archive,
         placement::Placement,
         texture::{Image, TexelEncoding},
         wdl,
         wdt::Wdt,
-        white,
         wmo::{GroupFile, Root},
     },
 };
@@ -300,11 +300,16 @@ fn tile(adt: &Adt) -> Result<TileFacts> {
 }
 
 fn model(m2: &M2) -> Result<ModelFacts> {
-    let model = m2.model(|_| white())?;
+    let model = convert::model::model(m2, |_| white())?;
     let desc = model.desc();
-    let name = |(paint, _)| if let Paint::Named(name) = paint { Some(name) } else { None };
+    let mut textures = Vec::new();
+    for texture in m2.textures()? {
+        if let TextureOrigin::Named(name) = texture.origin {
+            textures.push(name);
+        }
+    }
     Ok(ModelFacts {
-        version: m2.version(),
+        version: m2.header.version,
         vertices: desc.vertices.len(),
         triangles: desc.indices.len() / 3,
         batches: desc.batches.len(),
@@ -313,7 +318,7 @@ fn model(m2: &M2) -> Result<ModelFacts> {
         animations: desc.sequences.iter().map(|sequence| sequence.id).collect(),
         lights: desc.lights.len(),
         bounds: corners(model.bounds()),
-        textures: m2.paints()?.into_iter().filter_map(name).collect(),
+        textures,
         not_drawn: m2.not_drawn(),
     })
 }

@@ -1,16 +1,17 @@
 //! Loads each model once, with its textures.
 
-use std::{cell::RefCell, sync::Arc};
+use std::sync::Arc;
 
-use benilla_scene::{Model, ModelDesc, Texture};
+use benilla_scene::{Model, ModelDesc};
+use rustc_hash::FxHashMap;
 
 use super::{
     cache::Cache, cube::cube, reader::ReportingReader, skin::SkinFinder, textures::TextureLoader,
 };
 use crate::{
     Error, Name, Result, Source, Warning,
-    convert::texture::white,
-    formats::m2::{M2, Paint},
+    convert::{self, texture::white},
+    formats::m2::{M2, TextureOrigin},
 };
 
 /// The game's stand-in for a model.
@@ -59,24 +60,19 @@ impl ModelLoader {
         }
         let m2 = M2::parse(source)?;
         // A model lists a skin once, but a damaged one may list it thousands of times.
-        let skins = RefCell::new(Vec::<(Paint, Texture)>::new());
-        let model = m2.model(|paint| match paint {
-            Paint::Named(texture) if texture.is_empty() => white(),
-            Paint::Named(texture) => self.textures.get_for(name, texture),
-            Paint::Skin(_) | Paint::Other => {
-                let mut skins = skins.borrow_mut();
-                if let Some((_, skin)) = skins.iter().find(|(known, _)| known == paint) {
-                    return skin.clone();
-                }
-                let skin = self.skins.texture(name, paint, &m2);
-                skins.push((paint.clone(), skin.clone()));
-                skin
+        let mut skins = FxHashMap::default();
+        let model = convert::model::model(&m2, |listed| match &listed.origin {
+            TextureOrigin::Named(texture) if texture.is_empty() => white(),
+            TextureOrigin::Named(texture) => self.textures.get_for(name, texture),
+            unnamed => {
+                let find = || self.skins.texture(name, unnamed, &m2);
+                skins.entry(unnamed.clone()).or_insert_with(find).clone()
             }
         })?;
         let model = self.textures.stand_ins.fit_to_model(model);
         let model = model.map_err(Error::refused(source.origin()))?;
         self.reader.warn_not_drawn(m2.not_drawn());
-        if let Some(error) = m2.skipped.get() {
+        if let Err(error) = m2.flaws.check() {
             self.reader.warn(Warning::SkippedPart(error.to_string()));
         }
         Ok(model)

@@ -10,7 +10,7 @@ use crate::{
     Error, Files, Name, Result, Warning,
     formats::{
         dbc::Dbc,
-        m2::{M2, Paint},
+        m2::{M2, TextureOrigin},
     },
     limits,
 };
@@ -107,11 +107,11 @@ impl SkinFinder {
         Self { reader, textures, creature_tables: Cache::default() }
     }
 
-    /// The texture for a paint of `m2` that has no name, or a stand-in.
-    pub fn texture(&self, model: &Name, paint: &Paint, m2: &M2) -> Texture {
-        let listed = m2.paints().unwrap_or_default();
-        let paints: Vec<_> = listed.into_iter().map(|(paint, _)| paint).collect();
-        match self.find_skin(model, paint, &paints) {
+    /// The texture that `m2` lists with no name, or a stand-in.
+    pub fn texture(&self, model: &Name, origin: &TextureOrigin, m2: &M2) -> Texture {
+        let listed = m2.textures().unwrap_or_default();
+        let origins: Vec<_> = listed.into_iter().map(|texture| texture.origin).collect();
+        match self.find_skin(model, origin, &origins) {
             Some(skin) => self.textures.get(&skin),
             None => {
                 self.reader.warn(Warning::MissingSkin(model.clone()));
@@ -120,12 +120,19 @@ impl SkinFinder {
         }
     }
 
-    /// The name of that texture. `paints` are all that the model lists.
-    fn find_skin(&self, model: &Name, paint: &Paint, paints: &[Paint]) -> Option<Name> {
-        let Paint::Skin(slot) = *paint else {
+    /// The name of that texture. `origins` are all that the model lists.
+    fn find_skin(
+        &self,
+        model: &Name,
+        origin: &TextureOrigin,
+        origins: &[TextureOrigin],
+    ) -> Option<Name> {
+        let TextureOrigin::CreatureSkin(slot) = *origin else {
             // An item has one such texture. A character has several, which no name tells apart.
-            let is_item = paints.iter().filter(|&other| *other == Paint::Other).count() == 1;
-            let candidates = is_item.then(|| self.unused_textures_beside(model, paints))?;
+            let is_item =
+                origins.iter().filter(|&other| *other == TextureOrigin::CharacterOrItem).count()
+                    == 1;
+            let candidates = is_item.then(|| self.unused_textures_beside(model, origins))?;
             return candidates.into_iter().find(|name| is_named_after(name, model));
         };
         let tables = self.creature_tables();
@@ -139,7 +146,7 @@ impl SkinFinder {
         }
         // With nothing at hand, the table's name is the one to report as missing.
         let listed = choices.first().and_then(|skins| skins[slot].clone());
-        self.skin_beside(model, slot, paints).or(listed)
+        self.skin_beside(model, slot, origins).or(listed)
     }
 
     fn creature_tables(&self) -> Option<Arc<CreatureTables>> {
@@ -149,8 +156,8 @@ impl SkinFinder {
     }
 
     /// The texture beside a model whose name makes it the likeliest skin.
-    fn skin_beside(&self, model: &Name, slot: usize, paints: &[Paint]) -> Option<Name> {
-        let candidates = self.unused_textures_beside(model, paints);
+    fn skin_beside(&self, model: &Name, slot: usize, origins: &[TextureOrigin]) -> Option<Name> {
+        let candidates = self.unused_textures_beside(model, origins);
         let says_skin = |name: &Name| lower_case_stem(name).contains("skin");
         let rules: [&dyn Fn(&Name) -> bool; 4] = [
             &|name| is_named_after(name, model) && says_skin(name),
@@ -166,7 +173,7 @@ impl SkinFinder {
     }
 
     /// The textures in a model's folder that it does not name itself, in order.
-    fn unused_textures_beside(&self, model: &Name, paints: &[Paint]) -> BTreeSet<Name> {
+    fn unused_textures_beside(&self, model: &Name, origins: &[TextureOrigin]) -> BTreeSet<Name> {
         let listed =
             self.reader.or_report(self.reader.files.siblings(&model.sibling(&"*.blp".into())));
         let mut names = listed.unwrap_or_default();
@@ -176,8 +183,8 @@ impl SkinFinder {
         names.extend([format!("{stem}Skin.blp").into(), format!("{stem}.blp").into()]);
 
         let mut textures: BTreeSet<_> = names.iter().map(|it| it.with_ending(".blp")).collect();
-        for paint in paints {
-            if let Paint::Named(name) = paint {
+        for origin in origins {
+            if let TextureOrigin::Named(name) = origin {
                 textures.remove(&name.base().with_ending(".blp"));
             }
         }

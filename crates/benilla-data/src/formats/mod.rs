@@ -18,5 +18,3 @@ pub use format::Format;
 
 /// What a drawn texture is called if its file gives it no name. It is missing, like any other.
 const UNNAMED_TEXTURE: &str = "(unnamed)";
-
-pub(crate) use crate::convert::texture::white;

@@ -3,6 +3,7 @@
 use std::{
     cell::{Cell, OnceCell},
     fmt,
+    marker::PhantomData,
 };
 
 use benilla_math::color::Rgb8;
@@ -153,6 +154,11 @@ impl<'a> Span<'a> {
         Ok(bytemuck::pod_read_unaligned(self.part(place, offset, size_of::<T>())?.bytes))
     }
 
+    /// As many whole records as the span holds.
+    pub fn as_records<T: Pod>(&self) -> Records<'a, T> {
+        Records { span: *self, record: PhantomData }
+    }
+
     /// As many whole records as there are.
     pub fn records<const N: usize>(&self) -> &'a [[u8; N]] {
         self.bytes.as_chunks().0
@@ -214,6 +220,44 @@ impl<'a> Span<'a> {
     }
 }
 
+/// A run of records of one type, which need not be aligned. Bytes after the last whole record are
+/// ignored.
+#[derive(Clone, Copy)]
+pub(crate) struct Records<'a, T> {
+    pub span: Span<'a>,
+    record: PhantomData<T>,
+}
+
+impl<'a, T: Pod> Records<'a, T> {
+    pub fn len(&self) -> usize {
+        self.span.bytes.len() / size_of::<T>()
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = T> + Clone + use<'a, T> {
+        self.span.bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned)
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<T> {
+        let record = self.span.bytes.chunks_exact(size_of::<T>()).nth(index)?;
+        Some(bytemuck::pod_read_unaligned(record))
+    }
+
+    /// The record that another record refers to by its index. It is an error if there is none.
+    #[inline]
+    pub fn require(&self, index: usize) -> Result<T> {
+        self.get(index).ok_or_else(|| {
+            self.span.damaged(format_args!("entry {index} is wanted, and it has {}", self.len()))
+        })
+    }
+
+    /// The `count` records from `first` on. An error calls them `place`.
+    pub fn part(&self, place: &'static str, first: usize, count: usize) -> Result<Self> {
+        let offset = first.saturating_mul(size_of::<T>());
+        Ok(self.span.part(place, offset, count.saturating_mul(size_of::<T>()))?.as_records())
+    }
+}
+
 /// A limit on a total that grows as a file is read.
 pub(crate) struct Budget {
     what: &'static str,
@@ -240,7 +284,11 @@ pub(crate) struct Flaws(OnceCell<Error>);
 impl Flaws {
     /// Returns the part, or notes why it is lost.
     pub fn note<T>(&self, part: Result<T>) -> Option<T> {
-        part.map_err(|error| self.0.set(error)).ok()
+        part.map_err(|error| self.add(error)).ok()
+    }
+
+    pub fn add(&self, flaw: Error) {
+        self.0.get_or_init(|| flaw);
     }
 
     /// Fails with the first flaw, if there was one.

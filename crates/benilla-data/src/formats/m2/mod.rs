@@ -1,66 +1,50 @@
 //! M2: models, in versions 256 and 257.
 
-mod animation;
-mod batch;
-mod mesh;
+pub(crate) mod records;
+mod table;
 
-pub(super) use animation::rotation;
-use std::cell::OnceCell;
+use std::mem::offset_of;
 
-use benilla_scene::limits::is_position;
-use benilla_scene::{Model, ModelDesc, Texture};
-use glam::Vec3;
+use bytemuck::Pod;
+use records::{
+    M2Array, M2Attachment, M2Bone, M2Color, M2Header, M2Light, M2Material, M2Motion, M2Sequence,
+    M2TextureRecord, M2Track, M2Vertex, M2View,
+};
+pub(crate) use table::{M2Table, NO_INDEX};
 
-use super::span::{Budget, Fields, Span};
-use crate::{Error, Feature, Name, Result, Source, limits};
+use super::span::{Budget, Flaws, Records, Span};
+use crate::{Feature, Name, Result, Source, limits};
 
-const HEADER: usize = 324;
-
-/// An index that names nothing.
-const NO_INDEX: usize = 0xFFFF;
-
-/// An array in the header: what it is called, and where its count and offset are.
-#[derive(Clone, Copy)]
-struct Array(&'static str, usize);
-
-const GLOBAL_SEQUENCES: Array = Array("the global sequences", 0x14);
-const SEQUENCES: Array = Array("the sequences", 0x1C);
-const BONES: Array = Array("the bones", 0x34);
-const VERTICES: Array = Array("the vertices", 0x44);
-const VIEWS: Array = Array("the views", 0x4C);
-const COLORS: Array = Array("the colours", 0x54);
-const TEXTURES: Array = Array("the textures", 0x5C);
-const TRANSPARENCIES: Array = Array("the transparencies", 0x64);
-const UV_ANIMATIONS: Array = Array("the UV animations", 0x74);
-const MATERIALS: Array = Array("the materials", 0x84);
-const TEXTURE_LOOKUP: Array = Array("the texture lookup", 0x94);
-const COORDINATE_LOOKUP: Array = Array("the coordinate lookup", 0x9C);
-const TRANSPARENCY_LOOKUP: Array = Array("the transparency lookup", 0xA4);
-const UV_ANIMATION_LOOKUP: Array = Array("the UV animation lookup", 0xAC);
-const LIGHTS: Array = Array("the lights", 0x11C);
-/// Only version 257 has this array.
-const STAGE_OPERATIONS: Array = Array("the stage operations", 0x144);
-
-/// Only their counts are read.
-const RIBBONS: usize = 0x134;
-const PARTICLES: usize = 0x13C;
-
+/// An M2 file. Its arrays are checked as they are read.
 pub(crate) struct M2<'a> {
-    file: Span<'a>,
-    header: &'a [u8; HEADER],
-    read: Budget,
+    pub file: Span<'a>,
+    pub header: M2Header,
     /// The first fault in a part that the mesh can do without.
-    pub skipped: OnceCell<Error>,
+    pub flaws: Flaws,
+    /// The arrays of records may overlap, so the bytes read from them are limited.
+    array_bytes: Budget,
+}
+
+/// A texture that an M2 lists.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct M2Texture {
+    /// The texture type: 0 for a named file, 1 for a character's body, 2 for an item or a cloak,
+    /// 6 for hair, 8 for fur, and 11 to 13 for a creature's skins.
+    pub kind: u32,
+    pub origin: TextureOrigin,
+    /// Whether it repeats along u and along v. If not, it is clamped.
+    pub repeats: [bool; 2],
 }
 
 /// Where a model takes a texture from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Paint {
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TextureOrigin {
+    /// A file that the model names. The name may be empty.
     Named(Name),
     /// One of a creature's three skins, from 0.
-    Skin(usize),
-    /// A character's body or hair, or an item.
-    Other,
+    CreatureSkin(usize),
+    /// A character's body or hair, or an item's texture.
+    CharacterOrItem,
 }
 
 impl<'a> M2<'a> {
@@ -72,125 +56,155 @@ impl<'a> M2<'a> {
             Some(b"MDLX") => return Err(file.unsupported("an MDX model", SUPPORTED)),
             _ => file.expect_magic(b"MD20")?,
         }
-        let version: u32 = file.record::<4>("the version", 4)?.at(0);
+        let version: u32 = file.read("the version", offset_of!(M2Header, version))?;
         if !matches!(version, 256 | 257) {
             return Err(file.unsupported(format_args!("M2 version {version}"), SUPPORTED));
         }
-        let read = Budget::new("bytes in arrays", file.bytes.len() + limits::ARRAY_OVERLAP);
-        Ok(Self { file, header: file.record("the header", 0)?, read, skipped: OnceCell::new() })
+        Ok(Self {
+            file,
+            header: file.read("the header", 0)?,
+            flaws: Flaws::default(),
+            array_bytes: Budget::new("bytes in arrays", file.bytes.len() + limits::ARRAY_OVERLAP),
+        })
     }
 
-    pub fn version(&self) -> u32 {
-        self.header.at(4)
+    /// Reads an array that a record points to. An error calls it `name`.
+    pub fn array<T: Pod>(&self, name: &'static str, array: M2Array) -> Result<Records<'a, T>> {
+        let records = M2Table::new(self.file, name, array).all()?;
+        self.array_bytes.spend(self.file.file, records.span.bytes.len())?;
+        Ok(records)
     }
 
-    /// The array that a count and an offset describe, of items `size` bytes long.
-    fn array(&self, place: &'static str, [count, at]: [u32; 2], size: usize) -> Result<Span<'a>> {
-        let array = self.file.part(place, at as usize, (count as usize).saturating_mul(size))?;
-        self.read.spend(self.file.file, array.bytes.len())?;
-        Ok(array)
+    /// The length of each global sequence, in milliseconds.
+    pub fn global_sequences(&self) -> M2Table<'a, u32> {
+        M2Table::new(self.file, "the global sequences", self.header.global_sequences)
     }
 
-    /// The count and the offset of an array in the header.
-    fn extent(&self, Array(_, field): Array) -> Result<[usize; 2]> {
-        let words = self.file.record::<8>("the header", field)?;
-        Ok([words.long(0), words.long(4)])
+    pub fn sequences(&self) -> M2Table<'a, M2Sequence> {
+        M2Table::new(self.file, "the sequences", self.header.sequences)
     }
 
-    fn table(&self, array: Array, size: usize) -> Result<Span<'a>> {
-        let [count, at] = self.extent(array)?;
-        self.file.part(array.0, at, count.saturating_mul(size))
+    pub fn bones(&self) -> M2Table<'a, M2Bone> {
+        M2Table::new(self.file, "the bones", self.header.bones)
     }
 
-    /// One record of an array, or `None` if `index` is out of range. The rest of the array need
-    /// not be sound.
-    fn entry<const N: usize>(&self, array: Array, index: usize) -> Result<Option<&'a [u8; N]>> {
-        let [count, at] = self.extent(array)?;
-        if index >= count || index == NO_INDEX {
+    pub fn vertices(&self) -> M2Table<'a, M2Vertex> {
+        M2Table::new(self.file, "the vertices", self.header.vertices)
+    }
+
+    pub fn views(&self) -> M2Table<'a, M2View> {
+        M2Table::new(self.file, "the views", self.header.views)
+    }
+
+    pub fn colors(&self) -> M2Table<'a, M2Color> {
+        M2Table::new(self.file, "the colours", self.header.colors)
+    }
+
+    /// Tracks of `i16` keys, out of 32767.
+    pub fn transparencies(&self) -> M2Table<'a, M2Track> {
+        M2Table::new(self.file, "the transparencies", self.header.transparencies)
+    }
+
+    pub fn uv_animations(&self) -> M2Table<'a, M2Motion> {
+        M2Table::new(self.file, "the UV animations", self.header.uv_animations)
+    }
+
+    pub fn materials(&self) -> M2Table<'a, M2Material> {
+        M2Table::new(self.file, "the materials", self.header.materials)
+    }
+
+    pub fn lights(&self) -> M2Table<'a, M2Light> {
+        M2Table::new(self.file, "the lights", self.header.lights)
+    }
+
+    #[expect(dead_code, reason = "the conversion reads no attachments")]
+    pub fn attachments(&self) -> M2Table<'a, M2Attachment> {
+        M2Table::new(self.file, "the attachments", self.header.attachments)
+    }
+
+    /// The index of the attachment with each id.
+    #[expect(dead_code, reason = "the conversion reads no attachments")]
+    pub fn attachment_lookup(&self) -> M2Table<'a, u16> {
+        M2Table::new(self.file, "the attachment lookup", self.header.attachment_lookup)
+    }
+
+    pub fn texture_lookup(&self) -> M2Table<'a, u16> {
+        M2Table::new(self.file, "the texture lookup", self.header.texture_lookup)
+    }
+
+    pub fn coordinate_lookup(&self) -> M2Table<'a, u16> {
+        M2Table::new(self.file, "the coordinate lookup", self.header.coordinate_lookup)
+    }
+
+    pub fn transparency_lookup(&self) -> M2Table<'a, u16> {
+        M2Table::new(self.file, "the transparency lookup", self.header.transparency_lookup)
+    }
+
+    pub fn uv_animation_lookup(&self) -> M2Table<'a, u16> {
+        M2Table::new(self.file, "the UV animation lookup", self.header.uv_animation_lookup)
+    }
+
+    /// The operation of each texture stage, which only version 257 has.
+    pub fn stage_operations(&self) -> Result<Option<M2Table<'a, u16>>> {
+        if self.header.version == 256 {
             return Ok(None);
         }
-        self.file.record(array.0, at.saturating_add(index * N)).map(Some)
+        let array = self.file.read("the header", size_of::<M2Header>())?;
+        Ok(Some(M2Table::new(self.file, "the stage operations", array)))
     }
 
-    fn records<const N: usize>(&self, array: Array) -> Result<&'a [[u8; N]]> {
-        Ok(self.table(array, N)?.records())
+    pub fn texture_count(&self) -> Result<usize> {
+        self.file.limit("textures", self.header.textures.count as usize, limits::TEXTURES)
     }
 
-    /// Notes a flaw in a part that the model can do without.
-    fn skip(&self, flaw: Error) {
-        self.skipped.get_or_init(|| flaw);
-    }
-
-    /// The part, or its neutral value if it is flawed.
-    fn or_skip<T: Default>(&self, part: Result<T>) -> T {
-        part.map_err(|flaw| self.skip(flaw)).unwrap_or_default()
-    }
-
-    /// Every texture that it lists and that can be read, with its flags.
-    pub fn paints(&self) -> Result<Vec<(Paint, u32)>> {
+    /// Every texture that can be read. One that cannot is noted in [`Self::flaws`].
+    pub fn textures(&self) -> Result<Vec<M2Texture>> {
         let indices = 0..self.texture_count()?;
-        Ok(indices.filter_map(|index| self.or_skip(self.paint(index))).collect())
+        Ok(indices.filter_map(|index| self.flaws.note(self.texture(index))?).collect())
     }
 
-    fn texture_count(&self) -> Result<usize> {
-        let [count, _] = self.extent(TEXTURES)?;
-        self.file.limit("textures", count, limits::TEXTURES)
-    }
-
-    /// The texture with this number and its flags, if there is one.
-    fn paint(&self, index: usize) -> Result<Option<(Paint, u32)>> {
-        let Some(record) = self.entry::<16>(TEXTURES, index)? else { return Ok(None) };
-        let paint = match record.long(0) {
-            0 => Paint::Named(self.texture_name(record.long(8), record.long(12))?),
-            kind @ 11..=13 => Paint::Skin(kind - 11),
-            _ => Paint::Other,
+    /// The texture with this index, if there is one.
+    pub fn texture(&self, index: usize) -> Result<Option<M2Texture>> {
+        let table = M2Table::new(self.file, "the textures", self.header.textures);
+        let Some(M2TextureRecord { kind, flags, name }) = table.get(index)? else {
+            return Ok(None);
         };
-        Ok(Some((paint, record.at(4))))
+        let origin = match kind {
+            0 => TextureOrigin::Named(self.texture_name(name)?),
+            11..=13 => TextureOrigin::CreatureSkin(kind as usize - 11),
+            _ => TextureOrigin::CharacterOrItem,
+        };
+        Ok(Some(M2Texture { kind, origin, repeats: [flags & 0x1 != 0, flags & 0x2 != 0] }))
     }
 
     /// A name runs to its NUL, since mods often lengthen one and leave its count as it was.
-    fn texture_name(&self, count: usize, offset: usize) -> Result<Name> {
+    fn texture_name(&self, name: M2Array) -> Result<Name> {
         const PLACE: &str = "a texture's name";
-        if count < 2 {
-            return Ok(Name::from(&b""[..]));
+        if name.count < 2 {
+            return Ok(Name::default());
         }
-        let text = self.file.skip(offset).named(PLACE, limits::NAME_BYTES + 1);
+        let text = self.file.skip(name.offset as usize).named(PLACE, limits::NAME_BYTES + 1);
         if !text.bytes.contains(&0) {
             // The file may have been cut short inside the name.
-            self.file.part(PLACE, offset, count)?;
+            self.file.part(PLACE, name.offset as usize, name.count as usize)?;
         }
         text.name(0)
     }
 
+    /// The kinds of thing in the model that are not drawn.
     pub fn not_drawn(&self) -> Vec<Feature> {
-        let directional =
-            self.or_skip(self.records(LIGHTS)).iter().any(|light| !animation::is_point(light));
-        let features = [
-            (self.header.long(PARTICLES) > 0).then_some(Feature::Particles),
-            (self.header.long(RIBBONS) > 0).then_some(Feature::Ribbons),
-            directional.then_some(Feature::DirectionalLights),
-        ];
-        features.into_iter().flatten().collect()
-    }
-
-    /// The whole model. `load` is asked once for each texture that a batch uses.
-    pub fn model(&self, load: impl Fn(&Paint) -> Texture) -> Result<Model> {
-        let mesh::Mesh { vertices, indices, batches } = self.mesh(load)?;
-        let bones = self.bones()?;
-        let ([min, max], radius) = (self.header.at::<[Vec3; 2]>(0xB4), self.header.at::<f32>(0xCC));
-        let center = min.midpoint(max);
-        // Mods often leave these unset.
-        let sane = is_position(center) && is_position(Vec3::splat(radius)) && radius > 0.0;
-        let desc = ModelDesc {
-            vertices,
-            indices,
-            batches,
-            lights: self.or_skip(self.lights(bones.len())),
-            bones,
-            sequences: self.sequences()?,
-            attachment_points: Vec::new(),
-            sphere: sane.then_some((center, radius)),
-        };
-        Model::new(desc).map_err(Error::refused(self.file.file))
+        let mut features = Vec::new();
+        if self.header.particles.count > 0 {
+            features.push(Feature::Particles);
+        }
+        if self.header.ribbons.count > 0 {
+            features.push(Feature::Ribbons);
+        }
+        if let Some(lights) = self.flaws.note(self.lights().all())
+            && lights.iter().any(|light| !light.is_point())
+        {
+            features.push(Feature::DirectionalLights);
+        }
+        features
     }
 }

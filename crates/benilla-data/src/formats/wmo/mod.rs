@@ -14,10 +14,9 @@ pub(crate) use liquid::SharedCells;
 
 use super::{
     chunks::Chunks,
-    m2::rotation,
     span::{Budget, Fields, Span},
 };
-use crate::{Name, Result, Source, limits};
+use crate::{Name, Result, Source, convert::numbers::rotation, limits};
 
 const VERSION: u32 = 17;
 

@@ -1,0 +1,46 @@
+//! Turns an M2 into a scene's model.
+
+mod animation;
+mod batch;
+mod mesh;
+mod track;
+
+use benilla_scene::limits::is_position;
+use benilla_scene::{Model, ModelDesc, Texture};
+use glam::Vec3;
+use mesh::ViewMesh;
+
+use super::numbers::is_coordinate;
+use crate::{
+    Error, Result,
+    formats::m2::{M2, M2Texture, records::M2Bounds},
+};
+
+/// The whole model. `load` is asked once for each texture that a batch uses.
+///
+/// A fault in a part that the mesh can do without is noted in [`M2::flaws`].
+pub(crate) fn model(m2: &M2, load: impl FnMut(&M2Texture) -> Texture) -> Result<Model> {
+    let ViewMesh { vertices, indices, batches } = ViewMesh::read(m2, load)?;
+    let bones = animation::bones(m2)?;
+    let lights = m2.flaws.note(animation::lights(m2, bones.len())).unwrap_or_default();
+    let sequences = animation::sequences(m2)?;
+    let sphere = bounding_sphere(m2.header.bounds);
+    let desc = ModelDesc {
+        vertices,
+        indices,
+        batches,
+        lights,
+        bones,
+        sequences,
+        attachment_points: Vec::new(),
+        sphere,
+    };
+    Model::new(desc).map_err(Error::refused(m2.file.file))
+}
+
+/// The centre and the radius that the header states. Mods often leave them unset.
+fn bounding_sphere(bounds: M2Bounds) -> Option<(Vec3, f32)> {
+    let center = bounds.min.midpoint(bounds.max);
+    let is_set = is_position(center) && is_coordinate(bounds.radius) && bounds.radius > 0.0;
+    is_set.then_some((center, bounds.radius))
+}

@@ -1,0 +1,35 @@
+//! What becomes of junk among a file's floats.
+
+use benilla_scene::limits::is_position;
+use glam::{Quat, Vec3, Vec4};
+
+use crate::{Result, formats::span::Span};
+
+/// Whether a number is finite, and no larger than a scene allows.
+pub(super) fn is_coordinate(number: f32) -> bool {
+    is_position(Vec3::splat(number))
+}
+
+/// Passes a vector through if it is finite, and no larger than a scene allows. The error names
+/// `place`.
+pub(super) fn checked_position(position: Vec3, place: Span) -> Result<Vec3> {
+    if !is_position(position) {
+        return Err(place.damaged(format_args!("{position:?} is out of range")));
+    }
+    Ok(position)
+}
+
+/// Reads each coordinate that is not finite, or is out of range, as 0.
+pub(super) fn position_or_zero(stored: Vec3) -> Vec3 {
+    stored.map(|coordinate| if is_coordinate(coordinate) { coordinate } else { 0.0 })
+}
+
+/// Reads a float that is not finite as 0. It suits numbers that only shade, such as a normal's.
+pub(super) fn finite_or_zero(stored: f32) -> f32 {
+    if stored.is_finite() { stored } else { 0.0 }
+}
+
+/// Normalises a stored quaternion. Junk gives no rotation.
+pub(crate) fn rotation(stored: [f32; 4]) -> Quat {
+    Quat::from_vec4(Vec4::from(stored).normalize_or(Vec4::W))
+}
