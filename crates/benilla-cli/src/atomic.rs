@@ -20,7 +20,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_with(path, |file| Ok(file.write_all(bytes)?))
 }
 
-/// The same, for content that `fill` writes piece by piece.
+/// Like [`write()`], for content that `fill` writes piece by piece.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let replace = || match fs::metadata(path) {
         // A device or a pipe, such as /dev/stdout, must stay what it is.

@@ -14,7 +14,7 @@ use serde_json::Value;
 /// More missing files than this are summed up.
 const MISSING_FILES_LISTED: usize = 8;
 
-/// Tells what happened. A message that cannot be written is not worth a failure.
+/// Prints a message to stderr. A failure to write it is ignored.
 pub fn note(message: impl Display) {
     _ = writeln!(io::stderr(), "{}", printable(message));
 }
@@ -27,26 +27,26 @@ pub fn error(message: impl Display) {
     note(format_args!("error: {message}"));
 }
 
-/// Bad usage that only shows after parsing.
+/// An error of usage that is found after parsing. It makes the exit code 2.
 pub fn usage(message: impl Display) -> anyhow::Error {
     let message = format!("{}\n", printable(message));
     clap::Error::raw(clap::error::ErrorKind::ValueValidation, message).into()
 }
 
-/// Says what loading had to say. Many missing files are one summary.
-pub fn tell(report: &Report) {
-    tell_missing(&report.warnings, false);
-    tell_all_but_missing(report);
+/// Prints the warnings and errors of loading. Many missing files become one summary.
+pub fn print_report(report: &Report) {
+    print_missing_files(&report.warnings, false);
+    print_other_problems(report);
 }
 
-/// Says the errors, and the warnings that are not about a missing file.
-pub fn tell_all_but_missing(report: &Report) {
+/// Prints the errors, and the warnings that are not about a missing file.
+pub fn print_other_problems(report: &Report) {
     report.warnings.iter().filter(|warning| warning.missing_file().is_none()).for_each(warn);
     report.errors.iter().for_each(error);
 }
 
-/// Says which files are missing: each on a line if they are few or `list` is set.
-pub fn tell_missing(warnings: &[Warning], list: bool) {
+/// Prints which files are missing: each on a line if they are few or `list` is set.
+pub fn print_missing_files(warnings: &[Warning], list: bool) {
     let missing: Vec<_> = warnings.iter().filter(|it| it.missing_file().is_some()).collect();
     if list || missing.len() <= MISSING_FILES_LISTED {
         missing.into_iter().for_each(warn);
@@ -70,8 +70,8 @@ pub fn tell_missing(warnings: &[Warning], list: bool) {
     ));
 }
 
-/// What a command ends with that has worked on past the troubles in `report`.
-pub fn outcome(report: &Report) -> Result<()> {
+/// Fails if `report` has errors. A command that has worked on past them ends with this.
+pub fn fail_on_errors(report: &Report) -> Result<()> {
     ensure!(report.errors.is_empty(), "{} could not be used", count(report.errors.len(), "file"));
     Ok(())
 }
@@ -114,7 +114,8 @@ pub fn print_record(record: &impl Serialize, json: bool) -> Result<()> {
     // Through text, since an `f32` that is widened into a `Value` gains nine digits.
     let fields: serde_json::Map<_, _> = serde_json::from_str(&serde_json::to_string(record)?)?;
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    print_table(fields.into_iter().flat_map(|(key, value)| {
+    let mut rows = Vec::new();
+    for (mut key, value) in fields {
         let lines = match &value {
             Value::Null => vec!["none".to_owned()],
             Value::Array(list) if list.iter().any(|item| item.is_string() || item.is_object()) => {
@@ -122,7 +123,10 @@ pub fn print_record(record: &impl Serialize, json: bool) -> Result<()> {
             }
             _ => vec![text(&value)],
         };
-        let keys = [key].into_iter().chain(std::iter::repeat(String::new()));
-        keys.zip(lines).map(Into::into)
-    }))
+        for line in lines {
+            // Only the first line of a field shows its key.
+            rows.push([std::mem::take(&mut key), line]);
+        }
+    }
+    print_table(rows)
 }

@@ -6,17 +6,17 @@ use anyhow::Result;
 use benilla::Glow;
 
 use crate::{
-    args::{Device, Output, parse},
+    args::{DeviceOptions, OutputOptions, parse},
     picture,
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct GlowArgs {
     /// A PNG of any colour type and depth. Its alpha is kept
     #[arg(value_name = "IN.png")]
     input: PathBuf,
     #[command(flatten)]
-    output: Output,
+    output: OutputOptions,
     /// How strongly highlights bloom, from 0 to 1 [default: 0.647, as in Elwynn]
     #[arg(long, value_name = "W", value_parser = parse::fraction, allow_negative_numbers = true)]
     weight: Option<u8>,
@@ -28,13 +28,13 @@ pub struct Args {
     #[arg(long)]
     ghost: bool,
     #[command(flatten)]
-    device: Device,
+    device: DeviceOptions,
 }
 
-impl Args {
+impl GlowArgs {
     pub fn run(self) -> Result<()> {
         self.output.check()?;
-        let device = self.device.rather_cpu();
+        let device = self.device.prefer_cpu();
         let (mut renderer, input) = device.open_during(|| picture::load(&self.input))?;
         let weight = self.weight.unwrap_or(Glow::default().weight);
         let glowing = renderer.glow(&input, Glow { weight, haze: self.haze, death: self.ghost })?;

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::console;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct InfoArgs {
     /// An .adt, .wdt, .wdl, .m2, .wmo, .blp, .tga, .dbc or .mpq
     file: PathBuf,
     /// Print JSON
@@ -16,7 +16,7 @@ pub struct Args {
     json: bool,
 }
 
-impl Args {
+impl InfoArgs {
     pub fn run(self) -> Result<()> {
         if let Some(format) = stub_format(&self.file) {
             return console::print_record(&json!({ "format": format, "stub": true }), self.json);

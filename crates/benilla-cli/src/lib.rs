@@ -23,23 +23,23 @@ use clap::{Parser, error::ContextValue};
 /// Positions are the game's: x north, y west and z up, in yards.
 #[derive(Parser)]
 #[command(name = "benilla", version)]
-enum Command {
+enum Subcommand {
     /// Draw a picture of the demo, a file, or a place on a map
-    Render(render::Args),
+    Render(render::RenderArgs),
     /// Fly or walk through the demo, a file or a map, in a window
-    View(view::Args),
+    View(view::ViewArgs),
     /// Export a map as top-down tiles, with a page that shows them
-    Map(map::Args),
+    Map(map::MapArgs),
     /// Apply the game's glow, or its death effect, to a PNG
-    Glow(glow::Args),
+    Glow(glow::GlowArgs),
     /// Describe a game file
-    Info(info::Args),
+    Info(info::InfoArgs),
     /// Print the light and fog at a place and a time
-    Light(light::Args),
+    Light(light::LightArgs),
     /// List the maps of a game folder
-    Maps(maps::Args),
+    Maps(maps::MapsArgs),
     /// List the graphics adapters, and say why any is unusable
-    Devices(devices::Args),
+    Devices(devices::DevicesArgs),
 }
 
 /// Runs a command line, the program's name first. The code is 0 for success, 1 for a failure and 2
@@ -50,16 +50,16 @@ enum Command {
 /// ```
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
     let arguments = args::spaces::rejoin(arguments.into_iter().map(Into::into));
-    let command = Command::try_parse_from(arguments).map_err(anyhow::Error::from);
+    let command = Subcommand::try_parse_from(arguments).map_err(anyhow::Error::from);
     let outcome = command.and_then(|command| match command {
-        Command::Render(args) => args.run(),
-        Command::View(args) => args.run(),
-        Command::Map(args) => args.run(),
-        Command::Glow(args) => args.run(),
-        Command::Info(args) => args.run(),
-        Command::Light(args) => args.run(),
-        Command::Maps(args) => args.run(),
-        Command::Devices(args) => args.run(),
+        Subcommand::Render(args) => args.run(),
+        Subcommand::View(args) => args.run(),
+        Subcommand::Map(args) => args.run(),
+        Subcommand::Glow(args) => args.run(),
+        Subcommand::Info(args) => args.run(),
+        Subcommand::Light(args) => args.run(),
+        Subcommand::Maps(args) => args.run(),
+        Subcommand::Devices(args) => args.run(),
     });
     match outcome.map_err(anyhow::Error::downcast::<clap::Error>) {
         Ok(()) => ExitCode::SUCCESS,

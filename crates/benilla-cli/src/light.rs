@@ -14,12 +14,12 @@ use benilla::{
 };
 
 use crate::{
-    args::{Hour, open_data, parse},
+    args::{LightOptions, open_data, parse},
     console,
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct LightArgs {
     /// The game's folder, or one that has only the Light tables
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
@@ -37,28 +37,29 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    hour: Hour,
+    light: LightOptions,
 }
 
-impl Args {
+impl LightArgs {
     pub fn run(self) -> Result<()> {
         let files = open_data(&self.data)?;
         let tables = LightTables::require(&files)?;
         let id = light::map_id(&files, &self.map)?;
         if id.is_none() {
             // A map that Map.dbc does not list still has a light, if it exists.
-            let (wanted, maps) = (Name::from(&*self.map), data::maps(&files)?);
+            let wanted = Name::from(&*self.map);
+            let maps = data::maps(&files)?;
             if !maps.iter().any(|map| map.name == wanted) {
                 return Err(Error::UnknownMap { wanted, searched: files.summary(), maps }.into());
             }
         }
         let mut report = Report::default();
         let daylight = tables.daylight(id, &mut report)?;
-        console::tell(&report);
-        let Hour { time, weather, ghost } = self.hour;
+        console::print_report(&report);
+        let LightOptions { time, weather, ghost } = self.light;
         let storm = weather.storm_weight();
         let conditions = Conditions { eye: self.at, time, storm, liquid: None, ghost };
         console::print_record(&Summary::new(&daylight, &conditions, self.far_clip), self.json)?;
-        console::outcome(&report)
+        console::fail_on_errors(&report)
     }
 }

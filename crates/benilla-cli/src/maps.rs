@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use benilla::data::{self, Files, MapEntry};
+use anyhow::Result;
+use benilla::data::MapEntry;
 
-use crate::{args::open_data, console};
+use crate::{
+    args::{list_maps, open_data},
+    console,
+};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct MapsArgs {
     /// The game's folder, its Data folder, or a folder of loose files
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
@@ -17,9 +20,9 @@ pub struct Args {
     json: bool,
 }
 
-impl Args {
+impl MapsArgs {
     pub fn run(self) -> Result<()> {
-        let maps = list(&open_data(&self.data)?)?;
+        let maps = list_maps(&open_data(&self.data)?)?;
         if self.json {
             return console::print_json(&maps);
         }
@@ -29,24 +32,4 @@ impl Args {
         });
         console::print_table([["id", "name", "title"].map(String::from)].into_iter().chain(rows))
     }
-}
-
-/// The value of `--map`. Its absence is bad usage, which offers the maps that there are.
-pub fn require<'a>(files: &Files, map: Option<&'a str>) -> Result<&'a str> {
-    let Some(map) = map else {
-        let names: Vec<_> = list(files)?.iter().map(|map| map.name.to_string()).collect();
-        return Err(console::usage(format!("--map is needed; {files} has {}", names.join(", "))));
-    };
-    Ok(map)
-}
-
-fn list(files: &Files) -> Result<Vec<MapEntry>> {
-    let maps = data::maps(files)?;
-    ensure!(
-        !maps.is_empty(),
-        "there are no maps in {}; expected {}",
-        files.summary(),
-        MapEntry::EXPECTED
-    );
-    Ok(maps)
 }

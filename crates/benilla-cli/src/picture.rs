@@ -60,7 +60,8 @@ pub fn save(path: Option<&Path>, picture: &Picture) -> Result<PathBuf> {
         }
         return Ok(path.into());
     }
-    let (mut name, mut number) = (PathBuf::from("benilla.png"), 1);
+    let mut name = PathBuf::from("benilla.png");
+    let mut number = 1;
     while name.exists() || !atomic::create(&name, &bytes)? {
         number += 1;
         name = format!("benilla-{number}.png").into();
@@ -81,7 +82,8 @@ pub fn check_destination(path: &Path) -> Result<()> {
         }
         return Ok(());
     }
-    let (name, folder) = (path.display(), atomic::folder_of(path));
+    let name = path.display();
+    let folder = atomic::folder_of(path);
     if ImageFormat::from_path(path).is_ok_and(|format| format != ImageFormat::Png) {
         return Err(console::usage(format!("cannot write {name}: the only format is PNG")));
     }

@@ -17,19 +17,22 @@ use benilla::{
 };
 
 use crate::{
-    args::{Content, Device, Eye, Hold, Input, Look, Moment, Output, Stage, parse},
+    args::{
+        CameraOptions, Content, DeviceOptions, Fit, InputOptions, LoadedScene, Moment,
+        OutputOptions, ViewOptions, parse,
+    },
     console,
 };
 
 /// From farther away than this, in yards, not even the horizon shows a tile.
-const SIGHT: f64 = 4000.0;
+const HORIZON_REACH: f64 = 4000.0;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct RenderArgs {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     #[command(flatten)]
-    output: Output,
+    output: OutputOptions,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse::size)]
     size: Size,
@@ -49,55 +52,57 @@ pub struct Args {
     #[arg(long, value_name = "RRGGBB", value_parser = parse::color, requires = "file")]
     tint: Option<Rgb8>,
     #[command(flatten)]
-    eye: Eye,
+    camera: CameraOptions,
     #[command(flatten)]
-    look: Look,
+    view: ViewOptions,
     #[command(flatten)]
-    device: Device,
+    device: DeviceOptions,
 }
 
-impl Args {
+impl RenderArgs {
     pub fn run(self) -> Result<()> {
         self.output.check()?;
-        let (mut renderer, (stage, view)) = self.device.open_during(|| self.load())?;
-        console::tell_missing(&stage.report.warnings, self.look.detail.list_missing);
-        console::tell_all_but_missing(&stage.report);
-        let mut picture = renderer.render(&stage.scene, &view)?;
-        if let Some(reason) = blank::explain(&mut renderer, &stage, &view)? {
+        let (mut renderer, (loaded, view)) = self.device.open_during(|| self.load())?;
+        console::print_missing_files(&loaded.report.warnings, self.view.detail.list_missing);
+        console::print_other_problems(&loaded.report);
+        let mut picture = renderer.render(&loaded.scene, &view)?;
+        if let Some(reason) = blank::explain(&mut renderer, &loaded, &view)? {
             console::warn(reason);
         }
         if self.transparent {
             picture = picture.with_straight_alpha();
         }
         self.output.save(&picture, renderer)?;
-        console::outcome(&stage.report)
+        console::fail_on_errors(&loaded.report)
     }
 
-    fn load(&self) -> Result<(Stage, View)> {
-        let mut stage = self.input.open()?;
-        stage.scene.set_time(self.seconds.unwrap_or_default());
-        self.prepare_model(&mut stage)?;
-        let mut view = self.eye.view(&mut stage, self.size)?;
-        self.look.apply(&mut view);
+    fn load(&self) -> Result<(LoadedScene, View)> {
+        let mut loaded = self.input.open()?;
+        loaded.scene.set_time(self.seconds.unwrap_or_default());
+        self.prepare_model(&mut loaded)?;
+        let mut view = self.camera.view(&mut loaded, self.size)?;
+        self.view.apply(&mut view);
         if self.transparent {
-            (view.background, view.show.sky, view.show.horizon) = (Some([0; 4]), false, false);
+            view.background = Some([0; 4]);
+            view.show.sky = false;
+            view.show.horizon = false;
         }
-        if let Content::Map(world) = &stage.content {
+        if let Content::Map(world) = &loaded.content {
             check_on_map(world, &view)?;
         }
-        stage.load(|world, scene| world.load_view(scene, &view.camera, view.size));
-        Ok((stage, view))
+        loaded.load_tiles(|world, scene| world.load_view(scene, &view.camera, view.size));
+        Ok((loaded, view))
     }
 
     /// Gives a lone model its tint, its animation and its moment.
-    fn prepare_model(&self, stage: &mut Stage) -> Result<()> {
-        let Some(id) = stage.lone_model() else {
+    fn prepare_model(&self, loaded: &mut LoadedScene) -> Result<()> {
+        let Some(id) = loaded.lone_model() else {
             if self.tint.is_some() || self.animation.is_some() {
                 return Err(console::usage("--tint and --animation are for an .m2"));
             }
             return Ok(());
         };
-        let scene = &mut stage.scene;
+        let scene = &mut loaded.scene;
         if let Some(color) = self.tint {
             let rig = scene.add_rig()?;
             scene.set_tint(rig, Tint::new(color))?;
@@ -112,21 +117,21 @@ impl Args {
             })?;
             scene.edit_instance(id, |instance| instance.playback.sequence = Some(sequence))?;
         }
-        if self.eye.is_automatic() {
-            self.choose_moment(stage, id)?;
-        } else if let Content::File(file) = &mut stage.content {
+        if self.camera.is_automatic() {
+            self.choose_moment(loaded, id)?;
+        } else if let Content::File(file) = &mut loaded.content {
             // The eye looks at the middle of all that the model moves through.
-            let instance = stage.scene.instance(id)?;
+            let instance = loaded.scene.instance(id)?;
             file.bounds = instance.model.posed_bounds(instance.playback.sequence);
         }
         Ok(())
     }
 
     /// Sets what the options leave open of a model's sequence and time, so that it shows.
-    fn choose_moment(&self, stage: &mut Stage, id: InstanceId) -> Result<()> {
-        let instance = stage.scene.instance(id)?;
+    fn choose_moment(&self, loaded: &mut LoadedScene, id: InstanceId) -> Result<()> {
+        let instance = loaded.scene.instance(id)?;
         let model = instance.model.clone();
-        let asked = Moment { sequence: instance.playback.sequence, time: stage.scene.time() };
+        let asked = Moment { sequence: instance.playback.sequence, time: loaded.scene.time() };
         let found = match self.animation {
             Some(animation) => Moment::in_animation(&model, animation),
             None => Moment::in_any_sequence(&model),
@@ -134,10 +139,10 @@ impl Args {
         let mut moment = found.unwrap_or(asked);
         match self.seconds {
             Some(time) => moment.time = time,
-            None => stage.hold = Hold::Pose,
+            None => loaded.fit = Fit::Pose,
         }
-        stage.scene.set_time(moment.time);
-        stage.scene.edit_instance(id, |instance| instance.playback.sequence = moment.sequence)?;
+        loaded.scene.set_time(moment.time);
+        loaded.scene.edit_instance(id, |instance| instance.playback.sequence = moment.sequence)?;
         if moment != asked {
             let options = moment.as_options(&model);
             console::note(format!("the model shows little at first, so it is drawn at {options}"));
@@ -154,7 +159,7 @@ fn check_on_map(world: &World, view: &View) -> Result<()> {
     let nearest = world.tiles().iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
     let Some(nearest) = nearest else { return Ok(()) };
     ensure!(
-        distance(nearest) <= SIGHT.max(view.camera.far_clip.into()),
+        distance(nearest) <= HORIZON_REACH.max(view.camera.far_clip.into()),
         "map {} has no terrain in sight of {:.0},{:.0}; its nearest tile, {nearest}, is around \
          {:.0},{:.0} (x is north and y west)",
         world.map().name,

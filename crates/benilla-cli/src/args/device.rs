@@ -12,7 +12,7 @@ use crate::console;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Device")]
-pub struct Device {
+pub struct DeviceOptions {
     /// What draws
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub backend: BackendName,
@@ -35,8 +35,8 @@ pub enum BackendName {
 }
 
 impl BackendName {
-    /// Those that `auto` tries, in order.
-    pub const REAL: [Self; 3] = [Self::Vulkan, Self::Wgpu, Self::Cpu];
+    /// The backends that `auto` tries, in order.
+    pub const AUTO_ORDER: [Self; 3] = [Self::Vulkan, Self::Wgpu, Self::Cpu];
 
     pub fn adapters(self) -> Result<Vec<Candidate>, BackendError> {
         match self {
@@ -63,7 +63,7 @@ impl std::fmt::Display for BackendName {
     }
 }
 
-impl Device {
+impl DeviceOptions {
     pub fn options(&self) -> BackendOptions {
         BackendOptions { adapter: self.adapter.clone(), ..BackendOptions::default() }
     }
@@ -86,10 +86,10 @@ impl Device {
         wgpu_adapters().is_ok_and(|candidates| candidates.iter().any(is_usable_gpu))
     }
 
-    /// For work that software finishes before a GPU has started, with the same result.
-    pub fn rather_cpu(self) -> Self {
-        let free = self.backend == BackendName::Auto && self.adapter.is_none();
-        if free { Self { backend: BackendName::Cpu, ..self } } else { self }
+    /// Turns `auto` into the CPU backend, for work that it finishes before a GPU has started.
+    pub fn prefer_cpu(self) -> Self {
+        let is_unchosen = self.backend == BackendName::Auto && self.adapter.is_none();
+        if is_unchosen { Self { backend: BackendName::Cpu, ..self } } else { self }
     }
 
     /// Opens a renderer while another thread runs `load`.
@@ -105,13 +105,15 @@ impl Device {
         Ok((Renderer::new(backend?), loaded))
     }
 
+    /// Opens the backend that was named, or for `auto` the best one that works.
     pub fn open(&self) -> Result<Box<dyn Backend>> {
-        let (name, options) = (self.backend, self.options());
+        let name = self.backend;
+        let options = self.options();
         if name != BackendName::Auto {
             return name.open(&options).with_context(|| format!("cannot open the {name} backend"));
         }
         let mut refusals = Vec::new();
-        for name in BackendName::REAL {
+        for name in BackendName::AUTO_ORDER {
             match name.open(&options) {
                 Ok(backend) => {
                     if name == BackendName::Vulkan
@@ -140,7 +142,7 @@ mod tests {
 
     use super::*;
 
-    const AUTO: Device = Device { backend: BackendName::Auto, adapter: None };
+    const AUTO: DeviceOptions = DeviceOptions { backend: BackendName::Auto, adapter: None };
 
     fn candidate(kind: AdapterKind) -> Candidate {
         let adapter = Adapter { kind, ..CpuBackend::new().adapter().clone() };
@@ -167,7 +169,7 @@ mod tests {
     fn wgpu_is_not_asked_if_vulkan_has_a_gpu_or_the_user_named_an_adapter() {
         let never = || panic!("wgpu's adapters were listed");
         assert!(!AUTO.prefers_wgpu(AdapterKind::Integrated, never));
-        let named = Device { adapter: Some("llvmpipe".into()), ..AUTO };
+        let named = DeviceOptions { adapter: Some("llvmpipe".into()), ..AUTO };
         assert!(!named.prefers_wgpu(AdapterKind::Software, never));
     }
 }

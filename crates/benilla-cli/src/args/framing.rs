@@ -7,13 +7,13 @@ use benilla::{
     glam::{Vec3, vec3},
 };
 
-/// Narrower than the game's, which distorts a subject that fills the picture.
+/// The field of view when a file is framed. It is narrower than the game's, which distorts a subject that fills the picture.
 pub const FOV: f32 = 40.0;
-/// North, from above.
-const AT_A_TILE: Vec3 = vec3(1.0, 0.0, -0.9);
+/// A tile is seen from the south and above.
+const TILE_DIRECTION: Vec3 = vec3(1.0, 0.0, -0.9);
 /// Models face north, so this shows the front and the left side, with the horizon just out of view.
-const AT_A_MODEL: Vec3 = vec3(-1.0, -0.7, -0.47);
-const AT_A_BUILDING: Vec3 = vec3(-1.0, -0.7, -0.7);
+const MODEL_DIRECTION: Vec3 = vec3(-1.0, -0.7, -0.47);
+const BUILDING_DIRECTION: Vec3 = vec3(-1.0, -0.7, -0.7);
 /// For a subject that the usual direction does not show: from the left, the right, behind, above
 /// and below.
 const OTHER_DIRECTIONS: [Vec3; 5] = [
@@ -24,16 +24,16 @@ const OTHER_DIRECTIONS: [Vec3; 5] = [
     vec3(-0.5, -0.2, 1.0),
 ];
 /// The usual direction is kept if it shows this share of the area that the best one shows.
-const ENOUGH_OF_THE_BEST_SIDE: f32 = 0.45;
+const MIN_SHARE_OF_BEST_SIDE: f32 = 0.45;
 /// The start of a sequence is kept if it shows this share of what its best moment shows.
-const ENOUGH_OF_THE_BEST_MOMENT: f32 = 0.25;
+const MIN_SHARE_OF_BEST_MOMENT: f32 = 0.25;
 /// The most sequences that are searched for one in which a model shows.
 const SEQUENCES_SEARCHED: usize = 32;
 
 /// A time in one of a model's sequences.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Moment {
-    /// A place among the model's sequences, or `None` for Stand.
+    /// An index into the model's sequences, or `None` for Stand.
     pub sequence: Option<usize>,
     pub time: Duration,
 }
@@ -45,7 +45,7 @@ impl Moment {
         let mut best_area = 0.0;
         let mut area_at_start = 0.0;
         for time in Outline::sample_times(model, sequence) {
-            let area = Outline::of_model(model, sequence, time, AT_A_MODEL).area();
+            let area = Outline::of_model(model, sequence, time, MODEL_DIRECTION).area();
             if time.is_zero() {
                 area_at_start = area;
             }
@@ -55,7 +55,7 @@ impl Moment {
             }
         }
         let mut time = best?;
-        if area_at_start >= ENOUGH_OF_THE_BEST_MOMENT * best_area {
+        if area_at_start >= MIN_SHARE_OF_BEST_MOMENT * best_area {
             time = Duration::ZERO;
         }
         Some(Self { sequence, time })
@@ -84,16 +84,16 @@ impl Moment {
     }
 }
 
-/// How much of a lone model's motion the camera holds.
+/// How much of a lone model's motion must fit in the picture.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Hold {
-    /// Its pose at the scene's time.
+pub enum Fit {
+    /// Only the model's pose at the scene's time.
     Pose,
     /// Every pose of its sequence, so that the camera stays put from one picture to the next.
     Sequence,
 }
 
-/// The points that a camera has to hold, and the direction to look in.
+/// The points that must fit in the picture, and the direction to look in.
 pub struct Framing {
     pub points: Vec<Vec3>,
     pub forward: Vec3,
@@ -101,24 +101,24 @@ pub struct Framing {
 
 impl Framing {
     /// Frames a lone model, which stands at the origin.
-    pub fn of_model(scene: &Scene, id: InstanceId, hold: Hold) -> Result<Self, benilla::Error> {
+    pub fn of_model(scene: &Scene, id: InstanceId, fit: Fit) -> Result<Self, benilla::Error> {
         let instance = scene.instance(id)?;
         let model = &instance.model;
         let sequence = instance.playback.sequence;
         let outline = |time, forward| Outline::of_model(model, sequence, time, forward);
 
-        let typical_time = match hold {
-            Hold::Pose => scene.time(),
-            Hold::Sequence => {
+        let typical_time = match fit {
+            Fit::Pose => scene.time(),
+            Fit::Sequence => {
                 Moment::in_sequence(model, sequence).map_or(scene.time(), |it| it.time)
             }
         };
-        let forward = best_direction(AT_A_MODEL, |forward| {
+        let forward = best_direction(MODEL_DIRECTION, |forward| {
             outline(typical_time, forward).area_facing(forward)
         });
-        let times = match hold {
-            Hold::Pose => vec![scene.time()],
-            Hold::Sequence => Outline::sample_times(model, sequence),
+        let times = match fit {
+            Fit::Pose => vec![scene.time()],
+            Fit::Sequence => Outline::sample_times(model, sequence),
         };
         let mut points = Vec::new();
         for time in times {
@@ -136,7 +136,7 @@ impl Framing {
         for bounds in doodad_boxes(scene) {
             outline.add_box(bounds);
         }
-        let forward = best_direction(AT_A_BUILDING, |forward| outline.area_facing(forward));
+        let forward = best_direction(BUILDING_DIRECTION, |forward| outline.area_facing(forward));
         Self { points: outline.points().to_vec(), forward }
     }
 
@@ -147,7 +147,7 @@ impl Framing {
         for Bounds { min, max } in doodad_boxes(scene).chain(buildings) {
             outline.add_box(Bounds { min: min.max(within.min), max: max.min(within.max) });
         }
-        Self { points: outline.points().to_vec(), forward: AT_A_TILE }
+        Self { points: outline.points().to_vec(), forward: TILE_DIRECTION }
     }
 }
 
@@ -158,7 +158,7 @@ fn doodad_boxes(scene: &Scene) -> impl Iterator<Item = Bounds> {
 /// The usual direction, unless another has a much better `score`.
 fn best_direction(usual: Vec3, score: impl Fn(Vec3) -> f32) -> Vec3 {
     let mut best = usual;
-    let mut score_to_beat = score(usual) / ENOUGH_OF_THE_BEST_SIDE;
+    let mut score_to_beat = score(usual) / MIN_SHARE_OF_BEST_SIDE;
     for direction in OTHER_DIRECTIONS {
         let score = score(direction);
         if score > score_to_beat {

@@ -1,21 +1,20 @@
 //! What is drawn: the demo, a lone file or a map.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use benilla::{
     InstanceId, Scene,
     data::{
-        Files, Report, Subject, World,
+        Report, Subject, World,
         demo::{Demo, Figure},
     },
 };
 
-use super::{Hold, Moment};
-use crate::{console, maps};
+use super::{Fit, Moment, open_data, require_map};
 
 #[derive(clap::Args)]
-pub struct Input {
+pub struct InputOptions {
     /// An .adt, .m2 or .wmo on disk, or its name inside --data [default: the demo]
     #[arg(conflicts_with = "map")]
     file: Option<PathBuf>,
@@ -28,36 +27,32 @@ pub struct Input {
 }
 
 /// A scene, and where it came from.
-pub struct Stage {
+pub struct LoadedScene {
     pub scene: Scene,
     pub content: Content,
-    /// What loading has had to say so far.
+    /// The warnings and errors of loading, so far.
     pub report: Report,
-    /// How much of a lone model's motion a camera that frames it holds.
-    pub hold: Hold,
+    /// How much of a lone model's motion must fit in the picture.
+    pub fit: Fit,
 }
 
+/// What a scene was loaded from.
 pub enum Content {
     Demo {
         camera: benilla::Camera,
         figure: Figure,
     },
     File(Subject),
-    /// None of its tiles is in the scene at first.
+    /// A map, none of whose tiles is in the scene at first.
     Map(Box<World>),
 }
 
-/// Opens the folder that `--data` names, and warns of archives in it that are not read.
-pub fn open_data(folder: &Path) -> Result<Files> {
-    let files = Files::open(folder)?;
-    files.warnings().iter().for_each(console::warn);
-    Ok(files)
-}
-
-impl Input {
-    pub fn open(&self) -> Result<Stage> {
+impl InputOptions {
+    /// Loads what the options name.
+    pub fn open(&self) -> Result<LoadedScene> {
         let files = self.data.as_deref().map(open_data).transpose()?;
-        let (mut scene, mut report) = (Scene::new(), Report::default());
+        let mut scene = Scene::new();
+        let mut report = Report::default();
         let content = match (&self.file, files) {
             (Some(file), files) => {
                 let mut subject = match (files, file.to_str()) {
@@ -70,7 +65,7 @@ impl Input {
                 Content::File(subject)
             }
             (None, Some(files)) => {
-                let map = maps::require(&files, self.map.as_deref())?;
+                let map = require_map(&files, self.map.as_deref())?;
                 Content::Map(Box::new(World::open(&files, map, &mut scene)?))
             }
             (None, None) => {
@@ -79,11 +74,11 @@ impl Input {
                 Content::Demo { camera: demo.camera, figure: demo.figure }
             }
         };
-        Ok(Stage { scene, content, report, hold: Hold::Sequence })
+        Ok(LoadedScene { scene, content, report, fit: Fit::Sequence })
     }
 }
 
-impl Stage {
+impl LoadedScene {
     /// The instance of a lone M2.
     pub fn lone_model(&self) -> Option<InstanceId> {
         match &self.content {
@@ -94,7 +89,7 @@ impl Stage {
         }
     }
 
-    /// Has a lone model play Stand if it shows in that, or else a sequence in which it does.
+    /// Makes a lone model play Stand if it shows in that, or else a sequence in which it does.
     pub fn play_visible_sequence(&mut self) -> Result<()> {
         let Some(id) = self.lone_model() else { return Ok(()) };
         if let Some(moment) = Moment::in_any_sequence(&self.scene.instance(id)?.model) {
@@ -105,7 +100,7 @@ impl Stage {
     }
 
     /// Changes which tiles of a map are in the scene. Other content is always there whole.
-    pub fn load(&mut self, load: impl FnOnce(&mut World, &mut Scene) -> Report) {
+    pub fn load_tiles(&mut self, load: impl FnOnce(&mut World, &mut Scene) -> Report) {
         if let Content::Map(world) = &mut self.content {
             let Report { warnings, errors } = load(world, &mut self.scene);
             self.report.warnings.extend(warnings);

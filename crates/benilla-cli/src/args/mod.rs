@@ -1,17 +1,19 @@
 //! The arguments that several commands share.
 
+mod camera;
+mod data;
 mod device;
-mod eye;
 mod framing;
 mod input;
-mod look;
 mod output;
 pub mod parse;
 pub mod spaces;
+mod view;
 
-pub use device::{BackendName, Device};
-pub use eye::Eye;
-pub use framing::{Hold, Moment};
-pub use input::{Content, Input, Stage, open_data};
-pub use look::{Detail, Hour, Look};
-pub use output::Output;
+pub use camera::CameraOptions;
+pub use data::{list_maps, open_data, require_map};
+pub use device::{BackendName, DeviceOptions};
+pub use framing::{Fit, Moment};
+pub use input::{Content, InputOptions, LoadedScene};
+pub use output::OutputOptions;
+pub use view::{DetailOptions, LightOptions, ViewOptions};

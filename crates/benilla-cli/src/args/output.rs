@@ -11,20 +11,20 @@ use benilla::{Adapter, Backend, Picture, Renderer};
 use crate::{console, picture};
 
 #[derive(clap::Args)]
-pub struct Output {
+pub struct OutputOptions {
     /// The PNG to write, or - for stdout. Only an earlier PNG is replaced
     /// [default: the first free one of benilla.png, benilla-2.png, ...]
     #[arg(short, long, value_name = "OUT.png")]
     output: Option<PathBuf>,
 }
 
-impl Output {
-    /// Fails now if saving is sure to.
+impl OutputOptions {
+    /// Refuses a bad destination before anything is drawn.
     pub fn check(&self) -> Result<()> {
         self.output.as_deref().map_or(Ok(()), picture::check_destination)
     }
 
-    /// Saves the picture while its renderer closes, which can take a driver as long.
+    /// Saves the picture while its renderer closes, since a driver can take as long to close.
     pub fn save(&self, picture: &Picture, renderer: Renderer<impl Backend>) -> Result<()> {
         let Adapter { backend, name, .. } = renderer.backend().adapter().clone();
         let path = thread::scope(|scope| {

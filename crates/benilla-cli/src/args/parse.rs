@@ -22,7 +22,7 @@ pub fn number<T: FromStr + PartialOrd + Display>(
     value.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
 }
 
-/// From 0 to 1, in the 255ths that the game keeps.
+/// A number from 0 to 1, as the byte that the game stores.
 pub fn fraction(text: &str) -> Parsed<u8> {
     number(text, 0.0..=1.0).map(to_byte)
 }

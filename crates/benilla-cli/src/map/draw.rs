@@ -14,7 +14,14 @@ use benilla::{
 };
 use indicatif::ProgressBar;
 
-use super::{folder::Folder, grid::Piece, inputs, owned::Owned, source::Source, stamp::Stamp};
+use super::{
+    export::Export,
+    folder::ExportFolder,
+    grid::Piece,
+    inputs,
+    owned::FileKind,
+    stamp::{AdapterId, Stamp},
+};
 use crate::console;
 
 /// The height of the eye, which is above everything on the game's own maps.
@@ -26,46 +33,47 @@ const FRAMES_AHEAD: usize = 2;
 /// Memory for the tiles that wait to be encoded. There is always room for one.
 const QUEUE_BYTES: usize = 256 << 20;
 
-/// What came of drawing.
+/// How many tiles were drawn, and the warnings and errors of loading them.
 #[derive(Default)]
-pub struct Drawn {
+pub struct DrawSummary {
     pub tiles: usize,
     pub report: Report,
 }
 
 /// The part of a frame that belongs to one tile.
 #[derive(Clone, Copy)]
-struct Part {
+struct TilePart {
     tile: TileId,
     piece: Piece,
     stamp: Stamp,
 }
 
-/// Draws `tiles`, which are in block order, and says each warning and error as it comes up. Missing
+/// Draws `tiles`, which are in block order, and prints each warning and error as it comes up. Missing
 /// files are left in the report, to be summed up.
 pub fn draw(
     renderer: &mut Renderer<impl Backend>,
-    source: &mut Source,
+    export: &mut Export,
     tiles: &[TileId],
-    folder: &Folder,
+    folder: &ExportFolder,
     progress: &ProgressBar,
-) -> Result<Drawn> {
-    let grid = source.grid;
+) -> Result<DrawSummary> {
+    let grid = export.grid;
+    let adapter = AdapterId::of(renderer.backend().adapter());
     let mut blocks = tiles.chunk_by(|&a, &b| grid.block(a) == grid.block(b)).peekable();
-    // What is wrong with the map's own files is said even when every tile is kept.
-    let mut drawn = Drawn { tiles: 0, report: source.world.assets().report() };
-    progress.suspend(|| console::tell_all_but_missing(&drawn.report));
+    // What is wrong with the map's own files is printed even when every tile is kept.
+    let mut summary = DrawSummary { tiles: 0, report: export.world.assets().report() };
+    progress.suspend(|| console::print_other_problems(&summary.report));
     let mut inputs = BTreeMap::new();
     rayon::in_place_scope(|scope| {
-        let mut output = Output::new(scope, folder, grid.tile_size, progress);
+        let mut writer = TileWriter::new(scope, folder, grid.tile_size, progress);
         while let Some(block) = blocks.next() {
-            let surroundings = source.surroundings(block[0]);
-            let report = source.world.load(&mut source.scene, surroundings.clone());
-            let next = blocks.peek().map(|next| source.surroundings(next[0]));
-            source.world.prefetch(next.unwrap_or_default());
-            progress.suspend(|| console::tell_all_but_missing(&report));
+            let surroundings = export.surroundings(block[0]);
+            let report = export.world.load(&mut export.scene, surroundings.clone());
+            let next = blocks.peek().map(|next| export.surroundings(next[0]));
+            export.world.prefetch(next.unwrap_or_default());
+            progress.suspend(|| console::print_other_problems(&report));
 
-            let Source { world, scene, view, .. } = &*source;
+            let Export { world, scene, view, .. } = &*export;
             for near in surroundings {
                 let list = inputs::encode(&world.dependencies(near).unwrap_or_default())?;
                 let stamp = Stamp::of([&list]);
@@ -76,39 +84,39 @@ pub fn draw(
             let mut parts = Vec::new();
             for &tile in block {
                 if world.failed_tiles().contains_key(&tile) {
-                    Owned::Picture.remove(&folder.tile(tile))?;
+                    FileKind::Picture.remove(&folder.tile(tile))?;
                     progress.inc(1);
                     continue;
                 }
-                let stamp = source.stamp(tile, &inputs).filter(|_| is_sound(world, tile, &report));
+                let stamp = export
+                    .stamp(tile, &adapter, &inputs)
+                    .filter(|_| loaded_cleanly(world, tile, &report));
                 let stamp = stamp.unwrap_or(Stamp::PROVISIONAL);
-                parts.extend(grid.pieces(tile).into_iter().map(|piece| Part {
-                    tile,
-                    piece,
-                    stamp,
-                }));
-                drawn.tiles += 1;
+                for piece in grid.pieces(tile) {
+                    parts.push(TilePart { tile, piece, stamp });
+                }
+                summary.tiles += 1;
             }
-            drawn.report.warnings.extend(report.warnings);
-            drawn.report.errors.extend(report.errors);
+            summary.report.warnings.extend(report.warnings);
+            summary.report.errors.extend(report.errors);
 
             let height = f64::from(grid.frame_side()) * grid.yards_per_pixel();
             let camera = camera(scene, world.building(), height as f32);
             for frame in parts.chunk_by(|a, b| a.piece.center == b.piece.center) {
                 let camera = Camera { eye: frame[0].piece.center.extend(camera.eye.z), ..camera };
                 renderer.submit(scene, &View { camera, ..view.clone() })?;
-                output.frames.push_back(frame.to_vec());
-                output.collect(renderer, FRAMES_AHEAD)?;
+                writer.frames.push_back(frame.to_vec());
+                writer.collect(renderer, FRAMES_AHEAD)?;
             }
         }
-        output.collect(renderer, 0)?;
-        output.wait(0)
+        writer.collect(renderer, 0)?;
+        writer.wait(0)
     })?;
-    Ok(drawn)
+    Ok(summary)
 }
 
 /// Whether `tile` loaded with no error. The others are drawn by every run, which names the damage.
-fn is_sound(world: &World, tile: TileId, report: &Report) -> bool {
+fn loaded_cleanly(world: &World, tile: TileId, report: &Report) -> bool {
     // An object that the scene refuses is not traced to a tile, so it counts against the block.
     let is_of_failed_tile =
         |error: &Error| world.failed_tiles().values().any(|e| e.to_string() == error.to_string());
@@ -127,28 +135,41 @@ fn camera(scene: &Scene, building: Option<Bounds>, height: f32) -> Camera {
 }
 
 /// Takes frames from the renderer, joins them into tiles, and has those written on other threads.
-struct Output<'a, 'scope> {
+struct TileWriter<'a, 'scope> {
     scope: &'a rayon::Scope<'scope>,
-    folder: &'scope Folder,
+    folder: &'scope ExportFolder,
     progress: &'a ProgressBar,
     size: Size,
-    /// Submitted, and not yet read.
-    frames: VecDeque<Vec<Part>>,
+    /// The parts of each frame that has been submitted, and not yet read.
+    frames: VecDeque<Vec<TilePart>>,
     /// The tile that is being joined.
     canvas: Vec<u8>,
+    /// How many tiles other threads are writing. Each sends its result when it is done.
     writing: usize,
-    written: (mpsc::Sender<Result<()>>, mpsc::Receiver<Result<()>>),
+    sender: mpsc::Sender<Result<()>>,
+    receiver: mpsc::Receiver<Result<()>>,
 }
 
-impl<'a, 'scope> Output<'a, 'scope> {
+impl<'a, 'scope> TileWriter<'a, 'scope> {
     fn new(
         scope: &'a rayon::Scope<'scope>,
-        folder: &'scope Folder,
+        folder: &'scope ExportFolder,
         side: u32,
         progress: &'a ProgressBar,
     ) -> Self {
-        let (size, frames, canvas) = (Size::new(side, side), VecDeque::new(), Vec::new());
-        Self { scope, folder, progress, size, frames, canvas, writing: 0, written: mpsc::channel() }
+        let size = Size::new(side, side);
+        let (sender, receiver) = mpsc::channel();
+        Self {
+            scope,
+            folder,
+            progress,
+            size,
+            frames: VecDeque::new(),
+            canvas: Vec::new(),
+            writing: 0,
+            sender,
+            receiver,
+        }
     }
 
     /// Reads frames until `left` are under way.
@@ -157,7 +178,7 @@ impl<'a, 'scope> Output<'a, 'scope> {
             && let Some(parts) = self.frames.pop_front()
         {
             let frame = renderer.read()?;
-            for Part { tile, piece, stamp } in parts {
+            for TilePart { tile, piece, stamp } in parts {
                 self.paste(&frame, piece);
                 if piece.offset + piece.size == uvec2(self.size.width, self.size.height) {
                     self.write(tile, stamp)?;
@@ -167,7 +188,8 @@ impl<'a, 'scope> Output<'a, 'scope> {
         Ok(())
     }
 
-    fn paste(&mut self, frame: &Picture, Piece { offset, size, inset, .. }: Piece) {
+    fn paste(&mut self, frame: &Picture, piece: Piece) {
+        let Piece { offset, size, inset, .. } = piece;
         if self.canvas.is_empty() {
             self.canvas = vec![0; self.size.area() * 4];
         }
@@ -182,7 +204,8 @@ impl<'a, 'scope> Output<'a, 'scope> {
     fn write(&mut self, tile: TileId, stamp: Stamp) -> Result<()> {
         self.wait((QUEUE_BYTES / self.canvas.len()).min(rayon::current_num_threads()))?;
         let picture = Picture::new(self.size, std::mem::take(&mut self.canvas))?;
-        let (folder, done) = (self.folder, self.written.0.clone());
+        let folder = self.folder;
+        let done = self.sender.clone();
         self.writing += 1;
         self.scope.spawn(move |_| {
             _ = done.send(folder.write_tile(tile, &picture.with_straight_alpha(), stamp));
@@ -193,7 +216,7 @@ impl<'a, 'scope> Output<'a, 'scope> {
     /// Waits until no more than `left` tiles are being written.
     fn wait(&mut self, left: usize) -> Result<()> {
         while self.writing > left {
-            self.written.1.recv()??;
+            self.receiver.recv()??;
             self.writing -= 1;
             self.progress.inc(1);
         }

@@ -15,10 +15,10 @@ use benilla::{
 };
 
 use super::{
-    grid::{self, MAX_ZOOM},
+    grid::{self, MAX_ZOOM, Shard},
     manifest::{self, Manifest},
-    owned::Owned,
-    stamp::{self, Stamp},
+    owned::{FileKind, SHARD_HEADER},
+    stamp::{self, AdapterId, Stamp},
 };
 use crate::{atomic, console};
 
@@ -26,33 +26,35 @@ const MANIFEST: &str = "map.json";
 const PAGE: &str = "index.html";
 const STITCHED: &str = "stitched.png";
 const INPUTS: &str = ".inputs";
+/// Where each shard notes its adapter, until a plain run has merged its tiles.
+const SHARDS: &str = ".shards";
 /// Where older exports hold notes of missing game files, each named by the CRC of its content.
 const MISSING: &str = ".missing";
 
-pub struct Folder {
+pub struct ExportFolder {
     root: PathBuf,
-    /// Locked, and shared, by every run that is writing here.
+    /// Every run that is writing here holds a shared lock on this file.
     manifest: File,
 }
 
-impl Folder {
+impl ExportFolder {
     /// Takes a folder for this export, unless that would mix with another or overwrite anything.
     pub fn claim(root: &Path, manifest: &Manifest) -> Result<Self> {
         let path = root.join(MANIFEST);
         let claim = || {
             fs::create_dir_all(root)?;
             let zooms = (0..=MAX_ZOOM).map(|zoom| zoom.to_string());
-            let mut names = zooms.chain([PAGE, STITCHED, INPUTS].map(String::from));
-            // Every run writes the manifest first, so this look must come before that for it.
+            let mut names = zooms.chain([PAGE, STITCHED, INPUTS, SHARDS].map(String::from));
+            // Every run writes the manifest first, so look for the other names before reading it.
             let taken = names.find(|name| root.join(name).exists());
             match (fs::read(&path), taken) {
-                (Ok(earlier), _) => manifest.check_same(&earlier).map_err(elsewhere)?,
+                (Ok(earlier), _) => manifest.check_same(&earlier).map_err(with_advice)?,
                 (Err(error), _) if error.kind() != ErrorKind::NotFound => bail!(error),
                 (_, Some(name)) => {
-                    return Err(elsewhere(anyhow!("it has {name} but no {MANIFEST}")));
+                    return Err(with_advice(anyhow!("it has {name} but no {MANIFEST}")));
                 }
                 (_, None) if atomic::create(&path, manifest.json()?.as_bytes())? => {}
-                (_, None) => manifest.check_same(&fs::read(&path)?).map_err(elsewhere)?,
+                (_, None) => manifest.check_same(&fs::read(&path)?).map_err(with_advice)?,
             }
             Ok(File::open(&path)?)
         };
@@ -86,7 +88,7 @@ impl Folder {
     pub fn write_tile(&self, tile: TileId, picture: &Picture, stamp: Stamp) -> Result<()> {
         let mut bytes = Vec::new();
         stamp.writer(&mut bytes, picture.size())?.write_image_data(picture.rgba())?;
-        Owned::Picture.write(&self.tile(tile), &bytes)
+        FileKind::Picture.write(&self.tile(tile), &bytes)
     }
 
     fn inputs(&self, tile: TileId) -> PathBuf {
@@ -96,11 +98,39 @@ impl Folder {
     /// The list of the game files that `tile` was last loaded from.
     pub fn read_inputs(&self, tile: TileId) -> Option<Vec<u8>> {
         let path = self.inputs(tile);
-        if Owned::Inputs.is_at(&path) { fs::read(path).ok() } else { None }
+        if FileKind::Inputs.is_at(&path) { fs::read(path).ok() } else { None }
     }
 
     pub fn write_inputs(&self, tile: TileId, list: &[u8]) -> Result<()> {
-        Owned::Inputs.write(&self.inputs(tile), list)
+        FileKind::Inputs.write(&self.inputs(tile), list)
+    }
+
+    fn shard_note(&self, shard: Shard) -> PathBuf {
+        self.root.join(SHARDS).join(shard.file_name())
+    }
+
+    /// Notes which adapter draws the tiles of `shard`.
+    pub fn write_shard_note(&self, shard: Shard, adapter: &AdapterId) -> Result<()> {
+        FileKind::ShardNote.write(&self.shard_note(shard), &[SHARD_HEADER, &adapter.0].concat())
+    }
+
+    /// The shards that have not been merged yet, each with its adapter.
+    pub fn read_shard_notes(&self) -> Vec<(Shard, AdapterId)> {
+        let mut shards = Vec::new();
+        for entry in fs::read_dir(self.root.join(SHARDS)).into_iter().flatten().flatten() {
+            if let Some(shard) = Shard::from_file_name(&entry.file_name().to_string_lossy())
+                && FileKind::ShardNote.is_at(&entry.path())
+                && let Ok(note) = fs::read(entry.path())
+            {
+                let adapter = note.strip_prefix(SHARD_HEADER).unwrap_or_default();
+                shards.push((shard, AdapterId(adapter.to_vec())));
+            }
+        }
+        shards
+    }
+
+    pub fn remove_shard_note(&self, shard: Shard) -> Result<()> {
+        FileKind::ShardNote.remove(&self.shard_note(shard))
     }
 
     /// The stamp of a picture that is made from these of `zoom`.
@@ -118,10 +148,10 @@ impl Folder {
         let absent: Vec<_> = TileId::all().filter(|tile| !present.contains(tile)).collect();
         for zoom in 0..=MAX_ZOOM {
             for &at in grid::pictures(&absent, zoom).difference(&grid::pictures(tiles, zoom)) {
-                Owned::Picture.remove(&self.picture(zoom, at.into()))?;
+                FileKind::Picture.remove(&self.picture(zoom, at.into()))?;
             }
         }
-        absent.into_iter().try_for_each(|tile| Owned::Inputs.remove(&self.inputs(tile)))
+        absent.into_iter().try_for_each(|tile| FileKind::Inputs.remove(&self.inputs(tile)))
     }
 
     /// Removes what killed runs and older versions left behind, unless another run is under way.
@@ -138,7 +168,8 @@ impl Folder {
                 _ = fs::remove_file(note.path());
             }
         }
-        let mut folders = vec![self.root.join(INPUTS), self.root.join(MISSING)];
+        let mut folders =
+            vec![self.root.join(INPUTS), self.root.join(SHARDS), self.root.join(MISSING)];
         for zoom in 0..=MAX_ZOOM {
             let zoom_folder = self.root.join(zoom.to_string());
             folders.extend((0..1_u32 << zoom).map(|column| zoom_folder.join(column.to_string())));
@@ -176,6 +207,6 @@ impl Folder {
     }
 }
 
-fn elsewhere(why: anyhow::Error) -> anyhow::Error {
+fn with_advice(why: anyhow::Error) -> anyhow::Error {
     anyhow!("{why:#}. Choose another folder, or remove this one")
 }

@@ -119,7 +119,7 @@ impl Grid {
 }
 
 impl Area {
-    /// The least that holds these tiles, if there are any.
+    /// The smallest area that holds these tiles, if there are any.
     pub fn of(tiles: &[TileId]) -> Option<Self> {
         let span = |of: fn(TileId) -> u32| {
             let values = tiles.iter().copied().map(of);
@@ -134,12 +134,12 @@ impl Area {
         self.rows.flat_map(row)
     }
 
-    /// Its columns and rows, counted.
+    /// The number of columns and of rows.
     pub fn size(&self) -> UVec2 {
         uvec2(*self.columns.end(), *self.rows.end()) - self.start() + 1
     }
 
-    /// Its first column and row.
+    /// The first column and row.
     pub fn start(&self) -> UVec2 {
         uvec2(*self.columns.start(), *self.rows.start())
     }
@@ -158,7 +158,8 @@ pub fn pictures(tiles: &[TileId], zoom: u32) -> BTreeSet<[u32; 2]> {
 
 /// The tiles that a box stands on.
 pub fn tiles_under(bounds: Bounds) -> Vec<TileId> {
-    let (min, max) = (bounds.min.truncate().as_dvec2(), bounds.max.truncate().as_dvec2());
+    let min = bounds.min.truncate().as_dvec2();
+    let max = bounds.max.truncate().as_dvec2();
     let touches = |corner: DVec2| min.cmplt(corner).all() && max.cmpgt(corner - TILE_SIZE).all();
     TileId::all().filter(|tile| touches(tile.corner())).collect()
 }
@@ -173,7 +174,18 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
-    /// Its tiles, which are neighbours, in the order to draw them.
+    /// The name of the shard's note in an export, such as `2-of-8`.
+    pub fn file_name(self) -> String {
+        format!("{}-of-{}", self.index, self.count)
+    }
+
+    /// The shard whose note has this name.
+    pub fn from_file_name(name: &str) -> Option<Self> {
+        let shard: Self = name.replace("-of-", "/").parse().ok()?;
+        (shard.file_name() == name).then_some(shard)
+    }
+
+    /// The shard's tiles, which are neighbours, in the order to draw them.
     pub fn share(self, tiles: &[TileId]) -> Vec<TileId> {
         let mut tiles = tiles.to_vec();
         tiles.sort_by_key(|&tile| drawing_order(tile));
@@ -186,12 +198,14 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = |(index, count): (&str, &str)| {
-            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
-        };
-        let shard = text.split_once('/').and_then(parse);
-        let shard = shard.filter(|shard| (1..=shard.count).contains(&shard.index));
-        shard.ok_or("expected I/N, with I from 1 to N")
+        const EXPECTED: &str = "expected I/N, with I from 1 to N";
+        let (index, count) = text.split_once('/').ok_or(EXPECTED)?;
+        let index = index.parse().map_err(|_| EXPECTED)?;
+        let count = count.parse().map_err(|_| EXPECTED)?;
+        if !(1..=count).contains(&index) {
+            return Err(EXPECTED);
+        }
+        Ok(Self { index, count })
     }
 }
 
@@ -204,8 +218,10 @@ mod tests {
     #[test]
     fn pieces_cover_their_tile_and_are_padded_on_the_blur_grid_at_every_size() {
         for (size, column) in (16..=IMAGE_SIDE).flat_map(|size| (0..4).map(move |at| (size, at))) {
-            let (grid, tile) = (Grid::new(size, true), TileId::new(column, 63 - column).unwrap());
-            let (pieces, side) = (grid.pieces(tile), grid.frame_side());
+            let grid = Grid::new(size, true);
+            let tile = TileId::new(column, 63 - column).unwrap();
+            let pieces = grid.pieces(tile);
+            let side = grid.frame_side();
             assert!(side <= MAX_FRAME && side.is_multiple_of(4));
             assert_eq!(pieces.iter().map(|p| p.size.element_product()).sum::<u32>(), size * size);
             for Piece { offset, size: part, inset, .. } in pieces {

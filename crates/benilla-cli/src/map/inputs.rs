@@ -13,14 +13,11 @@ use benilla::{
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{folder::Folder, stamp::Stamp};
-
-/// The first line of every list. JSON follows it.
-pub const HEADER: &[u8] = b"benilla inputs 1\n";
+use super::{folder::ExportFolder, owned::INPUTS_HEADER, stamp::Stamp};
 
 /// A [`Dependency`] as a list holds it.
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct StoredDependency {
     /// One character for each byte, since names are in any code page.
     name: String,
     #[serde(with = "StoredLookup")]
@@ -36,7 +33,7 @@ enum StoredLookup {
     Listing,
 }
 
-impl Entry {
+impl StoredDependency {
     fn new(dependency: &Dependency) -> Self {
         let name = dependency.name.bytes().iter().map(|&byte| char::from(byte)).collect();
         Self { name, lookup: dependency.lookup, digest: dependency.digest }
@@ -50,18 +47,22 @@ impl Entry {
 
 /// The bytes of the list of these dependencies.
 pub fn encode(dependencies: &Dependencies) -> Result<Vec<u8>> {
-    let entries: Vec<_> = dependencies.iter().map(Entry::new).collect();
-    let mut list = HEADER.to_vec();
+    let entries: Vec<_> = dependencies.iter().map(StoredDependency::new).collect();
+    let mut list = INPUTS_HEADER.to_vec();
     serde_json::to_writer(&mut list, &entries)?;
     Ok(list)
 }
 
 /// The stamps of the stored lists of `tiles`, for those in which every lookup still finds the same.
-pub fn current(folder: &Folder, files: &Files, tiles: Vec<TileId>) -> BTreeMap<TileId, Stamp> {
+pub fn current(
+    folder: &ExportFolder,
+    files: &Files,
+    tiles: Vec<TileId>,
+) -> BTreeMap<TileId, Stamp> {
     // Most files serve many tiles, and are read for the first of them only.
     let verdicts = Mutex::new(HashMap::new());
     let verdicts = || verdicts.lock().unwrap_or_else(PoisonError::into_inner);
-    let is_current = |entry: &Entry| {
+    let is_current = |entry: &StoredDependency| {
         let dependency = entry.dependency();
         if let Some(&verdict) = verdicts().get(&dependency) {
             return verdict;
@@ -72,7 +73,8 @@ pub fn current(folder: &Folder, files: &Files, tiles: Vec<TileId>) -> BTreeMap<T
     };
     let check = |tile| {
         let list = folder.read_inputs(tile)?;
-        let entries: Vec<Entry> = serde_json::from_slice(list.strip_prefix(HEADER)?).ok()?;
+        let entries: Vec<StoredDependency> =
+            serde_json::from_slice(list.strip_prefix(INPUTS_HEADER)?).ok()?;
         entries.iter().all(is_current).then(|| (tile, Stamp::of([&list])))
     };
     tiles.into_par_iter().filter_map(check).collect()

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use super::grid::{Area, Grid, MAX_ZOOM};
 
-/// Moves whenever a field goes, or changes its meaning.
+/// The version of `map.json`. It rises whenever a field goes, or changes its meaning.
 const VERSION: u64 = 1;
 /// A rerun knows its page by this text. An earlier text that is dropped makes such pages foreign.
 const PAGE: &str = include_str!("page.html");
@@ -28,7 +28,7 @@ pub struct Manifest {
     /// At `max_zoom`.
     yards_per_pixel: f64,
     /// The world position of the top left corner of column 0, row 0, at every zoom.
-    origin: Point,
+    origin: WorldPoint,
     /// The rectangle around the tiles, which a stitched image covers.
     area: Rectangle,
     /// The column and row of each tile.
@@ -50,7 +50,7 @@ struct Settings {
 }
 
 #[derive(Serialize)]
-struct Point {
+struct WorldPoint {
     x: f64,
     y: f64,
 }
@@ -62,8 +62,8 @@ struct Rectangle {
     /// In pixels, at `max_zoom`.
     width: u32,
     height: u32,
-    north_west: Point,
-    south_east: Point,
+    north_west: WorldPoint,
+    south_east: WorldPoint,
 }
 
 impl Manifest {
@@ -75,8 +75,9 @@ impl Manifest {
         view: &View,
         light_at: Option<Vec3>,
     ) -> Self {
-        let point = |pixel| Point { x: grid.world(pixel).x, y: grid.world(pixel).y };
-        let [start, size] = [area.start(), area.size()].map(|tiles| tiles * grid.tile_size);
+        let point = |pixel| WorldPoint { x: grid.world(pixel).x, y: grid.world(pixel).y };
+        let start = area.start() * grid.tile_size;
+        let size = area.size() * grid.tile_size;
         Self {
             version: VERSION,
             settings: Settings {

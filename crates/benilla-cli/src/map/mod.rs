@@ -1,6 +1,7 @@
 //! `benilla map`.
 
 mod draw;
+mod export;
 mod folder;
 mod grid;
 mod inputs;
@@ -8,7 +9,6 @@ mod manifest;
 mod mosaic;
 mod owned;
 mod pyramid;
-mod source;
 mod stamp;
 mod stitch;
 mod stream;
@@ -16,21 +16,22 @@ mod stream;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use benilla::{View, glam::Vec3, limits::IMAGE_SIDE, math::daylight::TimeOfDay};
-use folder::Folder;
+use benilla::{Backend, View, glam::Vec3, limits::IMAGE_SIDE, math::daylight::TimeOfDay};
+use export::Export;
+use folder::ExportFolder;
 use grid::Shard;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use owned::Owned;
-use source::Source;
+use owned::FileKind;
+use stamp::AdapterId;
 
 use crate::{
-    args::{Detail, Device, parse},
+    args::{DetailOptions, DeviceOptions, open_data, parse, require_map},
     console::{self, count},
-    maps, picture,
+    picture,
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct MapArgs {
     /// The game's folder, its Data folder, or a folder of loose files
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
@@ -60,76 +61,98 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    detail: Detail,
+    detail: DetailOptions,
     #[command(flatten)]
-    device: Device,
+    device: DeviceOptions,
 }
 
-impl Args {
+impl MapArgs {
     pub fn run(self) -> Result<()> {
         if picture::is_stdout(&self.output) {
             return Err(console::usage("an export is a folder, so it cannot go to stdout"));
         }
-        let (mut renderer, mut source) = self.device.open_during(|| self.open())?;
-        let folder = Folder::claim(&self.output, &source.manifest)?;
+        let (mut renderer, mut export) = self.device.open_during(|| self.open())?;
+        let folder = ExportFolder::claim(&self.output, &export.manifest)?;
         if self.stitch {
-            Owned::Picture.check(&folder.stitched())?;
+            FileKind::Picture.check(&folder.stitched())?;
         }
 
-        let mut tiles = self.shard.unwrap_or(Shard::WHOLE).share(&source.tiles);
+        // A plain run merges the tiles that shards have left, whichever adapters drew them.
+        let adapter = AdapterId::of(renderer.backend().adapter());
+        let mut shards = Vec::new();
+        match self.shard {
+            Some(shard) => folder.write_shard_note(shard, &adapter)?,
+            None => shards = folder.read_shard_notes(),
+        }
+
+        let mut tiles = self.shard.unwrap_or(Shard::WHOLE).share(&export.tiles);
         let share = tiles.len();
         if !self.force {
-            tiles = source.outdated(&folder, tiles);
+            tiles = export.outdated(&folder, tiles, &adapter, &shards);
         }
         let progress = progress_bar("tiles", tiles.len())?;
-        let drawn = draw::draw(&mut renderer, &mut source, &tiles, &folder, &progress)?;
-        progress
-            .suspend(|| console::tell_missing(&drawn.report.warnings, self.detail.list_missing));
-        drop((progress, renderer));
+        let drawn = draw::draw(&mut renderer, &mut export, &tiles, &folder, &progress)?;
+        progress.suspend(|| {
+            console::print_missing_files(&drawn.report.warnings, self.detail.list_missing)
+        });
+        drop(progress);
+        drop(renderer);
 
-        let (kept, failed) = (share - tiles.len(), tiles.len() - drawn.tiles);
+        let kept = share - tiles.len();
+        let failed = tiles.len() - drawn.tiles;
         let tally = format!("{} drawn, {kept} kept, {failed} failed", count(drawn.tiles, "tile"));
         if self.shard.is_some() {
             console::note(format!("{tally}; a run without --shard completes the export"));
         } else {
             let page = folder.page();
-            self.complete(&source, folder)?;
+            self.complete(&export, folder, &shards)?;
             console::note(format!("{tally}; open {}", page.display()));
         }
-        console::outcome(&drawn.report)
+        console::fail_on_errors(&drawn.report)
     }
 
-    fn open(&self) -> Result<Source> {
-        let files = crate::args::open_data(&self.data)?;
-        let map = maps::require(&files, self.map.as_deref())?;
-        let mut look = View { time: self.time, ..View::default() };
-        look.overrides.place = self.light_at;
-        self.detail.apply(&mut look);
-        let source = Source::open(&files, map, self.tile_size, look)?;
+    fn open(&self) -> Result<Export> {
+        let files = open_data(&self.data)?;
+        let map = require_map(&files, self.map.as_deref())?;
+        let mut options = View { time: self.time, ..View::default() };
+        options.overrides.place = self.light_at;
+        self.detail.apply(&mut options);
+        let export = Export::open(&files, map, self.tile_size, options)?;
         if self.stitch {
-            stitch::size(&source.area, self.tile_size)?;
+            stitch::size(&export.area, self.tile_size)?;
         }
-        Ok(source)
+        Ok(export)
     }
 
     /// Makes what is derived from the tiles. An earlier stitched image is kept up to date too.
-    fn complete(&self, source: &Source, folder: Folder) -> Result<()> {
-        let Source { tiles, area, manifest, .. } = source;
+    ///
+    /// Once that has worked the `shards` are merged, and their notes go.
+    fn complete(
+        &self,
+        export: &Export,
+        folder: ExportFolder,
+        shards: &[(Shard, AdapterId)],
+    ) -> Result<()> {
+        let Export { tiles, area, manifest, .. } = export;
         let side = self.tile_size;
         let progress = progress_bar("zooms", 0)?;
         folder.remove_vanished(tiles)?;
-        let stitches = self.stitch || Owned::Picture.is_at(&folder.stitched());
+        let stitches = self.stitch || FileKind::Picture.is_at(&folder.stitched());
         let (stitched, pyramid) = rayon::join(
             || if stitches { stitch::build(&folder, area, side, &progress) } else { Ok(()) },
             || pyramid::build(&folder, tiles, side, &progress),
         );
         drop(progress);
+        let mut outcome = pyramid.and(stitched);
+        if outcome.is_ok() {
+            outcome = shards.iter().try_for_each(|(shard, _)| folder.remove_shard_note(*shard));
+        }
         folder.sweep();
-        pyramid.and(stitched).and(folder.finish(manifest))
+        outcome.and(folder.finish(manifest))
     }
 }
 
-/// It shows only on a terminal, and goes when it is dropped.
+/// A progress bar, which shows only on a terminal, and is cleared when it is dropped.
 fn progress_bar(label: &'static str, length: usize) -> Result<ProgressBar> {
     let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len}, {eta} left")?;
     let bar = ProgressBar::new(length as u64).with_style(style).with_prefix(label);

@@ -5,13 +5,13 @@ use std::{fs::File, io::BufReader, path::Path};
 use anyhow::{Context, Result, ensure};
 use benilla::glam::uvec2;
 
-use super::{folder::Folder, grid::Area, stamp};
+use super::{folder::ExportFolder, grid::Area, stamp};
 
 type Reader = png::Reader<BufReader<File>>;
 
 /// Gives `take` each row of RGBA bytes, from the top. A missing picture is transparent.
 pub fn read_rows(
-    folder: &Folder,
+    folder: &ExportFolder,
     zoom: u32,
     area: Area,
     side: u32,

@@ -4,17 +4,23 @@ use std::{fs, io::ErrorKind, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{inputs, stamp};
+use super::stamp;
 use crate::atomic;
 
-/// A kind of file, which is known by its first bytes.
+/// The first line of every list of a tile's inputs. JSON follows it.
+pub const INPUTS_HEADER: &[u8] = b"benilla inputs 1\n";
+/// The first line of every shard's note. The name of its adapter follows it.
+pub const SHARD_HEADER: &[u8] = b"benilla shard 1\n";
+
+/// A kind of file that an export writes, which is recognised by its first bytes.
 #[derive(Clone, Copy, Debug)]
-pub enum Owned {
+pub enum FileKind {
     Picture,
     Inputs,
+    ShardNote,
 }
 
-impl Owned {
+impl FileKind {
     /// Whether `path` is such a file, whole or cut short. A link never is.
     pub fn is_at(self, path: &Path) -> bool {
         if !fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_file()) {
@@ -22,7 +28,8 @@ impl Owned {
         }
         atomic::read_start(path, stamp::HEAD_BYTES).is_ok_and(|head| match self {
             Self::Picture => stamp::is_stamped(&head),
-            Self::Inputs => stamp::starts_like(&head, inputs::HEADER),
+            Self::Inputs => stamp::starts_like(&head, INPUTS_HEADER),
+            Self::ShardNote => stamp::starts_like(&head, SHARD_HEADER),
         })
     }
 

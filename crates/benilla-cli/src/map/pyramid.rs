@@ -10,13 +10,18 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::{
-    folder::Folder,
+    folder::ExportFolder,
     grid::{self, Area, MAX_ZOOM},
     mosaic, stream,
 };
 
 /// Makes the pictures above `tiles` that are missing or out of date.
-pub fn build(folder: &Folder, tiles: &[TileId], side: u32, progress: &ProgressBar) -> Result<()> {
+pub fn build(
+    folder: &ExportFolder,
+    tiles: &[TileId],
+    side: u32,
+    progress: &ProgressBar,
+) -> Result<()> {
     let levels: Vec<_> =
         (0..MAX_ZOOM).rev().map(|zoom| (zoom, grid::pictures(tiles, zoom))).collect();
     progress.inc_length(levels.iter().map(|(_, pictures)| pictures.len() as u64).sum());
@@ -27,7 +32,7 @@ pub fn build(folder: &Folder, tiles: &[TileId], side: u32, progress: &ProgressBa
     Ok(())
 }
 
-fn update(folder: &Folder, zoom: u32, at: UVec2, side: u32) -> Result<()> {
+fn update(folder: &ExportFolder, zoom: u32, at: UVec2, side: u32) -> Result<()> {
     let first = at * 2;
     let quarters = [uvec2(0, 0), uvec2(1, 0), uvec2(0, 1), uvec2(1, 1)].map(|step| first + step);
     let stamp = folder.stamp_of(zoom + 1, quarters);

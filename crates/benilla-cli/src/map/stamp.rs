@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::Result;
-use benilla::Size;
+use benilla::{Adapter, Size};
 use twox_hash::XxHash3_64;
 
 use crate::picture::{self, SIGNATURE};
@@ -27,12 +27,24 @@ const END: &[u8] = b"\0\0\0\0IEND\xAE\x42\x60\x82";
 /// The two checksums that end the image data, and [`END`].
 const TAIL_BYTES: usize = 8 + END.len();
 
+/// Names a device and its driver, which decide the last bits of a tile's pixels.
+///
+/// The backend is no part of it, since both GPU backends draw the same bytes.
+#[derive(Clone, Debug)]
+pub struct AdapterId(pub Vec<u8>);
+
+impl AdapterId {
+    pub fn of(adapter: &Adapter) -> Self {
+        Self(format!("{}\n{}\n", adapter.name, adapter.driver).into_bytes())
+    }
+}
+
 /// A hash of what something was made from. A picture keeps its own in a text chunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp(u64);
 
 impl Stamp {
-    /// For a picture that every run is to draw again.
+    /// The stamp of a picture that every run is to draw again.
     pub const PROVISIONAL: Self = Self(0);
 
     pub fn of(sources: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
@@ -77,7 +89,8 @@ pub fn starts_like(bytes: &[u8], start: &[u8]) -> bool {
     bytes.starts_with(start) || start.starts_with(bytes)
 }
 
-/// The two ends of a stamped picture, which stand for its pixels. A missing or cut file has none.
+/// The first and last bytes of a stamped picture: its stamp and its checksums, which stand for its
+/// pixels. A missing or cut file has none.
 pub fn digest(path: &Path) -> Option<Vec<u8>> {
     // Opening a pipe would wait for a writer.
     if !path.is_file() {

@@ -5,7 +5,7 @@ use benilla::{Size, glam::uvec2};
 use indicatif::ProgressBar;
 
 use super::{
-    folder::Folder,
+    folder::ExportFolder,
     grid::{Area, MAX_ZOOM},
     mosaic, stream,
 };
@@ -22,7 +22,7 @@ pub fn size(area: &Area, side: u32) -> Result<Size> {
 }
 
 /// Writes the image, unless it is there and up to date.
-pub fn build(folder: &Folder, area: &Area, side: u32, progress: &ProgressBar) -> Result<()> {
+pub fn build(folder: &ExportFolder, area: &Area, side: u32, progress: &ProgressBar) -> Result<()> {
     let tiles = area.clone().tiles().map(|tile| uvec2(tile.column(), tile.row()));
     let size = size(area, side)?;
     let stamp = folder.stamp_of(MAX_ZOOM, tiles);

@@ -10,7 +10,7 @@ use std::{
 use anyhow::Result;
 use benilla::Size;
 
-use super::{owned::Owned, stamp::Stamp};
+use super::{owned::FileKind, stamp::Stamp};
 use crate::atomic;
 
 const CHUNK_BYTES: usize = 1 << 16;
@@ -22,10 +22,10 @@ pub fn write_rows(
     stamp: Stamp,
     fill: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()>,
 ) -> Result<()> {
-    Owned::Picture.prepare(path)?;
+    FileKind::Picture.prepare(path)?;
     atomic::write_with(path, |file| {
         let outcome = RefCell::new(Ok(()));
-        let mut png = stamp.writer(Sink { file, outcome: &outcome }, size)?;
+        let mut png = stamp.writer(DeferredErrors { file, outcome: &outcome }, size)?;
         let mut stream = png.stream_writer_with_size(CHUNK_BYTES)?;
         fill(&mut |row| {
             stream.write_all(row)?;
@@ -37,13 +37,14 @@ pub fn write_rows(
     })
 }
 
-/// Keeps a failure to write aside. The streaming encoder panics on some and overlooks others.
-struct Sink<'a> {
+/// A writer that stores its errors in `outcome` instead of returning them. The streaming encoder
+/// panics on some errors and overlooks others.
+struct DeferredErrors<'a> {
     file: &'a mut File,
     outcome: &'a RefCell<io::Result<()>>,
 }
 
-impl Write for Sink<'_> {
+impl Write for DeferredErrors<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if let Err(error) = self.file.write_all(bytes) {
             *self.outcome.borrow_mut() = Err(error);

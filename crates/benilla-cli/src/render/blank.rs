@@ -6,7 +6,7 @@ use benilla::{
     data::{Feature, Warning},
 };
 
-use crate::args::{Content, Moment, Stage};
+use crate::args::{Content, LoadedScene, Moment};
 
 /// The longer side of the small picture that is drawn to see whether anything shows.
 const PROBE_SIDE: u32 = 64;
@@ -19,10 +19,10 @@ const CHECK_THE_CAMERA: &str = "check --at, --look and --far-clip";
 /// The reason why the picture of `view` is blank, if it is.
 pub fn explain(
     renderer: &mut Renderer<impl Backend>,
-    stage: &Stage,
+    loaded: &LoadedScene,
     view: &View,
 ) -> Result<Option<String>> {
-    let scene = &stage.scene;
+    let scene = &loaded.scene;
     let eye = view.camera.eye.as_vec3();
     // In a cave there is a building's floor below the eye.
     if let Some(ground) = scene.ground_height(eye.truncate())
@@ -37,19 +37,19 @@ pub fn explain(
         return Ok(None);
     }
 
-    let subject = match &stage.content {
+    let subject = match &loaded.content {
         Content::File(file) if file.tile.is_none() => Some(file.bounds),
         Content::Map(world) => world.building(),
         Content::File(_) | Content::Demo { .. } => None,
     };
     let Some(bounds) = subject else {
         // Where tiles could not be loaded, their errors are the reason.
-        let is_whole = stage.report.errors.is_empty();
+        let is_whole = loaded.report.errors.is_empty();
         return Ok(is_whole.then(|| format!("no terrain is in view; {CHECK_THE_CAMERA}")));
     };
     if bounds.is_empty() {
         let emitters = [Feature::Particles, Feature::Ribbons].map(Warning::NotDrawn);
-        if emitters.iter().any(|it| stage.report.warnings.contains(it)) {
+        if emitters.iter().any(|it| loaded.report.warnings.contains(it)) {
             return Ok(Some("the file has no geometry, only emitters that are not drawn".into()));
         }
         return Ok(Some(NO_GEOMETRY.into()));
@@ -57,7 +57,7 @@ pub fn explain(
     if !view.show.models {
         return Ok(Some("--no-models leaves out the subject, so there is nothing to see".into()));
     }
-    let outline = match stage.lone_model() {
+    let outline = match loaded.lone_model() {
         Some(id) => {
             let instance = scene.instance(id)?;
             let sequence = instance.playback.sequence;

@@ -21,65 +21,67 @@ use winit::{
 };
 
 use super::{
-    keys::{Command, Held},
-    screen::Screen,
-    tour::Tour,
+    keys::{HeldKeys, KeyCommand},
+    renderer::WindowRenderer,
+    viewer::Viewer,
 };
-use crate::{args::Device, console, picture};
+use crate::{args::DeviceOptions, console, picture};
 
 /// A slower frame, or a pause, moves the world no further than this.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
 /// How often the title changes, and how often a window that takes no frames is tried.
-const TICK: Duration = Duration::from_millis(250);
+const TITLE_INTERVAL: Duration = Duration::from_millis(250);
 /// Radians that a drag over the window's height turns the camera.
-const DRAG: f32 = 2.5;
+const DRAG_RADIANS: f32 = 2.5;
 
 pub struct App {
-    device: Device,
-    tour: Tour,
+    device: DeviceOptions,
+    viewer: Viewer,
     window: Option<Arc<Window>>,
-    screen: Option<Screen>,
-    /// Whether the screen has shown a frame, so that opening it again is worth trying.
+    renderer: Option<WindowRenderer>,
+    /// Whether the renderer has shown a frame, so that opening it again is worth trying.
     has_worked: bool,
     hidden: bool,
-    held: Held,
+    held: HeldKeys,
     cursor: Option<Vec2>,
     dragging: Option<MouseButton>,
     last_frame: Instant,
-    /// When the title last changed, and the frames shown since.
-    titled: (Instant, u32),
-    /// What loading has said, and the user has been told.
-    told: Report,
+    /// When the title last changed.
+    title_time: Instant,
+    frames_since_title: u32,
+    /// The errors of loading that have been printed. They decide the exit code.
+    reported: Report,
     /// Whether every missing file is named, however many there are.
     list_missing: bool,
     failure: Option<anyhow::Error>,
 }
 
 impl App {
-    pub fn new(device: Device, tour: Tour, list_missing: bool) -> Self {
+    pub fn new(device: DeviceOptions, viewer: Viewer, list_missing: bool) -> Self {
         Self {
             device,
-            tour,
+            viewer,
             window: None,
-            screen: None,
+            renderer: None,
             has_worked: false,
             hidden: false,
-            held: Held::default(),
+            held: HeldKeys::default(),
             cursor: None,
             dragging: None,
             last_frame: Instant::now(),
-            titled: (Instant::now(), 0),
-            told: Report::default(),
+            title_time: Instant::now(),
+            frames_since_title: 0,
+            reported: Report::default(),
             list_missing,
             failure: None,
         }
     }
 
     pub fn outcome(self) -> Result<()> {
-        self.failure.map_or_else(|| console::outcome(&self.told), Err)
+        self.failure.map_or_else(|| console::fail_on_errors(&self.reported), Err)
     }
 
-    fn settle(&mut self, events: &ActiveEventLoop, result: Result<()>) {
+    fn exit_on_error(&mut self, events: &ActiveEventLoop, result: Result<()>) {
         if let Err(failure) = result {
             self.failure.get_or_insert(failure);
             events.exit();
@@ -87,12 +89,12 @@ impl App {
     }
 
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
-        let Size { width, height } = self.tour.view.size;
+        let Size { width, height } = self.viewer.view.size;
         let wanted = Window::default_attributes().with_title("benilla");
         let window = events.create_window(wanted.with_inner_size(PhysicalSize::new(width, height)));
         let window = self.window.insert(Arc::new(window.context("cannot open a window")?));
-        let screen = self.screen.insert(Screen::open(window, &self.device)?);
-        let Adapter { backend, name, .. } = screen.adapter();
+        let renderer = self.renderer.insert(WindowRenderer::open(window, &self.device)?);
+        let Adapter { backend, name, .. } = renderer.adapter();
         console::note(format_args!("{backend} on {name}; H lists the keys"));
         window.request_redraw();
         Ok(())
@@ -103,14 +105,15 @@ impl App {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested if !events.exiting() => self.frame(events)?,
             WindowEvent::Occluded(hidden) => self.hidden = hidden,
-            WindowEvent::Focused(false) => (self.held, self.dragging) = Default::default(),
+            WindowEvent::Focused(false) => {
+                self.held = HeldKeys::default();
+                self.dragging = None;
+            }
             WindowEvent::KeyboardInput { event, is_synthetic, .. } if !event.repeat => {
-                let (PhysicalKey::Code(key), down) = (event.physical_key, event.state.is_pressed())
-                else {
-                    return Ok(());
-                };
+                let PhysicalKey::Code(key) = event.physical_key else { return Ok(()) };
+                let down = event.state.is_pressed();
                 self.held.set(key, down);
-                if let Some(command) = Command::of(key).filter(|_| down && !is_synthetic) {
+                if let Some(command) = KeyCommand::of(key).filter(|_| down && !is_synthetic) {
                     self.command(events, command)?;
                 }
             }
@@ -120,11 +123,11 @@ impl App {
             WindowEvent::CursorMoved { position, .. } => {
                 let now = vec2(position.x as f32, position.y as f32);
                 if let Some((before, button)) = self.cursor.replace(now).zip(self.dragging) {
-                    let by = (now - before) * DRAG / self.tour.view.size.height as f32;
-                    self.tour.drag(by, button == MouseButton::Right);
+                    let by = (now - before) * DRAG_RADIANS / self.viewer.view.size.height as f32;
+                    self.viewer.drag(by, button == MouseButton::Right);
                 }
             }
-            WindowEvent::MouseWheel { delta, .. } => self.tour.scroll(match delta {
+            WindowEvent::MouseWheel { delta, .. } => self.viewer.scroll(match delta {
                 MouseScrollDelta::LineDelta(_, lines) => lines,
                 MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / 40.0,
             }),
@@ -133,15 +136,15 @@ impl App {
         Ok(())
     }
 
-    fn command(&mut self, events: &ActiveEventLoop, command: Command) -> Result<()> {
+    fn command(&mut self, events: &ActiveEventLoop, command: KeyCommand) -> Result<()> {
         match command {
-            Command::FlyOrWalk => self.tour.fly_or_walk()?,
-            Command::NextLife => self.tour.next_life()?,
-            Command::NextWeather => self.tour.next_weather(),
-            Command::Help => self.tour.toggle_help()?,
-            Command::Quit => events.exit(),
+            KeyCommand::FlyOrWalk => self.viewer.fly_or_walk()?,
+            KeyCommand::NextLife => self.viewer.next_life()?,
+            KeyCommand::NextWeather => self.viewer.next_weather(),
+            KeyCommand::Help => self.viewer.toggle_help()?,
+            KeyCommand::Quit => events.exit(),
             // A full disk is no reason to close the window.
-            Command::Screenshot => self.screenshot().unwrap_or_else(|failure| {
+            KeyCommand::Screenshot => self.screenshot().unwrap_or_else(|failure| {
                 console::warn(format_args!("no screenshot: {failure:#}"));
             }),
         }
@@ -149,8 +152,8 @@ impl App {
     }
 
     fn screenshot(&mut self) -> Result<()> {
-        let screen = self.screen.as_mut().context("there is no window")?;
-        let picture = screen.photograph(&self.tour.stage.scene, &self.tour.view)?;
+        let renderer = self.renderer.as_mut().context("there is no window")?;
+        let picture = renderer.screenshot(&self.viewer.loaded.scene, &self.viewer.view)?;
         let path = picture::save(None, &picture)?;
         console::note(format_args!("wrote {}: {}", path.display(), picture.size()));
         Ok(())
@@ -159,52 +162,60 @@ impl App {
     fn frame(&mut self, events: &ActiveEventLoop) -> Result<()> {
         let Some(window) = self.window.clone() else { return Ok(()) };
         let PhysicalSize { width, height } = window.inner_size();
-        let (now, size) = (Instant::now(), Size::new(width, height));
+        let now = Instant::now();
+        let size = Size::new(width, height);
         let elapsed = now - std::mem::replace(&mut self.last_frame, now);
         let visible = !self.hidden && size.area() > 0 && window.is_minimized() != Some(true);
         if visible {
-            self.tour.view.size = size;
-            self.tour.advance(&self.held, elapsed.min(LONGEST_STEP))?;
+            self.viewer.view.size = size;
+            self.viewer.advance(&self.held, elapsed.min(LONGEST_STEP))?;
             self.held.end_frame();
-            let report = std::mem::take(&mut self.tour.stage.report);
-            console::tell_missing(&report.warnings, self.list_missing);
-            console::tell_all_but_missing(&report);
-            self.told.errors.extend(report.errors);
+            let report = std::mem::take(&mut self.viewer.loaded.report);
+            console::print_missing_files(&report.warnings, self.list_missing);
+            console::print_other_problems(&report);
+            self.reported.errors.extend(report.errors);
         }
         if !(visible && self.draw(&window)?) {
-            self.titled = (now, 0);
+            self.title_time = now;
+            self.frames_since_title = 0;
             events.set_control_flow(ControlFlow::WaitUntil(
-                now + if visible { TICK / 25 } else { TICK },
+                now + if visible { TITLE_INTERVAL / 25 } else { TITLE_INTERVAL },
             ));
             return Ok(());
         }
 
-        self.titled.1 += 1;
-        let (since, frames) = self.titled;
-        if since.elapsed() >= TICK {
-            let milliseconds = (since.elapsed() / frames).as_secs_f64() * 1e3;
-            let status = self.tour.status();
+        self.frames_since_title += 1;
+        if self.title_time.elapsed() >= TITLE_INTERVAL {
+            let milliseconds =
+                (self.title_time.elapsed() / self.frames_since_title).as_secs_f64() * 1e3;
+            let status = self.viewer.status();
             window.set_title(&format!(
                 "benilla | {milliseconds:.1} ms | {size} | {status} | H: help"
             ));
-            self.titled = (Instant::now(), 0);
+            self.title_time = Instant::now();
+            self.frames_since_title = 0;
         }
         window.request_redraw();
         Ok(())
     }
 
     fn draw(&mut self, window: &Arc<Window>) -> Result<bool> {
-        let screen = match &mut self.screen {
-            Some(screen) => screen,
-            none => none.insert(Screen::open(window, &self.device)?),
+        let renderer = match &mut self.renderer {
+            Some(renderer) => renderer,
+            none => none.insert(WindowRenderer::open(window, &self.device)?),
         };
-        match screen.draw(&self.tour.stage.scene, &self.tour.view) {
+        match renderer.draw(&self.viewer.loaded.scene, &self.viewer.view) {
             Err(lost @ Error::Backend(BackendError::DeviceLost(_))) if self.has_worked => {
                 console::warn(format_args!("{lost}; opening it again"));
-                (self.screen, self.has_worked) = (None, false);
+                self.renderer = None;
+                self.has_worked = false;
                 Ok(false)
             }
-            drawn => Ok(drawn.inspect(|shown| self.has_worked |= shown)?),
+            drawn => {
+                let shown = drawn?;
+                self.has_worked |= shown;
+                Ok(shown)
+            }
         }
     }
 }
@@ -213,7 +224,7 @@ impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.window.is_none() {
             let opened = self.open(events);
-            self.settle(events, opened);
+            self.exit_on_error(events, opened);
         }
     }
 
@@ -226,11 +237,12 @@ impl ApplicationHandler for App {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let handled = self.handle(events, event);
-        self.settle(events, handled);
+        self.exit_on_error(events, handled);
     }
 
     /// The surface must go while the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        (self.screen, self.window) = (None, None);
+        self.renderer = None;
+        self.window = None;
     }
 }

@@ -28,24 +28,26 @@ pub fn text() -> String {
     lines().fold("Keys:".into(), |text, line| text + "\n  " + &line)
 }
 
-/// The list, as names that float in front of the camera.
+/// The list of keys, as names that float in front of the camera.
 pub struct Overlay(Vec<(MarkId, Name)>);
 
 impl Overlay {
     pub fn show(scene: &mut Scene) -> Result<Self, Error> {
-        let add = |line| {
-            let name = Name::at(Vec3::ZERO, &format!("{line:COLUMNS$}"), Rgb8::new(255, 255, 255));
-            let name = Name { floating: true, ..name };
-            Ok((scene.add_mark(name.clone())?, name))
-        };
-        lines().map(add).collect::<Result<_, _>>().map(Self)
+        let mut names = Vec::new();
+        for line in lines() {
+            let mut name =
+                Name::at(Vec3::ZERO, &format!("{line:COLUMNS$}"), Rgb8::new(255, 255, 255));
+            name.floating = true;
+            names.push((scene.add_mark(name.clone())?, name));
+        }
+        Ok(Self(names))
     }
 
     pub fn hide(self, scene: &mut Scene) -> Result<(), Error> {
         self.0.into_iter().try_for_each(|(id, _)| scene.remove_mark(id).map(drop))
     }
 
-    /// Keeps it in the middle of the picture, as large as fits.
+    /// Keeps the list in the middle of the picture, as large as fits.
     pub fn follow(&self, scene: &mut Scene, view: &View) -> Result<(), Error> {
         let Lens::Perspective { fov, near } = view.camera.lens else { return Ok(()) };
         // Far enough that rounding at the map's edge does not shake it.

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use benilla::math::movement::MoveFlags;
 use winit::keyboard::KeyCode::{self, *};
 
-/// What a press does once.
+/// What a key does once, when it is pressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
+pub enum KeyCommand {
     FlyOrWalk,
     NextLife,
     NextWeather,
@@ -16,7 +16,7 @@ pub enum Command {
     Quit,
 }
 
-impl Command {
+impl KeyCommand {
     pub fn of(key: KeyCode) -> Option<Self> {
         Some(match key {
             KeyF => Self::FlyOrWalk,
@@ -30,15 +30,15 @@ impl Command {
     }
 }
 
-/// The keys that count in the coming frame.
+/// The keys that are down, or were pressed since the last frame.
 #[derive(Default)]
-pub struct Held {
+pub struct HeldKeys {
     down: HashSet<KeyCode>,
-    /// A tap between two frames counts for one.
+    /// A key that is pressed and released between two frames counts as held for one.
     tapped: HashSet<KeyCode>,
 }
 
-impl Held {
+impl HeldKeys {
     pub fn set(&mut self, key: KeyCode, down: bool) {
         if down {
             self.down.insert(key);
@@ -60,16 +60,20 @@ impl Held {
         f32::from(i8::from(self.has(more)) - i8::from(self.has(less)))
     }
 
-    /// Opposite keys cancel.
+    /// The movement that the keys ask for. Opposite keys cancel.
     pub fn movement(&self) -> MoveFlags {
-        let pair = |(key, flag), (opposite, other)| match (self.has(key), self.has(opposite)) {
-            (true, false) => flag,
-            (false, true) => other,
-            _ => MoveFlags::NONE,
-        };
-        pair((KeyW, MoveFlags::FORWARD), (KeyS, MoveFlags::BACK))
-            | pair((KeyA, MoveFlags::STRAFE_LEFT), (KeyD, MoveFlags::STRAFE_RIGHT))
-            | pair((ArrowLeft, MoveFlags::TURN_LEFT), (ArrowRight, MoveFlags::TURN_RIGHT))
+        let pairs = [
+            (KeyW, MoveFlags::FORWARD, KeyS, MoveFlags::BACK),
+            (KeyA, MoveFlags::STRAFE_LEFT, KeyD, MoveFlags::STRAFE_RIGHT),
+            (ArrowLeft, MoveFlags::TURN_LEFT, ArrowRight, MoveFlags::TURN_RIGHT),
+        ];
+        let mut flags = MoveFlags::NONE;
+        for (key, flag, opposite_key, opposite_flag) in pairs {
+            if self.has(key) != self.has(opposite_key) {
+                flags = flags | if self.has(key) { flag } else { opposite_flag };
+            }
+        }
+        flags
     }
 
     pub fn rise(&self) -> f32 {
@@ -80,7 +84,7 @@ impl Held {
         self.axis(ArrowUp, ArrowDown)
     }
 
-    pub fn later(&self) -> f32 {
+    pub fn time_direction(&self) -> f32 {
         self.axis(BracketRight, BracketLeft)
     }
 

@@ -3,8 +3,8 @@
 mod app;
 mod help;
 mod keys;
-mod screen;
-mod tour;
+mod renderer;
+mod viewer;
 mod walker;
 
 use anyhow::{Result, anyhow};
@@ -12,37 +12,37 @@ use benilla::Size;
 use winit::event_loop::EventLoop;
 
 use crate::{
-    args::{BackendName, Device, Eye, Input, Look, parse},
+    args::{BackendName, CameraOptions, DeviceOptions, InputOptions, ViewOptions, parse},
     console,
 };
 
 #[derive(clap::Args)]
 #[command(after_help = help::text())]
-pub struct Args {
+pub struct ViewArgs {
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
     /// The window's size in pixels, at first
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse::size)]
     size: Size,
     #[command(flatten)]
-    eye: Eye,
+    camera: CameraOptions,
     #[command(flatten)]
-    look: Look,
+    view: ViewOptions,
     #[command(flatten)]
-    device: Device,
+    device: DeviceOptions,
 }
 
-impl Args {
+impl ViewArgs {
     pub fn run(self) -> Result<()> {
         if self.device.backend == BackendName::Cpu {
             return Err(console::usage("a window needs a GPU backend: wgpu or vulkan"));
         }
-        let mut stage = self.input.open()?;
-        if self.eye.is_automatic() {
-            stage.play_visible_sequence()?;
+        let mut loaded = self.input.open()?;
+        if self.camera.is_automatic() {
+            loaded.play_visible_sequence()?;
         }
-        let mut view = self.eye.view(&mut stage, self.size)?;
-        self.look.apply(&mut view);
+        let mut view = self.camera.view(&mut loaded, self.size)?;
+        self.view.apply(&mut view);
         let events = EventLoop::new().map_err(|error| {
             // winit starts with the place in its own source.
             let error = error.to_string();
@@ -51,8 +51,8 @@ impl Args {
         })?;
         let mut app = app::App::new(
             self.device,
-            tour::Tour::new(stage, view)?,
-            self.look.detail.list_missing,
+            viewer::Viewer::new(loaded, view)?,
+            self.view.detail.list_missing,
         );
         events.run_app(&mut app)?;
         app.outcome()

@@ -7,12 +7,12 @@ use benilla::{
     math::movement::{MoveFlags, Mover},
 };
 
-/// In yards a second, squared.
+/// The acceleration of a fall, in yards a second squared.
 const GRAVITY: f32 = 19.3;
-/// In yards a second.
+/// The upward speed at the start of a jump, in yards a second.
 const JUMP_SPEED: f32 = 8.0;
 /// The greatest rise or drop, in yards, that a stride takes without a jump or a fall.
-const STEP: f32 = 1.0;
+const STEP_HEIGHT: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Life {
@@ -25,9 +25,9 @@ pub struct Walker {
     figure: Figure,
     pub mover: Mover,
     pub feet: Vec3,
-    /// In radians, from north towards west.
+    /// The figure's heading in radians, from north towards west.
     pub facing: f32,
-    climb: f32,
+    vertical_speed: f32,
 }
 
 /// Where `flags` lead, as a unit vector or zero: x ahead and y to the left.
@@ -42,10 +42,10 @@ impl Walker {
         let transform = scene.instance(figure.instance)?.transform;
         let facing = transform.x_axis.truncate().to_angle();
         let feet = transform.translation.into();
-        Ok(Self { figure, mover: Mover::default(), feet, facing, climb: 0.0 })
+        Ok(Self { figure, mover: Mover::default(), feet, facing, vertical_speed: 0.0 })
     }
 
-    /// A ghost passes every gate because its health is 1.
+    /// Sets the figure's health and look. A ghost has a health of 1, so the movement rules let it move.
     pub fn set_life(&mut self, scene: &mut Scene, life: Life) -> Result<(), Error> {
         self.mover.health = match life {
             Life::Alive => 100,
@@ -73,7 +73,7 @@ impl Walker {
         let ahead = self.feet + (direction * self.mover.speed() * seconds).extend(0.0);
 
         // With no floor within a step there is a cliff, the map's edge or a tile still to come.
-        let floor = |feet: Vec3| Some((feet, scene.floor_height(feet + Vec3::Z * STEP)?));
+        let floor = |feet: Vec3| Some((feet, scene.floor_height(feet + Vec3::Z * STEP_HEIGHT)?));
         if let Some((feet, floor)) = floor(ahead).or_else(|| floor(self.feet)) {
             self.feet = feet;
             self.fall(floor, jump, seconds);
@@ -88,18 +88,20 @@ impl Walker {
     fn fall(&mut self, floor: f32, jump: bool, seconds: f32) {
         let mut airborne = self.mover.flags.any(MoveFlags::FALLING);
         if !airborne && jump && self.mover.can_jump() {
-            (airborne, self.climb) = (true, JUMP_SPEED);
+            airborne = true;
+            self.vertical_speed = JUMP_SPEED;
         }
-        if airborne || self.feet.z > floor + STEP {
-            self.feet.z += (self.climb - GRAVITY * seconds / 2.0) * seconds;
-            self.climb -= GRAVITY * seconds;
+        if airborne || self.feet.z > floor + STEP_HEIGHT {
+            self.feet.z += (self.vertical_speed - GRAVITY * seconds / 2.0) * seconds;
+            self.vertical_speed -= GRAVITY * seconds;
             airborne = self.feet.z > floor;
         }
         self.mover.flags = self.mover.flags & !MoveFlags::FALLING;
         if airborne {
             self.mover.flags = self.mover.flags | MoveFlags::FALLING;
         } else {
-            (self.feet.z, self.climb) = (floor, 0.0);
+            self.feet.z = floor;
+            self.vertical_speed = 0.0;
         }
     }
 }

@@ -41,6 +41,50 @@ fn shards_side_by_side_and_a_plain_run_equal_a_single_run() {
     }
 }
 
+/// Like [`export`], but on the Vulkan adapter.
+#[track_caller]
+fn export_on_gpu(folder: &Folder, options: &str) -> Said {
+    run(folder, 0, &format!("{} {options}", EXPORT.replace("cpu", "vulkan")))
+}
+
+#[test]
+fn a_rerun_on_another_adapter_draws_every_tile_again() {
+    let folder = exported(&SQUARE);
+    export_on_gpu(&folder, "-o out --stitch");
+    export_on_gpu(&folder, "-o out").mentions(&["0 tiles drawn, 4 kept"]);
+    export(&folder, 0, "-o out --shard 1/4").mentions(&["1 tile drawn"]);
+    export(&folder, 0, "-o out").mentions(&["3 tiles drawn, 1 kept"]);
+    assert_same_files(&folder, "whole", "out");
+}
+
+#[test]
+fn shards_of_mixed_adapters_are_merged_without_drawing() {
+    let folder = exported(&SQUARE);
+    export_on_gpu(&folder, "-o out --shard 1/2");
+    export(&folder, 0, "-o out --shard 2/2");
+    let tiles = contents(&folder.path("out/6"));
+    // A merge that fails can be tried again.
+    folder.write("out/0/0/0.png", "mine");
+    export(&folder, 1, "-o out");
+    fs::remove_file(folder.path("out/0/0/0.png")).unwrap();
+    export(&folder, 0, "-o out --stitch").mentions(&["0 tiles drawn, 4 kept"]);
+    assert!(contents(&folder.path("out/6")) == tiles);
+    // Any later run is a rerun.
+    export(&folder, 0, "-o out").mentions(&["2 tiles drawn, 2 kept"]);
+    assert_same_files(&folder, "whole", "out");
+}
+
+#[test]
+fn a_merge_keeps_only_the_up_to_date_tiles_of_a_shards_own_share() {
+    let folder = exported(&SQUARE);
+    export_on_gpu(&folder, "-o out");
+    export_on_gpu(&folder, "-o out --shard 1/4").mentions(&["0 tiles drawn, 1 kept"]);
+    export(&folder, 0, "-o out").mentions(&["3 tiles drawn, 1 kept"]);
+    export_on_gpu(&folder, "-o whole --shard 1/2");
+    folder.write("moss.blp", plain_blp([250, 0, 0, 255]));
+    assert_rerun_is_fresh(&folder);
+}
+
 #[test]
 fn a_rerun_draws_only_what_is_missing_or_cut_and_clears_up() {
     let folder = exported(&SQUARE);
@@ -288,9 +332,9 @@ fn a_write_that_fails_or_is_killed_leaves_no_part_of_a_picture() {
     for (blocks, file) in [(2, "out/6/"), (12, "stitched.png")] {
         super::finish(&mut limited("trap '' XFSZ;", blocks, "-o out --stitch"), 1)
             .mentions(&["cannot write", file]);
-        assert!(
-            contents(&folder.path("out")).iter().all(|(name, file)| whole.get(name) == Some(file))
-        );
+        let mut written = contents(&folder.path("out"));
+        written.retain(|name, _| !name.starts_with(".shards"));
+        assert!(written.iter().all(|(name, file)| whole.get(name) == Some(file)));
     }
     assert_eq!(limited("", 12, "-o out --stitch").output().unwrap().status.code(), None);
     assert!(!folder.path("out/stitched.png").exists());

@@ -8,22 +8,22 @@ use benilla::{
 };
 
 use super::{
-    Content, Stage,
+    Content, LoadedScene,
     framing::{self, Framing},
     parse,
 };
 use crate::console;
 
-/// North, and 11° down.
-const OVER_THE_LAND: Vec3 = vec3(1.0, 0.0, -0.2);
-/// Yards above the ground, which clears most trees.
+/// The default direction on a map: north, and 11° down.
+const MAP_DIRECTION: Vec3 = vec3(1.0, 0.0, -0.2);
+/// The default height above the ground in yards, which clears most trees.
 const ALTITUDE: f32 = 50.0;
 /// How far south of a point the eye is, when only the point is given.
-const STAND_OFF: f32 = 100.0;
+const EYE_DISTANCE: f32 = 100.0;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Camera")]
-pub struct Eye {
+pub struct CameraOptions {
     /// Where the eye is: x north, y west, z up, in yards [default: a place with a good view]
     #[arg(long, value_name = "X,Y,Z", value_parser = parse::point, allow_hyphen_values = true)]
     at: Option<Vec3>,
@@ -40,31 +40,31 @@ pub struct Eye {
     far_clip: Option<f32>,
 }
 
-impl Eye {
+impl CameraOptions {
     /// Whether the options leave it to the command to place the eye.
     pub fn is_automatic(&self) -> bool {
         self.at.is_none()
     }
 
-    /// A view of `stage`. To stand above a map's ground it loads a tile.
-    pub fn view(&self, stage: &mut Stage, size: Size) -> Result<View> {
+    /// A view of `loaded`. To stand above a map's ground it loads a tile.
+    pub fn view(&self, loaded: &mut LoadedScene, size: Size) -> Result<View> {
         if self.at.is_some() && self.at == self.look {
             return Err(console::usage("--at and --look are the same point"));
         }
-        let framed = match &stage.content {
+        let framed = match &loaded.content {
             Content::Demo { .. } => None,
             Content::File(file) => Some(file.bounds),
             Content::Map(world) => world.building(),
         };
-        let camera = match (framed, &stage.content) {
+        let camera = match (framed, &loaded.content) {
             (Some(bounds), _) => match self.at {
                 Some(at) => facing(at, bounds),
-                None => self.framing(stage, bounds, size)?,
+                None => self.framing(loaded, bounds, size)?,
             },
             (None, Content::Demo { camera, .. }) => {
                 Camera { eye: self.at.map_or(camera.eye, Vec3::as_dvec3), ..*camera }
             }
-            (None, _) => self.on_map(stage)?,
+            (None, _) => self.on_map(loaded)?,
         };
         let mut view = View::new(self.fov.map_or(camera, |fov| camera.with_fov(fov)), size);
         if let Some(point) = self.look {
@@ -76,29 +76,29 @@ impl Eye {
     }
 
     /// A camera whose picture the subject fills. `bounds` is the box around the subject.
-    fn framing(&self, stage: &Stage, bounds: Bounds, size: Size) -> Result<Camera> {
-        let scene = &stage.scene;
-        let Framing { points, forward } = match stage.lone_model() {
-            Some(id) => Framing::of_model(scene, id, stage.hold)?,
+    fn framing(&self, loaded: &LoadedScene, bounds: Bounds, size: Size) -> Result<Camera> {
+        let scene = &loaded.scene;
+        let Framing { points, forward } = match loaded.lone_model() {
+            Some(id) => Framing::of_model(scene, id, loaded.fit)?,
             None if scene.tiles().next().is_some() => Framing::of_tile(scene, bounds),
             None => Framing::of_building(scene),
         };
         Ok(Camera::framing_points(&points, forward, self.fov.unwrap_or(framing::FOV), size))
     }
 
-    fn on_map(&self, stage: &mut Stage) -> Result<Camera> {
-        let eye = match (self.at, self.look, &stage.content) {
+    fn on_map(&self, loaded: &mut LoadedScene) -> Result<Camera> {
+        let eye = match (self.at, self.look, &loaded.content) {
             (None, None, Content::Map(world)) => {
                 let name = &world.map().name;
                 let tile = world.central_tile().with_context(|| format!("map {name} is empty"))?;
-                above(stage, tile.center().as_vec2(), None)
+                eye_above(loaded, tile.center().as_vec2(), None)
             }
             (None, Some(point), _) => {
-                above(stage, point.truncate() - Vec2::X * STAND_OFF, Some(point.z))
+                eye_above(loaded, point.truncate() - Vec2::X * EYE_DISTANCE, Some(point.z))
             }
             (at, ..) => at.unwrap_or_default(),
         };
-        Ok(Camera { forward: OVER_THE_LAND, ..Camera::look_at(eye, eye) })
+        Ok(Camera { forward: MAP_DIRECTION, ..Camera::look_at(eye, eye) })
     }
 }
 
@@ -115,14 +115,15 @@ fn facing(eye: Vec3, bounds: Bounds) -> Camera {
 }
 
 /// A place over `point` that is clear of the land and water just north of it, and of `floor`.
-fn above(stage: &mut Stage, point: Vec2, floor: Option<f32>) -> Vec3 {
-    stage.load(|world, scene| world.load(scene, TileId::containing(point.as_dvec2())));
-    let ahead = (0..=10).map(|step| point + vec2(STAND_OFF * step as f32 / 10.0, 0.0));
-    let heights = ahead.filter_map(|point| surface(&stage.scene, point)).chain(floor);
+fn eye_above(loaded: &mut LoadedScene, point: Vec2, floor: Option<f32>) -> Vec3 {
+    loaded.load_tiles(|world, scene| world.load(scene, TileId::containing(point.as_dvec2())));
+    let ahead = (0..=10).map(|step| point + vec2(EYE_DISTANCE * step as f32 / 10.0, 0.0));
+    let heights = ahead.filter_map(|point| surface_height(&loaded.scene, point)).chain(floor);
     point.extend(heights.reduce(f32::max).unwrap_or_default() + ALTITUDE)
 }
 
-fn surface(scene: &Scene, point: Vec2) -> Option<f32> {
+/// The height of the ground at `point`, or of the liquid over it.
+fn surface_height(scene: &Scene, point: Vec2) -> Option<f32> {
     let ground = scene.ground_height(point)?;
     Some(scene.liquid_at(point.extend(ground)).map_or(ground, |liquid| liquid.surface))
 }

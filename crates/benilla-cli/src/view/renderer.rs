@@ -6,24 +6,24 @@ use anyhow::{Result, anyhow};
 use benilla::{Adapter, Backend, BackendError, Error, Picture, Scene, View, vulkan, wgpu};
 use winit::window::Window;
 
-use crate::args::{BackendName, Device};
+use crate::args::{BackendName, DeviceOptions};
 
-pub enum Screen {
+pub enum WindowRenderer {
     Vulkan(Box<vulkan::Window>),
     Wgpu(Box<wgpu::Window>),
 }
 
 macro_rules! on_either {
-    ($screen:expr, $window:ident => $then:expr) => {
-        match $screen {
-            Screen::Vulkan($window) => $then,
-            Screen::Wgpu($window) => $then,
+    ($renderer:expr, $window:ident => $then:expr) => {
+        match $renderer {
+            WindowRenderer::Vulkan($window) => $then,
+            WindowRenderer::Wgpu($window) => $then,
         }
     };
 }
 
-impl Screen {
-    pub fn open(window: &Arc<Window>, device: &Device) -> Result<Self> {
+impl WindowRenderer {
+    pub fn open(window: &Arc<Window>, device: &DeviceOptions) -> Result<Self> {
         let options = device.options();
         let open_vulkan = || {
             let opened = vulkan::Window::open(window.clone(), &options)?;
@@ -39,12 +39,12 @@ impl Screen {
             BackendName::Vulkan => open_vulkan().map_err(refused),
             BackendName::Wgpu => open_wgpu().map_err(refused),
             _ => match open_vulkan() {
-                Ok(mut screen) => {
-                    if !device.prefers_wgpu(screen.adapter().kind, wgpu::WgpuBackend::adapters) {
-                        return Ok(screen);
+                Ok(mut renderer) => {
+                    if !device.prefers_wgpu(renderer.adapter().kind, wgpu::WgpuBackend::adapters) {
+                        return Ok(renderer);
                     }
                     // Some window systems allow a window only one surface at a time.
-                    drop(screen);
+                    drop(renderer);
                     open_wgpu().or_else(|_| open_vulkan()).map_err(refused)
                 }
                 Err(first) => open_wgpu().map_err(|second| {
@@ -63,7 +63,7 @@ impl Screen {
         on_either!(self, window => window.draw(scene, view))
     }
 
-    pub fn photograph(&mut self, scene: &Scene, view: &View) -> Result<Picture, Error> {
+    pub fn screenshot(&mut self, scene: &Scene, view: &View) -> Result<Picture, Error> {
         on_either!(self, window => window.renderer().render(scene, view))
     }
 }

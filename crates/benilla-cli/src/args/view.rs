@@ -10,7 +10,7 @@ use super::parse;
 /// What the light depends on, besides the place.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Light")]
-pub struct Hour {
+pub struct LightOptions {
     /// The time of day
     #[arg(long, value_name = "HH:MM", default_value_t)]
     pub time: TimeOfDay,
@@ -22,10 +22,10 @@ pub struct Hour {
     pub ghost: bool,
 }
 
-/// What applies to a map as it does to a perspective view.
+/// The options that apply both to a map export and to a perspective view.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Detail")]
-pub struct Detail {
+pub struct DetailOptions {
     /// Anisotropic filtering, from 1, which is off, to 16
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=16))]
@@ -47,7 +47,7 @@ pub struct Detail {
     pub list_missing: bool,
 }
 
-impl Detail {
+impl DetailOptions {
     pub fn apply(&self, view: &mut View) {
         view.anisotropy = self.anisotropy;
         view.show.shadow &= !self.no_shadow;
@@ -59,14 +59,14 @@ impl Detail {
 
 /// Everything about a perspective view but its camera and size.
 #[derive(clap::Args)]
-pub struct Look {
+pub struct ViewOptions {
     #[command(flatten)]
-    hour: Hour,
+    light: LightOptions,
     /// Picks the clouds and the raindrops
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    pub detail: Detail,
+    pub detail: DetailOptions,
     /// Leave out the fog
     #[arg(long)]
     no_fog: bool,
@@ -78,9 +78,11 @@ pub struct Look {
     no_horizon: bool,
 }
 
-impl Look {
+impl ViewOptions {
     pub fn apply(&self, view: &mut View) {
-        Hour { time: view.time, weather: view.weather, ghost: view.ghost } = self.hour;
+        view.time = self.light.time;
+        view.weather = self.light.weather;
+        view.ghost = self.light.ghost;
         view.seed = self.seed;
         self.detail.apply(view);
         view.show.fog &= !self.no_fog;
