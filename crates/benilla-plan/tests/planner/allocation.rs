@@ -11,8 +11,8 @@ use benilla_math::grid::TileId;
 use benilla_math::light::PointLight;
 use benilla_math::model::BlendMode;
 use benilla_scene::{
-    Bone, Camera, Effect, HorizonTile, Instance, Liquid, LiquidKind, Mark, Model, Name, Quad,
-    Track, View,
+    Appearance, AttachmentId, AttachmentPoint, Bone, Camera, Effect, HorizonTile, Instance, Liquid,
+    LiquidKind, Mark, Model, Name, PartId, Quad, Track, View,
 };
 use glam::{Affine3A, Vec3, vec3};
 
@@ -50,6 +50,7 @@ fn a_steady_frame_allocates_nothing() {
     desc.bones.push(Bone::default());
     desc.bones[0].motion.scale =
         Track { global_length: Some(900), ..Track::linear([(0, Vec3::ONE), (900, Vec3::ZERO)]) };
+    desc.attachment_points.push(AttachmentPoint { bone: Some(0), ..AttachmentPoint::default() });
     let model = Model::new(desc).unwrap();
     for step in 0..20u8 {
         let at = CENTER + vec3(f32::from(step) * 5.0, 3.0, 4.0);
@@ -58,6 +59,9 @@ fn a_steady_frame_allocates_nothing() {
         let instance =
             Instance { rig, alpha, ..Instance::new(model.clone(), Affine3A::from_translation(at)) };
         let id = scene.add_instance(instance).unwrap();
+        let appearance = Appearance::default().with_parts([PartId(0), PartId(step.into())]);
+        let attached = Instance::attached(model.clone(), id, AttachmentId(0));
+        scene.add_instance(Instance { appearance, ..attached }).unwrap();
         let puff =
             Effect::new(texture(1), BlendMode::Add, vec![Quad::billboard(at, 1.0, [255; 4])]);
         for mark in [

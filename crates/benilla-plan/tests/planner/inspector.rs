@@ -27,6 +27,15 @@ pub struct Inspector {
     pub resources: isize,
 }
 
+/// One batch of one instance, as a draw reads it.
+pub struct DrawnItem {
+    pub draw: Draw,
+    pub instance: InstanceRecord,
+    /// The instance's origin in the world.
+    pub origin: Vec3,
+    pub alpha: f32,
+}
+
 pub fn renderer() -> Renderer<Inspector> {
     with_limits(Limits { image_side: 8192, buffer_bytes: 1 << 27, block_compression: true })
 }
@@ -83,6 +92,23 @@ impl Inspector {
         let items = self.records::<ItemRecord>(|program| program == Program::Model);
         let instances = items.map(|item| self.record::<InstanceRecord>(6, item.instance));
         instances.map(|it| (self.position(it.transform), it.lights)).collect()
+    }
+
+    /// Every batch of an instance that is drawn, in the order of drawing.
+    pub fn model_items(&self) -> Vec<DrawnItem> {
+        let mut items = Vec::new();
+        for draw in &self.draws {
+            if !matches!(draw.pipeline.program, Program::Model | Program::ModelKeyed) {
+                continue;
+            }
+            for index in draw.instances.clone() {
+                let item: ItemRecord = self.record(5, index);
+                let instance: InstanceRecord = self.record(6, item.instance);
+                let origin = self.position(instance.transform);
+                items.push(DrawnItem { draw: draw.clone(), instance, origin, alpha: item.alpha });
+            }
+        }
+        items
     }
 
     /// The origins of the buildings drawn.

@@ -2,6 +2,8 @@
 //! faults.
 
 mod allocation;
+mod appearances;
+mod attachments;
 mod culling;
 mod editing;
 mod floors;

@@ -16,6 +16,7 @@ mod random;
 mod sky;
 mod terrain;
 mod textures;
+mod units;
 
 use anyhow::Result;
 use benilla::math::random::Rng;
@@ -58,6 +59,8 @@ const NAMED: &[(&str, Play)] = &[
     ("stage-operations", models::stage_operations),
     ("translucent-order", models::translucent_order),
     ("projected-batch", models::projected),
+    ("appearances", units::appearances),
+    ("attachments", units::attachments),
     ("building-surfaces", buildings::surfaces),
     ("building-blends", buildings::blend_modes),
     ("liquids", liquids::looks),
