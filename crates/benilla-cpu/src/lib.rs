@@ -21,17 +21,25 @@ use benilla_frame::{Attachment, Clear, Cursor, Frame, Pass, RenderPass, Turn};
 use glam::Vec2;
 
 use raster::Snapping;
-use resources::Resources;
+use resources::ResourceStore;
 
 /// The software backend. It needs no driver, so making one cannot fail.
 ///
 /// [`submit`](Backend::submit) returns once the frame is drawn.
+///
+/// ```
+/// use benilla_frame::{AdapterKind, Backend};
+///
+/// let backend = benilla_cpu::CpuBackend::new();
+/// assert_eq!(backend.adapter().kind, AdapterKind::Software);
+/// // `benilla::Renderer::new(backend)` draws scenes with it.
+/// ```
 #[derive(Debug)]
 pub struct CpuBackend {
     adapter: Adapter,
     snapping: Snapping,
     cursor: Cursor,
-    resources: Resources,
+    resources: ResourceStore,
     readbacks: VecDeque<Vec<u8>>,
 }
 
@@ -54,12 +62,12 @@ impl CpuBackend {
             adapter,
             snapping: Snapping::FINEST,
             cursor: Cursor::default(),
-            resources: Resources::default(),
+            resources: ResourceStore::default(),
             readbacks: VecDeque::new(),
         }
     }
 
-    /// The same backend, drawing everything moved right and down by up to half a pixel.
+    /// Makes the backend draw everything moved right and down by up to half a pixel.
     ///
     /// The pixels that jump under a small shift are those that lie on an edge, where a GPU may
     /// choose either side.
@@ -69,7 +77,7 @@ impl CpuBackend {
         self
     }
 
-    /// The same backend, snapping vertices to this many bits of a pixel, as a given driver does.
+    /// Makes the backend snap vertices to this many bits of a pixel, as a given driver does.
     ///
     /// The number is kept within 4, the least that Vulkan allows, and 8, which is the default.
     #[must_use]
@@ -89,7 +97,7 @@ impl CpuBackend {
                 // Stands out, so that parity sees a pixel that the pass failed to cover.
                 Clear::Depth => [255, 0, 255, 255],
             });
-            raster::render(raster::Target { size: pass.size, color, depth }, clear, &draws);
+            raster::render(raster::Attachments { size: pass.size, color, depth }, clear, &draws);
             Ok(())
         })
     }
@@ -115,7 +123,7 @@ impl Backend for CpuBackend {
             return Err(no_host());
         }
         if self.cursor.begin(frame)? == Turn::First {
-            self.resources = Resources::default();
+            self.resources = ResourceStore::default();
         }
         self.resources.trim_decoded_levels();
         for change in frame.changes() {

@@ -11,16 +11,16 @@ use bytemuck::Pod;
 use glam::Vec4;
 
 use crate::compressed::{CompressedLevel, DecodeBudget, DecodedLevel};
-use crate::texture::{Texels, Texture};
+use crate::texture::{SampledImage, Texels};
 
 /// Bytes, aligned for any record.
 #[derive(Debug, Default)]
-pub struct Memory {
+pub struct AlignedBytes {
     blocks: Vec<Vec4>,
     len: usize,
 }
 
-impl Memory {
+impl AlignedBytes {
     /// Grows to `len` bytes with zeros. `purpose` names the memory if there is not enough.
     fn grow(&mut self, len: usize, purpose: &str) -> Result<(), BackendError> {
         let blocks = len.div_ceil(size_of::<Vec4>());
@@ -32,13 +32,13 @@ impl Memory {
         Ok(())
     }
 
-    /// As many whole records as fit.
+    /// The bytes as records, as many as fit whole.
     pub fn records<T: Pod>(&self) -> &[T] {
         let bytes: &[u8] = bytemuck::cast_slice(&self.blocks);
         bytemuck::cast_slice(&bytes[..self.len - self.len % size_of::<T>()])
     }
 
-    /// As many whole records as fit.
+    /// The bytes as records to write, as many as fit whole.
     pub fn records_mut<T: Pod>(&mut self) -> &mut [T] {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.blocks);
         bytemuck::cast_slice_mut(&mut bytes[..self.len - self.len % size_of::<T>()])
@@ -49,19 +49,19 @@ impl Memory {
 ///
 /// Two-channel texels are kept as the four bytes that they read as, so there is one sampler.
 #[derive(Debug)]
-pub struct Image {
-    /// Its shape.
+pub struct StoredImage {
+    /// The image's format, size and number of levels.
     pub desc: ImageDesc,
     /// The texels or blocks of each level.
-    pub levels: Vec<Memory>,
+    pub levels: Vec<AlignedBytes>,
     /// What has been decoded of each level, if the image is compressed.
     decoded: Vec<DecodedLevel>,
 }
 
-impl Image {
+impl StoredImage {
     fn new(desc: ImageDesc) -> Result<Self, BackendError> {
         let level = |level| {
-            let mut memory = Memory::default();
+            let mut memory = AlignedBytes::default();
             let blocks = desc.format.blocks(desc.size.level(level));
             memory.grow(blocks.area() * desc.format.bytes().max(4), "an image")?;
             Ok(memory)
@@ -85,7 +85,8 @@ impl Image {
         })
     }
 
-    fn write(&mut self, Region { level, origin, size }: Region, bytes: &[u8]) {
+    fn write(&mut self, region: Region, bytes: &[u8]) {
+        let Region { level, origin, size } = region;
         self.decoded[level as usize].take();
         // A compressed image is copied as if its blocks were texels.
         let format = self.desc.format;
@@ -120,14 +121,14 @@ impl Image {
 
 /// Everything that the frames so far have made.
 #[derive(Debug, Default)]
-pub struct Resources {
-    buffers: Table<Memory>,
-    images: Table<Image>,
-    groups: Table<(Layout, Vec<Binding>)>,
+pub struct ResourceStore {
+    buffers: ResourceTable<AlignedBytes>,
+    images: ResourceTable<StoredImage>,
+    groups: ResourceTable<(Layout, Vec<Binding>)>,
     decode_budget: DecodeBudget,
 }
 
-impl Resources {
+impl ResourceStore {
     /// Drops all decoded levels once they have spent their budget, so that the next frame has room
     /// for those that it samples.
     pub fn trim_decoded_levels(&mut self) {
@@ -151,7 +152,9 @@ impl Resources {
                 buffer[*offset as usize..][..bytes.len()].copy_from_slice(&staged[bytes.clone()]);
             }
             Change::DropBuffer(id) => *self.buffers.entry(id.index()) = None,
-            Change::Image { id, desc } => *self.images.entry(id.index()) = Some(Image::new(*desc)?),
+            Change::Image { id, desc } => {
+                *self.images.entry(id.index()) = Some(StoredImage::new(*desc)?)
+            }
             Change::WriteImage { id, region, bytes, .. } => {
                 self.images.get_mut(id.index()).write(*region, &staged[bytes.clone()]);
             }
@@ -178,8 +181,8 @@ impl Resources {
     }
 
     /// A group, for a program to read.
-    pub fn group(&self, id: GroupId) -> Group<'_> {
-        Group { resources: self, bindings: &self.groups.get(id.index()).1 }
+    pub fn group(&self, id: GroupId) -> BindGroup<'_> {
+        BindGroup { resources: self, bindings: &self.groups.get(id.index()).1 }
     }
 
     /// Lends `draw` a pass's attachments to write, and everything else to read.
@@ -191,7 +194,8 @@ impl Resources {
     ) -> R {
         let mut colors = take(self.first_level(color));
         let mut depths = depth.map(|id| take(self.first_level(id)));
-        let result = draw(self, colors.records_mut(), depths.as_mut().map(Memory::records_mut));
+        let result =
+            draw(self, colors.records_mut(), depths.as_mut().map(AlignedBytes::records_mut));
         *self.first_level(color) = colors;
         if let Some((id, depths)) = depth.zip(depths) {
             *self.first_level(id) = depths;
@@ -204,7 +208,7 @@ impl Resources {
     pub fn with_output<R>(
         &mut self,
         group: GroupId,
-        compute: impl FnOnce(Group<'_>, &mut Memory) -> R,
+        compute: impl FnOnce(BindGroup<'_>, &mut AlignedBytes) -> R,
     ) -> R {
         let mut output = self.output(group).map(take).unwrap_or_default();
         let result = compute(self.group(group), &mut output);
@@ -214,7 +218,7 @@ impl Resources {
         result
     }
 
-    fn output(&mut self, group: GroupId) -> Option<&mut Memory> {
+    fn output(&mut self, group: GroupId) -> Option<&mut AlignedBytes> {
         let (layout, bindings) = self.groups.get(group.index());
         let writable = |slot: &Slot| matches!(slot, Slot::StorageMut | Slot::StorageImage);
         match bindings[layout.iter().position(writable)?] {
@@ -224,7 +228,7 @@ impl Resources {
         }
     }
 
-    fn first_level(&mut self, id: ImageId) -> &mut Memory {
+    fn first_level(&mut self, id: ImageId) -> &mut AlignedBytes {
         &mut self.images.get_mut(id.index()).levels[0]
     }
 }
@@ -232,12 +236,12 @@ impl Resources {
 /// A group's resources, by binding number. Frames are valid by construction, so asking for a
 /// binding as the wrong kind is a fault in the program, and panics.
 #[derive(Clone, Copy)]
-pub struct Group<'a> {
-    resources: &'a Resources,
+pub struct BindGroup<'a> {
+    resources: &'a ResourceStore,
     bindings: &'a [Binding],
 }
 
-impl<'a> Group<'a> {
+impl<'a> BindGroup<'a> {
     /// The record at the start of a buffer.
     pub fn uniform<T: Pod>(self, binding: usize) -> &'a T {
         &self.storage(binding)[0]
@@ -251,8 +255,8 @@ impl<'a> Group<'a> {
         }
     }
 
-    /// An image.
-    pub fn image(self, binding: usize) -> &'a Image {
+    /// The image at a binding.
+    pub fn image(self, binding: usize) -> &'a StoredImage {
         match self.bindings[binding] {
             Binding::Image(id) | Binding::StorageImage(id) => self.resources.images.get(id.index()),
             other => panic!("binding {binding} is {other:?}, not an image"),
@@ -260,13 +264,13 @@ impl<'a> Group<'a> {
     }
 
     /// An image, with the sampler at another binding.
-    pub fn texture(self, image: usize, sampler: usize) -> Texture<'a> {
+    pub fn texture(self, image: usize, sampler: usize) -> SampledImage<'a> {
         let image = self.image(image);
         match self.bindings[sampler] {
             Binding::Sampler(sampler) => {
                 let budget = &self.resources.decode_budget;
                 let levels = (0..image.levels.len()).map(|level| image.texels(level, budget));
-                Texture::new(image.desc.size, levels, sampler)
+                SampledImage::new(image.desc.size, levels, sampler)
             }
             other => panic!("binding {sampler} is {other:?}, not a sampler"),
         }
@@ -275,15 +279,15 @@ impl<'a> Group<'a> {
 
 /// Resources by the index of their id.
 #[derive(Debug)]
-struct Table<T>(Vec<Option<T>>);
+struct ResourceTable<T>(Vec<Option<T>>);
 
-impl<T> Default for Table<T> {
+impl<T> Default for ResourceTable<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<T> Table<T> {
+impl<T> ResourceTable<T> {
     fn entry(&mut self, index: usize) -> &mut Option<T> {
         self.0.resize_with(self.0.len().max(index + 1), || None);
         &mut self.0[index]

@@ -17,7 +17,10 @@ pub trait Shader: Sync {
 
     /// The fragment stage for one quad: from a pixel's varyings to its colour, or to `None` to
     /// discard it. Mip levels are chosen here, once for the quad, as a GPU chooses them.
-    fn fragment(&self, quad: &Quad<Self::Varyings>) -> impl Fn(Self::Varyings) -> Option<Vec4>;
+    fn fragment(
+        &self,
+        quad: &FragmentQuad<Self::Varyings>,
+    ) -> impl Fn(Self::Varyings) -> Option<Vec4>;
 }
 
 /// A value that is interpolated across a triangle.
@@ -27,7 +30,7 @@ pub trait Varying: Copy + Send + Sync {
     fn interpolate(corners: [&Self; 3], weights: [f32; 2]) -> Self;
 }
 
-macro_rules! smooth {
+macro_rules! linear_varyings {
     ($($type:ty),*) => {$(
         impl Varying for $type {
             #[inline]
@@ -37,7 +40,7 @@ macro_rules! smooth {
         }
     )*};
 }
-smooth!(f32, Vec2, Vec3A, Vec4);
+linear_varyings!(f32, Vec2, Vec3A, Vec4);
 
 impl Varying for () {
     fn interpolate(_: [&Self; 3], _: [f32; 2]) {}
@@ -76,14 +79,14 @@ macro_rules! varyings {
 pub(crate) use varyings;
 
 /// One triangle over 2 × 2 pixels: top left, top right, bottom left, bottom right.
-pub struct Quad<'a, V> {
+pub struct FragmentQuad<'a, V> {
     /// The varyings of the triangle's corners.
     pub corners: [&'a V; 3],
     /// The weights of the second and third corners at each pixel.
     pub weights: [[f32; 4]; 2],
 }
 
-impl<V: Varying> Quad<'_, V> {
+impl<V: Varying> FragmentQuad<'_, V> {
     /// The varyings of the first vertex, for the flat ones.
     #[inline]
     pub fn first(&self) -> &V {

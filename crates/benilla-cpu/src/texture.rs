@@ -7,7 +7,7 @@ use crate::compressed::CompressedLevel;
 use crate::unorm;
 
 /// An image with its sampler.
-pub struct Texture<'a> {
+pub struct SampledImage<'a> {
     levels: Vec<Level<'a>>,
     /// Whether u, v, u and v repeat.
     repeats: BVec4A,
@@ -98,13 +98,13 @@ fn mix(a: Vec4, b: Vec4, share: Vec4) -> Vec4 {
 /// How far texture coordinates move from one pixel to the next.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gradient {
-    /// To the right.
+    /// The step to the pixel on the right.
     pub x: Vec2,
-    /// Downwards.
+    /// The step to the pixel below.
     pub y: Vec2,
 }
 
-impl<'a> Texture<'a> {
+impl<'a> SampledImage<'a> {
     /// `levels` are the texels of a mip chain that starts at `size`.
     pub fn new(size: Size, levels: impl Iterator<Item = Texels<'a>>, sampler: Sampler) -> Self {
         let levels = levels.zip(0..).map(|(texels, level)| {
@@ -132,13 +132,17 @@ impl<'a> Texture<'a> {
     pub fn filter(&self, gradient: Gradient, bias: f32) -> Filter<'_> {
         let extent = self.levels[0].extent;
         let [x, y] = [gradient.x, gradient.y].map(|step| (step * extent).length_squared());
-        let (axis, major, minor) = if x > y { (gradient.x, x, y) } else { (gradient.y, y, x) };
+        let axis = if x > y { gradient.x } else { gradient.y };
+        let major = if x > y { x } else { y };
+        let minor = if x > y { y } else { x };
 
-        let (mut taps, mut footprint) = (1, major);
+        let mut taps = 1;
+        let mut footprint = major;
         if self.anisotropy > 1.0 && major > 1.0 {
             // Taps closer together than a texel would add nothing.
             let ratio = (major / minor.max(1.0)).sqrt().min(self.anisotropy);
-            (taps, footprint) = ((ratio + 0.99) as u32, major / (ratio * ratio));
+            taps = (ratio + 0.99) as u32;
+            footprint = major / (ratio * ratio);
         }
 
         let last = self.levels.len() - 1;
@@ -173,7 +177,7 @@ impl<'a> Texture<'a> {
 
 /// A texture, set up for one quad of pixels.
 pub struct Filter<'a> {
-    texture: &'a Texture<'a>,
+    texture: &'a SampledImage<'a>,
     fine: &'a Level<'a>,
     coarse: Option<(&'a Level<'a>, f32)>,
     taps: u32,
@@ -214,9 +218,14 @@ fn log2(value: f32) -> f32 {
 mod tests {
     use super::*;
 
-    fn texture(levels: &[Vec<[u8; 4]>], size: Size, wrap: Wrap, anisotropy: u8) -> Texture<'_> {
+    fn texture(
+        levels: &[Vec<[u8; 4]>],
+        size: Size,
+        wrap: Wrap,
+        anisotropy: u8,
+    ) -> SampledImage<'_> {
         let sampler = Sampler { wrap: [wrap; 2], anisotropy };
-        Texture::new(size, levels.iter().map(|texels| Texels::Plain(texels)), sampler)
+        SampledImage::new(size, levels.iter().map(|texels| Texels::Plain(texels)), sampler)
     }
 
     /// Flat levels of 0, 40, 80 and so on, from 16 × 16.

@@ -11,17 +11,17 @@ pub enum Blend {
     Replace,
     /// No colour is written.
     Keep,
-    /// (a, 1 − a)
+    /// Ordinary transparency: the factors are (a, 1 − a).
     Alpha,
-    /// (1, 1)
+    /// Adds the fragment: the factors are (1, 1).
     Add,
-    /// (a, 1)
+    /// Adds the fragment by its alpha: the factors are (a, 1).
     AlphaAdd,
-    /// (destination, 0)
+    /// Multiplies the pixel: the factors are (destination, 0).
     Multiply,
-    /// (destination, source)
+    /// Multiplies the pixel and doubles it: the factors are (destination, source).
     Multiply2x,
-    /// (destination, 1)
+    /// Adds the product of fragment and pixel: the factors are (destination, 1).
     MultiplyAdd,
 }
 

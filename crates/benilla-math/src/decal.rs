@@ -7,27 +7,27 @@ use crate::color::{Rgb8, sat};
 
 /// How steeply a blob shadow fades at the top and the bottom of its box.
 pub const SHADOW_FADE_SLOPE: f32 = 6.0;
-/// How steeply a ring fades there: it is whole over the middle quarter.
+/// How steeply a ring fades at the top and the bottom of its box. It is whole over the middle quarter.
 pub const RING_FADE_SLOPE: f32 = 8.0 / 3.0;
 
-/// What a unit is to the player, which colours its ring and its name.
+/// A unit's relation to the player, which colours its ring and its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Standing {
-    /// Red.
+    /// The ring and the name are red.
     Hostile,
-    /// Orange.
+    /// The ring and the name are orange.
     Unfriendly,
-    /// Yellow.
+    /// The ring and the name are yellow.
     Neutral,
-    /// Green.
+    /// The ring and the name are green.
     Friendly,
-    /// Grey.
+    /// The ring and the name are grey.
     Dead,
-    /// Blue.
+    /// The ring and the name are blue.
     Player,
-    /// Pale blue.
+    /// The ring and the name are pale blue.
     Party,
-    /// Pale green.
+    /// The ring and the name are pale green.
     PvpParty,
 }
 
@@ -50,9 +50,9 @@ impl Standing {
 /// The upright box inside which a decal shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DecalBox {
-    /// Its middle.
+    /// The box's centre.
     pub center: Vec3,
-    /// Half its size along the texture's u, the texture's v, and z.
+    /// Half the box's size along the texture's u, the texture's v, and z.
     pub half_size: Vec3,
     /// The horizontal unit vector along which v grows. Seen from above, the texture is not mirrored.
     pub v_axis: Vec2,
@@ -75,7 +75,8 @@ impl DecalBox {
     ) -> Self {
         let [min, max] =
             [stand_min, stand_max].map(|c| c.clamp(Vec3::splat(-5.0), Vec3::splat(5.0)) * scale);
-        let (half, turn) = ((max - min).abs() * 0.5, Vec2::from_angle(facing));
+        let half = (max - min).abs() * 0.5;
+        let turn = Vec2::from_angle(facing);
         let middle = origin + turn.rotate((min + max).truncate() * 0.5).extend(0.0);
         let extent = turn.abs() * half.x + turn.perp().abs() * half.y;
         Self::between(middle - extent.extend(half.z * 5.0 / 3.0), middle + extent.extend(half.z))

@@ -12,16 +12,16 @@ pub const DEFAULT_FAR_CLIP: f32 = 777.0;
 /// Fog that thickens evenly between two depths.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fog {
-    /// What everything fades to.
+    /// The colour that everything fades to.
     pub color: Vec3,
-    /// The depth up to which there is none. It may be negative.
+    /// The depth up to which there is no fog. It may be negative.
     pub start: f32,
     /// The depth from which nothing else shows.
     pub end: f32,
 }
 
 impl Fog {
-    /// Changes no colour at any depth that a frame can have.
+    /// A fog that changes no colour at any depth that a frame can have.
     pub const NONE: Self = Self { color: Vec3::ZERO, start: 1e30, end: 2e30 };
 
     /// How much of a surface `depth` yards ahead still shows, from 0 to 1.

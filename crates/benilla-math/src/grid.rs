@@ -51,12 +51,12 @@ impl TileId {
             .filter_map(|i| Self::new(i % TILES_PER_MAP, i / TILES_PER_MAP))
     }
 
-    /// Counts east from 0.
+    /// The tile's column, which counts east from 0.
     pub const fn column(self) -> u32 {
         self.column as u32
     }
 
-    /// Counts south from 0.
+    /// The tile's row, which counts south from 0.
     pub const fn row(self) -> u32 {
         self.row as u32
     }
@@ -129,12 +129,12 @@ impl ChunkId {
         (index.x >= 0.0 && index.y >= 0.0).then(|| Self::new(index.y as u32, index.x as u32))?
     }
 
-    /// Counts east from the map's edge.
+    /// The chunk's column, which counts east from the map's edge.
     pub const fn column(self) -> u32 {
         self.column as u32
     }
 
-    /// Counts south from the map's edge.
+    /// The chunk's row, which counts south from the map's edge.
     pub const fn row(self) -> u32 {
         self.row as u32
     }

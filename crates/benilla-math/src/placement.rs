@@ -14,16 +14,17 @@ pub enum Origin {
 }
 
 impl Origin {
-    /// The world position of one in the axes of MDDF and MODF.
+    /// The world position of a point that is stored in the axes of MDDF and MODF.
     pub fn position(self, stored: Vec3) -> DVec3 {
-        let (origin, p) =
-            (if self == Self::MapCorner { HALF_EXTENT } else { 0.0 }, stored.as_dvec3());
+        let origin = if self == Self::MapCorner { HALF_EXTENT } else { 0.0 };
+        let p = stored.as_dvec3();
         DVec3::new(origin - p.z, origin - p.x, p.y)
     }
 
     /// The least and the greatest world corner of a MODF box.
     pub fn bounds(self, stored_min: Vec3, stored_max: Vec3) -> [DVec3; 2] {
-        let (a, b) = (self.position(stored_min), self.position(stored_max));
+        let a = self.position(stored_min);
+        let b = self.position(stored_max);
         [a.min(b), a.max(b)]
     }
 

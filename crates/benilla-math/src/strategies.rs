@@ -32,7 +32,8 @@ pub fn float<const N: usize>(
 ) -> impl Strategy<Value = f32> {
     // Proptest's own floats take many times longer to make than its integers.
     const STEPS: u32 = 1 << 30;
-    let (start, end) = (f64::from(*range.start()), f64::from(*range.end()));
+    let start = f64::from(*range.start());
+    let end = f64::from(*range.end());
     (0..=STEPS, 0..8 * N).prop_map(move |(step, edge)| {
         let within = start + (end - start) * f64::from(step) / f64::from(STEPS);
         edges.get(edge).copied().unwrap_or(within as f32)

@@ -26,7 +26,8 @@ pub const SHADOW_LIGHT: f32 = 0.7;
 /// These are integers so that neighbours can build the vertices they share from equal numbers.
 #[inline]
 pub const fn vertex_half_cells(index: u32) -> UVec2 {
-    let (row, column) = (index / ROW_STRIDE, index % ROW_STRIDE);
+    let row = index / ROW_STRIDE;
+    let column = index % ROW_STRIDE;
     if column <= CELLS_PER_CHUNK {
         UVec2::new(2 * column, 2 * row)
     } else {
@@ -73,7 +74,7 @@ pub const fn cell_triangles(row: u32, column: u32) -> [[u16; 3]; 4] {
 pub struct Holes(pub u16);
 
 impl Holes {
-    /// Whole ground.
+    /// No holes.
     pub const NONE: Self = Self(0);
 
     /// Whether the cell is dropped. Rows and columns run from 0 to 7.

@@ -5,7 +5,9 @@ use glam::Vec3;
 
 use crate::color::{Rgb8, sat, sat3};
 
-/// The word `0xFFRRGGBB`, or 0 for no tint, so that a zeroed table changes no pixel.
+/// A colour that multiplies a whole model instance.
+///
+/// It is the word `0xFFRRGGBB`, or 0 for no tint, so that a zeroed table changes no pixel.
 ///
 /// ```
 /// use benilla_math::{color::Rgb8, tint::Tint};
@@ -67,7 +69,7 @@ impl RigSlot {
         if index < Self::COUNT { Some(Self(index as u16)) } else { None }
     }
 
-    /// Its place in the table.
+    /// The slot's place in the tint table.
     pub const fn index(self) -> usize {
         self.0 as usize
     }

@@ -9,7 +9,7 @@ use crate::light::Sun;
 pub const VERTICES_PER_SIDE: u32 = 9;
 /// Frames in a liquid's texture animation.
 pub const FRAMES: u32 = 30;
-/// How long they take, in milliseconds.
+/// How long a liquid's texture animation takes, in milliseconds.
 pub const PERIOD_MS: u32 = 1250;
 /// Rows in a depth [`Ramp`].
 pub const RAMP_ROWS: u32 = 64;
@@ -57,7 +57,7 @@ impl Liquid {
         }
     }
 
-    /// Whether it draws as its texel alone, with the opaque world.
+    /// Whether the liquid draws as its texel alone, with the opaque world.
     pub const fn is_opaque(self) -> bool {
         matches!(self, Self::Magma | Self::Slime)
     }

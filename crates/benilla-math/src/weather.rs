@@ -20,10 +20,10 @@ pub const LANDING_SECONDS: f32 = 0.25;
 /// A splash's texture is a square of this many frames a side.
 pub const SPLASH_FRAMES: u32 = 4;
 
-/// What falls.
+/// A kind of weather.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Kind {
-    /// Nothing.
+    /// Nothing falls.
     #[default]
     Fine,
     /// Rain.
@@ -66,13 +66,13 @@ impl Weather {
             let duration = 10.0 * libm::fabsf(scale * (to - from) + 0.001);
             if seconds < duration { from + (to - from) * (seconds / duration).max(0.0) } else { to }
         };
-        let (grade, density) =
-            (ramp(self.grade, target.grade, 1.0), ramp(self.density, target.density, 4.0));
+        let grade = ramp(self.grade, target.grade, 1.0);
+        let density = ramp(self.density, target.density, 4.0);
         let clearing = target.kind == Kind::Fine && grade.max(density) > 0.0;
         Self { kind: if clearing { self.kind } else { target.kind }, grade, density }
     }
 
-    /// What falls.
+    /// The kind of weather.
     pub const fn kind(self) -> Kind {
         self.kind
     }
@@ -87,7 +87,7 @@ impl Weather {
         (self.density / OVERCAST).min(1.0)
     }
 
-    /// How hard it falls, from 0 to 1.
+    /// How hard the rain or snow falls, from 0 to 1.
     pub fn intensity(self) -> f32 {
         ((self.grade - OVERCAST) / (1.0 - OVERCAST)).max(0.0)
     }
@@ -120,14 +120,14 @@ impl Weather {
 /// The client's setting for the number of particles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Quality {
-    /// A tenth of them.
+    /// A tenth of the particles.
     Lowest,
-    /// A third.
+    /// A third of the particles.
     Low,
-    /// Two thirds.
+    /// Two thirds of the particles.
     #[default]
     High,
-    /// All.
+    /// All of the particles.
     Highest,
 }
 
@@ -144,14 +144,14 @@ pub struct Fall {
     pub per_second: f32,
     /// The size of the box around the eye, in yards.
     pub volume: Vec3,
-    /// The least speed, and what a draw of 1 adds to it.
+    /// The least speed, and what a random number of 1 adds to it.
     sink: [f32; 2],
     drift: [f32; 2],
     spread: f32,
 }
 
 impl Fall {
-    /// The velocity, in yards a second, of the particle with three uniform draws in [0, 1).
+    /// The velocity of a particle in yards a second, from three uniform random numbers in [0, 1).
     pub fn velocity(&self, [sink, drift, heading]: [f32; 3]) -> Vec3 {
         let (sin, cos) = libm::sincosf(WIND_HEADING + (heading - 0.5) * self.spread);
         (Vec2::new(sin, cos) * (self.drift[0] + self.drift[1] * drift))

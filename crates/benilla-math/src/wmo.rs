@@ -55,7 +55,7 @@ impl BlendMode {
         Self::ALL.get(index as usize).copied()
     }
 
-    /// Its blend. Whatever that is, a batch draws with the opaque world and writes depth.
+    /// The blend of this mode. In every mode, a batch draws with the opaque world and writes depth.
     pub const fn blend(self) -> Blend {
         match self {
             Self::Opaque | Self::Key => Blend::Replace,
@@ -167,8 +167,8 @@ pub fn portal_distance(point: Vec3, corners: &[Vec3], plane: Vec4) -> f32 {
     let edges = || corners.iter().zip(corners.iter().cycle().skip(1));
     if plane.dot(point.extend(1.0)).abs() <= 1.0 / 6.0 {
         // Counts the edges that a ray in the plane crosses, so the polygon need not be convex.
-        let (along, across) =
-            (normal.any_orthogonal_vector(), normal.cross(normal.any_orthogonal_vector()));
+        let along = normal.any_orthogonal_vector();
+        let across = normal.cross(normal.any_orthogonal_vector());
         let flat = |corner: &Vec3| {
             glam::Vec2::new((*corner - point).dot(along), (*corner - point).dot(across))
         };
@@ -179,11 +179,12 @@ pub fn portal_distance(point: Vec3, corners: &[Vec3], plane: Vec4) -> f32 {
             return 0.0;
         }
     }
-    let to_edge = |(&a, &b): (&Vec3, &Vec3)| {
+    let mut distance = f32::INFINITY;
+    for (&a, &b) in edges() {
         let nearest = a.lerp(b, sat((point - a).dot(b - a) / a.distance_squared(b)));
-        point.distance(nearest)
-    };
-    edges().map(to_edge).fold(f32::INFINITY, f32::min)
+        distance = distance.min(point.distance(nearest));
+    }
+    distance
 }
 
 /// The RGBA of a transition batch's vertex, `distance` yards from the nearest portal to the outside.

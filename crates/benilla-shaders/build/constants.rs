@@ -62,7 +62,7 @@ fn declare(module: &str, name: &str, value: impl Literal) -> String {
     format!("const {prefix}{} = {};\n", name.trim_start_matches(&prefix), value.literal())
 }
 
-/// The declarations that go in front of each formula file.
+/// The declarations that go in front of the WGSL file of each module's name.
 pub fn by_module() -> Vec<(&'static str, String)> {
     constants! {
         blend { KEY_THRESHOLD, ALPHA_TEST_SLACK }

@@ -1,4 +1,4 @@
-//! Gives each formula file its constants, then composes, validates and translates every program.
+//! Gives the WGSL files their constants, then composes, validates and translates every program.
 
 mod constants;
 #[path = "../src/sources.rs"]
@@ -49,7 +49,9 @@ fn read_sources() -> Result<Sources, Box<dyn Error>> {
         }
     }
     for (module, constants) in constants::by_module() {
-        let name = format!("formulas/{module}");
+        // The codes are benilla's own, and no formula of the game.
+        let folder = if module == "codes" { "programs" } else { "formulas" };
+        let name = format!("{folder}/{module}");
         files.get_mut(&name).ok_or(sources::UnknownFile(name))?.insert_str(0, &constants);
     }
     Ok(Sources(files))

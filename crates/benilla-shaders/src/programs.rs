@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Valid WGSL, and the same as SPIR-V.
+/// A shader module, both as valid WGSL and as SPIR-V.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Module {
     wgsl: Cow<'static, str>,
@@ -12,7 +12,7 @@ pub struct Module {
 }
 
 impl Module {
-    /// The whole text, imports included.
+    /// The module's whole WGSL, imports included.
     pub fn wgsl(&self) -> &str {
         &self.wgsl
     }
@@ -24,6 +24,10 @@ impl Module {
 
     /// Validates and translates `wgsl`, whose imports [`Sources::compose`](crate::Sources::compose)
     /// has already resolved.
+    ///
+    /// # Errors
+    ///
+    /// If naga cannot parse, validate or translate the text. The error shows where.
     #[cfg(feature = "compile")]
     pub fn compile(wgsl: impl Into<String>) -> Result<Self, InvalidWgsl> {
         let wgsl = wgsl.into();
@@ -38,7 +42,12 @@ impl Module {
 #[error("invalid WGSL: {0}")]
 pub struct InvalidWgsl(String);
 
-/// Modules by name. The default is the built-in programs, and cloning is cheap.
+/// Shader modules by name. The default is the built-in programs, and cloning is cheap.
+///
+/// ```
+/// let programs = benilla_shaders::Programs::default();
+/// assert!(programs.get("model").unwrap().wgsl().contains("@vertex"));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Programs(Arc<BTreeMap<String, Module>>);
 

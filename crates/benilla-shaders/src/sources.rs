@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const IMPORT: &str = "//#import ";
 const PROGRAM: &str = "//#program ";
 
-/// Some WGSL imports a file that does not exist.
+/// The error for an import of a WGSL file that does not exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownFile(pub String);
 
@@ -28,7 +28,11 @@ impl std::error::Error for UnknownFile {}
 pub struct Sources(pub(crate) BTreeMap<String, String>);
 
 impl Sources {
-    /// `wgsl`, after every file that it imports.
+    /// Makes one module of `wgsl`, by putting every file that it imports in front of it.
+    ///
+    /// # Errors
+    ///
+    /// If an import names no file.
     pub fn compose(&self, wgsl: &str) -> Result<String, UnknownFile> {
         let mut module = String::new();
         self.append(wgsl, &mut BTreeSet::new(), &mut module)?;
@@ -36,6 +40,10 @@ impl Sources {
     }
 
     /// The name and the whole text of every program.
+    ///
+    /// # Errors
+    ///
+    /// If an import names no file.
     pub fn programs(&self) -> Result<Vec<(String, String)>, UnknownFile> {
         let mut programs = Vec::new();
         for text in self.0.values() {

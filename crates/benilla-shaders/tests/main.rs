@@ -64,6 +64,11 @@ fn each_formula_file_stands_alone_and_binds_nothing() {
 }
 
 #[test]
+fn the_library_holds_none_of_the_programs_codes() {
+    assert!(!LIBRARY.contains("CODES_"));
+}
+
+#[test]
 fn a_missing_import_is_named() {
     let composed = Sources::default().compose("//#import formulas/fog formulas/mist");
     assert_eq!(composed, Err(UnknownFile("formulas/mist".into())));

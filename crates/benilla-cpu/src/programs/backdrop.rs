@@ -3,12 +3,12 @@
 use benilla_math::color::from_bytes;
 use glam::{Vec2, Vec4};
 
-use super::world::World;
-use crate::shader::{Quad, Shader};
+use super::world::WorldBindings;
+use crate::shader::{FragmentQuad, Shader};
 
-pub struct Backdrop<'a>(pub World<'a>);
+pub struct BackdropShader<'a>(pub WorldBindings<'a>);
 
-impl Shader for Backdrop<'_> {
+impl Shader for BackdropShader<'_> {
     type Varyings = ();
 
     fn discards(&self) -> bool {
@@ -20,7 +20,7 @@ impl Shader for Backdrop<'_> {
         |index| (CORNERS[index as usize].extend(0.0).extend(1.0), ())
     }
 
-    fn fragment(&self, _: &Quad<()>) -> impl Fn(()) -> Option<Vec4> {
+    fn fragment(&self, _: &FragmentQuad<()>) -> impl Fn(()) -> Option<Vec4> {
         let color = from_bytes(self.0.camera.backdrop);
         move |()| Some(color)
     }

@@ -7,20 +7,20 @@ use benilla_math::color::from_bytes;
 use benilla_math::wmo::{self, BlendMode, Surface};
 use glam::{Vec2, Vec3A, Vec4};
 
-use super::world::{World, rows};
-use crate::resources::Group;
-use crate::shader::{Flat, Quad, Shader, varyings};
-use crate::texture::Texture;
+use super::world::{WorldBindings, rows};
+use crate::resources::BindGroup;
+use crate::shader::{Flat, FragmentQuad, Shader, varyings};
+use crate::texture::SampledImage;
 
-pub struct Building<'a> {
-    world: World<'a>,
+pub struct BuildingShader<'a> {
+    world: WorldBindings<'a>,
     batches: &'a [BuildingRecord],
-    texture: Texture<'a>,
+    texture: SampledImage<'a>,
     keyed: bool,
 }
 
 varyings! {
-    pub struct Varyings {
+    pub struct BuildingVaryings {
         lit: Vec3A,
         color: Vec4,
         uv: Vec2,
@@ -29,21 +29,22 @@ varyings! {
     }
 }
 
-impl<'a> Building<'a> {
-    pub fn new(world: World<'a>, material: Group<'a>, keyed: bool) -> Self {
+impl<'a> BuildingShader<'a> {
+    pub fn new(world: WorldBindings<'a>, material: BindGroup<'a>, keyed: bool) -> Self {
         Self { batches: world.records(5), world, texture: material.texture(0, 1), keyed }
     }
 }
 
-impl Shader for Building<'_> {
-    type Varyings = Varyings;
+impl Shader for BuildingShader<'_> {
+    type Varyings = BuildingVaryings;
 
     fn discards(&self) -> bool {
         self.keyed
     }
 
-    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, Varyings) {
-        let (world, batch) = (&self.world, &self.batches[instance as usize]);
+    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, BuildingVaryings) {
+        let world = &self.world;
+        let batch = &self.batches[instance as usize];
         let vertices = world.records::<BuildingVertex>(4);
         let transform = rows(&batch.transform);
         let sun = if batch.window == 0 { world.sun } else { wmo::window_sun(&world.sun) };
@@ -53,9 +54,10 @@ impl Shader for Building<'_> {
         move |index| {
             let source = &vertices[index as usize];
             let position = transform.point(source.position);
-            let (normal, color) = (transform.normal(source.normal), from_bytes(source.color));
+            let normal = transform.normal(source.normal);
+            let color = from_bytes(source.color);
             let light = sun.light(normal);
-            let varyings = Varyings {
+            let varyings = BuildingVaryings {
                 lit: surface.vertex(color.truncate(), light, glow).into(),
                 color,
                 uv: source.uv,
@@ -67,9 +69,13 @@ impl Shader for Building<'_> {
     }
 
     #[inline]
-    fn fragment(&self, quad: &Quad<Varyings>) -> impl Fn(Varyings) -> Option<Vec4> {
+    fn fragment(
+        &self,
+        quad: &FragmentQuad<BuildingVaryings>,
+    ) -> impl Fn(BuildingVaryings) -> Option<Vec4> {
         let batch = &self.batches[quad.first().batch.0 as usize];
-        let (surface, fog) = (Surface::ALL[batch.surface as usize], self.world.fog(batch.fog));
+        let surface = Surface::ALL[batch.surface as usize];
+        let fog = self.world.fog(batch.fog);
         let blends = BlendMode::ALL[batch.mode as usize] > BlendMode::Key;
         let filter = self.texture.filter(quad.gradient(|at| at.uv), self.world.camera.mip_bias);
 

@@ -7,10 +7,10 @@ use benilla_math::glow::fixed::{self, GlowParams, Tap};
 use glam::{UVec2, UVec3, UVec4};
 use rayon::prelude::*;
 
-use crate::resources::{Group, Memory};
+use crate::resources::{AlignedBytes, BindGroup};
 
 /// Downsamples the frame, then blurs it across and down.
-pub fn blur(group: Group, output: &mut Memory) {
+pub fn blur(group: BindGroup, output: &mut AlignedBytes) {
     let params: &GlowParams = group.uniform(0);
     let frame = group.image(1);
     let texels = &frame.levels[0];
@@ -56,9 +56,12 @@ fn blur_across<T: Copy + Sync>(
 }
 
 /// Combines the frame with its blur.
-pub fn combine(group: Group, output: &mut Memory) {
-    let (params, frame, blur) = (group.uniform(0), group.image(1), group.storage(2));
-    let (texels, output) = (&frame.levels[0], output.records_mut());
+pub fn combine(group: BindGroup, output: &mut AlignedBytes) {
+    let params = group.uniform(0);
+    let frame = group.image(1);
+    let blur = group.storage(2);
+    let texels = &frame.levels[0];
+    let output = output.records_mut();
     match frame.desc.format {
         Format::Rgba32Float => {
             combine_rows(params, texels.records(), fixed::channels, blur, output)
@@ -92,7 +95,8 @@ fn combine_rows<T: Copy + Sync>(
     bands.enumerate().for_each(|(band, (output, frame))| {
         let top = (band * BAND) as u32;
         let mut row = Tap::up(top, params.up.y).first;
-        let (mut above, mut below) = (upsampled(row), upsampled(row + 1));
+        let mut above = upsampled(row);
+        let mut below = upsampled(row + 1);
         for (y, (output, frame)) in (top..).zip(output.chunks_mut(width).zip(frame.chunks(width))) {
             let tap = Tap::up(y, params.up.y);
             while row < tap.first {

@@ -5,10 +5,13 @@ use benilla_frame::layout::{ChunkRecord, TerrainVertex};
 use benilla_math::{horizon, terrain};
 use glam::Vec3;
 
-use super::world::World;
+use super::world::WorldBindings;
 
 /// A chunk's vertices: from an index to a position and a stored normal.
-pub fn vertices<'a>(world: &'a World, chunk: &'a ChunkRecord) -> impl Fn(u32) -> (Vec3, [i8; 3]) {
+pub fn vertices<'a>(
+    world: &'a WorldBindings,
+    chunk: &'a ChunkRecord,
+) -> impl Fn(u32) -> (Vec3, [i8; 3]) {
     let vertices = &world.records::<TerrainVertex>(4)[chunk.vertices as usize..];
     let scale = if chunk.space == Space::Horizon as u32 { horizon::SCALE } else { 1 };
     move |index| {

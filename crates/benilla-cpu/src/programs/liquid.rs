@@ -6,21 +6,21 @@ use benilla_math::color::{from_byte, from_bytes};
 use benilla_math::water::{self, Ramp, WATER_SHININESS};
 use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4};
 
-use super::world::{World, rows};
-use crate::resources::Group;
-use crate::shader::{Flat, Quad, Shader, varyings};
-use crate::texture::Texture;
+use super::world::{WorldBindings, rows};
+use crate::resources::BindGroup;
+use crate::shader::{Flat, FragmentQuad, Shader, varyings};
+use crate::texture::SampledImage;
 
-pub struct Liquid<'a> {
-    world: World<'a>,
+pub struct LiquidShader<'a> {
+    world: WorldBindings<'a>,
     liquids: &'a [LiquidRecord],
-    texture: Texture<'a>,
+    texture: SampledImage<'a>,
     river: Ramp,
     ocean: Ramp,
 }
 
 varyings! {
-    pub struct Varyings {
+    pub struct LiquidVaryings {
         /// On terrain, the light; in a building, the water's colour and alpha.
         color: Vec4,
         glint: Vec3A,
@@ -31,8 +31,8 @@ varyings! {
     }
 }
 
-impl<'a> Liquid<'a> {
-    pub fn new(world: World<'a>, material: Group<'a>) -> Self {
+impl<'a> LiquidShader<'a> {
+    pub fn new(world: WorldBindings<'a>, material: BindGroup<'a>) -> Self {
         let ramp = |[shallow, deep]: [[u8; 4]; 2], ocean| Ramp { shallow, deep, ocean };
         Self {
             liquids: world.records(5),
@@ -49,17 +49,19 @@ fn look(liquid: &LiquidRecord) -> LiquidLook {
     [River, Ocean, Opaque, Exterior, Interior][liquid.look as usize]
 }
 
-impl Shader for Liquid<'_> {
-    type Varyings = Varyings;
+impl Shader for LiquidShader<'_> {
+    type Varyings = LiquidVaryings;
 
     fn discards(&self) -> bool {
         false
     }
 
-    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, Varyings) {
-        let (world, liquid) = (&self.world, &self.liquids[instance as usize]);
+    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, LiquidVaryings) {
+        let world = &self.world;
+        let liquid = &self.liquids[instance as usize];
         let vertices = &world.records::<LiquidVertex>(4)[liquid.vertices as usize..];
-        let (transform, lights) = (rows(&liquid.transform), world.chosen_lights(liquid.lights));
+        let transform = rows(&liquid.transform);
+        let lights = world.chosen_lights(liquid.lights);
 
         move |index| {
             let source = &vertices[index as usize];
@@ -72,7 +74,7 @@ impl Shader for Liquid<'_> {
                 }
                 _ => world.sun.primary(Vec3::Z, lights(position, Vec3::Z)),
             };
-            let varyings = Varyings {
+            let varyings = LiquidVaryings {
                 color: color.extend(from_byte(self.river.wmo_alpha(source.depth as u8))),
                 glint: world.sun.sheen(Vec3::Z, world.to_eye(position), WATER_SHININESS).into(),
                 uv: source.uv + Vec2::Y * liquid.flow,
@@ -85,18 +87,23 @@ impl Shader for Liquid<'_> {
     }
 
     #[inline]
-    fn fragment(&self, quad: &Quad<Varyings>) -> impl Fn(Varyings) -> Option<Vec4> {
+    fn fragment(
+        &self,
+        quad: &FragmentQuad<LiquidVaryings>,
+    ) -> impl Fn(LiquidVaryings) -> Option<Vec4> {
         let liquid = &self.liquids[quad.first().liquid.0 as usize];
-        let (look, fog) = (look(liquid), self.world.fog(liquid.fog));
+        let look = look(liquid);
+        let fog = self.world.fog(liquid.fog);
         let filter = self.texture.filter(quad.gradient(|at| at.uv), 0.0);
 
         move |at| {
-            let (texel, glint) = (filter.sample(at.uv), at.glint.into());
-            let on =
+            let texel = filter.sample(at.uv);
+            let glint = at.glint.into();
+            let shade_water =
                 |ramp: &Ramp| water::shade(texel, ramp.sample(at.ramp), at.color.truncate(), glint);
             let color = match look {
-                LiquidLook::River => on(&self.river),
-                LiquidLook::Ocean => on(&self.ocean),
+                LiquidLook::River => shade_water(&self.river),
+                LiquidLook::Ocean => shade_water(&self.ocean),
                 LiquidLook::Opaque => texel.with_w(1.0),
                 LiquidLook::Exterior => water::shade_exterior(texel, at.color, glint),
                 LiquidLook::Interior => water::shade_interior(texel, at.color),

@@ -15,25 +15,25 @@ use benilla_frame::BackendError;
 use benilla_frame::{Draw, Layers, Program};
 
 use crate::raster::{self, Drawable, Snapping};
-use crate::resources::{Group, Memory, Resources};
-use backdrop::Backdrop;
-use building::Building;
-use liquid::Liquid;
-use model::Model;
-use silhouette::Silhouette;
-use sprite::Sprite;
-use terrain::Terrain;
-use world::World;
+use crate::resources::{AlignedBytes, BindGroup, ResourceStore};
+use backdrop::BackdropShader;
+use building::BuildingShader;
+use liquid::LiquidShader;
+use model::ModelShader;
+use silhouette::SilhouetteShader;
+use sprite::SpriteShader;
+use terrain::TerrainShader;
+use world::WorldBindings;
 
-/// A draw with its program's twin.
+/// Pairs a draw with the CPU twin of its program.
 pub fn bind<'a>(
-    resources: &'a Resources,
+    resources: &'a ResourceStore,
     draw: &Draw,
     snapping: Snapping,
 ) -> Result<Box<dyn Drawable + 'a>, BackendError> {
-    let world = || World::new(resources.group(draw.groups[0]));
+    let world = || WorldBindings::new(resources.group(draw.groups[0]));
     let images = || resources.group(draw.groups[1]);
-    let draw = raster::Draw {
+    let draw = raster::DrawCall {
         pipeline: draw.pipeline,
         snapping,
         depth_range: draw.depth_range,
@@ -43,28 +43,32 @@ pub fn bind<'a>(
     };
     Ok(match draw.pipeline.program {
         Program::Terrain(layers) | Program::TerrainAnisotropic(layers) => match layers {
-            Layers::One => draw.with(Terrain::<1>::new(world(), images())),
-            Layers::Two => draw.with(Terrain::<2>::new(world(), images())),
-            Layers::Three => draw.with(Terrain::<3>::new(world(), images())),
-            Layers::Four => draw.with(Terrain::<4>::new(world(), images())),
+            Layers::One => draw.with(TerrainShader::<1>::new(world(), images())),
+            Layers::Two => draw.with(TerrainShader::<2>::new(world(), images())),
+            Layers::Three => draw.with(TerrainShader::<3>::new(world(), images())),
+            Layers::Four => draw.with(TerrainShader::<4>::new(world(), images())),
         },
-        Program::TerrainGeneral => draw.with(Terrain::<4, true>::new(world(), images())),
-        Program::Silhouette => draw.with(Silhouette(world())),
-        Program::Backdrop => draw.with(Backdrop(world())),
-        Program::Model => draw.with(Model::new(world(), images(), false)),
-        Program::ModelKeyed => draw.with(Model::new(world(), images(), true)),
-        Program::Building => draw.with(Building::new(world(), images(), false)),
-        Program::BuildingKeyed => draw.with(Building::new(world(), images(), true)),
-        Program::Liquid => draw.with(Liquid::new(world(), images())),
+        Program::TerrainGeneral => draw.with(TerrainShader::<4, true>::new(world(), images())),
+        Program::Silhouette => draw.with(SilhouetteShader(world())),
+        Program::Backdrop => draw.with(BackdropShader(world())),
+        Program::Model => draw.with(ModelShader::new(world(), images(), false)),
+        Program::ModelKeyed => draw.with(ModelShader::new(world(), images(), true)),
+        Program::Building => draw.with(BuildingShader::new(world(), images(), false)),
+        Program::BuildingKeyed => draw.with(BuildingShader::new(world(), images(), true)),
+        Program::Liquid => draw.with(LiquidShader::new(world(), images())),
         program @ (Program::Sky | Program::Sprite | Program::Decal) => {
-            draw.with(Sprite::new(world(), images(), program))
+            draw.with(SpriteShader::new(world(), images(), program))
         }
         other => return Err(BackendError::UnknownProgram(other.name())),
     })
 }
 
 /// Runs a compute program over its whole grid. `output` is the group's writable buffer or image.
-pub fn compute(program: Program, group: Group, output: &mut Memory) -> Result<(), BackendError> {
+pub fn compute(
+    program: Program,
+    group: BindGroup,
+    output: &mut AlignedBytes,
+) -> Result<(), BackendError> {
     match program {
         Program::GlowBlur { .. } => glow::blur(group, output),
         Program::GlowCombine => glow::combine(group, output),

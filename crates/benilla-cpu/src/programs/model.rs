@@ -8,22 +8,22 @@ use benilla_math::model::{self, BlendMode, Directional, Lighting, StageOperation
 use benilla_math::tint::{self, Tint};
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
-use super::world::{World, rows};
-use crate::resources::Group;
-use crate::shader::{Flat, Quad, Shader, varyings};
-use crate::texture::Texture;
+use super::world::{WorldBindings, rows};
+use crate::resources::BindGroup;
+use crate::shader::{Flat, FragmentQuad, Shader, varyings};
+use crate::texture::SampledImage;
 
-pub struct Model<'a> {
-    world: World<'a>,
+pub struct ModelShader<'a> {
+    world: WorldBindings<'a>,
     items: &'a [ItemRecord],
     instances: &'a [InstanceRecord],
     batches: &'a [BatchRecord],
-    textures: [Texture<'a>; 2],
+    textures: [SampledImage<'a>; 2],
     keyed: bool,
 }
 
 varyings! {
-    pub struct Varyings {
+    pub struct ModelVaryings {
         color: Vec3A,
         uv: Vec2,
         second_uv: Vec2,
@@ -32,9 +32,11 @@ varyings! {
     }
 }
 
-impl<'a> Model<'a> {
-    pub fn new(world: World<'a>, material: Group<'a>, keyed: bool) -> Self {
-        let (items, instances, batches) = (world.records(5), world.records(6), world.records(7));
+impl<'a> ModelShader<'a> {
+    pub fn new(world: WorldBindings<'a>, material: BindGroup<'a>, keyed: bool) -> Self {
+        let items = world.records(5);
+        let instances = world.records(6);
+        let batches = world.records(7);
         let textures = [material.texture(0, 1), material.texture(2, 3)];
         Self { world, items, instances, batches, textures, keyed }
     }
@@ -74,17 +76,19 @@ impl<'a> Model<'a> {
     }
 }
 
-impl Shader for Model<'_> {
-    type Varyings = Varyings;
+impl Shader for ModelShader<'_> {
+    type Varyings = ModelVaryings;
 
     fn discards(&self) -> bool {
         self.keyed
     }
 
-    fn vertex(&self, item: u32) -> impl Fn(u32) -> (Vec4, Varyings) {
-        let (world, (_, instance, batch)) = (&self.world, self.item(item));
+    fn vertex(&self, item: u32) -> impl Fn(u32) -> (Vec4, ModelVaryings) {
+        let world = &self.world;
+        let (_, instance, batch) = self.item(item);
         let vertices = world.records::<ModelVertex>(4);
-        let (transform, lights) = (rows(&instance.transform), world.chosen_lights(instance.lights));
+        let transform = rows(&instance.transform);
+        let lights = world.chosen_lights(instance.lights);
         let tint = world.records::<Tint>(3)[instance.rig as usize];
         let material = model::material_color(tint, batch.color);
         let emission = world.environment.highlight * instance.highlighted as f32;
@@ -95,16 +99,18 @@ impl Shader for Model<'_> {
             if instance.palette != NONE {
                 let palette = &world.vectors[instance.palette as usize..];
                 let skin = model::skin(weights, |i| rows(&palette[3 * usize::from(bones[i])..]));
-                (position, normal) = (skin.point(position), skin.normal(normal));
+                position = skin.point(position);
+                normal = skin.normal(normal);
             }
-            let (position, normal) = (transform.point(position), transform.normal(normal));
+            let position = transform.point(position);
+            let normal = transform.normal(normal);
 
             let mut color = material;
             if batch.unlit == 0 {
                 let light = self.directional_light(instance, normal) + lights(position, normal);
                 color = tint::lit(material, light, emission);
             }
-            let varyings = Varyings {
+            let varyings = ModelVaryings {
                 color: color.into(),
                 uv: self.stage_uv(&batch.stages[0], uv, position, normal),
                 second_uv: self.stage_uv(&batch.stages[1], uv, position, normal),
@@ -116,7 +122,10 @@ impl Shader for Model<'_> {
     }
 
     #[inline]
-    fn fragment(&self, quad: &Quad<Varyings>) -> impl Fn(Varyings) -> Option<Vec4> {
+    fn fragment(
+        &self,
+        quad: &FragmentQuad<ModelVaryings>,
+    ) -> impl Fn(ModelVaryings) -> Option<Vec4> {
         let (item, instance, batch) = self.item(quad.first().item.0);
         let mode = BlendMode::ALL[batch.mode as usize];
         let fog = if batch.unfogged == 0 { instance.fog } else { FogKind::Off as u32 };
@@ -133,7 +142,7 @@ impl Shader for Model<'_> {
             if let Some(second) = &second {
                 color = operations[1].apply(color, second.sample(at.second_uv), item.alpha);
             }
-            // An opaque batch covers all that it keeps.
+            // An opaque batch gives full coverage to every pixel that it does not discard.
             let coverage = if mode.is_opaque(item.alpha) { 1.0 } else { color.w };
             (!self.keyed || passes_alpha_test(color.w, item.threshold))
                 .then(|| fog.apply(color.truncate(), at.depth).extend(coverage))

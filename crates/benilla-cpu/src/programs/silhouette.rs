@@ -5,12 +5,12 @@ use benilla_frame::layout::ChunkRecord;
 use glam::Vec4;
 
 use super::ground;
-use super::world::World;
-use crate::shader::{Quad, Shader};
+use super::world::WorldBindings;
+use crate::shader::{FragmentQuad, Shader};
 
-pub struct Silhouette<'a>(pub World<'a>);
+pub struct SilhouetteShader<'a>(pub WorldBindings<'a>);
 
-impl Shader for Silhouette<'_> {
+impl Shader for SilhouetteShader<'_> {
     type Varyings = ();
 
     fn discards(&self) -> bool {
@@ -23,7 +23,7 @@ impl Shader for Silhouette<'_> {
         move |index| (self.0.to_clip(chunk.space, vertex(index).0), ())
     }
 
-    fn fragment(&self, _: &Quad<()>) -> impl Fn(()) -> Option<Vec4> {
+    fn fragment(&self, _: &FragmentQuad<()>) -> impl Fn(()) -> Option<Vec4> {
         |()| Some(self.0.fog(FogKind::Scene as u32).color.extend(1.0))
     }
 }

@@ -10,20 +10,20 @@ use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
 use glam::{Vec2, Vec4};
 
-use super::world::World;
-use crate::resources::Group;
-use crate::shader::{Flat, Quad, Shader, varyings};
-use crate::texture::Texture;
+use super::world::WorldBindings;
+use crate::resources::BindGroup;
+use crate::shader::{Flat, FragmentQuad, Shader, varyings};
+use crate::texture::SampledImage;
 
-pub struct Sprite<'a> {
-    world: World<'a>,
+pub struct SpriteShader<'a> {
+    world: WorldBindings<'a>,
     styles: &'a [SpriteRecord],
-    texture: Texture<'a>,
+    texture: SampledImage<'a>,
     program: Program,
 }
 
 varyings! {
-    pub struct Varyings {
+    pub struct SpriteVaryings {
         color: Vec4,
         uv: Vec2,
         depth: f32,
@@ -32,40 +32,44 @@ varyings! {
     }
 }
 
-impl<'a> Sprite<'a> {
-    pub fn new(world: World<'a>, material: Group<'a>, program: Program) -> Self {
+impl<'a> SpriteShader<'a> {
+    pub fn new(world: WorldBindings<'a>, material: BindGroup<'a>, program: Program) -> Self {
         Self { styles: world.records(5), world, texture: material.texture(0, 1), program }
     }
 }
 
-impl Shader for Sprite<'_> {
-    type Varyings = Varyings;
+impl Shader for SpriteShader<'_> {
+    type Varyings = SpriteVaryings;
 
     fn discards(&self) -> bool {
         self.program != Program::Sky
     }
 
-    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, Varyings) {
-        let (world, style) = (&self.world, &self.styles[instance as usize]);
+    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, SpriteVaryings) {
+        let world = &self.world;
+        let style = &self.styles[instance as usize];
         let vertices = world.records::<SpriteVertex>(6);
         let bias = Vec4::Z * (style.bias * world.camera.bias_scale);
 
         move |index| {
             let SpriteVertex { position, color, uv, height, .. } = vertices[index as usize];
-            let (color, depth) = (from_bytes(color), world.depth_of(position));
-            let varyings = Varyings { color, uv, depth, height, style: Flat(instance) };
+            let color = from_bytes(color);
+            let depth = world.depth_of(position);
+            let varyings = SpriteVaryings { color, uv, depth, height, style: Flat(instance) };
             (world.to_clip(style.space, position) + bias, varyings)
         }
     }
 
     #[inline]
-    fn fragment(&self, quad: &Quad<Varyings>) -> impl Fn(Varyings) -> Option<Vec4> {
+    fn fragment(
+        &self,
+        quad: &FragmentQuad<SpriteVaryings>,
+    ) -> impl Fn(SpriteVaryings) -> Option<Vec4> {
         let style = &self.styles[quad.first().style.0 as usize];
         let mode = BlendMode::ALL[style.mode as usize];
-        let (fog, look) = match self.program == Program::Decal {
-            true => (Fog::NONE, style.look),
-            false => (style.fog.into(), DecalLook::Effect as u32),
-        };
+        let is_decal = self.program == Program::Decal;
+        let fog = if is_decal { Fog::NONE } else { style.fog.into() };
+        let look = if is_decal { style.look } else { DecalLook::Effect as u32 };
         let filter = self.texture.filter(quad.gradient(|at| at.uv), 0.0);
 
         move |at| {

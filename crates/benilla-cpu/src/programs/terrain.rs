@@ -7,21 +7,21 @@ use benilla_math::terrain::{self, MAP_SIZE};
 use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4};
 
 use super::ground;
-use super::world::World;
-use crate::resources::Group;
-use crate::shader::{Flat, Quad, Shader, varyings};
-use crate::texture::{Texture, bilinear};
+use super::world::WorldBindings;
+use crate::resources::BindGroup;
+use crate::shader::{Flat, FragmentQuad, Shader, varyings};
+use crate::texture::{SampledImage, bilinear};
 
 /// With `GENERAL`, layers may scroll or be unlit, and the page holds bytes.
-pub struct Terrain<'a, const LAYERS: usize, const GENERAL: bool = false> {
-    world: World<'a>,
+pub struct TerrainShader<'a, const LAYERS: usize, const GENERAL: bool = false> {
+    world: WorldBindings<'a>,
     chunks: &'a [ChunkRecord],
-    layers: [Texture<'a>; LAYERS],
-    page: Texture<'a>,
+    layers: [SampledImage<'a>; LAYERS],
+    page: SampledImage<'a>,
 }
 
 varyings! {
-    pub struct Varyings {
+    pub struct TerrainVaryings {
         primary: Vec3A,
         sheen: Vec3A,
         uv: Vec2,
@@ -30,8 +30,8 @@ varyings! {
     }
 }
 
-impl<'a, const LAYERS: usize, const GENERAL: bool> Terrain<'a, LAYERS, GENERAL> {
-    pub fn new(world: World<'a>, textures: Group<'a>) -> Self {
+impl<'a, const LAYERS: usize, const GENERAL: bool> TerrainShader<'a, LAYERS, GENERAL> {
+    pub fn new(world: WorldBindings<'a>, textures: BindGroup<'a>) -> Self {
         let layers = std::array::from_fn(|layer| textures.texture(layer, 5));
         Self { chunks: world.records(5), world, layers, page: textures.texture(4, 6) }
     }
@@ -40,7 +40,8 @@ impl<'a, const LAYERS: usize, const GENERAL: bool> Terrain<'a, LAYERS, GENERAL> 
     #[inline]
     fn sample_map(&self, slot: UVec2, uv: Vec2) -> Vec4 {
         let texels = terrain::clamp_map_uv(uv) * MAP_SIZE as f32 + 0.5;
-        let (whole, full) = (texels.as_uvec2(), if GENERAL { 255.0 } else { 15.0 });
+        let whole = texels.as_uvec2();
+        let full = if GENERAL { 255.0 } else { 15.0 };
         let [across, down] = (texels - whole.as_vec2()).to_array().map(Vec4::splat);
         let mut corner = self.page.gather((slot * MAP_SIZE as u32 + whole).into());
         if !GENERAL {
@@ -50,20 +51,22 @@ impl<'a, const LAYERS: usize, const GENERAL: bool> Terrain<'a, LAYERS, GENERAL> 
     }
 }
 
-impl<const LAYERS: usize, const GENERAL: bool> Shader for Terrain<'_, LAYERS, GENERAL> {
-    type Varyings = Varyings;
+impl<const LAYERS: usize, const GENERAL: bool> Shader for TerrainShader<'_, LAYERS, GENERAL> {
+    type Varyings = TerrainVaryings;
 
     fn discards(&self) -> bool {
         false
     }
 
-    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, Varyings) {
-        let (world, chunk) = (&self.world, &self.chunks[instance as usize]);
-        let (vertex, lights) = (ground::vertices(world, chunk), world.chosen_lights(chunk.lights));
+    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, TerrainVaryings) {
+        let world = &self.world;
+        let chunk = &self.chunks[instance as usize];
+        let vertex = ground::vertices(world, chunk);
+        let lights = world.chosen_lights(chunk.lights);
         move |index| {
             let (position, normal) = vertex(index);
             let normal = terrain::normal(normal);
-            let varyings = Varyings {
+            let varyings = TerrainVaryings {
                 primary: world.sun.primary(normal, lights(position, normal)).into(),
                 sheen: world.sun.sheen(normal, world.to_eye(position), SHININESS).into(),
                 uv: terrain::vertex_uv(index),
@@ -75,8 +78,12 @@ impl<const LAYERS: usize, const GENERAL: bool> Shader for Terrain<'_, LAYERS, GE
     }
 
     #[inline]
-    fn fragment(&self, quad: &Quad<Varyings>) -> impl Fn(Varyings) -> Option<Vec4> {
-        let (camera, fog) = (self.world.camera, self.world.fog(FogKind::Scene as u32));
+    fn fragment(
+        &self,
+        quad: &FragmentQuad<TerrainVaryings>,
+    ) -> impl Fn(TerrainVaryings) -> Option<Vec4> {
+        let camera = self.world.camera;
+        let fog = self.world.fog(FogKind::Scene as u32);
         let chunk = &self.chunks[quad.first().chunk.0 as usize];
         let slot = UVec2::new(chunk.map % PAGE_MAPS, chunk.map / PAGE_MAPS);
         let gradient = quad.gradient(|at| at.uv * camera.tiling);
@@ -84,7 +91,8 @@ impl<const LAYERS: usize, const GENERAL: bool> Shader for Terrain<'_, LAYERS, GE
 
         move |at| {
             let sample = |layer: usize| {
-                let (mut uv, mut light) = (at.uv * camera.tiling, Vec4::ONE);
+                let mut uv = at.uv * camera.tiling;
+                let mut light = Vec4::ONE;
                 if GENERAL {
                     let offsets = &self.world.vectors[chunk.scroll as usize..][..2];
                     uv += bytemuck::cast_slice::<Vec4, Vec2>(offsets)[layer];

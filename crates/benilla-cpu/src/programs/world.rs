@@ -8,24 +8,26 @@ use benilla_math::model::Rows;
 use bytemuck::Pod;
 use glam::{Vec3, Vec4};
 
-use crate::resources::Group;
+use crate::resources::BindGroup;
 
 /// The bindings of group 0, which [`benilla_frame::layout`] lists.
-pub struct World<'a> {
+pub struct WorldBindings<'a> {
     pub camera: &'a CameraRecord,
     pub environment: &'a Environment,
     pub sun: Sun,
-    /// The frame's stream.
+    /// The vectors that the planner writes for each frame: bone palettes, room lights and the like.
     pub vectors: &'a [Vec4],
     fogs: [Fog; 3],
-    group: Group<'a>,
+    group: BindGroup<'a>,
 }
 
-impl<'a> World<'a> {
-    pub fn new(group: Group<'a>) -> Self {
+impl<'a> WorldBindings<'a> {
+    pub fn new(group: BindGroup<'a>) -> Self {
         let environment: &Environment = group.uniform(1);
-        let (camera, vectors) = (group.uniform(0), group.storage(8));
-        let (sun, fogs) = (environment.sun.into(), environment.fogs.map(Fog::from));
+        let camera = group.uniform(0);
+        let vectors = group.storage(8);
+        let sun = environment.sun.into();
+        let fogs = environment.fogs.map(Fog::from);
         Self { camera, environment, sun, vectors, fogs, group }
     }
 
@@ -34,6 +36,8 @@ impl<'a> World<'a> {
         self.group.storage(binding)
     }
 
+    /// The clip position of a point in one of the camera's spaces.
+    ///
     /// A vertex in the eye's plane is moved just behind it, as the WGSL does for drivers' sake.
     #[inline]
     pub fn to_clip(&self, space: u32, position: Vec3) -> Vec4 {
@@ -43,11 +47,13 @@ impl<'a> World<'a> {
         if in_eye_plane { clip.with_w(-clearance) } else { clip }
     }
 
+    /// The depth of a point along the view axis.
     #[inline]
     pub fn depth_of(&self, position: Vec3) -> f32 {
         position.dot(self.camera.forward)
     }
 
+    /// The unit vector from a point to the eye.
     #[inline]
     pub fn to_eye(&self, position: Vec3) -> Vec3 {
         if self.camera.parallel == 0 { light::unit(-position) } else { -self.camera.forward }

@@ -2,17 +2,17 @@
 
 use glam::IVec2;
 
-use super::geometry::{Placed, Triangles};
-use super::tile::Tile;
+use super::geometry::{ScreenTriangle, TriangleList};
+use super::target::{Attachments, TILE};
+use super::tile::TileBuffer;
 use super::triangle::Triangle;
-use super::{TILE, Target};
 
-/// Pairs of a triangle and a tile that wait at once. It bounds memory, however large they are.
+/// The most pairs of a triangle and a tile that wait at once. This bounds memory for large triangles.
 const CAPACITY: usize = 1 << 16;
 
 /// For each tile of a row, the triangles that are still to be drawn in it, in drawing order.
 pub struct Bins<'a> {
-    tiles: Vec<Vec<(&'a Triangles<'a>, &'a Placed)>>,
+    tiles: Vec<Vec<(&'a TriangleList<'a>, &'a ScreenTriangle)>>,
     waiting: usize,
 }
 
@@ -22,9 +22,9 @@ impl<'a> Bins<'a> {
         Self { tiles: vec![Vec::new(); width.div_ceil(TILE.width) as usize], waiting: 0 }
     }
 
-    /// Draws the part of `wave` that lies in `band`, which is row `row` of the tiles.
-    pub fn fill(&mut self, band: &mut Target, row: u16, wave: &'a [Triangles<'a>]) {
-        for triangles in wave.iter().filter(|triangles| triangles.rows.contains(row)) {
+    /// Draws the part of `batch` that lies in `band`, which is row `row` of the tiles.
+    pub fn fill(&mut self, band: &mut Attachments, row: u16, batch: &'a [TriangleList<'a>]) {
+        for triangles in batch.iter().filter(|triangles| triangles.rows.contains(row)) {
             for placed in triangles.placed.iter().filter(|placed| placed.rows.contains(row)) {
                 self.add(triangles, placed, row);
                 if self.waiting >= CAPACITY {
@@ -36,14 +36,14 @@ impl<'a> Bins<'a> {
     }
 
     #[inline]
-    fn add(&mut self, triangles: &'a Triangles<'a>, placed: &'a Placed, row: u16) {
+    fn add(&mut self, triangles: &'a TriangleList<'a>, placed: &'a ScreenTriangle, row: u16) {
         let mut first = i32::from(placed.columns.first);
         let mut last = i32::from(placed.columns.last);
         // A long triangle can miss most of the tiles of its box.
         if last - first >= 2 {
             let origin = IVec2::new(0, i32::from(row) * TILE.height as i32);
             let triangle = Triangle::new(triangles.points_of(placed), origin);
-            let [left, right] = triangle.reach(0, TILE.height as i32 - 1);
+            let [left, right] = triangle.column_span(0, TILE.height as i32 - 1);
             first = first.max(left.div_euclid(TILE.width as i32));
             last = last.min(right.div_euclid(TILE.width as i32));
         }
@@ -54,12 +54,13 @@ impl<'a> Bins<'a> {
     }
 
     /// Draws what is waiting, and empties the bins.
-    fn draw(&mut self, band: &mut Target, row: u16) {
+    fn draw(&mut self, band: &mut Attachments, row: u16) {
         for (bin, column) in self.tiles.iter_mut().zip(0..) {
             if bin.is_empty() {
                 continue;
             }
-            let mut tile = Tile::load(band, [column * TILE.width, u32::from(row) * TILE.height]);
+            let mut tile =
+                TileBuffer::load(band, column * TILE.width, u32::from(row) * TILE.height);
             for (triangles, placed) in bin.drain(..) {
                 tile.draw(triangles, placed);
             }

@@ -9,7 +9,8 @@ use crate::unorm;
 #[inline]
 pub fn blend(blend: Blend, fragment: Vec4, pixel: [u8; 4]) -> [u8; 4] {
     let Some([color, alpha]) = blend.equations() else { return unorm::encode(fragment) };
-    let (fragment, pixel) = (fragment.saturate(), unorm::decode(pixel));
+    let fragment = fragment.saturate();
+    let pixel = unorm::decode(pixel);
     let factor = |factor| match factor {
         Factor::Zero => Vec4::ZERO,
         Factor::One => Vec4::ONE,

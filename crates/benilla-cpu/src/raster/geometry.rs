@@ -5,21 +5,22 @@ use std::ops::Range;
 use benilla_frame::{Cull, Pipeline, Size};
 use glam::{IVec2, Vec4};
 
-use super::TILE;
 use super::clip::{Outcode, Snapping, Viewport};
-use super::triangle::{Point, SUBPIXELS, area, bounds};
-use crate::shader::{Quad, Shader, Varying};
+use super::mask::pixels;
+use super::target::TILE;
+use super::triangle::{SUBPIXELS, ScreenVertex, area, bounds};
+use crate::shader::{FragmentQuad, Shader, Varying};
 
 const TRIANGLES_PER_JOB: u32 = 1024;
 
-/// A sliver's box is at least this many pixels wide...
+/// A sliver's bounding box is at least this many pixels wide.
 const SLIVER_WIDTH: i64 = 32;
-/// ...and more than this many times its area.
+/// A sliver's bounding box has more than this many times the sliver's area.
 const SLIVER_RATIO: i64 = 8;
 
 /// What a draw asks of the rasteriser: the fields of a frame's draw, with its indices found, and
 /// the backend's snapping.
-pub struct Draw<'a> {
+pub struct DrawCall<'a> {
     pub pipeline: Pipeline,
     pub snapping: Snapping,
     pub depth_range: [f32; 2],
@@ -28,33 +29,34 @@ pub struct Draw<'a> {
     pub instances: Range<u32>,
 }
 
-impl<'a> Draw<'a> {
-    /// The draw with its program.
+impl<'a> DrawCall<'a> {
+    /// Pairs the draw with its program.
     pub fn with(self, shader: impl Shader + 'a) -> Box<dyn Drawable + 'a> {
-        Box::new((self, shader))
+        Box::new(BoundDraw { draw: self, shader })
     }
 }
 
 /// A draw with its program, whichever that is.
 pub trait Drawable: Sync {
-    /// The draw.
-    fn draw(&self) -> &Draw<'_>;
+    /// The draw's state and ranges.
+    fn draw(&self) -> &DrawCall<'_>;
 
-    /// Runs the vertex stage over a part of it.
-    fn assemble(&self, elements: Range<u32>, instances: Range<u32>, size: Size) -> Triangles<'_>;
+    /// Runs the vertex stage over a part of the draw.
+    fn assemble(&self, elements: Range<u32>, instances: Range<u32>, size: Size)
+    -> TriangleList<'_>;
 }
 
 /// Consecutive triangles of one draw.
-pub struct Job<'a> {
+pub struct VertexJob<'a> {
     drawable: &'a dyn Drawable,
     elements: Range<u32>,
     instances: Range<u32>,
 }
 
-impl<'a> Job<'a> {
+impl<'a> VertexJob<'a> {
     /// A draw's jobs, in order: several instances of a small mesh, or a part of one of a large.
     pub fn cut(drawable: &'a dyn Drawable) -> impl Iterator<Item = Self> {
-        let Draw { elements, instances, .. } = drawable.draw();
+        let DrawCall { elements, instances, .. } = drawable.draw();
         let together = 3 * TRIANGLES_PER_JOB / (elements.len() as u32).max(1);
         pieces(instances.clone(), together.max(1)).flat_map(move |instances| {
             let job = move |elements| Self { drawable, elements, instances: instances.clone() };
@@ -62,13 +64,13 @@ impl<'a> Job<'a> {
         })
     }
 
-    /// How many triangles it submits.
+    /// How many triangles the job submits.
     pub fn triangles(&self) -> usize {
         self.elements.len() / 3 * self.instances.len()
     }
 
-    /// Its triangles on a target of `size`.
-    pub fn run(&self, size: Size) -> Triangles<'a> {
+    /// Runs the vertex stage, and places the triangles on a target of `size`.
+    pub fn run(&self, size: Size) -> TriangleList<'a> {
         self.drawable.assemble(self.elements.clone(), self.instances.clone(), size)
     }
 }
@@ -78,37 +80,37 @@ fn pieces(whole: Range<u32>, len: u32) -> impl Iterator<Item = Range<u32>> {
     whole.step_by(len as usize).map(move |start| start..end.min(start.saturating_add(len)))
 }
 
-/// What a job leaves for the tiles.
-pub struct Triangles<'a> {
+/// The triangles of one job, ready to be drawn into tiles.
+pub struct TriangleList<'a> {
     /// The draw's state.
     pub pipeline: Pipeline,
-    /// Whether its program can discard.
+    /// Whether the draw's program can discard.
     pub discards: bool,
-    /// The vertices' places.
-    pub points: Vec<Point>,
+    /// The vertices' positions on the screen.
+    pub points: Vec<ScreenVertex>,
     /// The vertices' varyings, with the fragment stage that takes them.
     pub fragments: Box<dyn Fragments + 'a>,
     /// The triangles that may cover a pixel, in drawing order.
-    pub placed: Vec<Placed>,
-    /// The rows of tiles that they touch between them.
+    pub placed: Vec<ScreenTriangle>,
+    /// The rows of tiles that the triangles touch.
     pub rows: TileRange,
 }
 
-impl Triangles<'_> {
-    /// The corners of one of them.
+impl TriangleList<'_> {
+    /// The corners of one of the triangles.
     #[inline]
-    pub fn points_of(&self, placed: &Placed) -> [Point; 3] {
+    pub fn points_of(&self, placed: &ScreenTriangle) -> [ScreenVertex; 3] {
         placed.corners.map(|corner| self.points[corner as usize])
     }
 }
 
 /// A triangle, with the tiles that its box touches.
-pub struct Placed {
-    /// Its vertices, clockwise on the screen. The first is the draw's first.
+pub struct ScreenTriangle {
+    /// The indices of its vertices, clockwise on the screen. The first is the draw's first.
     pub corners: [u32; 3],
     pub rows: TileRange,
     pub columns: TileRange,
-    /// Whether it is wide, and covers little of its box.
+    /// Whether the triangle is wide, and covers little of its box.
     pub is_sliver: bool,
 }
 
@@ -143,14 +145,20 @@ pub trait Fragments: Send + Sync {
     fn shade(&self, corners: [u32; 3], weights: [Vec4; 2], mask: u32, out: &mut [Vec4; 4]) -> u32;
 }
 
-impl<S: Shader> Fragments for (&S, Vec<S::Varyings>) {
+/// A program, with the varyings that its vertex stage gave each vertex.
+struct ShadedVertices<'a, S: Shader> {
+    shader: &'a S,
+    varyings: Vec<S::Varyings>,
+}
+
+impl<S: Shader> Fragments for ShadedVertices<'_, S> {
     fn shade(&self, corners: [u32; 3], weights: [Vec4; 2], mask: u32, out: &mut [Vec4; 4]) -> u32 {
-        let (shader, varyings) = self;
+        let Self { shader, varyings } = self;
         let corners = corners.map(|corner| &varyings[corner as usize]);
-        let quad = Quad { corners, weights: weights.map(Vec4::into) };
+        let quad = FragmentQuad { corners, weights: weights.map(Vec4::into) };
         let fragment = shader.fragment(&quad);
         let mut kept = 0;
-        for pixel in super::tile::pixels(mask) {
+        for pixel in pixels(mask) {
             if let Some(color) = fragment(quad.at(pixel)) {
                 out[pixel] = color;
                 kept |= 1 << pixel;
@@ -160,37 +168,51 @@ impl<S: Shader> Fragments for (&S, Vec<S::Varyings>) {
     }
 }
 
-impl<S: Shader> Drawable for (Draw<'_>, S) {
-    fn draw(&self) -> &Draw<'_> {
-        &self.0
+/// A draw with a program of a known type.
+struct BoundDraw<'a, S> {
+    draw: DrawCall<'a>,
+    shader: S,
+}
+
+impl<S: Shader> Drawable for BoundDraw<'_, S> {
+    fn draw(&self) -> &DrawCall<'_> {
+        &self.draw
     }
 
-    fn assemble(&self, elements: Range<u32>, instances: Range<u32>, size: Size) -> Triangles<'_> {
-        let (draw, shader) = self;
+    fn assemble(
+        &self,
+        elements: Range<u32>,
+        instances: Range<u32>,
+        size: Size,
+    ) -> TriangleList<'_> {
+        let Self { draw, shader } = self;
         let (vertices, corners) = match draw.indexed {
             Some((indices, base)) => {
-                share(&indices[elements.start as usize..elements.end as usize], base)
+                unique_vertices(&indices[elements.start as usize..elements.end as usize], base)
             }
             None => (elements.clone().collect(), (0..elements.len() as u32).collect()),
         };
-        let mut assembly = Assembly::new(draw, size, vertices.len() * instances.len());
+        let mut assembly = PrimitiveAssembly::new(draw, size, vertices.len() * instances.len());
         let mut positions = Vec::with_capacity(vertices.len());
         for instance in instances {
             let shade = shader.vertex(instance);
             let first = assembly.points.len() as u32;
             positions.clear();
-            positions.extend(vertices.iter().map(|&vertex| assembly.add_vertex(shade(vertex))));
+            positions.extend(vertices.iter().map(|&vertex| {
+                let (position, varyings) = shade(vertex);
+                assembly.add_vertex(position, varyings)
+            }));
             for &corners in corners.as_chunks::<3>().0 {
                 let positions = corners.map(|corner| &positions[corner as usize]);
                 assembly.add_triangle(corners.map(|corner| first + corner), positions);
             }
         }
-        let Assembly { points, varyings, placed, .. } = assembly;
-        Triangles {
+        let PrimitiveAssembly { points, varyings, placed, .. } = assembly;
+        TriangleList {
             pipeline: draw.pipeline,
             discards: shader.discards(),
             points,
-            fragments: Box::new((shader, varyings)),
+            fragments: Box::new(ShadedVertices { shader, varyings }),
             rows: placed.iter().fold(TileRange::EMPTY, |rows, placed| rows.union(placed.rows)),
             placed,
         }
@@ -199,34 +221,34 @@ impl<S: Shader> Drawable for (Draw<'_>, S) {
 
 /// The vertices that `indices` name, and each index as a place in that list. Like a GPU's cache
 /// it may list a vertex twice, which costs only time.
-fn share(indices: &[u32], base: u32) -> (Vec<u32>, Vec<u32>) {
+fn unique_vertices(indices: &[u32], base: u32) -> (Vec<u32>, Vec<u32>) {
     let mut vertices = Vec::new();
     let mut cache = [u32::MAX; 1024];
-    let places = indices.iter().map(|&index| {
+    let mut places = Vec::with_capacity(indices.len());
+    for &index in indices {
         let vertex = base.wrapping_add(index);
         let place = &mut cache[index as usize % 1024];
         if vertices.get(*place as usize) != Some(&vertex) {
             *place = vertices.len() as u32;
             vertices.push(vertex);
         }
-        *place
-    });
-    let places = places.collect();
+        places.push(*place);
+    }
     (vertices, places)
 }
 
 /// A job's triangles, as they are gathered.
-struct Assembly<V> {
+struct PrimitiveAssembly<V> {
     viewport: Viewport,
     size: Size,
     cull: Cull,
-    points: Vec<Point>,
+    points: Vec<ScreenVertex>,
     varyings: Vec<V>,
-    placed: Vec<Placed>,
+    placed: Vec<ScreenTriangle>,
 }
 
-impl<V: Varying> Assembly<V> {
-    fn new(draw: &Draw, size: Size, vertices: usize) -> Self {
+impl<V: Varying> PrimitiveAssembly<V> {
+    fn new(draw: &DrawCall, size: Size, vertices: usize) -> Self {
         Self {
             viewport: Viewport::new(size, draw.snapping, draw.depth_range),
             size,
@@ -238,7 +260,7 @@ impl<V: Varying> Assembly<V> {
     }
 
     #[inline]
-    fn add_vertex(&mut self, (position, varyings): (Vec4, V)) -> (Vec4, Outcode) {
+    fn add_vertex(&mut self, position: Vec4, varyings: V) -> (Vec4, Outcode) {
         self.points.push(self.viewport.project(position));
         self.varyings.push(varyings);
         (position, self.viewport.outcode(position))
@@ -247,7 +269,7 @@ impl<V: Varying> Assembly<V> {
     #[inline]
     fn add_triangle(&mut self, corners: [u32; 3], positions: [&(Vec4, Outcode); 3]) {
         let outcodes = positions.map(|&(_, outcode)| outcode);
-        if Outcode::hide(outcodes) {
+        if Outcode::rejects_triangle(outcodes) {
             return;
         }
         if outcodes.into_iter().any(Outcode::needs_clipping) {
@@ -263,13 +285,14 @@ impl<V: Varying> Assembly<V> {
         let first = self.points.len() as u32;
         for corner in self.viewport.clip(positions) {
             let varyings = V::interpolate(varyings.each_ref(), corner.weights.as_vec2().into());
-            self.add_vertex((corner.position.as_vec4(), varyings));
+            self.add_vertex(corner.position.as_vec4(), varyings);
         }
         for last in first + 2..self.points.len() as u32 {
             self.place([first, last - 1, last]);
         }
     }
 
+    /// Culls a triangle, or adds it with the tiles that it touches.
     #[inline]
     fn place(&mut self, [a, b, c]: [u32; 3]) {
         let at = [a, b, c].map(|corner| self.points[corner as usize].at);
@@ -283,7 +306,7 @@ impl<V: Varying> Assembly<V> {
         };
         let [width, height] = (last - first + 1).to_array().map(i64::from);
         let pixels = twice_area.abs() / i64::from(2 * SUBPIXELS * SUBPIXELS);
-        self.placed.push(Placed {
+        self.placed.push(ScreenTriangle {
             corners,
             rows: TileRange::of_pixels(first.y, last.y, TILE.height),
             columns: TileRange::of_pixels(first.x, last.x, TILE.width),

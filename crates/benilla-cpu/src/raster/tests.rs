@@ -2,7 +2,7 @@ use benilla_frame::{Blend, Cull, Depth, Pipeline, Program};
 use glam::{Vec2, Vec4, vec2, vec4};
 
 use super::*;
-use crate::shader::{Quad, Shader};
+use crate::shader::{FragmentQuad, Shader};
 
 const SIZE: Size = Size::new(151, 67);
 const RED: Vec4 = vec4(1.0, 0.0, 0.0, 1.0);
@@ -28,7 +28,7 @@ impl Shader for Colored {
         |vertex| self.vertices[vertex as usize]
     }
 
-    fn fragment(&self, _: &Quad<Vec4>) -> impl Fn(Vec4) -> Option<Vec4> {
+    fn fragment(&self, _: &FragmentQuad<Vec4>) -> impl Fn(Vec4) -> Option<Vec4> {
         |color| (!self.discards || color.w >= 0.5).then_some(color)
     }
 }
@@ -53,7 +53,7 @@ fn draw(clear: [u8; 4], draws: impl IntoIterator<Item = Colored>) -> Vec<[u8; 4]
     let draws = draws.into_iter().map(|shader| {
         let Colored { pipeline, depth_range, .. } = shader;
         let elements = 0..shader.vertices.len() as u32;
-        Draw {
+        DrawCall {
             pipeline,
             snapping: Snapping::FINEST,
             depth_range,
@@ -63,8 +63,9 @@ fn draw(clear: [u8; 4], draws: impl IntoIterator<Item = Colored>) -> Vec<[u8; 4]
         }
         .with(shader)
     });
-    let (mut color, mut depth) = (vec![[9; 4]; SIZE.area()], vec![0.9; SIZE.area()]);
-    let target = Target { size: SIZE, color: &mut color, depth: Some(&mut depth) };
+    let mut color = vec![[9; 4]; SIZE.area()];
+    let mut depth = vec![0.9; SIZE.area()];
+    let target = Attachments { size: SIZE, color: &mut color, depth: Some(&mut depth) };
     render(target, Some(clear), &draws.collect::<Vec<_>>());
     color
 }
@@ -146,9 +147,11 @@ fn centres_on_top_and_left_edges_are_inside() {
 #[test]
 fn a_floor_is_cut_at_both_planes_and_interpolated_in_perspective() {
     // A floor one unit below the eye, from behind it to past the far plane. Red is distance.
-    let (near, far) = (2.0, 10.0);
+    let near = 2.0;
+    let far = 10.0;
     let floor = grid(3, |x, y| {
-        let (across, ahead) = (x as f32 * 400.0 - 610.0, y as f32 * 9.0 - 5.0);
+        let across = x as f32 * 400.0 - 610.0;
+        let ahead = y as f32 * 9.0 - 5.0;
         let z = near * (far - ahead) / (far - near);
         (vec4(across, -1.0, z, ahead), vec4(ahead / far, 1.0 / 255.0, 0.0, 0.0))
     });

@@ -5,74 +5,53 @@
 //! or at the end. So solid ground is shaded once, however many hills lie behind it.
 
 use benilla_frame::{Blend, Depth};
-use glam::{BVec4A, IVec2, Vec4};
+use glam::{IVec2, Vec4};
 
 use super::blend::blend;
-use super::geometry::{Fragments, Placed, Triangles};
-use super::triangle::{Triangle, Weights, bounds};
-use super::{TILE, Target};
+use super::geometry::{Fragments, ScreenTriangle, TriangleList};
+use super::mask::{lanes, pixels};
+use super::target::{Attachments, TILE};
+use super::triangle::{Barycentrics, Triangle, bounds};
 use crate::unorm;
 
 const COLUMNS: usize = TILE.width as usize / 2;
 const ROWS: usize = TILE.height as usize / 2;
 
-/// The pixels of a quad that a mask names.
-#[inline]
-pub fn pixels(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let pixel = (mask != 0).then(|| mask.trailing_zeros() as usize % 4);
-        mask &= mask.wrapping_sub(1);
-        pixel
-    })
-}
-
-#[inline]
-fn lanes(mask: u32) -> BVec4A {
-    const LANES: [BVec4A; 16] = {
-        let (mut all, mut mask) = ([BVec4A::FALSE; 16], 0);
-        while mask < 16 {
-            all[mask] = BVec4A::new(mask & 1 != 0, mask & 2 != 0, mask & 4 != 0, mask & 8 != 0);
-            mask += 1;
-        }
-        all
-    };
-    LANES[mask as usize % 16]
-}
-
+/// The depths and colours of 2 × 2 pixels.
 #[derive(Clone, Copy, Default)]
-struct Quad {
+struct PixelQuad {
     depth: Vec4,
     color: [[u8; 4]; 4],
-    /// The pixels whose colours are still to be shaded...
+    /// A mask of the pixels whose colours are still to be shaded.
     waiting: u32,
-    /// ...and the place of each one's triangle in [`Tile::surfaces`], as a float for its SIMD.
-    surface: Vec4,
+    /// For each waiting pixel, its triangle's index in [`TileBuffer::setups`]. Floats allow SIMD selects.
+    setup: Vec4,
 }
 
-/// What it takes to shade a triangle's pixels.
-struct Surface<'a> {
+/// What is needed to shade a triangle's pixels.
+struct TriangleSetup<'a> {
     fragments: &'a dyn Fragments,
     corners: [u32; 3],
     origin: IVec2,
-    weights: Weights,
+    weights: Barycentrics,
 }
 
-impl Surface<'_> {
+impl TriangleSetup<'_> {
     #[inline]
     fn shade(&self, at: IVec2, mask: u32, colors: &mut [Vec4; 4]) -> u32 {
         self.fragments.shade(self.corners, self.weights.at(at - self.origin), mask, colors)
     }
 }
 
-impl Quad {
+impl PixelQuad {
     /// Shades those of the pixels in `mask` that are waiting. The quad's first pixel is `at`.
     #[inline]
-    fn resolve(&mut self, at: IVec2, mask: u32, surfaces: &[Surface]) {
+    fn resolve(&mut self, at: IVec2, mask: u32, setups: &[TriangleSetup]) {
         let mut colors = [Vec4::ZERO; 4];
         while let Some(first) = pixels(self.waiting & mask).next() {
-            let surface = self.surface[first];
-            let same = self.surface.cmpeq(Vec4::splat(surface)).bitmask() & self.waiting;
-            surfaces[surface as u32 as usize].shade(at, same, &mut colors);
+            let setup = self.setup[first];
+            let same = self.setup.cmpeq(Vec4::splat(setup)).bitmask() & self.waiting;
+            setups[setup as u32 as usize].shade(at, same, &mut colors);
             pixels(same).for_each(|pixel| self.color[pixel] = unorm::encode(colors[pixel]));
             self.waiting &= !same;
         }
@@ -80,24 +59,24 @@ impl Quad {
 }
 
 /// A copy of one tile of the target, while it is drawn into.
-pub struct Tile<'a> {
-    /// Its first and last pixels on the target.
+pub struct TileBuffer<'a> {
+    /// The tile's first and last pixels on the target.
     bounds: [IVec2; 2],
     has_depth: bool,
-    quads: [[Quad; COLUMNS]; ROWS],
-    surfaces: Vec<Surface<'a>>,
+    quads: [[PixelQuad; COLUMNS]; ROWS],
+    setups: Vec<TriangleSetup<'a>>,
 }
 
-impl<'a> Tile<'a> {
-    /// The tile whose first pixel is `[x, y]`, from the row of tiles that holds it.
-    pub fn load(band: &Target, [x, y]: [u32; 2]) -> Self {
+impl<'a> TileBuffer<'a> {
+    /// Copies the tile whose first pixel is (`x`, `y`) out of `band`, the row of tiles that holds it.
+    pub fn load(band: &Attachments, x: u32, y: u32) -> Self {
         let first = IVec2::new(x as i32, y as i32);
         let size = IVec2::new(TILE.width.min(band.size.width - x) as i32, band.size.height as i32);
         let mut tile = Self {
             bounds: [first, first + size - 1],
             has_depth: band.depth.is_some(),
-            quads: [[Quad::default(); COLUMNS]; ROWS],
-            surfaces: Vec::new(),
+            quads: [[PixelQuad::default(); COLUMNS]; ROWS],
+            setups: Vec::new(),
         };
         tile.for_each_pixel(band.size.width, |quad, pixel, at| {
             quad.color[pixel] = band.color[at];
@@ -109,10 +88,10 @@ impl<'a> Tile<'a> {
     }
 
     /// Shades what is still waiting, and writes the tile back.
-    pub fn store(mut self, band: &mut Target) {
+    pub fn store(mut self, band: &mut Attachments) {
         for (quads, row) in self.quads.iter_mut().zip(0..) {
             for (quad, column) in quads.iter_mut().zip(0..) {
-                quad.resolve(self.bounds[0] + 2 * IVec2::new(column, row), 0b1111, &self.surfaces);
+                quad.resolve(self.bounds[0] + 2 * IVec2::new(column, row), 0b1111, &self.setups);
             }
         }
         self.for_each_pixel(band.size.width, |quad, pixel, at| {
@@ -125,7 +104,7 @@ impl<'a> Tile<'a> {
 
     /// Visits each pixel with its quad, its place in that, and its place in a band `width` wide.
     #[inline]
-    fn for_each_pixel(&mut self, width: u32, mut visit: impl FnMut(&mut Quad, usize, usize)) {
+    fn for_each_pixel(&mut self, width: u32, mut visit: impl FnMut(&mut PixelQuad, usize, usize)) {
         let [first, last] = self.bounds;
         for y in 0..(last.y - first.y + 1) as usize {
             let start = y * width as usize + first.x as usize;
@@ -136,16 +115,17 @@ impl<'a> Tile<'a> {
     }
 
     /// Draws the part of a triangle that lies in this tile.
-    pub fn draw(&mut self, triangles: &'a Triangles, placed: &Placed) {
+    pub fn draw(&mut self, triangles: &'a TriangleList, placed: &ScreenTriangle) {
         let corners = placed.corners;
         let points = triangles.points_of(placed);
         let Some([first, last]) = bounds(points.map(|point| point.at), self.bounds) else { return };
         let origin = first & !1;
         let triangle = Triangle::new(points, origin);
-        let (depth, [farthest, nearest]) = (triangle.depth(), triangle.depth_bounds());
+        let depth = triangle.depth();
+        let [farthest, nearest] = triangle.depth_bounds();
         let Depth { test, write } = triangles.pipeline.depth;
         let mode = triangles.pipeline.blend;
-        let place = self.surfaces.len();
+        let place = self.setups.len();
         let mut colors = [Vec4::ZERO; 4];
 
         let mut row_coverage = triangle.coverage();
@@ -155,7 +135,7 @@ impl<'a> Tile<'a> {
             let quads = &mut self.quads[(y - self.bounds[0].y) as usize / 2];
             let mut pixels_along = origin.x..last.x + 1;
             if placed.is_sliver {
-                let [left, right] = triangle.reach(y - origin.y, y - origin.y + 1);
+                let [left, right] = triangle.column_span(y - origin.y, y - origin.y + 1);
                 let skipped = left.clamp(0, TILE.width as i32) & !1;
                 coverage.step(IVec2::new(skipped, 0));
                 pixels_along = origin.x + skipped..last.x.min(origin.x + right) + 1;
@@ -176,22 +156,23 @@ impl<'a> Tile<'a> {
                     }
                 }
 
-                if self.surfaces.len() == place {
-                    let (fragments, weights) = (triangles.fragments.as_ref(), triangle.weights());
-                    self.surfaces.push(Surface { fragments, corners, origin, weights });
+                if self.setups.len() == place {
+                    let fragments = triangles.fragments.as_ref();
+                    let weights = triangle.weights();
+                    self.setups.push(TriangleSetup { fragments, corners, origin, weights });
                 }
                 match (mode, triangles.discards) {
                     (Blend::Keep, false) => {}
-                    (Blend::Keep, true) => mask = self.surfaces[place].shade(at, mask, &mut colors),
+                    (Blend::Keep, true) => mask = self.setups[place].shade(at, mask, &mut colors),
                     (Blend::Replace, false) => {
                         let own = Vec4::splat(place as u32 as f32);
-                        quad.surface = Vec4::select(lanes(mask), own, quad.surface);
+                        quad.setup = Vec4::select(lanes(mask), own, quad.setup);
                         quad.waiting |= mask;
                     }
                     _ => {
-                        mask = self.surfaces[place].shade(at, mask, &mut colors);
+                        mask = self.setups[place].shade(at, mask, &mut colors);
                         if mode != Blend::Replace {
-                            quad.resolve(at, mask, &self.surfaces);
+                            quad.resolve(at, mask, &self.setups);
                         }
                         quad.waiting &= !mask;
                         for pixel in pixels(mask) {

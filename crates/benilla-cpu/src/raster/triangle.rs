@@ -2,17 +2,17 @@
 
 use glam::{IVec2, IVec4, Vec4};
 
-use super::MAX_SIDE;
+use super::target::MAX_SIDE;
 
 /// Steps in a pixel: vertices snap to 8 sub-pixel bits.
 pub const SUBPIXELS: i32 = 256;
 
 /// A vertex on the screen.
 #[derive(Clone, Copy, Default)]
-pub struct Point {
-    /// In sub-pixel steps from the top left corner.
+pub struct ScreenVertex {
+    /// The position, in sub-pixel steps from the top left corner.
     pub at: IVec2,
-    /// Within the viewport's range.
+    /// The depth, within the viewport's range.
     pub depth: f32,
     /// 1/w, which is linear on the screen.
     pub inverse_w: f32,
@@ -21,7 +21,8 @@ pub struct Point {
 /// Twice the area of a triangle: positive if it runs clockwise on the screen.
 #[inline]
 pub fn area(a: IVec2, b: IVec2, c: IVec2) -> i64 {
-    let (b, c) = (b - a, c - a);
+    let b = b - a;
+    let c = c - a;
     i64::from(b.x) * i64::from(c.y) - i64::from(b.y) * i64::from(c.x)
 }
 
@@ -42,7 +43,7 @@ pub struct Plane {
 }
 
 impl Plane {
-    /// Its values in the quad that lies `offset` pixels from the origin.
+    /// The plane's values in the quad that lies `offset` pixels from the origin.
     #[inline]
     pub fn at(&self, offset: IVec2) -> Vec4 {
         let x = offset.x as f32 + Vec4::new(0.0, 1.0, 0.0, 1.0);
@@ -52,19 +53,19 @@ impl Plane {
 }
 
 /// A clockwise triangle, measured from the centre of one pixel. Offsets from that pixel must stay
-/// within a tile, except in [`Triangle::reach`].
+/// within a tile, except in [`Triangle::column_span`].
 pub struct Triangle {
-    points: [Point; 3],
-    /// For each corner, the area that the pixel makes with the opposite edge...
+    points: [ScreenVertex; 3],
+    /// For each corner, the area that the pixel makes with the opposite edge.
     areas: [i64; 3],
-    /// ...and how that area grows with each sub-pixel step.
+    /// For each corner, how that area grows with each sub-pixel step.
     slopes: [IVec2; 3],
 }
 
 impl Triangle {
     /// The triangle as seen from pixel `origin`.
     #[inline]
-    pub fn new(points: [Point; 3], origin: IVec2) -> Self {
+    pub fn new(points: [ScreenVertex; 3], origin: IVec2) -> Self {
         let centre = origin * SUBPIXELS + SUBPIXELS / 2;
         let [a, b, c] = [points[0].at, points[1].at, points[2].at];
         Self {
@@ -90,9 +91,9 @@ impl Triangle {
         Coverage { edges: [edge(0), edge(1), edge(2)], slopes: self.slopes }
     }
 
-    /// The leftmost and rightmost pixels that it may cover in the rows from `top` to `bottom`, all
+    /// The leftmost and rightmost pixels that the triangle may cover in the rows from `top` to `bottom`, all
     /// as offsets from the origin. It covers none if the left lies past the right.
-    pub fn reach(&self, top: i32, bottom: i32) -> [i32; 2] {
+    pub fn column_span(&self, top: i32, bottom: i32) -> [i32; 2] {
         let limit = i64::from(MAX_SIDE);
         let mut left = -limit;
         let mut right = limit;
@@ -111,29 +112,30 @@ impl Triangle {
         [left.min(limit) as i32, right.max(-limit) as i32]
     }
 
-    /// Its depth.
+    /// The triangle's depth, as a plane.
     #[inline]
     pub fn depth(&self) -> Plane {
         let [a, b, c] = [0, 1, 2].map(|corner| f64::from(self.points[corner].depth));
-        let (to_b, to_c) = ((b - a) / self.area(), (c - a) / self.area());
+        let to_b = (b - a) / self.area();
+        let to_c = (c - a) / self.area();
         let step = (self.slopes[1].as_dvec2() * to_b + self.slopes[2].as_dvec2() * to_c)
             * f64::from(SUBPIXELS);
         let origin = a + self.areas[1] as f64 * to_b + self.areas[2] as f64 * to_c;
         Plane { origin: origin as f32, step: step.as_vec2().to_array() }
     }
 
-    /// The least and greatest depth of its corners.
+    /// The least and greatest depth of the triangle's corners.
     #[inline]
     pub fn depth_bounds(&self) -> [Vec4; 2] {
         let [a, b, c] = [0, 1, 2].map(|corner| Vec4::splat(self.points[corner].depth));
         [a.min(b).min(c), a.max(b).max(c)]
     }
 
-    /// Its corners' weights.
+    /// The barycentric weights of the triangle's corners.
     #[inline]
-    pub fn weights(&self) -> Weights {
-        Weights([0, 1, 2].map(|corner| {
-            let Point { inverse_w, .. } = self.points[corner];
+    pub fn weights(&self) -> Barycentrics {
+        Barycentrics([0, 1, 2].map(|corner| {
+            let ScreenVertex { inverse_w, .. } = self.points[corner];
             let step = self.slopes[corner].as_vec2() * (SUBPIXELS as f32 * inverse_w);
             Plane { origin: self.areas[corner] as f32 * inverse_w, step: step.to_array() }
         }))
@@ -170,9 +172,9 @@ impl Coverage {
 
 /// Each corner's share of a pixel, divided by the corner's w and not yet normalised.
 #[derive(Clone, Copy)]
-pub struct Weights([Plane; 3]);
+pub struct Barycentrics([Plane; 3]);
 
-impl Weights {
+impl Barycentrics {
     /// The perspective-correct weights of the second and third corners in one quad.
     #[inline]
     pub fn at(&self, offset: IVec2) -> [Vec4; 2] {

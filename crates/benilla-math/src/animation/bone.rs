@@ -38,11 +38,11 @@ impl BoneFlags {
 /// The camera's unit axes in model space, which billboards turn to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CameraAxes {
-    /// Where it looks.
+    /// The direction in which the camera looks.
     pub forward: Vec3,
-    /// Its right.
+    /// The camera's right.
     pub right: Vec3,
-    /// Its up.
+    /// The camera's up.
     pub up: Vec3,
 }
 
@@ -56,15 +56,15 @@ impl Default for CameraAxes {
 /// A bone with its tracks sampled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BonePose {
-    /// Its flags.
+    /// The bone's flags.
     pub flags: BoneFlags,
     /// The point, in model space, about which it turns and scales.
     pub pivot: Vec3,
-    /// The value of its translation track.
+    /// The value of the bone's translation track.
     pub translation: Vec3,
-    /// The value of its rotation track.
+    /// The value of the bone's rotation track.
     pub rotation: Quat,
-    /// The value of its scale track.
+    /// The value of the bone's scale track.
     pub scale: Vec3,
 }
 

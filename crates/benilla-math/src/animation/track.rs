@@ -5,11 +5,11 @@ use glam::{Quat, Vec3, Vec4};
 /// The part of the timeline that one sequence takes, in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
-    /// Where it begins.
+    /// The time at which the sequence begins.
     pub start: u32,
-    /// Where it ends. It may have no length.
+    /// The time at which the sequence ends. It may equal the start.
     pub end: u32,
-    /// Whether it repeats, rather than holding its end. Sequence flag 0x1 means that it does not.
+    /// Whether the sequence repeats, rather than holding its end. Sequence flag 0x1 means that it does not.
     pub looping: bool,
 }
 
@@ -59,7 +59,7 @@ impl Key for Vec3 {
 }
 
 impl Key for Quat {
-    /// Linear, the short way round, then normalised.
+    /// Mixes linearly, the short way round, and then normalises.
     #[inline]
     fn mix(self, next: Self, t: f32) -> Self {
         let next = if self.dot(next) < 0.0 { -next } else { next };
@@ -67,7 +67,7 @@ impl Key for Quat {
     }
 }
 
-/// A borrowed track. Lengths and ranges that disagree are clamped, never trusted.
+/// The keyframes of one animated value, borrowed. Lengths and ranges that disagree are clamped, never trusted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Track<'a, T> {
     /// Whether values are mixed between keys, rather than held.

@@ -1,6 +1,8 @@
 //! Choosing among the sequences that share an animation id.
 
-/// The game's generator of rolls, each from 0 to 32767. It holds its state, which starts as a seed.
+/// The game's random number generator, whose rolls run from 0 to 32767.
+///
+/// It holds its state, which starts as a seed.
 ///
 /// ```
 /// let mut dice = benilla_math::animation::Dice(1);
@@ -20,13 +22,13 @@ impl Dice {
 /// How a sequence is chosen among those of its animation id. The default is an id's only sequence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Variation {
-    /// How many of the 32768 rolls choose it.
+    /// How many of the 32768 rolls choose this sequence.
     pub chance: u16,
     /// The place among the model's sequences of the next variation.
     pub next: Option<usize>,
-    /// It plays at least this often before the next roll, and never less than once.
+    /// The sequence plays at least this often before the next roll, and never less than once.
     pub min_repeats: u32,
-    /// It plays less often than this, unless that would be less than the least.
+    /// The sequence plays less often than this, unless that would be below its minimum.
     pub max_repeats: u32,
 }
 

@@ -26,7 +26,9 @@ impl Blend for Rgb8 {
     }
 }
 
-/// Up to 16 keys, joined by straight lines and across midnight. With none, it is black or zero.
+/// A value that changes through the day: up to 16 keys, joined by lines and across midnight.
+///
+/// With none, it is black or zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Band<T> {
     len: u8,
@@ -42,7 +44,9 @@ impl<T: Blend> Band<T> {
     pub fn new(keys: impl IntoIterator<Item = (u16, T)>) -> Self {
         let mut band = Self::default();
         for (i, (time, value)) in keys.into_iter().take(MAX_KEYS).enumerate() {
-            (band.len, band.times[i], band.values[i]) = (i as u8 + 1, time, value);
+            band.len = i as u8 + 1;
+            band.times[i] = time;
+            band.values[i] = value;
         }
         band
     }
@@ -53,8 +57,9 @@ impl<T: Blend> Band<T> {
         let len = usize::from(self.len);
         for i in 0..len {
             let next = if i + 1 == len { 0 } else { i + 1 };
-            let (start, mut end, mut now) =
-                (u32::from(self.times[i]), u32::from(self.times[next]), half_minute);
+            let start = u32::from(self.times[i]);
+            let mut end = u32::from(self.times[next]);
+            let mut now = half_minute;
             if end <= start {
                 end += DAY;
                 now += if now < start { DAY } else { 0 };

@@ -24,7 +24,7 @@ impl Slot {
         [Self::Clear, Self::ClearUnderwater, Self::Storm, Self::StormUnderwater, Self::Death];
 }
 
-/// A `LightParams` row with its bands.
+/// A day of light for one condition: a `LightParams` row with its bands.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Profile {
     /// The colour bands, in the order of `LightIntBand`.

@@ -20,9 +20,9 @@ const DAZZLE: f64 = 0.35;
 /// The ends of a water ramp: shallow, then deep.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct WaterShade {
-    /// The colours.
+    /// The colours of shallow and of deep water.
     pub color: [Rgb8; 2],
-    /// The opacities, from 0 to 1.
+    /// The opacities of shallow and of deep water, from 0 to 1.
     pub alpha: [f32; 2],
 }
 
@@ -51,21 +51,21 @@ pub struct Record {
     pub fog_color: Rgb8,
     /// The strength of shadows, as a grey. It is there for hosts: the frame does not read it.
     pub shadow: Rgb8,
-    /// What clouds gain where they face the sun or the moon.
+    /// The colour that clouds gain where they face the sun or the moon.
     pub cloud_glow: Rgb8,
-    /// What clouds gain where they are thin.
+    /// The colour that clouds gain where they are thin.
     pub cloud_slope: Rgb8,
-    /// What clouds have everywhere.
+    /// The colour that clouds have everywhere.
     pub cloud_base: Rgb8,
-    /// The sea.
+    /// The colours and opacities of the sea.
     pub ocean: WaterShade,
-    /// Rivers and lakes.
+    /// The colours and opacities of rivers and lakes.
     pub river: WaterShade,
     /// The depth at which fog hides everything, in yards, before the far clip limits it.
     pub fog_end: f32,
     /// Where fog starts, as a fraction of its end. When negative, it reaches the nearest surfaces.
     pub fog_start_fraction: f32,
-    /// From 0, a clear sky, to 1, a covered one.
+    /// The cloud cover, from 0, a clear sky, to 1, a covered one.
     pub cloud_density: f32,
     /// The full-screen glow, from 0 to 1: see [`Record::glow_weight`].
     pub glow: f32,
@@ -102,10 +102,11 @@ impl Record {
     pub(super) const COLOR_BANDS: [usize; 17] =
         [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 16, 17];
 
+    /// Every colour of the record, in the order of the `LightIntBand` rows that they come from.
     pub fn colors_mut(&mut self) -> [&mut Rgb8; 17] {
         let [zenith, high, middle, low, lowest] = &mut self.sky;
-        let ([ocean_shallow, ocean_deep], [river_shallow, river_deep]) =
-            (&mut self.ocean.color, &mut self.river.color);
+        let [ocean_shallow, ocean_deep] = &mut self.ocean.color;
+        let [river_shallow, river_deep] = &mut self.river.color;
         [
             &mut self.diffuse,
             &mut self.ambient,

@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-use super::time::{TimeOfDay, Track, at};
+use super::time::{DayCurve, TimeOfDay, at};
 use crate::sky::direction;
 
 const TRAVEL_AZIMUTH: f64 = 225.0;
-const TRAVEL_POLAR: Track =
-    Track(&[(at(0, 0), 127.0), (at(6, 0), 110.0), (at(12, 0), 127.0), (at(18, 0), 110.0)]);
-const NIGHT: Track =
-    Track(&[(at(6, 0), 1.0), (at(7, 0), 0.0), (at(20, 30), 0.0), (at(21, 30), 1.0)]);
+const TRAVEL_POLAR: DayCurve =
+    DayCurve(&[(at(0, 0), 127.0), (at(6, 0), 110.0), (at(12, 0), 127.0), (at(18, 0), 110.0)]);
+const NIGHT: DayCurve =
+    DayCurve(&[(at(6, 0), 1.0), (at(7, 0), 0.0), (at(20, 30), 0.0), (at(21, 30), 1.0)]);
 
 /// The unit vector towards the light: north-west, 20° to 37° up, by night as by day.
 ///

@@ -92,7 +92,7 @@ impl FromStr for TimeOfDay {
     }
 }
 
-/// A clock time as a track's key, where 24:00 stays 1.
+/// A clock time as the key of a [`DayCurve`]: a fraction of the day, where 24:00 stays 1.
 pub(crate) const fn at(hours: u32, minutes: u32) -> f64 {
     (hours * 60 + minutes) as f64 / MINUTES as f64
 }
@@ -101,13 +101,14 @@ pub(crate) const fn at(hours: u32, minutes: u32) -> f64 {
 ///
 /// Keys are searched as listed, which matters: one of the client's tracks is out of order.
 #[derive(Clone, Copy)]
-pub(crate) struct Track(pub &'static [(f64, f64)]);
+pub(crate) struct DayCurve(pub &'static [(f64, f64)]);
 
-impl Track {
+impl DayCurve {
     pub fn sample(self, t: f64) -> f64 {
         let keys = self.0;
         let next = keys.iter().position(|key| t <= key.0).unwrap_or(0);
-        let ((start, from), (end, to)) = (keys[(next + keys.len() - 1) % keys.len()], keys[next]);
+        let (start, from) = keys[(next + keys.len() - 1) % keys.len()];
+        let (end, to) = keys[next];
         if libm::fabs(end - start) < 0.001 {
             return from;
         }

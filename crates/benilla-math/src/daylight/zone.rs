@@ -10,10 +10,10 @@ pub fn yards_from_inches(inches: f32) -> f32 {
     inches * (1.0 / 36.0)
 }
 
-/// A ball in which a light overrides the map's default, fading out between two radii.
+/// A sphere in which a light overrides the map's default, fading out between two radii.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Zone {
-    /// In world coordinates.
+    /// The zone's centre, in world coordinates.
     pub center: Vec3,
     /// Within this many yards the light has full weight.
     pub inner: f32,

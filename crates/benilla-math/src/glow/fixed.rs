@@ -43,7 +43,7 @@ pub struct GlowParams {
     pub weight: u32,
     /// The screen's share of the glow combine.
     pub clarity: u32,
-    /// The blur's share of it.
+    /// The blur's share of the glow combine.
     pub haze: u32,
     /// 1 for the death combine, 0 for the glow combine.
     pub death: u32,

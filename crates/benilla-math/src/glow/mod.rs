@@ -14,7 +14,7 @@ pub const MIN_BLUR_SIZE: u32 = 8;
 pub const BOX_TAPS: [f32; 2] = [-1.5, 0.5];
 /// The offset, in blur texels, and the weight of each bilinear tap of a Gauss pass.
 pub const GAUSS_TAPS: [(f32, f32); 4] = [(-2.5, 0.125), (-0.5, 0.375), (0.5, 0.375), (2.5, 0.125)];
-/// What those taps come to, texel by texel, in sixteenths.
+/// The kernel of a Gauss pass: the weight of each texel, in sixteenths.
 pub const GAUSS_KERNEL: [u32; 7] = [1, 1, 3, 6, 3, 1, 1];
 /// The weights of the death luma. Blue is 0.144, not the usual 0.114: the game ships it so.
 pub const DEATH_LUMA: Vec3 = Vec3::new(0.299, 0.587, 0.144);
@@ -31,7 +31,7 @@ pub fn blur_size(frame: UVec2) -> UVec2 {
     (frame / DOWNSCALE).max(UVec2::splat(MIN_BLUR_SIZE))
 }
 
-/// A pixel of the living world. The square is the look: highlights bloom and mid-tones barely do.
+/// The glow pass on one pixel. The blur is squared, so highlights bloom and mid-tones barely do.
 ///
 /// ```
 /// use benilla_math::{glam::Vec3, glow};
@@ -45,7 +45,7 @@ pub fn glow(screen: Vec3, blur: Vec3, weight: f32, haze: f32) -> Vec3 {
     (screen.lerp(blur, haze) + blur * blur * weight).min(Vec3::ONE)
 }
 
-/// A pixel as a ghost sees it.
+/// The death pass on one pixel, which shows the world as a ghost sees it.
 #[inline]
 pub fn death(screen: Vec3, blur: Vec3, weight: f32) -> Vec3 {
     let luma = sat((screen + blur * blur * weight).dot(DEATH_LUMA));

@@ -23,9 +23,9 @@ pub const MIN_LENGTH_SQUARED: f32 = 1e-20;
 pub struct Sun {
     /// The unit vector towards the light: the opposite of its direction of travel.
     pub direction: Vec3,
-    /// Reaches every surface.
+    /// The light that reaches every surface.
     pub ambient: Vec3,
-    /// Reaches surfaces that face the light.
+    /// The light that reaches surfaces which face the sun.
     pub diffuse: Vec3,
     /// The colour of the sheen. Black turns it off.
     pub specular: Vec3,
@@ -59,11 +59,11 @@ impl Sun {
 /// A light at a point. It is diffuse only.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PointLight {
-    /// Where it is.
+    /// The light's position.
     pub position: Vec3,
-    /// May exceed 1: a torch is (1.4, 0.87, 0.4).
+    /// The light's colour, which may exceed 1: a torch is (1.4, 0.87, 0.4).
     pub color: Vec3,
-    /// Models further than this many yards do not choose it. Terrain ignores it.
+    /// Models farther away than this many yards do not choose the light. Terrain ignores the range.
     pub range: f32,
 }
 
@@ -76,7 +76,7 @@ impl PointLight {
         Self { position, color, range: Self::DEFAULT_RANGE }
     }
 
-    /// What it adds at a vertex with the unit `normal`.
+    /// What the light adds at a vertex with the unit `normal`.
     #[inline]
     pub fn light(&self, position: Vec3, normal: Vec3) -> Vec3 {
         let to_light = self.position - position;

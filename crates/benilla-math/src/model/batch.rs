@@ -10,7 +10,7 @@ use crate::tint::Tint;
 
 /// The emission of a hovered or targeted object, unless a host chooses another.
 pub const DEFAULT_HIGHLIGHT: Rgb8 = Rgb8::new(64, 64, 64);
-/// From this alpha up, a batch of the first two modes is opaque.
+/// From this alpha up, a [`BlendMode::Opaque`] or [`BlendMode::Key`] batch is opaque.
 pub const OPAQUE_ALPHA: f32 = 0.99999;
 /// The grey that [`BlendMode::Multiply2x`] fogs to.
 pub const NEUTRAL_GREY: f32 = 128.0 / 255.0;

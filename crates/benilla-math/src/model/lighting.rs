@@ -31,7 +31,7 @@ pub fn lobe(cosine: f32) -> f32 {
 pub struct Directional {
     /// The unit vector towards the light.
     pub direction: Vec3,
-    /// Its colour, intensity included.
+    /// The light's colour, intensity included.
     pub color: Vec3,
 }
 
@@ -51,7 +51,7 @@ impl Directional {
         Self { direction: unit(to_light), color: color * weight }
     }
 
-    /// What it adds at a vertex. Some shipped normals are zero; those go by the unit `view_axis`.
+    /// What the light adds at a vertex. Some shipped normals are zero; those go by the unit `view_axis`.
     #[inline]
     pub fn light(&self, normal: Vec3, view_axis: Vec3) -> Vec3 {
         if normal == Vec3::ZERO {
@@ -92,14 +92,14 @@ pub fn approach_intensity(current: f32, target: f32, seconds: f32) -> f32 {
 /// The ambient and the main directional light of one instance.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lighting {
-    /// Reaches every vertex.
+    /// The light that reaches every vertex.
     pub ambient: Vec3,
     /// The sun, or what stands in for it indoors.
     pub key: Directional,
 }
 
 impl Lighting {
-    /// Under the sky, with a [`Receiver::intensity`].
+    /// The lighting under the sky, with a [`Receiver::intensity`].
     #[inline]
     pub fn outdoors(sun: &Sun, intensity: f32) -> Self {
         Self {
@@ -108,7 +108,7 @@ impl Lighting {
         }
     }
 
-    /// In a room. `color` is a doodad's MODD colour, or the MOCV of the floor under a unit.
+    /// The lighting in a room. `color` is a doodad's MODD colour, or the MOCV of the floor under a unit.
     pub fn indoors(color: Rgb8, receiver: Receiver) -> Self {
         let key = Directional {
             direction: INDOOR_DIRECTION,

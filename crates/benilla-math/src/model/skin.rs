@@ -10,25 +10,25 @@ use crate::light::unit;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Rows {
-    /// Gives x.
+    /// The row that gives x.
     pub x: Vec4,
-    /// Gives y.
+    /// The row that gives y.
     pub y: Vec4,
-    /// Gives z.
+    /// The row that gives z.
     pub z: Vec4,
 }
 
 impl Rows {
-    /// Moves nothing.
+    /// The transform that moves nothing.
     pub const IDENTITY: Self = Self { x: Vec4::X, y: Vec4::Y, z: Vec4::Z };
 
-    /// Where it takes a point.
+    /// Transforms a point.
     #[inline]
     pub fn point(&self, point: Vec3) -> Vec3 {
         self.apply(point.extend(1.0))
     }
 
-    /// Where it takes a normal, made unit again. A zero normal stays zero.
+    /// Transforms a normal, and normalises it. A zero normal stays zero.
     #[inline]
     pub fn normal(&self, normal: Vec3) -> Vec3 {
         unit(self.apply(normal.extend(0.0)))
@@ -55,7 +55,8 @@ impl From<Affine3A> for Rows {
 pub fn skin(weights: [u8; 4], mut bone: impl FnMut(usize) -> Rows) -> Rows {
     let mut sum = Rows::zeroed();
     for (i, weight) in weights.into_iter().take_while(|&weight| weight != 0).enumerate() {
-        let (rows, weight) = (bone(i), from_byte(weight));
+        let rows = bone(i);
+        let weight = from_byte(weight);
         sum = Rows {
             x: sum.x + rows.x * weight,
             y: sum.y + rows.y * weight,

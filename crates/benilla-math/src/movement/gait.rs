@@ -1,61 +1,11 @@
 //! Speed, the walk bit, and the animation that goes with a speed.
 
-use super::{MoveFlags, Mover};
+use super::{MoveFlags, Mover, Spline};
 
 /// From this speed on, in yards a second, a unit sprints.
 const SPRINT_SPEED: f32 = 11.0;
 /// What is left of the turn rate while a unit moves or falls.
 const MOVING_TURN_FACTOR: f32 = 0.75;
-
-/// A unit's speeds, in yards a second. The default is a player's.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Speeds {
-    /// Walking, in any direction.
-    pub walk: f32,
-    /// Running forward or sideways.
-    pub run: f32,
-    /// Running backward.
-    pub run_back: f32,
-    /// Swimming forward or sideways.
-    pub swim: f32,
-    /// Swimming backward.
-    pub swim_back: f32,
-    /// Turning by keyboard, in radians a second.
-    pub turn: f32,
-}
-
-impl Default for Speeds {
-    fn default() -> Self {
-        Self {
-            walk: 2.5,
-            run: 7.0,
-            run_back: 4.5,
-            swim: 4.722_222,
-            swim_back: 2.5,
-            turn: core::f32::consts::PI,
-        }
-    }
-}
-
-/// A path along which the server moves a unit.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spline {
-    /// The spline flags, as sent.
-    pub flags: u32,
-    /// In yards.
-    pub length: f32,
-    /// In seconds.
-    pub duration: f32,
-}
-
-impl Spline {
-    /// The unit has arrived.
-    pub const FINISHED: u32 = 0x4;
-    /// The unit runs. It has the value of [`MoveFlags::WALK`] and the opposite meaning.
-    pub const RUN_MODE: u32 = 0x100;
-    /// The path is through the air.
-    pub const FLYING: u32 = 0x200;
-}
 
 /// The animation of a moving unit. The discriminant is its `AnimationData` id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,7 +13,7 @@ impl Spline {
 pub enum Animation {
     /// Up to twice the walking speed.
     Walk = 4,
-    /// Faster than that.
+    /// Faster than twice the walking speed.
     Run = 5,
     /// Backward, at any speed.
     WalkBackwards = 13,
@@ -82,7 +32,8 @@ impl Mover {
     ///
     /// A walker goes at the lesser of its walk and run speeds, even when that is zero.
     pub fn speed(&self) -> f32 {
-        let (speeds, back) = (&self.speeds, self.flags.any(MoveFlags::BACK));
+        let speeds = &self.speeds;
+        let back = self.flags.any(MoveFlags::BACK);
         if !self.flags.any(MoveFlags::TRANSLATE) {
             0.0
         } else if let Some(spline) = self.live_spline() {
@@ -108,14 +59,16 @@ impl Mover {
 
     /// Flips between walking and running, and says whether that was allowed.
     pub fn toggle_walk(&mut self) -> bool {
-        let allowed = self.is_own_master() && !self.is_held();
+        let allowed = self.is_self_controlled() && !self.is_immobilized();
         if allowed {
             self.flags.0 ^= MoveFlags::WALK.0;
         }
         allowed
     }
 
-    /// Takes an incoming spline. Call it once for each: it rewrites the gait, for good.
+    /// Starts following a spline from the server, whose run mode sets the walk flag for good.
+    ///
+    /// Call it once for each spline.
     pub fn start_spline(&mut self, spline: Spline) {
         let walks = spline.flags & Spline::RUN_MODE == 0;
         self.flags =
@@ -150,6 +103,7 @@ impl Mover {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::movement::Speeds;
     use approx::assert_relative_eq;
 
     fn mover(word: u32, walk: f32, run: f32) -> Mover {
@@ -215,11 +169,14 @@ mod tests {
                 {
                     let word = n & 0x1F | (n >> 5 & 1) << 8 | (n >> 6 & 1) << 21;
                     let mut m = mover(word, walk, run);
-                    (m.speeds.swim, m.speeds.swim_back) = (run * 0.6, 3.0);
+                    m.speeds.swim = run * 0.6;
+                    m.speeds.swim_back = 3.0;
                     m.stealthed = n >> 7 == 1;
                     m.spline = spline.map(|flags| Spline { flags, length: 9.0, duration: 1.5 });
 
-                    let (still, back, swims) = (word & 0xF == 0, word & 2 != 0, word >> 21 == 1);
+                    let still = word & 0xF == 0;
+                    let back = word & 2 != 0;
+                    let swims = word >> 21 == 1;
                     let speeds = [
                         (still, 0.0),
                         (matches!(spline, Some(0 | 0x200)), 6.0),

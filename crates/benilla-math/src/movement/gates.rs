@@ -3,25 +3,26 @@
 use super::{MoveFlags, Mover, StandState};
 
 impl Mover {
-    /// Alive and not on a server's path: what the gates and the walk toggle share.
-    pub(super) fn is_own_master(&self) -> bool {
+    /// Whether the unit is alive, and not on a server's path.
+    pub(super) fn is_self_controlled(&self) -> bool {
         self.health > 0 && self.live_spline().is_none()
     }
 
-    pub(super) fn is_held(&self) -> bool {
+    /// Whether the unit is rooted, or lying dead.
+    pub(super) fn is_immobilized(&self) -> bool {
         self.flags.any(MoveFlags::HELD) || self.stand_state == StandState::DEAD
     }
 
     fn is_ready(&self) -> bool {
-        self.is_own_master() && !self.knocked_down && !self.far_sight
+        self.is_self_controlled() && !self.knocked_down && !self.far_sight
     }
 
     /// Whether forward, back and strafe work. A stun alone does not stop them.
     pub fn can_move(&self) -> bool {
-        self.is_ready() && !self.is_held()
+        self.is_ready() && !self.is_immobilized()
     }
 
-    /// Whether a jump works: the move gate, and then no hover.
+    /// Whether a jump works: the unit [can move](Self::can_move), and is not hovering.
     pub fn can_jump(&self) -> bool {
         self.can_move() && !self.flags.any(MoveFlags::HOVER)
     }
@@ -36,7 +37,7 @@ impl Mover {
         self.can_turn() && button_held && self.stand_state == StandState::STAND
     }
 
-    /// Whether follow and click-to-move end, which takes the loss of both gates.
+    /// Whether follow and click-to-move end, as they do once the unit can neither move nor turn.
     pub fn ends_follow(&self) -> bool {
         !self.can_move() && !self.can_turn()
     }
@@ -59,10 +60,10 @@ impl Mover {
         }
     }
 
-    /// Sets the move and turn flags to those of `keys` that the gates let through.
+    /// Sets the move and turn flags to those of `keys` that the unit may obey.
     ///
-    /// Call it every frame: a gate that has shut stops the motion under way. A key that gets
-    /// through asks a seated unit to stand. A host with autorun clears it when
+    /// Call it every frame: a motion that is no longer allowed stops. A key that is obeyed
+    /// asks a seated unit to stand. A host with autorun clears it when
     /// [`Mover::can_move`] turns false.
     pub fn steer(&mut self, keys: MoveFlags) {
         let gate = |open, mask| if open { mask } else { MoveFlags::NONE };
@@ -117,7 +118,8 @@ mod tests {
     #[test]
     fn gates_follow_their_truth_tables_for_every_input() {
         for m in every_mover() {
-            let (word, state) = (m.flags.0, m.stand_state.0);
+            let word = m.flags.0;
+            let state = m.stand_state.0;
             let live = m.spline.is_some_and(|s| s.flags == 0);
             let ready = m.health >= 1 && !live && !m.knocked_down && !m.far_sight;
             let moves = ready && word & 0x1200 == 0 && state != 7;

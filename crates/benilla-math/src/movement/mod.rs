@@ -18,65 +18,8 @@
 mod flags;
 mod gait;
 mod gates;
+mod mover;
 
 pub use flags::{MoveFlags, StandState};
-pub use gait::{Animation, Speeds, Spline};
-
-/// The unit that the player drives. The default is alive, standing and still.
-///
-/// Where there is no such unit, every gate is shut.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mover {
-    /// `UNIT_FIELD_HEALTH`, read as a signed number.
-    pub health: i32,
-    /// The movement flags.
-    pub flags: MoveFlags,
-    /// Byte 0 of `UNIT_FIELD_BYTES_1`.
-    pub stand_state: StandState,
-    /// The last path that the server sent. Set it with [`Mover::start_spline`].
-    pub spline: Option<Spline>,
-    /// The unit's own speeds.
-    pub speeds: Speeds,
-    /// `UNIT_FIELD_FLAGS` has 0x40000.
-    pub stunned: bool,
-    /// `UNIT_FIELD_FLAGS` has 0x100000, which forbids sitting down and standing up.
-    pub stance_locked: bool,
-    /// `UNIT_DYNAMIC_FLAGS` has 0x20: the unit feigns death.
-    pub looks_dead: bool,
-    /// The Knockdown animation is playing.
-    pub knocked_down: bool,
-    /// This is the player's own body, and far sight is engaged.
-    pub far_sight: bool,
-    /// The unit is on a mount.
-    pub mounted: bool,
-    /// The unit is channelling a spell.
-    pub channelling: bool,
-    /// The unit is in stealth.
-    pub stealthed: bool,
-}
-
-impl Default for Mover {
-    fn default() -> Self {
-        Self {
-            health: 100,
-            flags: MoveFlags::NONE,
-            stand_state: StandState::STAND,
-            spline: None,
-            speeds: Speeds::default(),
-            stunned: false,
-            stance_locked: false,
-            looks_dead: false,
-            knocked_down: false,
-            far_sight: false,
-            mounted: false,
-            channelling: false,
-            stealthed: false,
-        }
-    }
-}
-
-impl Mover {
-    fn live_spline(&self) -> Option<&Spline> {
-        self.spline.as_ref().filter(|spline| spline.flags & Spline::FINISHED == 0)
-    }
-}
+pub use gait::Animation;
+pub use mover::{Mover, Speeds, Spline};

@@ -13,22 +13,24 @@ pub const FARTHEST_VIEW_Z: f32 = -3000.0;
 /// The steps of a [`KeyDepth`] or an [`Offset`] in one yard.
 pub const KEY_STEPS: i32 = 1 << 16;
 
-/// A stage of the frame. Later rungs cover earlier ones.
+/// A rung of the ladder, which is the order of the sky's and the translucent draws.
+///
+/// Later rungs cover earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Rung {
     /// The night sky.
     Stars,
     /// The sun's disc.
     Sun,
-    /// Covers the sun where they cross.
+    /// The white moon, which covers the sun where they cross.
     WhiteMoon,
     /// The other moon.
     SecondMoon,
     /// The sky's colours, added to what is behind them.
     Gradient,
-    /// Cover a setting sun.
+    /// The clouds, which cover a setting sun.
     Clouds,
-    /// Replaces the six rungs before it.
+    /// A skybox, which replaces the six rungs before it.
     Skybox,
     /// Translucents across the water plane from the eye.
     FarSide,
@@ -36,7 +38,7 @@ pub enum Rung {
     Water,
     /// Other translucents, rain and snow.
     World,
-    /// The blot under a unit.
+    /// The blob shadow under a unit.
     BlobShadow,
     /// Ground effects and the selection ring.
     GroundEffect,
@@ -65,7 +67,7 @@ impl Rung {
         Self::Nameplate,
     ];
 
-    /// What a host that sorts by view z adds to it.
+    /// The number that a host which sorts by view z adds to the view z of a draw on this rung.
     pub const fn bias(self) -> f32 {
         match self {
             Self::Stars => -1_000_000.0,
@@ -118,12 +120,14 @@ impl WaterSide {
     }
 }
 
-/// A nudge of the [float key](float_key) within a rung. No offset, and no sum of them, can carry a draw into another rung.
+/// A small change of the [float key](float_key) within a rung.
+///
+/// No offset, and no sum of them, can carry a draw into another rung.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Offset(i32);
 
 impl Offset {
-    /// No nudge.
+    /// No offset.
     pub const NONE: Self = Self(0);
     /// A depth-fill twin, which goes before its model's colour batches.
     pub const TWIN: Self = Self(-8 * KEY_STEPS);

@@ -7,35 +7,35 @@ use crate::color::Rgb8;
 use crate::daylight::{
     TimeOfDay,
     round::unit_byte,
-    time::{Track, at},
+    time::{DayCurve, at},
 };
 
-const STARS: Track =
-    Track(&[(at(3, 0), 1.0), (at(4, 30), 0.0), (at(22, 30), 0.0), (at(24, 0), 1.0)]);
-const SUN_POLAR: Track = Track(&[
+const STARS: DayCurve =
+    DayCurve(&[(at(3, 0), 1.0), (at(4, 30), 0.0), (at(22, 30), 0.0), (at(24, 0), 1.0)]);
+const SUN_POLAR: DayCurve = DayCurve(&[
     (at(5, 30), 100.0),
     (at(11, 55), 5.0),
     (at(12, 0), 5.0),
     (at(12, 5), 5.0),
     (at(21, 30), 100.0),
 ]);
-const SUN_SIZE: Track =
-    Track(&[(at(6, 0), 2.0), (at(6, 45), 1.0), (at(20, 15), 1.0), (at(21, 0), 2.0)]);
-const MOON_POLAR: Track = Track(&[
+const SUN_SIZE: DayCurve =
+    DayCurve(&[(at(6, 0), 2.0), (at(6, 45), 1.0), (at(20, 15), 1.0), (at(21, 0), 2.0)]);
+const MOON_POLAR: DayCurve = DayCurve(&[
     (at(0, 0), 35.0),
     (at(0, 5), 35.0),
     (at(4, 0), 100.0),
     (at(22, 0), 100.0),
     (at(23, 55), 35.0),
 ]);
-const MOON_SIZE: Track =
-    Track(&[(at(1, 0), 1.0), (at(4, 0), 1.5), (at(22, 0), 1.5), (at(23, 59), 1.0)]);
-const SECOND_MOON_AZIMUTH: Track =
-    Track(&[(at(0, 0), 135.0), (at(4, 0), 150.0), (at(22, 0), 165.0)]);
+const MOON_SIZE: DayCurve =
+    DayCurve(&[(at(1, 0), 1.0), (at(4, 0), 1.5), (at(22, 0), 1.5), (at(23, 59), 1.0)]);
+const SECOND_MOON_AZIMUTH: DayCurve =
+    DayCurve(&[(at(0, 0), 135.0), (at(4, 0), 150.0), (at(22, 0), 165.0)]);
 /// The sun and the white moon both keep to the north-west.
 const AZIMUTH: f64 = 45.0;
 const WHITE_MOON_SCALE: f64 = 1.75;
-/// In days.
+/// The second moon's period, in days.
 const SECOND_MOON_PERIOD: f64 = 1.7;
 /// A disc fades from this height above the eye down to the horizon.
 const FADE_HEIGHT: f32 = 0.4;
@@ -120,7 +120,8 @@ impl Disc {
     ///
     /// A line near the horizon takes its fade instead of `body_alpha`, so it shows even in a storm.
     pub fn edges(&self, body_alpha: u8) -> impl Iterator<Item = DiscEdge> + use<> {
-        let (size, top) = (self.size, self.center().z + self.size / 2.0);
+        let size = self.size;
+        let top = self.center().z + self.size / 2.0;
         let bottom = (top - size).max(0.0);
         let split = (bottom < FADE_HEIGHT && FADE_HEIGHT < top).then_some(FADE_HEIGHT);
         [Some(top), split, Some(bottom)].into_iter().flatten().filter(move |_| top > 0.0).map(

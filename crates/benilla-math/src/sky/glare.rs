@@ -4,28 +4,28 @@ use super::Disc;
 use crate::daylight::{
     TimeOfDay,
     round::unit_byte,
-    time::{Track, at},
+    time::{DayCurve, at},
 };
 
-const SUN_HOURS: Track =
-    Track(&[(at(6, 30), 0.0), (at(7, 30), 1.0), (at(19, 30), 1.0), (at(21, 0), 0.0)]);
-const MOON_HOURS: Track =
-    Track(&[(at(2, 0), 1.0), (at(3, 15), 0.0), (at(22, 45), 0.0), (at(23, 59), 1.0)]);
+const SUN_HOURS: DayCurve =
+    DayCurve(&[(at(6, 30), 0.0), (at(7, 30), 1.0), (at(19, 30), 1.0), (at(21, 0), 0.0)]);
+const MOON_HOURS: DayCurve =
+    DayCurve(&[(at(2, 0), 1.0), (at(3, 15), 0.0), (at(22, 45), 0.0), (at(23, 59), 1.0)]);
 /// Looking farther aside than this cosine changes nothing more.
 const LEAST_FACING: f32 = 0.7;
 const FALL_PER_SECOND: f32 = 50.0 / 33.0;
 /// The depth of liquid, in yards, that puts a glare out.
 const DROWNED: f32 = 10.0;
 
-/// A body that glares.
+/// The glare around the sun or the white moon.
 ///
 /// A glare's *envelope*, from 0 to 1, follows its [`Glare::target`] at a limited rate. *Facing* is
 /// the cosine between the camera's forward and the body's direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Glare {
-    /// The sun's, which also dims the world.
+    /// The sun's glare, which also dims the world.
     Sun,
-    /// The white moon's, strongest through thin cloud.
+    /// The white moon's glare, strongest through thin cloud.
     Moon,
 }
 

@@ -7,7 +7,7 @@ use crate::color::Rgb8;
 use crate::daylight::{
     Record, TimeOfDay,
     round::mix_half_down,
-    time::{Track, at},
+    time::{DayCurve, at},
 };
 
 /// Vertices around each ring.
@@ -16,7 +16,7 @@ pub const COLUMNS: usize = 24;
 pub const RINGS: usize = 7;
 
 const POLAR: [f32; RINGS] = [0.0, 0.17, 0.20, 0.23, 0.24, 0.25, 1.0];
-const TWILIGHT: Track = Track(&[
+const TWILIGHT: DayCurve = DayCurve(&[
     (at(3, 0), 0.0),
     (at(6, 30), 1.0),
     (at(7, 0), 0.0),
@@ -25,10 +25,10 @@ const TWILIGHT: Track = Track(&[
     (at(23, 59), 0.0),
 ]);
 /// Around the compass: 1 towards the sun, negative away from it.
-const SUNWARD: Track =
-    Track(&[(0.125, 1.0), (0.375, 0.0), (0.5, -0.5), (0.625, -0.7), (0.75, -0.5), (0.875, 0.0)]);
+const SUNWARD: DayCurve =
+    DayCurve(&[(0.125, 1.0), (0.375, 0.0), (0.5, -0.5), (0.625, -0.7), (0.75, -0.5), (0.875, 0.0)]);
 
-/// Where a vertex is.
+/// The position of the dome's vertex at a ring and a column.
 pub fn position(ring: usize, column: usize) -> Vec3 {
     match ring {
         0 => dome_point(0.0, 0.0),

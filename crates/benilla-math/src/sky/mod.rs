@@ -25,14 +25,14 @@ const DOME_DROP: f32 = FRAC_1_SQRT_2;
 
 /// The point of a dome at `polar` half-turns from the top, and `turn` turns from +y towards +x.
 fn dome_point(polar: f32, turn: f32) -> Vec3 {
-    let ((sin_polar, cos_polar), (sin, cos)) =
-        (libm::sincosf(polar * PI), libm::sincosf(turn * TAU));
+    let (sin_polar, cos_polar) = libm::sincosf(polar * PI);
+    let (sin, cos) = libm::sincosf(turn * TAU);
     Vec3::new(sin * sin_polar, cos * sin_polar, cos_polar - DOME_DROP)
 }
 
 /// The unit vector `azimuth` degrees from +x towards +y, and `polar` degrees from +z.
 pub(crate) fn direction(azimuth: f64, polar: f64) -> Vec3 {
-    let ((sin, cos), (sin_polar, cos_polar)) =
-        (libm::sincos(azimuth.to_radians()), libm::sincos(polar.to_radians()));
+    let (sin, cos) = libm::sincos(azimuth.to_radians());
+    let (sin_polar, cos_polar) = libm::sincos(polar.to_radians());
     Vec3::new((cos * sin_polar) as f32, (sin * sin_polar) as f32, cos_polar as f32)
 }

@@ -1,7 +1,7 @@
 // The upright box inside which a decal shows.
 struct DecalBox {
     center: vec3f,
-    // Along the texture's u, the texture's v, and z.
+    // Half the box's size along the texture's u, the texture's v, and z.
     half_size: vec3f,
     // The horizontal unit vector along which v grows.
     v_axis: vec2f,

@@ -10,7 +10,7 @@ struct Sun {
 struct PointLight {
     position: vec3f,
     color: vec3f,
-    // Models further away than this do not choose it. Nothing else reads it.
+    // Models farther away than this do not choose the light. Terrain ignores the range.
     range: f32,
 }
 
@@ -51,7 +51,7 @@ fn light_unit(vector: vec3f) -> vec3f {
     return select(vec3(0.0), unit, squared > LIGHT_MIN_LENGTH_SQUARED);
 }
 
-// Repeated squaring, without a loop, so that a constant exponent folds to a few products.
+// A power by repeated squaring, without a loop, so that a constant exponent folds to a few products.
 fn light_power(base: f32, exponent: u32) -> f32 {
     let b2 = base * base;
     let b4 = b2 * b2;
@@ -71,13 +71,13 @@ fn light_reach(height_range: f32) -> f32 {
     return sqrt(LIGHT_FLAT_RADIUS * LIGHT_FLAT_RADIUS + half * half) + LIGHT_REACH_MARGIN;
 }
 
-// A box around the anchor, of any height.
+// Whether a light may serve a chunk: it must be in a box around the anchor, of any height.
 fn light_is_chunk_candidate(anchor: vec3f, reach: f32, position: vec3f) -> bool {
     let offset = abs(position.xy - anchor.xy);
     return max(offset.x, offset.y) <= reach;
 }
 
-// A sphere of the light's own range around the model's origin.
+// Whether a light may serve a model: the model's origin must be within the light's range.
 fn light_is_model_candidate(origin: vec3f, light: PointLight) -> bool {
     return light_distance_squared(light.position, origin) <= light.range * light.range;
 }

@@ -82,7 +82,7 @@ fn model_point(rows: Rows, point: vec3f) -> vec3f {
     return vec4(point, 1.0) * mat3x4(rows.x, rows.y, rows.z);
 }
 
-// A zero normal stays zero.
+// Transforms a normal, and normalises it. A zero normal stays zero.
 fn model_normal(rows: Rows, normal: vec3f) -> vec3f {
     return light_unit(normal * mat3x3(rows.x.xyz, rows.y.xyz, rows.z.xyz));
 }

@@ -24,7 +24,7 @@ struct BuildingRecord {
 @group(0) @binding(5) var<storage> batches: array<BuildingRecord>;
 
 struct Varyings {
-    // Of two coplanar batches the later wins, so they must tie.
+    // Of two coplanar batches the later wins, so they must get exactly the same depth.
     @builtin(position) @invariant clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) lit: vec3f,

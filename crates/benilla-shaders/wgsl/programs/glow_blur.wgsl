@@ -80,7 +80,7 @@ fn compute(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     }
     workgroupBarrier();
 
-    // Across, in place: each result moves left by the margin.
+    // This blurs across, in place: each result moves left by the margin.
     let row = thread / (TILE.x / RUN);
     let first = min(row, REGION.y - 1u) * REGION.x + thread % (TILE.x / RUN) * RUN;
     let across = gauss_run(first, 1u);

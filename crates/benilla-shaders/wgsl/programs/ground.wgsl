@@ -21,7 +21,7 @@ struct ChunkRecord {
 @group(0) @binding(4) var<storage> vertices: array<TerrainVertex>;
 @group(0) @binding(5) var<storage> chunks: array<ChunkRecord>;
 
-// Built from integers, so that the chunks which share a vertex agree on it exactly.
+// A vertex's position is built from integers, so that the chunks which share a vertex agree on it exactly.
 fn ground_position(corner: vec2i, index: u32, scale: u32, height: f32) -> vec3f {
     let half_cells = vec2f(corner + vec2i(terrain_vertex_half_cells(index) * scale));
     return vec3(camera.grid - half_cells.yx * (0.5 * GRID_CELL_SIZE), height - camera.origin.z);

@@ -6,7 +6,7 @@
 @group(1) @binding(2) var second_image: texture_2d<f32>;
 @group(1) @binding(3) var second_sampler: sampler;
 
-// The first image. There is a mip bias exactly when filtering is anisotropic.
+// Samples the first image. There is a mip bias exactly when filtering is anisotropic.
 fn sample_first(uv: vec2f, bias: f32) -> vec4f {
     if camera.mip_bias != 0.0 {
         return textureSampleBias(first_image, first_sampler, uv, bias);

@@ -55,7 +55,7 @@ struct BatchRecord {
 @group(0) @binding(7) var<storage> batches: array<BatchRecord>;
 
 struct Varyings {
-    // A depth-fill twin and its batch must tie.
+    // A depth-fill twin and its batch must get exactly the same depth.
     @builtin(position) @invariant clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) color: vec3f,
@@ -153,7 +153,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
     var fog = environment.fogs[in.fog];
     fog.color = model_fog_color(mode, fog.color);
-    // An opaque batch covers all that it keeps.
+    // An opaque batch gives full coverage to every pixel that it does not discard.
     let covers = KEYED && mode <= MODEL_KEY && in.alpha >= MODEL_OPAQUE_ALPHA;
     return vec4(fog_apply(fog, color.rgb, in.depth), select(color.a, 1.0, covers));
 }

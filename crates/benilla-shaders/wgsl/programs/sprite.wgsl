@@ -48,7 +48,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     if SKY {
-        // It fills much of the picture, and is seldom minified.
+        // The sky fills much of the picture, and is seldom minified.
         return model_shade(MODEL_ALPHA, textureSample(first_image, first_sampler, in.uv), in.color.rgb, in.color.a);
     }
     let texel = sample_first(in.uv, 0.0);

@@ -22,9 +22,10 @@ struct Varyings {
     @builtin(position) @invariant clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) primary: vec3f,
-    // Of a white sun. The colour is at most 1, so it can be multiplied in after the clamp.
+    // The sheen of a white sun. The sun's colour is at most 1, so it can be multiplied in after the clamp.
     @location(2) sheen: f32,
-    // The chunk's `map` in bits 0 to 11, `matte` in 12 to 15 and `sizes` in the rest: each varying costs.
+    // The chunk's `map` in bits 0 to 11, `matte` in 12 to 15 and `sizes` in the rest.
+    // They share one word, since each varying takes time.
     @location(3) @interpolate(flat) surface: u32,
     @location(4) @interpolate(flat) chunk: u32,
 }

@@ -1,6 +1,6 @@
 // What every program that draws the world shares. Records mirror `benilla_frame::layout`, which
 // documents their fields. Positions are relative to `camera.origin`.
-//#import formulas/codes formulas/fog formulas/light
+//#import programs/codes formulas/fog formulas/light
 
 struct CameraRecord {
     projections: array<mat4x4f, 3>,

@@ -9,13 +9,13 @@ use crate::{
     daylight::{
         Record, TimeOfDay,
         round::unit_byte,
-        time::{Track, at},
+        time::{DayCurve, at},
     },
     sky::Body,
 };
 
 /// The last two keys are out of order, as in the client, so the glow jumps back on at 22:10.
-const GLOW_HOURS: Track = Track(&[
+const GLOW_HOURS: DayCurve = DayCurve(&[
     (at(4, 0), 1.0),
     (at(4, 40), 0.0),
     (at(4, 50), 0.0),
@@ -29,7 +29,9 @@ const GLOW_HOURS: Track = Track(&[
 /// The cover at each level above the threshold: 255·(1 − 0.96^(154·level/256)).
 const COVER: [u8; 256] = {
     const CLEAR_PER_LEVEL: f64 = 0.975_742_088_497_707_2;
-    let (mut table, mut clear, mut level) = ([0; 256], 1.0, 0);
+    let mut table = [0; 256];
+    let mut clear = 1.0;
+    let mut level = 0;
     while level < table.len() {
         table[level] = (255.0 - 255.0 * clear) as u8;
         clear *= CLEAR_PER_LEVEL;
@@ -38,7 +40,7 @@ const COVER: [u8; 256] = {
     table
 };
 
-/// Everything but their shape that the clouds' texels depend on.
+/// The colours, density and light source that turn cloud noise into texels.
 ///
 /// It steps by half-minutes, as the record does, so it compares equal from most frames to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,16 +74,18 @@ impl Lighting {
     /// The RGBA texels of `row`, which is row `index` of the texture. Alpha is the cover.
     pub fn shade(&self, index: usize, row: &Row) -> [[u8; 4]; SIZE] {
         let cover = row.level.map(|level| COVER[usize::from(level.saturating_sub(self.threshold))]);
-        let (to_y, to_z) = (self.source.y - index as f32, self.source.z);
+        let to_y = self.source.y - index as f32;
+        let to_z = self.source.z;
         // Whole words and no branches, so that this loop is vectorised.
         let mut texels: [u32; SIZE] = array::from_fn(|i| {
-            let (x, y, to_x) =
-                (row.normal[0][i], row.normal[1][i], self.source.x - i as i32 as f32);
+            let x = row.normal[0][i];
+            let y = row.normal[1][i];
+            let to_x = self.source.x - i as i32 as f32;
             let cosine = (x * to_x + y * to_y + to_z)
                 * inverse_sqrt(x * x + y * y + 1.0)
                 * inverse_sqrt(to_x * to_x + to_y * to_y + to_z * to_z);
-            let (lit, thinness) =
-                (if cosine > 0.0 { cosine } else { 0.0 }, f32::from((255 - cover[i]) / 2 + 64));
+            let lit = if cosine > 0.0 { cosine } else { 0.0 };
+            let thinness = f32::from((255 - cover[i]) / 2 + 64);
             let channel = |c: usize| {
                 let value = self.base[c] + self.slope[c] * thinness + self.glow[c] * lit;
                 // The whole part of a number from 512 to 767 is a byte of its mantissa.

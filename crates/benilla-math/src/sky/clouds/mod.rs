@@ -17,7 +17,7 @@ use super::{DOME_DROP, dome_point};
 
 /// Texels along each side of the texture.
 pub const SIZE: usize = 128;
-/// Rows that move on together.
+/// Rows in a strip of the texture, which changes its phase all at once.
 pub const STRIP_ROWS: usize = 32;
 /// Strips in the texture.
 pub const STRIPS: usize = SIZE / STRIP_ROWS;

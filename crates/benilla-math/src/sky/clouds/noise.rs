@@ -9,7 +9,7 @@ use crate::random::Rng;
 const FIRST_STEP: usize = 16;
 const OCTAVES: usize = 4;
 
-/// A lattice of random values.
+/// The value noise that shapes the clouds: a lattice of random values.
 #[derive(Clone, Debug)]
 pub struct Noise {
     values: [f32; 256],
@@ -17,7 +17,7 @@ pub struct Noise {
     ease: [f32; 256],
 }
 
-/// The shape of one row of the texture.
+/// The noise and the normals of one row of the cloud texture.
 #[derive(Clone, Debug)]
 pub struct Row {
     /// The noise as a byte: cloud is where it passes a threshold.
@@ -73,7 +73,8 @@ impl Noise {
 
     /// Blends the lattice across rows and phases once per cell, so that a texel costs one mix.
     fn add_octave(&self, octave: usize, phase: u16, row: usize, sum: &mut [f32; SIZE]) {
-        let (step, weight) = (FIRST_STEP << octave, 1.0 / (1 << octave) as f32);
+        let step = FIRST_STEP << octave;
+        let weight = 1.0 / (1 << octave) as f32;
         let [phase_cell, phase_part] = phase.to_be_bytes();
         let [row_cell, row_part] = (row.wrapping_mul(step) as u16).to_be_bytes();
         let next = |at: u8, by: u8| self.shuffle[usize::from(at.wrapping_add(by))];

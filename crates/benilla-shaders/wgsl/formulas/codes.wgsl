@@ -1,1 +1,0 @@
-// The numbers by which a planner and its programs name things to each other.
