@@ -11,20 +11,20 @@ use clap::Parser;
 
 /// Checks and benchmarks. All but `test` also run as a bare binary, with no cargo or source tree.
 #[derive(Parser)]
-enum Command {
+enum Task {
     /// Times frames against a baseline, and everything else that users call.
-    Bench(bench::Args),
+    Bench(bench::BenchArgs),
     /// Proves that the GPU backends agree with benilla-math and with the CPU backend.
-    GpuParity(parity::Args),
+    GpuParity(parity::ParityArgs),
     /// Runs every check: format, lints, no_std, docs, features, tests, examples and parity.
     Test(test::Args),
 }
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
-        Command::Bench(args) => bench::run(&args),
-        Command::GpuParity(args) => parity::run(&args),
-        Command::Test(args) => test::run(&args),
+    let result = match Task::parse() {
+        Task::Bench(args) => bench::run(&args),
+        Task::GpuParity(args) => parity::run(&args),
+        Task::Test(args) => test::run(&args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -11,11 +11,11 @@ use benilla::data::{Files, World};
 use benilla::math::grid::{TILE_SIZE, TileId};
 use serde_json::{Value, json};
 
-use super::Bench;
-use super::measure::{Budget, median};
-use super::world::{MAP, whole};
+use super::measure::{Repeats, median};
+use super::setup::Bench;
+use super::world::{MAP, fail_on_errors};
 
-const REPEATS: Budget = Budget { least: 3, most: 9, time: Duration::from_secs(3) };
+const REPEATS: Repeats = Repeats { least: 3, most: 9, time: Duration::from_secs(3) };
 /// The large map is this many copies of the folder's, side by side.
 const COPIES: u32 = 10;
 
@@ -34,7 +34,9 @@ fn command() -> Result<PathBuf> {
 }
 
 pub fn run(bench: &Bench, data: &Path) -> Result<Value> {
-    let (benilla, folder, data) = (command()?, tempfile::tempdir()?, data.canonicalize()?);
+    let benilla = command()?;
+    let folder = tempfile::tempdir()?;
+    let data = data.canonicalize()?;
     let call = |arguments: &str, data: Option<&Path>| {
         let mut command = Command::new(&benilla);
         command.args(arguments.split(' ')).current_dir(&folder);
@@ -53,21 +55,22 @@ pub fn run(bench: &Bench, data: &Path) -> Result<Value> {
         Ok(())
     };
     let time =
-        |arguments, data| REPEATS.spend(|_| call(arguments, data)).map(|times| median(&times));
+        |arguments, data| REPEATS.time_each(|_| call(arguments, data)).map(|times| median(&times));
     let mut report = json!({
         "render_demo_ms": time("render -o out.png", None)?,
         "render_map_ms": time("render -o out.png", Some(&data))?,
         "render_map_4k_ms": time("render --size 3840x2160 -o 4k.png", Some(&data))?,
         "glow_4k_ms": time("glow 4k.png -o out.png", None)?,
-        "open_archives_ms": median(&REPEATS.spend(|_| Ok(Files::open(&data).map(drop)?))?),
+        "open_archives_ms": median(&REPEATS.time_each(|_| Ok(Files::open(&data).map(drop)?))?),
     });
 
-    let (files, mut scene) = (Files::open(&data)?, Scene::new());
+    let files = Files::open(&data)?;
+    let mut scene = Scene::new();
     let mut world = World::open(&files, MAP, &mut scene)?;
     let tiles = world.tiles().to_vec();
-    let loads = Budget { least: tiles.len(), most: tiles.len(), ..REPEATS };
+    let loads = Repeats { least: tiles.len(), most: tiles.len(), ..REPEATS };
     report["load_tile_ms"] =
-        json!(median(&loads.spend(|at| whole(world.load(&mut scene, [tiles[at]])))?));
+        json!(median(&loads.time_each(|at| fail_on_errors(world.load(&mut scene, [tiles[at]])))?));
 
     let large = folder.path().join("large");
     multiply(&files, &world, &data, &large)?;
@@ -122,6 +125,7 @@ fn multiply(files: &Files, world: &World, data: &Path, large: &Path) -> Result<(
     Ok(fs::write(maps.join(format!("{MAP}.wdt")), wdt)?)
 }
 
+/// Visits the tag, as the file spells it, and the body of each chunk of an ADT or a WDT.
 fn each_chunk(mut file: &mut [u8], mut visit: impl FnMut(&[u8; 4], &mut [u8])) {
     while let Some((&mut [a, b, c, d, ref size @ ..], rest)) = file.split_first_chunk_mut::<8>() {
         let length = rest.len().min(u32::from_le_bytes(*size) as usize);
@@ -131,6 +135,7 @@ fn each_chunk(mut file: &mut [u8], mut visit: impl FnMut(&[u8; 4], &mut [u8])) {
     }
 }
 
+/// Changes the value at the start of `bytes`.
 fn edit<T: bytemuck::Pod>(bytes: &mut [u8], change: impl Fn(T) -> T) {
     let field = &mut bytes[..size_of::<T>()];
     field.copy_from_slice(bytemuck::bytes_of(&change(bytemuck::pod_read_unaligned(field))));

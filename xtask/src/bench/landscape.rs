@@ -18,22 +18,24 @@ const LATTICE: usize = 256;
 const TEXTURE_SIDE: u32 = 256;
 
 /// Value noise from 0 to 1, which repeats every `LATTICE` units.
-struct Noise(Vec<f32>);
+struct ValueNoise(Vec<f32>);
 
-impl Noise {
+impl ValueNoise {
     fn at(&self, point: Vec2) -> f32 {
-        let (cell, t) = (point.floor().as_ivec2(), point - point.floor());
+        let cell = point.floor().as_ivec2();
+        let t = point - point.floor();
         let t = t * t * (3.0 - 2.0 * t);
         let [a, b, c, d] = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| {
             self.0[(cell.y + y) as usize % LATTICE * LATTICE + (cell.x + x) as usize % LATTICE]
         });
-        let (near, far) = (a + (b - a) * t.x, c + (d - c) * t.x);
+        let near = a + (b - a) * t.x;
+        let far = c + (d - c) * t.x;
         near + (far - near) * t.y
     }
 }
 
 pub struct Landscape {
-    noise: Noise,
+    noise: ValueNoise,
     textures: Vec<Texture>,
     rng: Rng,
 }
@@ -41,7 +43,7 @@ pub struct Landscape {
 impl Landscape {
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::new(seed);
-        let noise = Noise((0..LATTICE * LATTICE).map(|_| rng.unit()).collect());
+        let noise = ValueNoise((0..LATTICE * LATTICE).map(|_| rng.unit()).collect());
         let mut texture = |_| {
             let color = vec3(rng.unit(), rng.unit(), rng.unit()) * 130.0 + 40.0;
             Texture::from_fn(Size::new(TEXTURE_SIDE, TEXTURE_SIDE), |x, y| {
@@ -114,7 +116,7 @@ impl Landscape {
     }
 
     /// Adds torches until the scene has `count` lights.
-    pub fn light_up(&mut self, scene: &mut Scene, center: Vec2, count: usize) -> Result<()> {
+    pub fn add_torches(&mut self, scene: &mut Scene, center: Vec2, count: usize) -> Result<()> {
         for _ in scene.lights().count()..count {
             let at = self.spot(scene, center, 400.0)? + Vec3::Z * 3.0;
             scene.add_light(PointLight::new(at, vec3(1.4, 0.87, 0.4)))?;
@@ -122,7 +124,7 @@ impl Landscape {
         Ok(())
     }
 
-    pub fn plant(&mut self, scene: &mut Scene, count: usize) -> Result<()> {
+    pub fn add_trees(&mut self, scene: &mut Scene, count: usize) -> Result<()> {
         let tree = self.tree()?;
         for _ in 0..count {
             let place = Affine3A::from_translation(self.spot(scene, Self::center(), 900.0)?);
@@ -133,7 +135,8 @@ impl Landscape {
 
     /// Three cones of 16 triangles.
     fn tree(&self) -> Result<Model> {
-        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+        let mut vertices = Vec::new();
+        let mut indices = Vec::new();
         for (foot, radius) in [(1.0, 3.0), (4.0, 2.3), (7.0, 1.5)] {
             let tip = vertices.len() as u32;
             vertices.push(Vertex::new(Vec3::Z * (foot + 5.0), Vec3::Z, Vec2::ZERO));

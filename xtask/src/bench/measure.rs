@@ -9,22 +9,23 @@ use benilla::{Adapter, Backend, BackendError, PassTime, Renderer, Scene, View};
 use cpu_time::ProcessTime;
 use serde::Serialize;
 
-const WARM_UP: Budget = Budget { least: 3, most: 60, time: Duration::from_millis(300) };
-const RUN: Budget = Budget { least: 12, most: 600, time: Duration::from_millis(2500) };
-const SERIAL: Budget = Budget { least: 5, most: 120, time: Duration::from_millis(700) };
+const WARM_UP: Repeats = Repeats { least: 3, most: 60, time: Duration::from_millis(300) };
+const RUN: Repeats = Repeats { least: 12, most: 600, time: Duration::from_millis(2500) };
+const SERIAL: Repeats = Repeats { least: 5, most: 120, time: Duration::from_millis(700) };
 
 /// A number of repeats: as many as fit the time, within bounds.
 #[derive(Clone, Copy)]
-pub struct Budget {
+pub struct Repeats {
     pub least: usize,
     pub most: usize,
     pub time: Duration,
 }
 
-impl Budget {
+impl Repeats {
     /// The milliseconds that each call of `step` took.
-    pub fn spend(self, mut step: impl FnMut(usize) -> Result<()>) -> Result<Vec<f64>> {
-        let (start, mut times) = (Instant::now(), Vec::with_capacity(self.most));
+    pub fn time_each(self, mut step: impl FnMut(usize) -> Result<()>) -> Result<Vec<f64>> {
+        let start = Instant::now();
+        let mut times = Vec::with_capacity(self.most);
         while times.len() < self.least || (times.len() < self.most && start.elapsed() < self.time) {
             let begun = Instant::now();
             step(times.len())?;
@@ -49,7 +50,7 @@ pub fn median(values: &[f64]) -> f64 {
 }
 
 /// Something that draws numbered frames.
-pub trait Subject {
+pub trait FrameSource {
     /// Starts a frame, waiting only so that few are in flight.
     fn draw(&mut self, frame: usize) -> Result<()>;
     fn wait(&mut self) -> Result<()>;
@@ -79,24 +80,27 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn of(subject: &mut impl Subject) -> Result<Self> {
-        WARM_UP.spend(|frame| subject.draw(frame))?;
+    pub fn of(source: &mut impl FrameSource) -> Result<Self> {
+        WARM_UP.time_each(|frame| source.draw(frame))?;
         let cpu = ProcessTime::now();
-        let times = RUN.spend(|frame| subject.draw(frame))?;
+        let times = RUN.time_each(|frame| source.draw(frame))?;
         let cpu = ms(cpu.elapsed()) / times.len() as f64;
-        subject.wait()?;
+        source.wait()?;
 
-        let (mut plans, mut submits, mut passes) = (vec![], vec![], BTreeMap::<_, Vec<f64>>::new());
-        SERIAL.spend(|frame| {
+        let mut plans = Vec::new();
+        let mut submits = Vec::new();
+        let mut passes: BTreeMap<_, Vec<f64>> = BTreeMap::new();
+        SERIAL.time_each(|frame| {
             let begun = Instant::now();
-            subject.draw(frame)?;
-            let (whole, submit) = (begun.elapsed(), subject.submit_time());
+            source.draw(frame)?;
+            let whole = begun.elapsed();
+            let submit = source.submit_time();
             plans.push(ms(whole - submit.unwrap_or_default()));
             submits.extend(submit.map(ms));
-            subject.wait()
+            source.wait()
         })?;
-        SERIAL.spend(|frame| {
-            for pass in subject.passes(frame * RUN.most / SERIAL.most)? {
+        SERIAL.time_each(|frame| {
+            for pass in source.passes(frame * RUN.most / SERIAL.most)? {
                 passes.entry(pass.label).or_default().push(ms(pass.time));
             }
             Ok(())
@@ -120,26 +124,26 @@ impl Cost {
 }
 
 /// A backend whose `submit` is timed.
-pub struct Timed {
+pub struct TimedBackend {
     inner: Box<dyn Backend>,
     last: Duration,
 }
 
 /// Two renderers on one adapter. Timestamps cost time themselves, so only one takes them.
 pub struct Renderers {
-    pub plain: Renderer<Timed>,
-    stamped: Renderer<Box<dyn Backend>>,
+    pub plain: Renderer<TimedBackend>,
+    with_timestamps: Renderer<Box<dyn Backend>>,
 }
 
 impl Renderers {
     /// `open` is told whether to time passes.
     pub fn new(open: impl Fn(bool) -> Result<Box<dyn Backend>>) -> Result<Self> {
-        let plain = Renderer::new(Timed { inner: open(false)?, last: Duration::ZERO });
-        Ok(Self { plain, stamped: Renderer::new(open(true)?) })
+        let plain = Renderer::new(TimedBackend { inner: open(false)?, last: Duration::ZERO });
+        Ok(Self { plain, with_timestamps: Renderer::new(open(true)?) })
     }
 }
 
-impl Backend for Timed {
+impl Backend for TimedBackend {
     fn adapter(&self) -> &Adapter {
         self.inner.adapter()
     }
@@ -164,20 +168,20 @@ impl Backend for Timed {
 }
 
 /// A renderer on a scene. `step` moves the scene on to a frame, and returns its view.
-pub struct Drawing<'a, F> {
+pub struct SceneFrames<'a, F> {
     pub renderer: &'a mut Renderers,
     pub scene: &'a mut Scene,
     pub step: F,
 }
 
-impl<F: FnMut(&mut Scene, usize) -> View> Drawing<'_, F> {
+impl<F: FnMut(&mut Scene, usize) -> View> SceneFrames<'_, F> {
     fn view(&mut self, frame: usize) -> View {
         self.scene.set_time(Duration::from_secs(frame as u64) / 60);
         (self.step)(self.scene, frame)
     }
 }
 
-impl<F: FnMut(&mut Scene, usize) -> View> Subject for Drawing<'_, F> {
+impl<F: FnMut(&mut Scene, usize) -> View> FrameSource for SceneFrames<'_, F> {
     fn draw(&mut self, frame: usize) -> Result<()> {
         let view = self.view(frame);
         Ok(self.renderer.plain.draw(self.scene, &view)?)
@@ -187,8 +191,8 @@ impl<F: FnMut(&mut Scene, usize) -> View> Subject for Drawing<'_, F> {
     }
     fn passes(&mut self, frame: usize) -> Result<Vec<PassTime>> {
         let view = self.view(frame);
-        self.renderer.stamped.draw(self.scene, &view)?;
-        Ok(self.renderer.stamped.backend_mut().timings()?)
+        self.renderer.with_timestamps.draw(self.scene, &view)?;
+        Ok(self.renderer.with_timestamps.backend_mut().timings()?)
     }
     fn submit_time(&self) -> Option<Duration> {
         Some(self.renderer.plain.backend().last)
@@ -201,5 +205,5 @@ pub fn cost(
     scene: &mut Scene,
     path: impl Fn(usize) -> View,
 ) -> Result<Cost> {
-    Cost::of(&mut Drawing { renderer, scene, step: |_: &mut Scene, frame| path(frame) })
+    Cost::of(&mut SceneFrames { renderer, scene, step: |_: &mut Scene, frame| path(frame) })
 }

@@ -7,125 +7,33 @@ mod growth;
 mod landscape;
 mod measure;
 mod ratios;
+mod setup;
 mod world;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use benilla::{
-    Adapter, AdapterKind, Backend, BackendOptions, CpuBackend, Size, VulkanBackend, WgpuBackend,
-};
+use benilla::{AdapterKind, Size};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use landscape::Landscape;
-use measure::Renderers;
+pub use setup::BenchArgs;
+use setup::{BackendKind, Bench, Section};
 
 /// The seed of the landscape and the cameras that the code was tuned on.
 const TUNING_SEED: u64 = 1;
 /// The seed of those that are reported.
 const HELD_OUT_SEED: u64 = 20_270_102;
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// What to measure; by default everything that can be.
-    sections: Vec<Section>,
-    /// Print JSON.
-    #[arg(long)]
-    json: bool,
-    /// Part of an adapter's name, or its number.
-    #[arg(long)]
-    adapter: Option<String>,
-    /// The frame's size; by default 1920x1080, or 1280x720 on a software adapter.
-    #[arg(long, value_parser = parse_size)]
-    size: Option<Size>,
-    /// A game folder with Azeroth and a lights.txt; by default $BENILLA_TEST_DATA/world.
-    #[arg(long)]
-    data: Option<PathBuf>,
-    /// Use the seeds and cameras that are for tuning, in place of the held-out ones.
-    #[arg(long)]
-    tuning: bool,
-    #[arg(long, hide = true)]
-    first_frame: Option<Kind>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Section {
-    /// Terrain and glow against the baseline, on a generated landscape.
-    Ratios,
-    /// Ten times the lights, the unseen tiles and the instances.
-    Growth,
-    /// Terrain and glow against the baseline, on the game folder.
-    WorldRatios,
-    /// Whole frames of the game folder, on both GPU backends.
-    World,
-    /// Flying over the game folder while it streams.
-    Streaming,
-    /// The first frame of the game folder, and peak memory.
-    StartUp,
-    /// The `benilla` command, and loading.
-    Commands,
-    /// Each formula in bulk, in nanoseconds a call.
-    Formulas,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Kind {
-    Wgpu,
-    Vulkan,
-    Cpu,
-}
-
-impl std::fmt::Display for Kind {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.to_possible_value().ok_or(std::fmt::Error)?.get_name())
-    }
-}
-
-impl Kind {
-    fn open(self, options: &BackendOptions) -> Result<Box<dyn Backend>> {
-        Ok(match self {
-            Self::Wgpu => Box::new(WgpuBackend::with_options(options)?),
-            Self::Vulkan => Box::new(VulkanBackend::with_options(options)?),
-            Self::Cpu => Box::new(CpuBackend::new()),
-        })
-    }
-}
-
-fn parse_size(text: &str) -> Result<Size> {
-    let (width, height) = text.split_once('x').context("expected WxH")?;
-    Ok(Size::new(width.parse()?, height.parse()?))
-}
-
-impl Args {
-    fn options(&self) -> BackendOptions {
-        BackendOptions { adapter: self.adapter.clone(), ..BackendOptions::default() }
-    }
-}
-
-/// What every section measures on.
-struct Bench {
-    adapter: Adapter,
-    size: Size,
-}
-
-impl Bench {
-    fn renderer(&self, kind: Kind) -> Result<Renderers> {
-        let adapter = || Some(self.adapter.name.clone());
-        Renderers::new(|timings| {
-            kind.open(&BackendOptions { adapter: adapter(), timings, validation: false })
-        })
-    }
-}
-
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &BenchArgs) -> Result<()> {
     let test_data =
         std::env::var_os("BENILLA_TEST_DATA").map(|root| PathBuf::from(root).join("world"));
     let data = args.data.clone().or(test_data);
     if let Some(kind) = args.first_frame {
         return world::first_frame(args, &data.context("no game folder")?, kind);
     }
-    let adapter = Kind::Wgpu.open(&args.options())?.adapter().clone();
+    let adapter = BackendKind::Wgpu.open(&args.options())?.adapter().clone();
     let fitting = if adapter.kind == AdapterKind::Software {
         Size::new(1280, 720)
     } else {
@@ -145,10 +53,10 @@ pub fn run(args: &Args) -> Result<()> {
             section.to_possible_value().context("unnamed section")?.get_name().replace('-', "_");
         eprintln!("measuring {name}");
         let mut land = Landscape::new(seed);
-        type OnBackend = fn(&Bench, &std::path::Path, Kind) -> Result<Value>;
+        type OnBackend = fn(&Bench, &std::path::Path, BackendKind) -> Result<Value>;
         let on_both = |measure: OnBackend, data| {
             anyhow::Ok(
-                json!({ "wgpu": measure(&bench, data, Kind::Wgpu)?, "vulkan": measure(&bench, data, Kind::Vulkan)? }),
+                json!({ "wgpu": measure(&bench, data, BackendKind::Wgpu)?, "vulkan": measure(&bench, data, BackendKind::Vulkan)? }),
             )
         };
         report[&name] = match (section, data.as_deref()) {
@@ -194,12 +102,16 @@ fn print(path: &str, value: &Value) {
         }
         _ => Vec::new(),
     };
-    let plain = |(key, value): &(String, &Value)| match value {
-        Value::Number(number) if number.is_f64() => Some(format!("{key} {:.3}", number.as_f64()?)),
-        Value::Object(_) | Value::Array(_) | Value::Null => None,
-        _ => Some(format!("{key} {value}")),
-    };
-    let line: Vec<_> = children.iter().filter_map(plain).collect();
+    let mut line = Vec::new();
+    for (key, value) in &children {
+        match value {
+            Value::Object(_) | Value::Array(_) | Value::Null => {}
+            Value::Number(number) if number.is_f64() => {
+                line.push(format!("{key} {:.3}", number.as_f64().unwrap_or_default()))
+            }
+            _ => line.push(format!("{key} {value}")),
+        }
+    }
     if !line.is_empty() {
         println!("{path:<44} {}", line.join(", "));
     }

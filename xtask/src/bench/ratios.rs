@@ -10,32 +10,37 @@ use serde_json::{Value, json};
 
 use super::direct::Direct;
 use super::landscape::{Landscape, moving};
-use super::measure::{Cost, Subject, cost};
-use super::{Bench, Kind};
+use super::measure::{Cost, FrameSource, cost};
+use super::setup::{BackendKind, Bench};
 
 const CAMERAS: usize = 3;
 /// The share of pixels on which the two must agree within 4 bytes, as GPU and CPU must.
 const SAME_PICTURE: f64 = 0.995;
 
-struct Baseline<'a, F>(&'a mut Direct, F);
+/// The baseline renderer, drawing the views of a path.
+struct Baseline<'a, F> {
+    direct: &'a mut Direct,
+    path: F,
+}
 
-impl<F: Fn(usize) -> View> Subject for Baseline<'_, F> {
+impl<F: Fn(usize) -> View> FrameSource for Baseline<'_, F> {
     fn draw(&mut self, frame: usize) -> Result<()> {
-        self.0.draw(&self.1(frame))
+        self.direct.draw(&(self.path)(frame))
     }
     fn wait(&mut self) -> Result<()> {
-        self.0.wait()
+        self.direct.wait()
     }
     fn passes(&mut self, frame: usize) -> Result<Vec<PassTime>> {
-        self.0.passes(&self.1(frame))
+        self.direct.passes(&(self.path)(frame))
     }
 }
 
 /// Terrain and glow alone, in Elwynn's noon fog.
 fn view(bench: &Bench, camera: Camera) -> View {
     let direction = sun_direction(TimeOfDay::NOON);
-    let (ambient, diffuse, specular) =
-        (vec3(0.4, 0.45, 0.55), vec3(1.0, 0.75, 0.4), vec3(1.0, 0.95, 0.85));
+    let ambient = vec3(0.4, 0.45, 0.55);
+    let diffuse = vec3(1.0, 0.75, 0.4);
+    let specular = vec3(1.0, 0.95, 0.85);
     View {
         show: Show { water: false, models: false, sky: false, horizon: false, ..Show::default() },
         overrides: Overrides {
@@ -61,14 +66,18 @@ pub fn run(
     land: &mut Landscape,
     center: Vec2,
 ) -> Result<(Value, Value)> {
-    let mut ours = bench.renderer(Kind::Wgpu)?;
+    let mut ours = bench.renderer(BackendKind::Wgpu)?;
     let mut direct = Direct::new(&bench.adapter.name, scene, bench.size, Glow::default())?;
     let cameras = (0..CAMERAS).map(|_| land.camera(scene, center)).collect::<Result<Vec<_>>>()?;
-    let (mut ratios, mut detail, mut glow) = (json!({}), json!({}), [0.0; 2]);
+    let mut ratios = json!({});
+    let mut detail = json!({});
+    let mut glow = [0.0; 2];
     for lights in [0, 29, 256] {
-        land.light_up(scene, center, lights)?;
+        land.add_torches(scene, center, lights)?;
         direct.set_lights(scene);
-        let (key, mut sums, mut rows) = (format!("frame_{lights}_lights"), [0.0; 2], Vec::new());
+        let key = format!("frame_{lights}_lights");
+        let mut sums = [0.0; 2];
+        let mut rows = Vec::new();
         for (at, &camera) in cameras.iter().enumerate() {
             let still = view(bench, camera);
             let same = agreement(&ours.plain.render(scene, &still)?, &direct.render(&still)?);
@@ -78,8 +87,10 @@ pub fn run(
             );
             // The first camera stands still, and the others move.
             let path = |frame| view(bench, moving(camera, frame * at.min(1)));
-            let costs =
-                [Cost::of(&mut Baseline(&mut direct, path))?, cost(&mut ours, scene, path)?];
+            let costs = [
+                Cost::of(&mut Baseline { direct: &mut direct, path })?,
+                cost(&mut ours, scene, path)?,
+            ];
             for (side, cost) in costs.iter().enumerate() {
                 sums[side] += cost.median;
                 glow[side] += cost.glow();
@@ -97,8 +108,10 @@ pub fn run(
         let bare = View { show: Show { glow: false, ..up.show }, ..up.clone() };
         for (view, sign) in [(up, 1.0), (bare, -1.0)] {
             let path = |_| view.clone();
-            let costs =
-                [Cost::of(&mut Baseline(&mut direct, path))?, cost(&mut ours, scene, path)?];
+            let costs = [
+                Cost::of(&mut Baseline { direct: &mut direct, path })?,
+                cost(&mut ours, scene, path)?,
+            ];
             glow = [0, 1].map(|side| glow[side] + sign * costs[side].median);
         }
     }

@@ -13,12 +13,12 @@ use benilla::{Camera, Scene, Size, View};
 use serde_json::{Value, json};
 
 use super::landscape::moving;
-use super::measure::{Budget, Drawing, Subject, cost, median, ms, quantile};
-use super::{Args, Bench, Kind};
+use super::measure::{FrameSource, Repeats, SceneFrames, cost, median, ms, quantile};
+use super::setup::{BackendKind, Bench, BenchArgs};
 
 pub const EYE: Vec3 = vec3(-8949.95, -132.49, 110.0);
 pub const MAP: &str = "Azeroth";
-/// Reaches the corners of the view at the far clip.
+/// The radius within which tiles are loaded. It reaches the corners of the view at the far clip.
 const RADIUS: f32 = 1300.0;
 
 fn view(size: Size) -> View {
@@ -29,8 +29,8 @@ fn view(size: Size) -> View {
     }
 }
 
-/// A figure for a map with parts missing would mislead.
-pub fn whole(report: Report) -> Result<()> {
+/// Fails if loading had an error, since a figure for a map with parts missing would mislead.
+pub fn fail_on_errors(report: Report) -> Result<()> {
     report.errors.into_iter().next().map_or(Ok(()), |error| Err(error.into()))
 }
 
@@ -42,7 +42,7 @@ fn open(data: &Path) -> Result<(World, Scene)> {
 /// The tiles around the eye, with their doodads or without.
 pub fn load(data: &Path, doodads: bool) -> Result<Scene> {
     let (mut world, mut scene) = open(data)?;
-    whole(world.load_around(&mut scene, EYE.truncate(), RADIUS))?;
+    fail_on_errors(world.load_around(&mut scene, EYE.truncate(), RADIUS))?;
     let unwanted: Vec<_> = scene.instances().filter(|_| !doodads).map(|(id, _)| id).collect();
     unwanted.into_iter().try_for_each(|id| scene.remove_instance(id).map(drop))?;
     Ok(scene)
@@ -67,10 +67,12 @@ fn extra_lights(data: &Path) -> Result<Vec<PointLight>> {
         .collect()
 }
 
-pub fn frames(bench: &Bench, data: &Path, kind: Kind) -> Result<Value> {
-    let (mut renderer, still, lights) =
-        (bench.renderer(kind)?, view(bench.size), extra_lights(data)?);
-    let (mut report, mut scene) = (json!({}), load(data, false)?);
+pub fn frames(bench: &Bench, data: &Path, kind: BackendKind) -> Result<Value> {
+    let mut renderer = bench.renderer(kind)?;
+    let still = view(bench.size);
+    let lights = extra_lights(data)?;
+    let mut report = json!({});
+    let mut scene = load(data, false)?;
     for count in [0, 29, 256] {
         for &light in lights.iter().take(count).skip(scene.lights().count()) {
             scene.add_light(light)?;
@@ -88,11 +90,12 @@ pub fn frames(bench: &Bench, data: &Path, kind: Kind) -> Result<Value> {
 }
 
 /// Flies north at half a yard a frame, with tiles loading ahead and leaving behind.
-pub fn streaming(bench: &Bench, data: &Path, kind: Kind) -> Result<Value> {
+pub fn streaming(bench: &Bench, data: &Path, kind: BackendKind) -> Result<Value> {
     const START: Vec2 = Vec2::new(-900.0, 0.0);
-    let ((mut world, mut scene), mut renderer) = (open(data)?, bench.renderer(kind)?);
+    let (mut world, mut scene) = open(data)?;
+    let mut renderer = bench.renderer(kind)?;
     let still = view(bench.size);
-    whole(world.load_around(&mut scene, EYE.truncate() + START, still.camera.far_clip))?;
+    fail_on_errors(world.load_around(&mut scene, EYE.truncate() + START, still.camera.far_clip))?;
     let mut problems = Report::default();
     let mut resident = std::collections::BTreeSet::new();
     let step = |scene: &mut Scene, frame: usize| {
@@ -102,14 +105,15 @@ pub fn streaming(bench: &Bench, data: &Path, kind: Kind) -> Result<Value> {
         let eye = at.extend(scene.ground_height(at).unwrap_or(0.0) + 30.0).as_dvec3();
         View { camera: Camera { eye, ..still.camera }, ..still.clone() }
     };
-    let mut flight = Drawing { renderer: &mut renderer, scene: &mut scene, step };
+    let mut flight = SceneFrames { renderer: &mut renderer, scene: &mut scene, step };
     (0..3).try_for_each(|_| flight.draw(0))?;
-    let times = Budget { least: 20, most: 3600, time: Duration::from_secs(10) }
-        .spend(|at| flight.draw(at))?;
+    let times = Repeats { least: 20, most: 3600, time: Duration::from_secs(10) }
+        .time_each(|at| flight.draw(at))?;
     flight.wait()?;
-    whole(problems)?;
-    let (median, p99, worst) =
-        (median(&times), quantile(&times, 0.99), times.iter().copied().fold(0.0, f64::max));
+    fail_on_errors(problems)?;
+    let median = median(&times);
+    let p99 = quantile(&times, 0.99);
+    let worst = times.iter().copied().fold(0.0, f64::max);
     Ok(
         json!({ "frames": times.len(), "tiles_visited": resident.len(), "median": median, "p99": p99, "worst": worst }),
     )
@@ -117,21 +121,21 @@ pub fn streaming(bench: &Bench, data: &Path, kind: Kind) -> Result<Value> {
 
 /// What the child process of [`start_up`] does: draws one frame, says so, and goes on drawing
 /// with every tile resident to find its peak memory.
-pub fn first_frame(args: &Args, data: &Path, kind: Kind) -> Result<()> {
+pub fn first_frame(args: &BenchArgs, data: &Path, kind: BackendKind) -> Result<()> {
     let still = view(args.size.unwrap_or(Size::new(1920, 1080)));
     let (renderer, loaded) = std::thread::scope(|scope| {
         let loading = scope.spawn(|| {
             let (mut world, mut scene) = open(data)?;
-            whole(world.load_view(&mut scene, &still.camera, still.size))?;
+            fail_on_errors(world.load_view(&mut scene, &still.camera, still.size))?;
             anyhow::Ok((world, scene))
         });
         (kind.open(&args.options()).map(benilla::Renderer::new), loading.join())
     });
-    let (mut renderer, (mut world, mut scene)) =
-        (renderer?, loaded.ok().context("loading panicked")??);
+    let mut renderer = renderer?;
+    let (mut world, mut scene) = loaded.ok().context("loading panicked")??;
     renderer.render(&scene, &still)?;
     println!("drawn");
-    whole(world.load_around(&mut scene, EYE.truncate(), RADIUS))?;
+    fail_on_errors(world.load_around(&mut scene, EYE.truncate(), RADIUS))?;
     (0..10).try_for_each(|_| renderer.draw(&scene, &still))?;
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     println!("{}", status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or_default());
@@ -139,8 +143,9 @@ pub fn first_frame(args: &Args, data: &Path, kind: Kind) -> Result<()> {
 }
 
 /// From the start of a process to its first picture, and that process's peak memory on Linux.
-pub fn start_up(bench: &Bench, data: &Path, kind: Kind) -> Result<Value> {
-    let (mut times, mut peaks) = (Vec::new(), Vec::new());
+pub fn start_up(bench: &Bench, data: &Path, kind: BackendKind) -> Result<Value> {
+    let mut times = Vec::new();
+    let mut peaks = Vec::new();
     // The first run warms the driver's shader cache.
     for run in 0..4 {
         let mut command = Command::new(std::env::current_exe()?);

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use benilla::{Picture, Size};
 use rayon::prelude::*;
 
-use super::frames::{Drawn, FIGURES, LEGEND, Outcome, Shot, errors};
+use super::frames::{Drawn, FIGURES, FrameResults, LEGEND, Shot, errors};
 
 const HEAD: &str = r#"<!doctype html>
 <meta charset="utf-8">
@@ -26,7 +26,7 @@ where they are past it.</p>
 "#;
 
 /// Writes `index.html` and its pictures into `folder`, and returns the page's path.
-pub fn write(outcome: &Outcome, folder: &Path) -> Result<PathBuf> {
+pub fn write(outcome: &FrameResults, folder: &Path) -> Result<PathBuf> {
     let context = || format!("cannot write the report into {}", folder.display());
     std::fs::create_dir_all(folder).with_context(context)?;
     let mut shots: Vec<_> = outcome.shots.iter().collect();
@@ -41,7 +41,8 @@ pub fn write(outcome: &Outcome, folder: &Path) -> Result<PathBuf> {
 
 fn section(shot: &Shot, folder: &Path) -> Result<String> {
     let mut html = format!("<h2 id=\"{0}\">{0}</h2>\n", shot.name);
-    let (headings, figures) = (FIGURES.join("<th>"), shot.figures().join("<td>"));
+    let headings = FIGURES.join("<th>");
+    let figures = shot.figures().join("<td>");
     writeln!(html, "<table><tr><th>{headings}<tr><td>{figures}</table>\n<ul>")?;
     for fault in &shot.faults {
         writeln!(html, "<li class=\"fault\">{}", escape(fault))?;

@@ -5,7 +5,7 @@ use benilla::Size;
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
-pub struct Gpu {
+pub struct BaselineDevice {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
 }
@@ -34,7 +34,7 @@ fn descriptor(
     }
 }
 
-impl Gpu {
+impl BaselineDevice {
     pub fn open(name: &str) -> Result<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             flags: wgpu::InstanceFlags::DISCARD_HAL_LABELS,

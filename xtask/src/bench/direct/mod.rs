@@ -20,8 +20,8 @@ use benilla::{Glow, PassTime, Picture, Scene, Size, View};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
-use gpu::Gpu;
-use tiles::{MergedTile, Palette, VERTEX_LAYOUT};
+use gpu::BaselineDevice;
+use tiles::{MergedTile, TextureArray, VERTEX_LAYOUT};
 
 const PASSES: [&str; 5] = ["world", "downsample", "across", "down", "combine"];
 const FLOATS: TextureFormat = TextureFormat::Rgba16Float;
@@ -38,17 +38,17 @@ struct Globals {
     fog: FogRecord,
 }
 
-struct Pass {
+struct GlowPass {
     pipeline: wgpu::RenderPipeline,
     group: wgpu::BindGroup,
     target: wgpu::TextureView,
 }
 
 pub struct Direct {
-    gpu: Gpu,
+    gpu: BaselineDevice,
     tiles: Vec<MergedTile>,
     /// One for each of [`PASSES`].
-    passes: Vec<Pass>,
+    passes: Vec<GlowPass>,
     depth: wgpu::TextureView,
     globals: wgpu::Buffer,
     lights: wgpu::Buffer,
@@ -57,19 +57,26 @@ pub struct Direct {
     in_flight: VecDeque<wgpu::SubmissionIndex>,
 }
 
-fn glow_passes(gpu: &Gpu, frame: &wgpu::TextureView, size: Size, glow: Glow) -> Vec<Pass> {
+fn glow_passes(
+    gpu: &BaselineDevice,
+    frame: &wgpu::TextureView,
+    size: Size,
+    glow: Glow,
+) -> Vec<GlowPass> {
     let list = |values: &[f32]| {
         format!("vec{}f({})", values.len(), format!("{values:?}").trim_matches(['[', ']']))
     };
-    let (weight, taps) = (from_byte(glow.weight), list(&BOX_TAPS));
-    let (offsets, shares) =
-        (list(&GAUSS_TAPS.map(|tap| tap.0)), list(&GAUSS_TAPS.map(|tap| tap.1)));
+    let weight = from_byte(glow.weight);
+    let taps = list(&BOX_TAPS);
+    let offsets = list(&GAUSS_TAPS.map(|tap| tap.0));
+    let shares = list(&GAUSS_TAPS.map(|tap| tap.1));
     let module = gpu.module(&format!(
         "const WEIGHT = {weight:?}; const BOX = {taps}; const OFFSETS = {offsets}; const SHARES = {shares};\n{}",
         include_str!("glow.wgsl")
     ));
     let [width, height] = blur_size([size.width, size.height].into()).to_array();
-    let (clamped, mut source) = (gpu.sampler(wgpu::AddressMode::ClampToEdge), frame.clone());
+    let clamped = gpu.sampler(wgpu::AddressMode::ClampToEdge);
+    let mut source = frame.clone();
     let pass = |&entry: &&str| {
         let last = entry == "combine";
         let (size, format) = if last {
@@ -77,8 +84,8 @@ fn glow_passes(gpu: &Gpu, frame: &wgpu::TextureView, size: Size, glow: Glow) -> 
         } else {
             (Size::new(width, height), FLOATS)
         };
-        let (pipeline, target) =
-            (gpu.pipeline((&module, entry), None, format), gpu.target(size, format));
+        let pipeline = gpu.pipeline((&module, entry), None, format);
+        let target = gpu.target(size, format);
         let resources = [
             BindingResource::TextureView(&source),
             BindingResource::Sampler(&clamped),
@@ -86,7 +93,7 @@ fn glow_passes(gpu: &Gpu, frame: &wgpu::TextureView, size: Size, glow: Glow) -> 
         ];
         let group = gpu.group(&pipeline, 0, &resources[..2 + usize::from(last)]);
         source = target.clone();
-        Pass { pipeline, group, target }
+        GlowPass { pipeline, group, target }
     };
     PASSES[1..].iter().map(pass).collect()
 }
@@ -96,13 +103,13 @@ impl Direct {
 
     /// Uploads the terrain of `scene` to the adapter of this name.
     pub fn new(adapter: &str, scene: &Scene, size: Size, glow: Glow) -> Result<Self> {
-        let gpu = Gpu::open(adapter)?;
+        let gpu = BaselineDevice::open(adapter)?;
         let module = gpu.module(include_str!("terrain.wgsl"));
         let pipeline = gpu.pipeline((&module, "fragment"), Some(VERTEX_LAYOUT), FLOATS);
-        let mut palette = Palette::default();
+        let mut texture_array = TextureArray::default();
         let tiles = scene
             .tiles()
-            .map(|tile| MergedTile::new(&gpu, &pipeline, scene, tile, &mut palette))
+            .map(|tile| MergedTile::new(&gpu, &pipeline, scene, tile, &mut texture_array))
             .collect();
         let globals = gpu
             .buffer(bytes_of(&Globals::zeroed()), BufferUsages::UNIFORM | BufferUsages::COPY_DST);
@@ -116,19 +123,21 @@ impl Direct {
             &[
                 globals.as_entire_binding(),
                 lights.as_entire_binding(),
-                BindingResource::TextureView(&palette.upload(&gpu)?),
+                BindingResource::TextureView(&texture_array.upload(&gpu)?),
                 BindingResource::Sampler(&samplers[0]),
                 BindingResource::Sampler(&samplers[1]),
             ],
         );
         let target = gpu.target(size, FLOATS);
         let mut passes = glow_passes(&gpu, &target, size, glow);
-        passes.insert(0, Pass { pipeline, group, target });
+        passes.insert(0, GlowPass { pipeline, group, target });
         let queries = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| {
-            let (ty, count) = (wgpu::QueryType::Timestamp, 2 * PASSES.len() as u32);
+            let ty = wgpu::QueryType::Timestamp;
+            let count = 2 * PASSES.len() as u32;
             gpu.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count })
         });
-        let (depth, in_flight) = (gpu.target(size, TextureFormat::Depth32Float), VecDeque::new());
+        let depth = gpu.target(size, TextureFormat::Depth32Float);
+        let in_flight = VecDeque::new();
         Ok(Self { gpu, tiles, passes, depth, globals, lights, light_count: 0, queries, in_flight })
     }
 
@@ -158,7 +167,8 @@ impl Direct {
             .sun
             .zip(view.overrides.fog)
             .context("the view has no light of its own")?;
-        let (camera, eye) = (&view.camera, view.camera.eye.as_vec3());
+        let camera = &view.camera;
+        let eye = view.camera.eye.as_vec3();
         let globals = Globals {
             view_projection: camera.view_projection(view.size),
             eye,
@@ -256,7 +266,8 @@ impl Direct {
 
     pub fn render(&mut self, view: &View) -> Result<Picture> {
         self.draw(view)?;
-        let (texture, row) = (self.passes[PASSES.len() - 1].target.texture(), 4 * view.size.width);
+        let texture = self.passes[PASSES.len() - 1].target.texture();
+        let row = 4 * view.size.width;
         let pitch = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let padded =
             self.gpu.download((pitch * view.size.height) as usize, |encoder, buffer| {

@@ -8,11 +8,11 @@ use benilla::{Bounds, MAP_TEXELS, Scene, Size, Texture, Tile, Weights};
 use bytemuck::{Pod, Zeroable, cast_slice};
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
-use super::gpu::Gpu;
+use super::gpu::BaselineDevice;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Vertex {
+struct MergedVertex {
     position: Vec3,
     normal: Vec3,
     uv: Vec2,
@@ -23,7 +23,7 @@ struct Vertex {
 }
 
 pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<Vertex>() as u64,
+    array_stride: size_of::<MergedVertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint8x4, 5 => Uint32],
 };
@@ -40,9 +40,9 @@ pub struct MergedTile {
 
 /// The textures of all tiles, in one array.
 #[derive(Default)]
-pub struct Palette(Vec<Texture>);
+pub struct TextureArray(Vec<Texture>);
 
-impl Palette {
+impl TextureArray {
     fn place(&mut self, texture: &Texture) -> u8 {
         self.0.iter().position(|known| known == texture).unwrap_or_else(|| {
             self.0.push(texture.clone());
@@ -50,7 +50,7 @@ impl Palette {
         }) as u8
     }
 
-    pub fn upload(&self, gpu: &Gpu) -> Result<wgpu::TextureView> {
+    pub fn upload(&self, gpu: &BaselineDevice) -> Result<wgpu::TextureView> {
         let shape = |texture: &Texture| (texture.size(), texture.levels().len() as u32);
         let alike = self.0.windows(2).all(|pair| shape(&pair[0]) == shape(&pair[1]));
         ensure!(
@@ -73,28 +73,30 @@ fn weight(weights: &Weights, texel: usize) -> u8 {
 
 impl MergedTile {
     pub fn new(
-        gpu: &Gpu,
+        gpu: &BaselineDevice,
         pipeline: &wgpu::RenderPipeline,
         scene: &Scene,
         tile: &Tile,
-        palette: &mut Palette,
+        texture_array: &mut TextureArray,
     ) -> Self {
-        let (mut vertices, mut indices) = (Vec::new(), Vec::<u16>::new());
-        let (mut weights, mut shadows) = (Vec::<[u8; 4]>::new(), Vec::<u8>::new());
+        let mut vertices = Vec::new();
+        let mut indices = Vec::<u16>::new();
+        let mut weights = Vec::<[u8; 4]>::new();
+        let mut shadows = Vec::<u8>::new();
         let chunks = tile.id().chunks().filter_map(|at| Some((at, scene.chunk(at)?)));
         for ((at, chunk), number) in chunks.zip(0..) {
             let span = Bounds::of(chunk.heights.map(Vec3::splat));
-            let (anchor, reach) =
-                (at.anchor(span.min.z, span.max.z), light::reach(span.max.z - span.min.z));
+            let anchor = at.anchor(span.min.z, span.max.z);
+            let reach = light::reach(span.max.z - span.min.z);
             let textures = [0, 1, 2, 3]
-                .map(|i| chunk.layers.get(i).map_or(0, |it| palette.place(&it.texture)));
+                .map(|i| chunk.layers.get(i).map_or(0, |it| texture_array.place(&it.texture)));
             indices.extend(
                 terrain::triangles(chunk.holes).flatten().map(|i| i + vertices.len() as u16),
             );
             vertices.extend((0..VERTICES).map(|i| {
                 let uv = terrain::vertex_uv(i as u32);
                 let position = at.point(uv).as_vec2().extend(chunk.heights[i]);
-                Vertex {
+                MergedVertex {
                     position,
                     normal: terrain::normal(chunk.normals[i]),
                     uv,
@@ -118,8 +120,8 @@ impl MergedTile {
             weights.extend(cover);
             shadows.extend(lit);
         }
-        let (size, shape) =
-            (Size::new(MAP_SIZE as u32, MAP_SIZE as u32), ((shadows.len() / MAP_TEXELS) as u32, 1));
+        let size = Size::new(MAP_SIZE as u32, MAP_SIZE as u32);
+        let shape = ((shadows.len() / MAP_TEXELS) as u32, 1);
         let maps = [
             gpu.array(size, shape, TextureFormat::Rgba8Unorm, weights.as_flattened()),
             gpu.array(size, shape, TextureFormat::R8Unorm, &shadows),

@@ -13,8 +13,8 @@ use benilla_shaders::{Module, Programs, Sources};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Args;
-use bounds::Bound;
+use super::ParityArgs;
+use run::{FormulaCell, FormulaRow};
 
 /// Which formulas to probe.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,14 +27,14 @@ pub enum Scope {
 
 /// What the probes found.
 #[derive(Debug, Serialize)]
-pub struct Outcome {
-    backends: Vec<Column>,
-    rows: Vec<Row>,
+pub struct FormulaResults {
+    backends: Vec<BackendColumn>,
+    rows: Vec<FormulaRow>,
 }
 
 /// One backend's part in the run.
 #[derive(Debug, Serialize)]
-struct Column {
+struct BackendColumn {
     backend: &'static str,
     adapter: String,
     driver: String,
@@ -42,26 +42,8 @@ struct Column {
     messages: Vec<String>,
 }
 
-/// One formula, with a cell for each backend.
-#[derive(Debug, Serialize)]
-struct Row {
-    formula: &'static str,
-    bound: Bound,
-    cells: Vec<Cell>,
-}
-
-/// One formula on one backend.
-#[derive(Debug, Serialize)]
-struct Cell {
-    backend: &'static str,
-    cases: usize,
-    worst: f64,
-    /// The first case over the bound, shrunk.
-    mismatch: Option<String>,
-}
-
 /// Probes the formulas of `sources` on both GPU backends.
-pub fn check(args: &Args, sources: &Sources, scope: Scope) -> Result<Outcome> {
+pub fn check(args: &ParityArgs, sources: &Sources, scope: Scope) -> Result<FormulaResults> {
     let mut probes = probes::all();
     if scope == Scope::Changed {
         let built_in = Sources::default();
@@ -86,21 +68,21 @@ pub fn check(args: &Args, sources: &Sources, scope: Scope) -> Result<Outcome> {
         row.with_context(|| format!("in the probe of {}", probe.name))
     });
     let rows = rows.collect::<Result<_>>()?;
-    let backends = gpus.iter_mut().map(|gpu| Column {
+    let backends = gpus.iter_mut().map(|gpu| BackendColumn {
         backend: gpu.adapter().backend,
         adapter: gpu.adapter().name.clone(),
         driver: gpu.adapter().driver.clone(),
         validated: gpu.adapter().validated,
         messages: gpu.messages(),
     });
-    Ok(Outcome { backends: backends.collect(), rows })
+    Ok(FormulaResults { backends: backends.collect(), rows })
 }
 
-impl Outcome {
+impl FormulaResults {
     /// Each mismatch and each validation message. Parity holds if there are none.
     pub fn failures(&self) -> Vec<String> {
         let mismatches = self.rows.iter().flat_map(|row| {
-            let describe = |cell: &Cell| {
+            let describe = |cell: &FormulaCell| {
                 Some(format!("{} on {}: {}", row.formula, cell.backend, cell.mismatch.as_ref()?))
             };
             row.cells.iter().filter_map(describe)
@@ -115,9 +97,9 @@ impl Outcome {
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for FormulaResults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Column { backend, adapter, driver, validated, messages } in &self.backends {
+        for BackendColumn { backend, adapter, driver, validated, messages } in &self.backends {
             write!(f, "{backend}: {adapter}, {driver}; ")?;
             if *validated {
                 writeln!(f, "{} validation messages", messages.len())?;
@@ -129,7 +111,7 @@ impl fmt::Display for Outcome {
         for column in &self.backends {
             write!(f, "{:>16}", format!("worst, {}", column.backend))?;
         }
-        for Row { formula, bound, cells } in &self.rows {
+        for FormulaRow { formula, bound, cells } in &self.rows {
             let cases = cells.iter().map(|cell| cell.cases).min().unwrap_or(0);
             write!(f, "\n{formula:<26}{cases:>9}  {:<18}", bound.to_string())?;
             for cell in cells {

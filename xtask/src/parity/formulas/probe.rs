@@ -5,31 +5,31 @@ use std::any::Any;
 use proptest::strategy::{BoxedStrategy, Strategy};
 
 use super::bounds::{BORDER, Bound, EXACT};
-use super::wire::Wire;
+use super::wire::ProbeValue;
 
 /// Cases in one workgroup.
 pub const WORKGROUP: usize = 64;
 
 /// A probe's input. Its type is erased so that what runs the probes is compiled only once.
-pub type Case = Box<dyn Wire>;
+pub type Case = Box<dyn ProbeValue>;
 
 type Twin = dyn Fn(&Case) -> Vec<u32> + Sync;
-type Error = dyn Fn(&Case, &[u32], &[u32]) -> f64 + Sync;
+type ErrorMeasure = dyn Fn(&Case, &[u32], &[u32]) -> f64 + Sync;
 
 /// A formula that can be probed.
 pub struct Probe {
-    /// Its name, in the table and as a program.
+    /// The formula's name, in the table and as a program.
     pub name: &'static str,
-    /// Its module, before imports.
+    /// The probe's WGSL, before imports.
     pub wgsl: String,
     /// The most that `error` may give.
     pub bound: Bound,
-    /// Makes its strategy, which cannot be shared between threads.
+    /// Makes the strategy of the cases, which cannot be shared between threads.
     pub strategy: Box<dyn Fn() -> BoxedStrategy<Case> + Sync>,
     /// The words that benilla-math gives.
     pub twin: Box<Twin>,
     /// How far the GPU's words, the last argument, are from the twin's.
-    pub error: Box<Error>,
+    pub error: Box<ErrorMeasure>,
 }
 
 /// A formula's WGSL and its inputs, not yet paired with its Rust twin.
@@ -50,15 +50,15 @@ pub fn call<S>(name: &'static str, prelude: &str, body: &str, strategy: fn() -> 
     Call { name, wgsl, strategy }
 }
 
-impl<S: Strategy<Value: Wire + Copy> + 'static> Call<S> {
+impl<S: Strategy<Value: ProbeValue + Copy> + 'static> Call<S> {
     /// Every word must be the twin's.
-    pub fn exact<O: Wire>(self, twin: fn(S::Value) -> O) -> Probe {
+    pub fn exact<O: ProbeValue>(self, twin: fn(S::Value) -> O) -> Probe {
         self.judged(EXACT, twin, |_, wanted, got| f64::from(u8::from(wanted != got)))
     }
 
     /// Every word must be the twin's. It is asked three times, with a side of 0, −1 and 1, and moves
     /// whatever it rounds or compares that way by the rounding distance.
-    pub fn near_border<O: Wire>(self, twin: fn(S::Value, f32) -> O) -> Probe {
+    pub fn near_border<O: ProbeValue>(self, twin: fn(S::Value, f32) -> O) -> Probe {
         self.judged(
             BORDER,
             move |input| twin(input, 0.0),
@@ -73,12 +73,12 @@ impl<S: Strategy<Value: Wire + Copy> + 'static> Call<S> {
     }
 
     /// Every float must be within `bound` of the twin's.
-    pub fn within<O: Wire>(self, bound: Bound, twin: fn(S::Value) -> O) -> Probe {
+    pub fn within<O: ProbeValue>(self, bound: Bound, twin: fn(S::Value) -> O) -> Probe {
         self.within_scaled(bound, |_| 1.0, twin)
     }
 
-    /// The same, where a case's rounding errors are relative to `scale` rather than to 1.
-    pub fn within_scaled<O: Wire>(
+    /// Like [`within`](Self::within), where a case's rounding errors are relative to `scale` rather than to 1.
+    pub fn within_scaled<O: ProbeValue>(
         self,
         bound: Bound,
         scale: fn(S::Value) -> f32,
@@ -88,7 +88,7 @@ impl<S: Strategy<Value: Wire + Copy> + 'static> Call<S> {
     }
 
     /// `error` takes a case, the twin's words and the GPU's.
-    pub fn judged<O: Wire>(
+    pub fn judged<O: ProbeValue>(
         self,
         bound: Bound,
         twin: impl Fn(S::Value) -> O + Sync + 'static,

@@ -6,10 +6,10 @@ use benilla_frame::{Binding, Dispatch, Layout, Program, Readback, Recorder, Slot
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, RngSeed, TestRunner};
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::bounds::Bound;
 use super::probe::{Case, Probe, WORKGROUP};
-use super::{Cell, Row};
 
 const LAYOUTS: &[Layout] = &[&[Slot::Uniform, Slot::Storage, Slot::StorageMut]];
 /// Cases drawn from one generator. Any of them can be drawn again, to be shrunk.
@@ -19,10 +19,33 @@ const BATCH: usize = 32 * RUN;
 /// Dispatches spent on shrinking one mismatch.
 const SHRINKS: usize = 1500;
 
+/// One formula, with a cell for each backend.
+#[derive(Debug, Serialize)]
+pub struct FormulaRow {
+    pub formula: &'static str,
+    pub bound: Bound,
+    pub cells: Vec<FormulaCell>,
+}
+
+/// One formula on one backend.
+#[derive(Debug, Serialize)]
+pub struct FormulaCell {
+    pub backend: &'static str,
+    pub cases: usize,
+    pub worst: f64,
+    /// The first case over the bound, shrunk.
+    pub mismatch: Option<String>,
+}
+
 impl Probe {
     /// Runs the same `cases` on each backend. It stops after a batch with a mismatch.
-    pub fn run(&self, gpus: &mut [Box<dyn Backend>], seed: u64, cases: usize) -> Result<Row> {
-        let cell = |backend| Cell { backend, cases: 0, worst: 0.0, mismatch: None };
+    pub fn run(
+        &self,
+        gpus: &mut [Box<dyn Backend>],
+        seed: u64,
+        cases: usize,
+    ) -> Result<FormulaRow> {
+        let cell = |backend| FormulaCell { backend, cases: 0, worst: 0.0, mismatch: None };
         let mut cells: Vec<_> = gpus.iter().map(|gpu| cell(gpu.adapter().backend)).collect();
         for start in (0..cases).step_by(BATCH) {
             let runs =
@@ -46,7 +69,7 @@ impl Probe {
                 break;
             }
         }
-        Ok(Row { formula: self.name, bound: self.bound, cells })
+        Ok(FormulaRow { formula: self.name, bound: self.bound, cells })
     }
 
     /// The cases of the run that starts at case `first`.
@@ -55,7 +78,8 @@ impl Probe {
         seed: u64,
         first: usize,
     ) -> impl Iterator<Item = Result<Box<dyn ValueTree<Value = Case>>>> {
-        let (strategy, mut runner) = ((self.strategy)(), runner(seed, first));
+        let strategy = (self.strategy)();
+        let mut runner = runner(seed, first);
         (0..RUN).map(move |_| strategy.new_tree(&mut runner).map_err(|reason| anyhow!("{reason}")))
     }
 
@@ -65,8 +89,11 @@ impl Probe {
         cases.iter().for_each(|case| case.put(&mut words));
         let stride = (self.twin)(&cases[0]).len();
         let got = dispatch(gpu, self.name, cases.len(), &words, stride)?;
-        let error = |(case, got)| (self.error)(case, &(self.twin)(case), got);
-        Ok((cases.iter().zip(got.chunks(stride)).map(error).collect(), got))
+        let mut errors = Vec::with_capacity(cases.len());
+        for (case, got) in cases.iter().zip(got.chunks(stride)) {
+            errors.push((self.error)(case, &(self.twin)(case), got));
+        }
+        Ok((errors, got))
     }
 
     fn shrink(&self, gpu: &mut dyn Backend, seed: u64, case: usize) -> Result<String> {

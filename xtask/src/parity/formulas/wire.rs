@@ -16,11 +16,11 @@ use benilla_math::wmo::Surface;
 use glam::{UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 
 /// A value that a probe can take or give.
-pub trait Wire: Any + Debug + Send + Sync {
-    /// Appends its words.
+pub trait ProbeValue: Any + Debug + Send + Sync {
+    /// Appends the value's words.
     fn put(&self, words: &mut Vec<u32>);
 
-    /// Its words.
+    /// The value as words.
     fn words(&self) -> Vec<u32> {
         let mut words = Vec::new();
         self.put(&mut words);
@@ -28,13 +28,13 @@ pub trait Wire: Any + Debug + Send + Sync {
     }
 }
 
-impl Wire for u32 {
+impl ProbeValue for u32 {
     fn put(&self, words: &mut Vec<u32>) {
         words.push(*self);
     }
 }
 
-impl<T: Wire, const N: usize> Wire for [T; N] {
+impl<T: ProbeValue, const N: usize> ProbeValue for [T; N] {
     fn put(&self, words: &mut Vec<u32>) {
         self.iter().for_each(|item| item.put(words));
     }
@@ -42,7 +42,7 @@ impl<T: Wire, const N: usize> Wire for [T; N] {
 
 macro_rules! tuples {
     ($(($($type:ident $place:tt),*))*) => {$(
-        impl<$($type: Wire),*> Wire for ($($type,)*) {
+        impl<$($type: ProbeValue),*> ProbeValue for ($($type,)*) {
             fn put(&self, words: &mut Vec<u32>) {
                 $(self.$place.put(words);)*
             }
@@ -54,7 +54,7 @@ tuples! { (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) }
 
 macro_rules! as_parts {
     ($($($type:ty),*: |$value:ident| $parts:expr;)*) => {$($(
-        impl Wire for $type {
+        impl ProbeValue for $type {
             fn put(&self, words: &mut Vec<u32>) {
                 let $value = *self;
                 $parts.put(words);

@@ -6,9 +6,10 @@ use serde::Serialize;
 /// The CPU also draws each picture moved this far, in pixels, each way along both axes. Vulkan
 /// promises only 4 sub-pixel bits, so a driver may move an edge by half of this.
 pub const EDGE_SHIFT: f32 = 1.0 / 8.0;
-/// Rounding bends the three samples of a smooth picture by 1 byte at most. More is an edge.
+/// A pixel is on an edge if the second difference of its three shifted samples reaches this.
+/// In a smooth picture rounding makes that 1 byte at most.
 const EDGE_BEND: u32 = 2;
-/// Texels a pixel wide bend them further, and would put most of a picture on its edges.
+/// The same with mips, where texels a pixel wide would otherwise count as edges.
 const MIPPED_EDGE_BEND: u32 = 6;
 
 /// Bytes by which a pixel off the edges may differ where no mip level is chosen.
@@ -17,15 +18,15 @@ const MAGNIFIED_BOUND: u8 = 2;
 const MIPPED_BOUND: u8 = 3;
 /// Bytes by which most pixels may differ after glow.
 const GLOWED_BOUND: u8 = 4;
-/// What "most" is.
+/// The share of the pixels that counts as "most" in the two bounds above.
 const LEAST_SHARE: f64 = 0.995;
 /// The share of a picture that may be edge pixels past the bound.
 const EDGE_CAP: f64 = 0.0025;
 /// The same with mips, whose choice moves the outline of an alpha cut-out.
 const MIPPED_EDGE_CAP: f64 = 0.005;
-/// A seam is at least this many connected pixels...
+/// A seam is at least this many connected pixels.
 const SEAM_PIXELS: usize = 8;
-/// ...that each differ by more than this.
+/// Each pixel of a seam differs by more than this many bytes.
 const SEAM_BYTES: u8 = 12;
 
 /// What a scene leaves to the driver, which decides its gates.
@@ -109,7 +110,7 @@ pub fn errors(a: &Picture, b: &Picture) -> Vec<u8> {
 /// of opposite moves for each axis.
 ///
 /// These are the pixels on outlines, alpha cut-outs and intersections. An edge between two
-/// triangles of one smooth surface is not among them, so a crack there has no excuse.
+/// triangles of one smooth surface is not among them, so a crack there fails the gates.
 pub fn edges(picture: &Picture, shifted: &[[Picture; 2]], sampling: Sampling) -> Vec<bool> {
     let least = if sampling == Sampling::Mipped { MIPPED_EDGE_BEND } else { EDGE_BEND };
     let bends = |at: usize, pair: &[Picture; 2]| {
@@ -137,7 +138,8 @@ fn describe(a: &Picture, b: &Picture, counts: impl Fn(usize, u8) -> bool) -> Str
         let all = || wrong.iter().map(|&(at, _)| of(at));
         format!("{} to {}", all().min().unwrap_or(0), all().max().unwrap_or(0))
     };
-    let (columns, rows) = (span(&|at| at % width), span(&|at| at / width));
+    let columns = span(&|at| at % width);
+    let rows = span(&|at| at / width);
     wrong.sort_by_key(|&(_, error)| std::cmp::Reverse(error));
     let worst = wrong.iter().take(4).map(|&(at, _)| {
         format!(
@@ -157,11 +159,13 @@ fn longest_seam(errors: &[u8], edges: &[bool], width: usize) -> Vec<usize> {
     let mut open: Vec<_> = errors.iter().map(|&error| error > SEAM_BYTES).collect();
     let mut longest = Vec::new();
     for start in 0..open.len() {
-        let (mut seam, mut stack) = (Vec::new(), vec![start]);
+        let mut seam = Vec::new();
+        let mut stack = vec![start];
         while let Some(at) = stack.pop() {
             if open.get_mut(at).is_some_and(std::mem::take) {
                 seam.extend((!edges[at]).then_some(at));
-                let (x, y) = (at % width, at / width);
+                let x = at % width;
+                let y = at / width;
                 for row in y.saturating_sub(1)..y + 2 {
                     stack.extend((x.saturating_sub(1)..width.min(x + 2)).map(|x| row * width + x));
                 }
@@ -191,7 +195,8 @@ impl Sampling {
 
     /// Measures `gpu` against `cpu`, and says which gates it fails.
     pub fn compare(self, gpu: &Drawn, cpu: &Drawn, edges: &[bool]) -> (Agreement, Vec<String>) {
-        let (bound, glowed_bound) = (self.bound(), self.glowed_bound());
+        let bound = self.bound();
+        let glowed_bound = self.glowed_bound();
         let wrong = errors(&gpu.before, &cpu.before);
         let seam = longest_seam(&wrong, edges, cpu.before.size().width as usize);
         let [mut before, mut on_edges, mut after] = Default::default();
@@ -228,7 +233,8 @@ impl Sampling {
                 fail(gate, describe(&gpu.after, &cpu.after, |_, error| error > glowed_bound));
             }
         }
-        let (backend, seam) = (gpu.backend, seam.len());
+        let backend = gpu.backend;
+        let seam = seam.len();
         (Agreement { backend, before, edges: on_edges, after, edge_misses, seam }, faults)
     }
 }

@@ -17,20 +17,20 @@ use crate::gpus::Gpus;
 
 /// What the scenes showed.
 #[derive(Serialize)]
-pub struct Outcome {
+pub struct FrameResults {
     /// The adapter and driver of each GPU backend.
     pub adapters: Vec<String>,
     pub shots: Vec<Shot>,
 }
 
 /// Plays `scenes` on `gpus` and on the CPU.
-pub fn check(gpus: Gpus, scenes: &[Scene]) -> Result<Outcome> {
+pub fn check(gpus: Gpus, scenes: &[Scene]) -> Result<FrameResults> {
     let adapters = gpus.backends.iter().map(|gpu| {
         let adapter = gpu.adapter();
         let layer = if adapter.validated { "validated" } else { "the validation layer is missing" };
         format!("{}: {}, {}; {layer}", adapter.backend, adapter.name, adapter.driver)
     });
-    let mut outcome = Outcome { adapters: adapters.collect(), shots: Vec::new() };
+    let mut outcome = FrameResults { adapters: adapters.collect(), shots: Vec::new() };
     let mut stage = Stage::new(gpus.backends, gpus.subpixel_bits);
     for scene in scenes {
         outcome.shots.extend(stage.play(scene)?);
@@ -38,7 +38,7 @@ pub fn check(gpus: Gpus, scenes: &[Scene]) -> Result<Outcome> {
     Ok(outcome)
 }
 
-impl Outcome {
+impl FrameResults {
     /// Each gate and law that failed. Parity holds if there are none.
     pub fn failures(&self) -> Vec<String> {
         self.shots.iter().flat_map(Shot::failures).collect()
@@ -60,7 +60,8 @@ glow worst, within: the same for all pixels after glow, within 4.";
 impl Shot {
     /// Its row of the table.
     pub fn figures(&self) -> [String; 9] {
-        let (sampling, gpu) = (self.sampling, &self.agreements[0]);
+        let sampling = self.sampling;
+        let gpu = &self.agreements[0];
         [
             format!("{sampling:?}").to_lowercase(),
             gpu.before.worst().to_string(),
@@ -80,7 +81,7 @@ impl Shot {
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for FrameResults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.adapters.iter().try_for_each(|adapter| writeln!(f, "{adapter}"))?;
         let mut row = |name: &str, figures: [String; 9], verdict: &str| {

@@ -8,20 +8,8 @@ use serde::Serialize;
 
 use super::frames::Stage;
 use super::scenes::{self, Scene};
-use super::{Args, formulas};
-
-/// A fault, as an edit of one WGSL file.
-struct Mutant {
-    name: &'static str,
-    file: &'static str,
-    /// Each text, which must occur exactly once, and what replaces it.
-    edits: &'static [(&'static str, &'static str)],
-    /// The scene that should catch it, or [`PROBES`]. It is tried first, only to save time.
-    suspect: &'static str,
-}
-
-/// Stands for the formula probes, among the names of scenes.
-const PROBES: &str = "formula probes";
+use super::{ParityArgs, formulas};
+use table::{Mutant, PROBES};
 
 #[derive(Serialize)]
 struct Verdict<'a> {
@@ -63,13 +51,13 @@ fn compile(sources: &Sources) -> Result<Programs> {
 
 /// Runs parity's checks on one version of the WGSL, each when it is asked for.
 struct Trial<'a> {
-    args: &'a Args,
+    args: &'a ParityArgs,
     sources: Sources,
     stage: Stage,
 }
 
 impl<'a> Trial<'a> {
-    fn new(args: &'a Args, sources: Sources) -> Result<Self> {
+    fn new(args: &'a ParityArgs, sources: Sources) -> Result<Self> {
         // Both GPU backends run the same WGSL, so one is enough.
         let gpus = args.open_gpus(&compile(&sources)?)?;
         let [_, vulkan] = gpus.backends;
@@ -95,14 +83,14 @@ fn name_of(check: Option<&Scene>) -> &str {
 }
 
 /// The first check that fails under a mutant, and how.
-fn hunt<'a>(
-    args: &Args,
+fn first_failure<'a>(
+    args: &ParityArgs,
     mutant: &Mutant,
     scenes: &'a [Scene],
 ) -> Result<(Option<&'a Scene>, String)> {
     let mut trial = Trial::new(args, mutant.sources()?)?;
     let mut checks: Vec<_> = scenes.iter().map(Some).chain([None]).collect();
-    checks.sort_by_key(|&check| name_of(check) != mutant.suspect);
+    checks.sort_by_key(|&check| name_of(check) != mutant.expected_check);
     for check in checks {
         if let Some(failure) = trial.failure(check)? {
             return Ok((check, failure));
@@ -112,22 +100,23 @@ fn hunt<'a>(
 }
 
 /// Tries each mutant, and prints what caught it.
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &ParityArgs) -> Result<()> {
     let scenes = scenes::all(args.seed, args.random);
     let mut control = Trial::new(args, Sources::default())?;
-    let (mut verdicts, mut sound) = (Vec::new(), Vec::new());
+    let mut verdicts = Vec::new();
+    let mut passing_checks = Vec::new();
     for mutant in args.select(table::MUTANTS, |mutant| mutant.name)? {
-        let (caught_by, detail) = match hunt(args, mutant, &scenes) {
+        let (caught_by, detail) = match first_failure(args, mutant, &scenes) {
             Ok((check, failure)) => {
-                // A check that fails anyway has caught nothing.
-                if !sound.contains(&name_of(check)) {
-                    let anyway = control.failure(check)?;
+                // A check that also fails with no fault planted has caught nothing.
+                if !passing_checks.contains(&name_of(check)) {
+                    let control_failure = control.failure(check)?;
                     ensure!(
-                        anyway.is_none(),
+                        control_failure.is_none(),
                         "with no fault planted, {}",
-                        anyway.unwrap_or_default()
+                        control_failure.unwrap_or_default()
                     );
-                    sound.push(name_of(check));
+                    passing_checks.push(name_of(check));
                 }
                 (Some(name_of(check)), failure)
             }
@@ -158,15 +147,15 @@ mod tests {
         for mutant in table::MUTANTS {
             let compiled = mutant.sources().and_then(|sources| compile(&sources));
             compiled.unwrap_or_else(|error| panic!("{}: {error:#}", mutant.name));
-            let known = scenes.iter().any(|scene| scene.name == mutant.suspect);
-            assert!(known || mutant.suspect == PROBES, "{}", mutant.name);
+            let known = scenes.iter().any(|scene| scene.name == mutant.expected_check);
+            assert!(known || mutant.expected_check == PROBES, "{}", mutant.name);
         }
     }
 
     #[test]
     fn an_edit_that_no_longer_applies_is_an_error() {
         let edits = &[("text that is not there", "")];
-        let stale = Mutant { name: "stale", file: "formulas/fog", edits, suspect: PROBES };
+        let stale = Mutant { name: "stale", file: "formulas/fog", edits, expected_check: PROBES };
         assert!(stale.sources().unwrap_err().to_string().contains("no longer applies"));
     }
 }

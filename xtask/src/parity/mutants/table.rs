@@ -1,10 +1,21 @@
 //! The faults. Every kind of draw has at least one.
 
-use super::{Mutant, PROBES};
+/// A fault, as an edit of one WGSL file.
+pub struct Mutant {
+    pub name: &'static str,
+    pub file: &'static str,
+    /// Each text, which must occur exactly once, and what replaces it.
+    pub edits: &'static [(&'static str, &'static str)],
+    /// The scene that should catch it, or [`PROBES`]. It is tried first, only to save time.
+    pub expected_check: &'static str,
+}
+
+/// Stands for the formula probes, among the names of scenes.
+pub const PROBES: &str = "formula probes";
 
 macro_rules! mutants {
-    ($($name:literal in $file:literal, $suspect:expr, { $($from:literal => $to:literal),* $(,)? })*) => {
-        &[$(Mutant { name: $name, file: $file, suspect: $suspect, edits: &[$(($from, $to)),*] }),*]
+    ($($name:literal in $file:literal, $expected_check:expr, { $($from:literal => $to:literal),* $(,)? })*) => {
+        &[$(Mutant { name: $name, file: $file, expected_check: $expected_check, edits: &[$(($from, $to)),*] }),*]
     };
 }
 

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use super::super::bounds::*;
 use super::super::probe::call;
-use super::Probes;
+use super::common::Probes;
 
 fn fraction() -> impl Strategy<Value = u32> {
     integer(0..=(1 << POSITION_BITS) - 1)

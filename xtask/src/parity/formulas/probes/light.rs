@@ -10,7 +10,7 @@ use proptest::prelude::*;
 
 use super::super::bounds::*;
 use super::super::probe::call;
-use super::{LIGHTS, Probes, nudged};
+use super::common::{LIGHTS, Probes, nudged};
 
 /// Offers the six lights of a `light_table`, then writes the choice.
 fn choose(offer: &str) -> String {

@@ -1,19 +1,12 @@
 //! The probes: for each formula, its WGSL call, its strategy, its bound and its Rust twin.
 
+mod common;
 mod glow;
 mod light;
 mod model;
 mod surface;
 
-use super::bounds::STEP;
-use super::probe::Probe;
-
-type Probes = Vec<Probe>;
-
-/// Reads a `Sun` and a `PointLight`.
-const LIGHTS: &str = "
-    fn sun() -> Sun { return Sun(v3(), v3(), v3(), v3()); }
-    fn point() -> PointLight { return PointLight(v3(), v3(), f()); }";
+use common::Probes;
 
 /// Every probe, in order of name.
 pub fn all() -> Probes {
@@ -21,11 +14,6 @@ pub fn all() -> Probes {
     let mut probes: Probes = families.into_iter().flatten().collect();
     probes.sort_by_key(|probe| probe.name);
     probes
-}
-
-/// `value`, moved to one side by the rounding distance of numbers as large as `scale`.
-fn nudged(value: f32, scale: f32, side: f32) -> f32 {
-    value + side * 4.0 * STEP * scale.abs()
 }
 
 #[cfg(test)]

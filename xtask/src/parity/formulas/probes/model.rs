@@ -12,7 +12,7 @@ use proptest::prelude::*;
 
 use super::super::bounds::*;
 use super::super::probe::call;
-use super::{Probes, nudged};
+use super::common::{Probes, nudged};
 
 const ROWS: &str = "fn rows() -> Rows { return Rows(v4(), v4(), v4()); }";
 

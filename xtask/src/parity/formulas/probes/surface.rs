@@ -11,7 +11,7 @@ use proptest::prelude::*;
 
 use super::super::bounds::*;
 use super::super::probe::call;
-use super::{LIGHTS, Probes};
+use super::common::{LIGHTS, Probes};
 
 const RAMP: &str = "fn ramp() -> Ramp { return water_ramp(u(), u(), u() == 1u); }";
 

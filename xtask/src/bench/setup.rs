@@ -1,0 +1,101 @@
+//! The command line of `bench`, and the adapter that it chooses.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use benilla::{Adapter, Backend, BackendOptions, CpuBackend, Size, VulkanBackend, WgpuBackend};
+use clap::ValueEnum;
+
+use super::measure::Renderers;
+
+#[derive(clap::Args)]
+pub struct BenchArgs {
+    /// What to measure; by default everything that can be.
+    pub sections: Vec<Section>,
+    /// Print JSON.
+    #[arg(long)]
+    pub json: bool,
+    /// Part of an adapter's name, or its number.
+    #[arg(long)]
+    pub adapter: Option<String>,
+    /// The frame's size; by default 1920x1080, or 1280x720 on a software adapter.
+    #[arg(long, value_parser = parse_size)]
+    pub size: Option<Size>,
+    /// A game folder with Azeroth and a lights.txt; by default $BENILLA_TEST_DATA/world.
+    #[arg(long)]
+    pub data: Option<PathBuf>,
+    /// Use the seeds and cameras that are for tuning, in place of the held-out ones.
+    #[arg(long)]
+    pub tuning: bool,
+    #[arg(long, hide = true)]
+    pub first_frame: Option<BackendKind>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Section {
+    /// Terrain and glow against the baseline, on a generated landscape.
+    Ratios,
+    /// Ten times the lights, the unseen tiles and the instances.
+    Growth,
+    /// Terrain and glow against the baseline, on the game folder.
+    WorldRatios,
+    /// Whole frames of the game folder, on both GPU backends.
+    World,
+    /// Flying over the game folder while it streams.
+    Streaming,
+    /// The first frame of the game folder, and peak memory.
+    StartUp,
+    /// The `benilla` command, and loading.
+    Commands,
+    /// Each formula in bulk, in nanoseconds a call.
+    Formulas,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum BackendKind {
+    Wgpu,
+    Vulkan,
+    Cpu,
+}
+
+impl std::fmt::Display for BackendKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.to_possible_value().ok_or(std::fmt::Error)?.get_name())
+    }
+}
+
+impl BackendKind {
+    pub fn open(self, options: &BackendOptions) -> Result<Box<dyn Backend>> {
+        Ok(match self {
+            Self::Wgpu => Box::new(WgpuBackend::with_options(options)?),
+            Self::Vulkan => Box::new(VulkanBackend::with_options(options)?),
+            Self::Cpu => Box::new(CpuBackend::new()),
+        })
+    }
+}
+
+fn parse_size(text: &str) -> Result<Size> {
+    let (width, height) = text.split_once('x').context("expected WxH")?;
+    Ok(Size::new(width.parse()?, height.parse()?))
+}
+
+impl BenchArgs {
+    pub fn options(&self) -> BackendOptions {
+        BackendOptions { adapter: self.adapter.clone(), ..BackendOptions::default() }
+    }
+}
+
+/// What every section measures on.
+pub struct Bench {
+    pub adapter: Adapter,
+    pub size: Size,
+}
+
+impl Bench {
+    pub fn renderer(&self, kind: BackendKind) -> Result<Renderers> {
+        let adapter = || Some(self.adapter.name.clone());
+        Renderers::new(|timings| {
+            kind.open(&BackendOptions { adapter: adapter(), timings, validation: false })
+        })
+    }
+}
