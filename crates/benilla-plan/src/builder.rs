@@ -6,6 +6,7 @@ use benilla_frame::{Cull, Depth, Frame, GroupId, Limits, Pipeline, Program, Reco
 use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
 use benilla_math::order::SortKey;
+use benilla_scene::low_level::QueryBuffers;
 use benilla_scene::{Error, Texture, check, limits};
 
 use crate::queue::{DrawItem, DrawQueue};
@@ -20,6 +21,8 @@ pub(crate) struct FrameBuilder {
     pub stream: RecordStream,
     pub queue: DrawQueue,
     pub stats: Stats,
+    /// Working memory for searches of the scene's geometry.
+    pub query_buffers: QueryBuffers,
     /// Counts frames, from 1.
     pub frame: u64,
     /// The batches that this frame has found in view so far.
@@ -60,6 +63,7 @@ impl FrameBuilder {
             stream,
             queue,
             stats,
+            query_buffers: QueryBuffers::default(),
             frame: 0,
             batches: 0,
             most_stream_bytes: limits::VIEW_BYTES.min(limits.buffer_bytes & !3),

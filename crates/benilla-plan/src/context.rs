@@ -11,9 +11,8 @@ use benilla_math::grid::{CELL_SIZE, CELLS_PER_CHUNK, ChunkId, HALF_EXTENT};
 use benilla_math::horizon;
 use benilla_math::light::Sun;
 use benilla_math::order::{Rung, WaterSide};
-use benilla_scene::low_level::{Floor, Frustum, InLiquid, Scene};
-use benilla_scene::sky::Conditions;
-use benilla_scene::{Bounds, Glow, GroupFog, LiquidKind, View};
+use benilla_scene::low_level::{Frustum, Snapshot};
+use benilla_scene::{Bounds, Glow, LiquidKind, Scene, View};
 use glam::{Affine3A, IVec2, Mat4, Vec2, Vec3, Vec3A};
 
 /// No part of the sky that is at least this far from the eye is cut by its near plane, in yards.
@@ -23,75 +22,61 @@ const ANISOTROPIC_MIP_BIAS: f32 = 0.25;
 /// A parallel projection pulls decals forward as perspective does at this depth.
 const PARALLEL_BIAS_DEPTH: f32 = 30.0;
 
+/// What every painter knows of the frame.
 #[derive(Debug)]
 pub(crate) struct FrameContext<'a> {
     pub scene: &'a Scene,
     pub view: &'a View,
+    /// The eye's surroundings, and all that the simulation has moved.
+    pub snapshot: &'a Snapshot<'a>,
     /// The eye, rounded. Positions that programs read are relative to it.
     pub origin: Vec3,
     pub right: Vec3,
     pub up: Vec3,
     pub forward: Vec3,
-    /// Of the detailed world.
+    /// The frustum of the detailed world, which ends at the far clip.
     pub frustum: Frustum,
     /// The depths of the horizon, if it shows.
     pub horizon: Option<Range<f32>>,
-    /// By space. The world's is such that the buffer holds near over depth, whatever the far clip.
+    /// The part of the depth buffer's range that each space draws into. The world's is such that
+    /// the buffer holds near over depth, whatever the far clip.
     pub depth_ranges: [[f32; 2]; 3],
     /// The (column, row) of the cell corner that terrain counts from.
     grid: IVec2,
-    /// The floor of the building that the eye is over.
-    pub floor: Option<Floor<'a>>,
+    /// The liquid that the eye is in.
     pub submerged: Option<LiquidKind>,
-    /// A room's own fog and its weight, which the sky sets.
-    pub room: Option<(GroupFog, f32)>,
+    /// Whether a sky or a skybox lies behind the world.
     pub has_sky: bool,
-    /// The sky may dim it, before anything else is painted.
-    pub record: Record,
+    /// The daylight of the world.
+    pub record: &'a Record,
 }
 
 impl<'a> FrameContext<'a> {
-    pub fn new(scene: &'a Scene, view: &'a View) -> Self {
+    pub fn new(snapshot: &'a Snapshot<'a>) -> Self {
+        let Snapshot { scene, view, .. } = snapshot;
         let camera = &view.camera;
-        let (origin, [right, up, forward]) = (camera.eye.as_vec3(), camera.axes());
-        let perspective = !camera.is_parallel();
-        let floor = if perspective && view.show.models { scene.floor(origin) } else { None };
-        let near_plane = camera.half_view(view.size).dot(Vec2::new(right.z, up.z).abs());
-        let lowest = origin + Vec3::Z * (camera.near() * (forward.z - near_plane)).min(0.0);
-        let submerged = match floor.filter(|floor| floor.group.interior) {
-            _ if !(perspective && view.show.water) => None,
-            Some(Floor { placed, group, .. }) => {
-                group.flooded.or(placed.liquid_in(group, lowest).map(|liquid| liquid.kind))
-            }
-            None => scene.liquid_at(lowest).map(|liquid| liquid.kind),
-        };
-        let conditions = Conditions {
-            eye: view.overrides.place.unwrap_or(origin),
-            time: view.time,
-            storm: view.weather.storm_weight(),
-            liquid: submerged,
-            ghost: view.ghost,
-        };
-        let depths = horizon::depths(camera.far_clip);
-        let depths = depths.start.max(camera.near())..depths.end;
-        let wall = camera.near() / camera.far_clip;
+        let [right, up, forward] = camera.axes();
+        let submerged = snapshot.surroundings.submerged;
+        let horizon = horizon::depths(camera.far_clip);
+        let horizon = horizon.start.max(camera.near())..horizon.end;
+        let has_horizon = !camera.is_parallel() && view.show.horizon && !horizon.is_empty();
+        let at_far_clip = camera.near() / camera.far_clip;
         let cell = ((HALF_EXTENT - camera.eye.truncate()) / CELL_SIZE).round().as_ivec2();
         Self {
             scene,
             view,
-            origin,
+            snapshot,
+            origin: camera.eye.as_vec3(),
             right,
             up,
             forward,
             frustum: camera.frustum(view.size, camera.near(), camera.far_clip),
-            horizon: (perspective && view.show.horizon && !depths.is_empty()).then_some(depths),
-            depth_ranges: [[wall, 1.0], [wall * 0.25, wall * 0.5], [0.0, 0.0]],
+            horizon: has_horizon.then_some(horizon),
+            depth_ranges: [[at_far_clip, 1.0], [at_far_clip * 0.25, at_far_clip * 0.5], [0.0, 0.0]],
             grid: IVec2::new(cell.y, cell.x),
-            floor,
             submerged,
-            room: None,
-            has_sky: perspective && view.show.sky && submerged.is_none(),
-            record: view.overrides.record.unwrap_or_else(|| scene.sky.daylight.record(&conditions)),
+            has_sky: snapshot.sky.is_some() && submerged.is_none(),
+            record: &snapshot.record,
         }
     }
 
@@ -101,13 +86,13 @@ impl<'a> FrameContext<'a> {
         (position - self.origin).dot(self.forward)
     }
 
-    /// A transform to the world, as one to positions relative to the origin.
+    /// Turns a transform to the world into one to positions relative to the origin.
     #[inline]
     pub fn relative(&self, transform: Affine3A) -> Affine3A {
         Affine3A { translation: transform.translation - Vec3A::from(self.origin), ..transform }
     }
 
-    /// The least depth in a box.
+    /// The depth of the corner of a box that is nearest along the view axis.
     #[inline]
     pub fn nearest(&self, bounds: Bounds) -> f32 {
         self.depth(bounds.center()) - bounds.half_size().dot(self.forward.abs())
@@ -126,11 +111,12 @@ impl<'a> FrameContext<'a> {
 
     /// The rung of a translucent whose origin is at `position`, and which fits in `sphere`.
     pub fn rung(&self, position: Vec3, (center, radius): (Vec3, f32)) -> Rung {
-        let surface = self.scene.liquid_at(position).map(|InLiquid { surface, .. }| surface);
+        let surface = self.scene.liquid_at(position).map(|liquid| liquid.surface);
         let side = WaterSide::of(center.z, radius, surface.filter(|_| self.view.show.water));
         Rung::of_translucent(side, self.submerged.is_some())
     }
 
+    /// The scene's time, in milliseconds.
     pub fn time_ms(&self) -> u64 {
         self.scene.time().as_millis() as u64
     }
@@ -148,14 +134,18 @@ impl<'a> FrameContext<'a> {
 
     /// The scene's fog, moved towards that of the room that the eye is in or has just left.
     fn room_fog(&self) -> Fog {
-        let room = self.room.filter(|_| self.has_fog() && self.submerged.is_none());
-        room.map_or(self.fog(), |(own, weight)| {
-            let (fog_color, fog_end, fog_start_fraction) = (own.color, own.end, own.start_fraction);
-            let record = Record { fog_color, fog_end, fog_start_fraction, ..self.record };
-            interior_fog(self.fog(), record.fog(self.view.camera.far_clip), weight)
-        })
+        let applies = self.has_fog() && self.submerged.is_none();
+        let Some(room) = self.snapshot.room_fog.filter(|_| applies) else { return self.fog() };
+        let record = Record {
+            fog_color: room.value.color,
+            fog_end: room.value.end,
+            fog_start_fraction: room.value.start_fraction,
+            ..*self.record
+        };
+        interior_fog(self.fog(), record.fog(self.view.camera.far_clip), room.weight)
     }
 
+    /// The RGBA behind everything that is drawn.
     fn backdrop(&self) -> [u8; 4] {
         let fog = Rgb8::from_vec3(self.fog().color).with_alpha(u8::MAX);
         match self.submerged {
@@ -175,13 +165,16 @@ impl<'a> FrameContext<'a> {
         (glow != Glow { weight: 0, haze: 0, death: false }).then_some(glow)
     }
 
+    /// The sun as a light, whose specular colour is clamped.
     pub fn sun(&self) -> Sun {
         let sun = self.view.overrides.sun.unwrap_or_else(|| self.record.sun(self.view.time));
         Sun { specular: sat3(sun.specular), ..sun }
     }
 
+    /// The record of light, fog and water colours that every program reads.
     pub fn environment(&self) -> Environment {
-        let (river, ocean) = (self.record.river_ramp(), self.record.ocean_ramp());
+        let river = self.record.river_ramp();
+        let ocean = self.record.ocean_ramp();
         Environment {
             sun: self.sun().into(),
             fogs: [self.fog(), self.room_fog(), Fog::NONE].map(Into::into),
@@ -192,11 +185,13 @@ impl<'a> FrameContext<'a> {
         }
     }
 
+    /// The record of projections and settings that every program reads.
     pub fn camera(&self) -> CameraRecord {
         let View { camera, size, .. } = self.view;
         let rounding = Mat4::from_translation((self.origin.as_dvec3() - camera.eye).as_vec3());
         let project = |depths: Range<f32>| camera.projection(*size, depths.start, depths.end);
-        let (near, far) = (camera.near(), camera.far_clip);
+        let near = camera.near();
+        let far = camera.far_clip;
         // The corners of a near plane are farther from the eye than its centre, the more so the
         // wider the view.
         let sky_near = SKY_CLEARANCE / camera.half_view(*size).extend(1.0).length();
@@ -207,9 +202,10 @@ impl<'a> FrameContext<'a> {
                 if camera.is_parallel() { Mat4::ZERO } else { project(sky_near..f32::INFINITY) },
             ],
             origin: self.origin,
-            bias_scale: match camera.is_parallel() {
-                true => PARALLEL_BIAS_DEPTH / far,
-                false => near / (1.0 - near / far),
+            bias_scale: if camera.is_parallel() {
+                PARALLEL_BIAS_DEPTH / far
+            } else {
+                near / (1.0 - near / far)
             },
             forward: self.forward,
             parallel: camera.is_parallel().into(),

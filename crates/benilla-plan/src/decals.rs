@@ -1,20 +1,22 @@
-//! Redraws the ground inside a box under a projected texture.
+//! Decals, which draw the ground inside a box again under a projected texture.
+
+use std::ops::Range;
 
 use benilla_frame::codes::{DecalLook, Space};
 use benilla_frame::layout::{SpriteRecord, SpriteVertex};
 use benilla_frame::{Program, Wrap};
 use benilla_math::decal::DecalBox;
-use benilla_math::grid::{CHUNK_SIZE, ChunkId, HALF_EXTENT};
 use benilla_math::model::BlendMode;
 use benilla_math::order::{Offset, RasterBias, Rung, SortKey};
-use benilla_math::terrain;
-use benilla_scene::low_level::rank;
+use benilla_math::terrain::half_cell_point;
+use benilla_scene::low_level::{Face, FaceKinds, rank};
 use benilla_scene::{Bounds, Texture};
-use glam::{UVec2, Vec3};
+use glam::{Vec2, Vec3};
 
 use crate::builder::{FrameBuilder, SpriteStyle};
 use crate::context::FrameContext;
 
+/// A texture that is projected straight down onto whatever is inside a box.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Decal<'a> {
     pub area: DecalBox,
@@ -30,12 +32,10 @@ impl<'a> Decal<'a> {
     }
 }
 
-/// Whole triangles are drawn and cut per pixel: clipping them would move their depths.
-///
-/// Returns whether anything is drawn.
+/// Queues a decal's draw, and returns whether anything is drawn.
 pub(crate) fn paint(context: &FrameContext, builder: &mut FrameBuilder, decal: &Decal) -> bool {
     let [min, max] = decal.area.bounds();
-    let (bounds, shadow) = (Bounds { min, max }, decal.look == DecalLook::Shadow);
+    let bounds = Bounds { min, max };
     if !context.frustum.sees(bounds)
         || decal.area.half_size.min_element() <= 0.0
         || decal.color[3] == 0
@@ -43,75 +43,75 @@ pub(crate) fn paint(context: &FrameContext, builder: &mut FrameBuilder, decal: &
     {
         return false;
     }
-    let area = DecalBox { center: decal.area.center - context.origin, ..decal.area };
-    let near = Bounds { min: min - context.origin, max: max - context.origin };
-    let first = builder.stream.align::<SpriteVertex>();
-    receivers(context, bounds, shadow && context.view.show.water, |corners| {
-        if Bounds::of(corners).touches(near) {
-            builder.stream.extend(corners.map(|position| {
-                let projected = area.project(position);
-                let vertex = SpriteVertex::new(position, projected.truncate(), decal.color);
-                SpriteVertex { height: projected.z, ..vertex }
-            }));
-        }
-    });
-    let elements = first..builder.stream.align::<SpriteVertex>();
+    let elements = push_receivers(context, builder, decal, bounds);
     if elements.is_empty() {
         return false;
     }
-    let (rung, bias) = match shadow {
-        true => (Rung::BlobShadow, RasterBias::BLOB_SHADOW),
-        false => (Rung::GroundEffect, RasterBias::GROUND_EFFECT),
-    };
+    let is_shadow = decal.look == DecalLook::Shadow;
+    let rung = if is_shadow { Rung::BlobShadow } else { Rung::GroundEffect };
+    let bias = if is_shadow { RasterBias::BLOB_SHADOW } else { RasterBias::GROUND_EFFECT };
     let key = SortKey::new(rung, -context.depth(decal.area.center), Offset::NONE, rank([min, max]));
     let material = builder.material(decal.texture, [Wrap::Clamp; 2], context.view.anisotropy);
-    let (look, bias) = (decal.look as u32, bias.depth_scale() - 1.0);
-    let record = SpriteRecord { look, bias, ..SpriteRecord::default() };
+    let record = SpriteRecord {
+        look: decal.look as u32,
+        bias: bias.depth_scale() - 1.0,
+        ..SpriteRecord::default()
+    };
     let style = SpriteStyle::new(material, decal.mode, Space::World);
     builder.triangles(key, style, Program::Decal, record, elements);
     true
 }
 
-/// Visits at least the triangles in `bounds`, relative to the origin, as their own programs place
-/// them.
-fn receivers(
+/// Writes the triangles that touch `bounds` into the stream, and returns their vertices' places.
+///
+/// Whole triangles are drawn, and cut for each pixel, because clipping would move their depths.
+fn push_receivers(
     context: &FrameContext,
+    builder: &mut FrameBuilder,
+    decal: &Decal,
     bounds: Bounds,
-    liquids: bool,
-    mut visit: impl FnMut([Vec3; 3]),
-) {
-    let index = |point: Vec3| ((HALF_EXTENT - point.truncate().as_dvec2()) / CHUNK_SIZE).as_uvec2();
-    let (first, last) = (index(bounds.max), index(bounds.min));
-    let tiles = context.scene.tiles().filter(|tile| tile.bounds().touches(bounds));
-    for tile in tiles {
-        let inside = |at: &ChunkId| {
-            (first.x..=last.x).contains(&at.row()) && (first.y..=last.y).contains(&at.column())
-        };
-        for at in tile.id().chunks().filter(inside) {
-            let Some(placed) = &tile.welded_chunks()[usize::from(at.number())] else { continue };
-            let (grid, corner) = (context.grid_point(), context.corner(at) * 2);
-            let place = |halves: UVec2, height: f32| {
-                terrain::half_cell_point(grid, corner + halves.as_ivec2())
-                    .extend(height - context.origin.z)
-            };
-            let vertices: [Vec3; terrain::VERTICES] = std::array::from_fn(|vertex| {
-                place(terrain::vertex_half_cells(vertex as u32), placed.welded[vertex])
-            });
-            for corners in terrain::triangles(placed.chunk.holes) {
-                visit(corners.map(|vertex| vertices[usize::from(vertex)]));
-            }
-            for liquid in placed.chunk.liquids.iter().filter(|_| liquids) {
-                let point =
-                    |at: u32| place(liquid.place(at) * 2, liquid.points[at as usize].height);
-                liquid.triangles().for_each(|corners| visit(corners.map(point)));
-            }
+) -> Range<u32> {
+    let kinds = FaceKinds {
+        ground: true,
+        liquids: decal.look == DecalLook::Shadow && context.view.show.water,
+        buildings: context.view.show.models,
+    };
+    let relative_area = DecalBox { center: decal.area.center - context.origin, ..decal.area };
+    let relative_bounds =
+        Bounds { min: bounds.min - context.origin, max: bounds.max - context.origin };
+    let vertex = |position: Vec3| {
+        let projected = relative_area.project(position);
+        let vertex = SpriteVertex::new(position, projected.truncate(), decal.color);
+        SpriteVertex { height: projected.z, ..vertex }
+    };
+
+    let grid_point = context.grid_point();
+    let first = builder.stream.align::<SpriteVertex>();
+    context.scene.geometry().visit_faces(bounds, kinds, &mut builder.query_buffers, |face| {
+        let corners = corners_as_drawn(context, grid_point, &face);
+        if Bounds::of(corners).touches(relative_bounds) {
+            builder.stream.extend(corners.map(vertex));
         }
-    }
-    for (_, placed) in context.scene.tables().buildings.iter().filter(|_| context.view.show.models)
-    {
-        let transform = context.relative(placed.transform);
-        placed.triangles(bounds, |_, corners| {
-            visit(corners.map(|corner| transform.transform_point3(corner.position)));
-        });
+    });
+    first..builder.stream.align::<SpriteVertex>()
+}
+
+/// A triangle's corners relative to the origin, rounded just as its own program rounds them, so
+/// that the decal's depths match.
+#[inline]
+fn corners_as_drawn(context: &FrameContext, grid_point: Vec2, face: &Face) -> [Vec3; 3] {
+    match face {
+        Face::Terrain(face) => {
+            let chunk_corner = context.corner(face.chunk) * 2;
+            face.corners.map(|corner| {
+                let point =
+                    half_cell_point(grid_point, chunk_corner + corner.half_cells.as_ivec2());
+                point.extend(corner.height - context.origin.z)
+            })
+        }
+        Face::Building(face) => {
+            let transform = context.relative(face.placed.transform);
+            face.vertices().map(|vertex| transform.transform_point3(vertex.position))
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! Turns a scene and a view into a frame: culls, chooses lights, sorts, batches and uploads.
 
 use benilla_frame::{Attachment, Clear, Draw, Encoding, Format, Frame, Limits, Readback, Size};
-use benilla_scene::low_level::Scene;
-use benilla_scene::{Error, Glow, View, check, limits};
+use benilla_scene::low_level::Snapshot;
+use benilla_scene::{Error, Glow, check, limits};
 
 use crate::builder::FrameBuilder;
 use crate::buildings::BuildingPainter;
@@ -77,7 +77,8 @@ impl Planner {
     }
 
     /// After an error the planner no longer knows what the backend holds, and must be dropped.
-    pub fn plan(&mut self, scene: &Scene, view: &View, finish: Finish) -> Result<&Frame, Error> {
+    pub fn plan(&mut self, snapshot: &Snapshot, finish: Finish) -> Result<&Frame, Error> {
+        let Snapshot { scene, view, .. } = snapshot;
         let builder = &mut self.builder;
         builder.begin();
         if std::mem::replace(&mut self.removals, scene.tables().removals) != scene.tables().removals
@@ -87,9 +88,8 @@ impl Planner {
             builder.resources.sweep(&mut builder.recorder, builder.frame);
         }
 
-        let mut context = FrameContext::new(scene, view);
-        check::record(&context.record, view.camera.far_clip)?;
-        self.sky.paint(&mut context, builder, &mut self.models);
+        let context = FrameContext::new(snapshot);
+        self.sky.paint(&context, builder, &mut self.models);
         if view.show.models {
             self.buildings.paint(&context, builder, &mut self.liquids);
         }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use benilla_frame::{Backend, BackendError, Encoding, Format, Frame, Size};
-use benilla_scene::low_level::Scene;
+use benilla_scene::low_level::{Scene, Simulation};
 use benilla_scene::{Error, Glow, View, check};
 
 use crate::picture::Picture;
@@ -19,6 +19,8 @@ use crate::stats::Stats;
 pub struct Renderer<B> {
     backend: B,
     planner: Planner,
+    /// Kept apart from the planner, which a failed frame replaces.
+    simulation: Simulation,
     /// The sizes of the pictures queued by [`Renderer::submit`].
     queued: VecDeque<Size>,
 }
@@ -27,7 +29,12 @@ impl<B: Backend> Renderer<B> {
     /// A renderer on `backend`. Readbacks that an earlier owner left queued are discarded.
     pub fn new(mut backend: B) -> Self {
         while backend.read().is_ok() {}
-        Self { planner: Planner::new(backend.adapter().limits), backend, queued: VecDeque::new() }
+        Self {
+            planner: Planner::new(backend.adapter().limits),
+            backend,
+            simulation: Simulation::default(),
+            queued: VecDeque::new(),
+        }
     }
 
     /// Draws a frame and waits for its picture. Pictures still queued are discarded.
@@ -87,7 +94,12 @@ impl<B: Backend> Renderer<B> {
         replay: impl FnOnce(&mut B, &Frame) -> Result<T, BackendError>,
     ) -> Result<T, Error> {
         self.planner.check_size(size)?;
-        self.run(|planner| Ok(planner.plan_host_glow(size, glow, target)), replay)
+        Self::run(
+            &mut self.planner,
+            &mut self.backend,
+            |planner| Ok(planner.plan_host_glow(size, glow, target)),
+            replay,
+        )
     }
 
     /// What the last frame drew and uploaded.
@@ -118,9 +130,13 @@ impl<B: Backend> Renderer<B> {
         replay: impl FnOnce(&mut B, &Frame) -> Result<T, BackendError>,
     ) -> Result<T, Error> {
         self.planner.check_size(view.size)?;
-        view.check()?;
-        scene.sky.daylight.check()?;
-        self.run(|planner| planner.plan(scene, view, finish), replay)
+        let snapshot = self.simulation.advance(scene, view)?;
+        Self::run(
+            &mut self.planner,
+            &mut self.backend,
+            |planner| planner.plan(&snapshot, finish),
+            replay,
+        )
     }
 
     fn glow_texels(
@@ -131,7 +147,12 @@ impl<B: Backend> Renderer<B> {
         glow: Glow,
     ) -> Result<Picture, Error> {
         self.planner.check_size(size)?;
-        self.run(|planner| Ok(planner.plan_glow(size, format, texels, glow)), B::submit)?;
+        Self::run(
+            &mut self.planner,
+            &mut self.backend,
+            |planner| Ok(planner.plan_glow(size, format, texels, glow)),
+            B::submit,
+        )?;
         self.queued.push_back(size);
         self.read_last()
     }
@@ -145,13 +166,14 @@ impl<B: Backend> Renderer<B> {
 
     /// After a failure the backend may hold part of a frame, so the next one starts afresh.
     fn run<T>(
-        &mut self,
+        planner: &mut Planner,
+        backend: &mut B,
         plan: impl FnOnce(&mut Planner) -> Result<&Frame, Error>,
         replay: impl FnOnce(&mut B, &Frame) -> Result<T, BackendError>,
     ) -> Result<T, Error> {
-        let done = plan(&mut self.planner).and_then(|frame| Ok(replay(&mut self.backend, frame)?));
+        let done = plan(planner).and_then(|frame| Ok(replay(backend, frame)?));
         if done.is_err() {
-            self.planner = Planner::new(self.backend.adapter().limits);
+            *planner = Planner::new(backend.adapter().limits);
         }
         done
     }

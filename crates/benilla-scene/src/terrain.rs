@@ -4,58 +4,111 @@ use std::collections::BTreeMap;
 
 use benilla_frame::unique;
 use benilla_math::grid::{CELLS_PER_CHUNK, CHUNKS_PER_TILE, ChunkId, TileId};
-use glam::{Vec2, Vec3};
+use benilla_math::terrain;
+use glam::{UVec2, Vec2, Vec3};
 
 use crate::chunk::Chunk;
 use crate::liquid::InLiquid;
 use crate::tile::{Tile, WeldedChunk, neighbour, weld};
 
+/// The (south, east) steps to the chunks that weld their borders to a chunk, itself included.
+const LATER_NEIGHBOURS: [(i32, i32); 5] = [(0, 0), (0, 1), (1, -1), (1, 0), (1, 1)];
+
+/// The tiles of a scene, welded along their borders.
 #[derive(Debug, Default)]
 pub struct Terrain {
+    /// The tiles, in map order.
     pub tiles: BTreeMap<TileId, Tile>,
-    /// A new number whenever a chunk or the horizon changes.
+    /// A number that changes whenever a chunk or the horizon does.
     pub revision: u64,
 }
 
-impl Terrain {
-    pub fn get(&self, at: ChunkId) -> Option<&WeldedChunk> {
-        self.tiles.get(&at.tile())?.get(at)
+/// A place on a chunk.
+#[derive(Clone, Copy)]
+pub(crate) struct ChunkPoint<'a> {
+    pub chunk: &'a Chunk,
+    /// The map coordinates of the place, from 0 to 1 across the chunk.
+    pub uv: Vec2,
+}
+
+impl ChunkPoint<'_> {
+    /// The height of the ground, even in a hole.
+    pub fn height(self) -> f32 {
+        terrain::height_at(&self.chunk.heights, self.uv)
     }
 
-    /// The chunk under a point, and the point's map coordinates in it.
-    pub(crate) fn under(&self, point: Vec2) -> Option<(&Chunk, Vec2)> {
-        let at = ChunkId::containing(point.as_dvec2())?;
-        Some((&self.get(at)?.chunk, at.uv(point.as_dvec2())))
+    /// The height of the ground, unless the place is in a hole.
+    pub fn solid_height(self) -> Option<f32> {
+        let cell = (self.uv * CELLS_PER_CHUNK as f32).as_uvec2();
+        let cell = cell.min(UVec2::splat(CELLS_PER_CHUNK - 1));
+        (!self.chunk.holes.contains(cell.y, cell.x)).then(|| self.height())
     }
 
-    pub fn liquid_at(&self, point: Vec3) -> Option<InLiquid> {
-        let (chunk, uv) = self.under(point.truncate())?;
+    /// The first of the chunk's liquids that holds `point`, which is above or below this place.
+    fn liquid(self, point: Vec3) -> Option<InLiquid> {
         // Rounding can put a point of this chunk on its far border.
-        let at = uv.clamp(Vec2::ZERO, Vec2::splat(1f32.next_down())) * CELLS_PER_CHUNK as f32;
-        chunk
-            .liquids
-            .iter()
-            .find_map(|liquid| InLiquid::test(liquid.kind, liquid.surface(at)?, point))
+        let uv = self.uv.clamp(Vec2::ZERO, Vec2::splat(1f32.next_down()));
+        let cells = uv * CELLS_PER_CHUNK as f32;
+        let mut liquids = self.chunk.liquids.iter();
+        liquids.find_map(|liquid| InLiquid::test(liquid.kind, liquid.surface(cells)?, point))
+    }
+}
+
+impl Terrain {
+    /// A chunk with the heights that are drawn, if the terrain has it.
+    pub fn get(&self, id: ChunkId) -> Option<&WeldedChunk> {
+        self.tiles.get(&id.tile())?.get(id)
     }
 
-    /// Ends every change.
-    pub(crate) fn reweld(&mut self, chunks: impl Iterator<Item = ChunkId>) {
+    /// The place on a chunk of a world (x, y), if a chunk is there.
+    pub(crate) fn locate(&self, point: Vec2) -> Option<ChunkPoint<'_>> {
+        let id = ChunkId::containing(point.as_dvec2())?;
+        Some(ChunkPoint { chunk: &self.get(id)?.chunk, uv: id.uv(point.as_dvec2()) })
+    }
+
+    /// The liquid of the terrain that holds a point.
+    pub(crate) fn liquid_at(&self, point: Vec3) -> Option<InLiquid> {
+        self.locate(point.truncate())?.liquid(point)
+    }
+
+    /// The height of the solid ground at a world (x, y), or of the liquid that covers it.
+    pub(crate) fn top_height(&self, point: Vec2) -> Option<f32> {
+        let place = self.locate(point)?;
+        let ground = place.solid_height()?;
+        Some(place.liquid(point.extend(ground)).map_or(ground, |liquid| liquid.surface))
+    }
+
+    /// Welds a chunk that has changed, and the neighbours that take heights from it.
+    pub(crate) fn reweld_around(&mut self, id: ChunkId) {
         self.revision = unique();
-        for at in chunks {
-            let welded = weld(at, |other| self.get(other));
-            if let Some((tile, welded)) = self.tiles.get_mut(&at.tile()).zip(welded) {
-                tile.set_welded(at, welded);
-            }
+        for (south, east) in LATER_NEIGHBOURS {
+            self.reweld_neighbour(id, south, east);
         }
     }
 
     /// Welds the chunks on both sides of a tile's border that can take heights across it.
     pub(crate) fn reweld_border(&mut self, tile: TileId) {
         const SIDE: i32 = CHUNKS_PER_TILE as i32;
-        let rows = [0, SIDE].into_iter().flat_map(|row| (-1..=SIDE).map(move |at| (row, at)));
-        let columns = [-1, 0, SIDE - 1, SIDE].into_iter();
-        let columns = columns.flat_map(|column| (1..SIDE).map(move |at| (at, column)));
-        let chunks = rows.chain(columns).filter_map(|(s, e)| neighbour(tile.chunk(0), s, e));
-        self.reweld(chunks);
+        self.revision = unique();
+        let first = tile.chunk(0);
+        for south in [0, SIDE] {
+            for east in -1..=SIDE {
+                self.reweld_neighbour(first, south, east);
+            }
+        }
+        for east in [-1, 0, SIDE - 1, SIDE] {
+            for south in 1..SIDE {
+                self.reweld_neighbour(first, south, east);
+            }
+        }
+    }
+
+    fn reweld_neighbour(&mut self, from: ChunkId, south: i32, east: i32) {
+        if let Some(id) = neighbour(from, south, east)
+            && let Some(heights) = weld(id, |other| self.get(other))
+            && let Some(tile) = self.tiles.get_mut(&id.tile())
+        {
+            tile.set_welded(id, heights);
+        }
     }
 }

@@ -11,6 +11,7 @@ mod inspector;
 mod lights;
 mod props;
 mod refusals;
+mod simulation;
 mod uploads;
 mod variations;
 

@@ -1,39 +1,43 @@
 //! The methods of a scene for buildings.
 
-use benilla_math::color::{Rgb8, to_bytes};
+use benilla_math::color::{Rgb8, from_bytes, to_bytes};
 use benilla_math::model::Receiver;
 use glam::{Affine3A, Vec3};
 
 use crate::building::Building;
 use crate::error::Error;
+use crate::geometry::face::{Face, FaceKinds};
+use crate::geometry::ray::Ray;
 use crate::instance::InstanceLight;
-use crate::model::rank;
 use crate::placed_building::{BuildingId, Floor, PlacedBuilding};
 use crate::scene::Scene;
 use crate::{check, limits};
 
 /// A unit's floor is looked for from this far above its feet, which rounding may put under it.
 const STEP_HEIGHT: f32 = 0.5;
+/// How far below a point its floor may be.
+const FLOOR_SEARCH: f32 = 1000.0;
 
 /// Buildings.
 impl Scene {
     /// Places a building. `transform` takes its model space to the world.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if the transform is out of bounds, flat or mirrored, and [`Error::Limit`]
+    /// if the scene is full of buildings.
     pub fn add_building(
         &mut self,
         building: Building,
         transform: Affine3A,
     ) -> Result<BuildingId, Error> {
-        let sane = limits::is_transform(&transform) && transform.matrix3.determinant() > 1e-12;
-        check::require(sane, "building", "its transform is out of bounds, flat or mirrored")?;
-        let groups = building.0.extents.iter().map(|extent| extent.mesh.transformed(&transform));
-        self.buildings.insert(PlacedBuilding {
-            inverse: transform.inverse(),
-            bounds: building.bounds().transformed(&transform),
-            groups: groups.collect(),
-            rank: rank([transform.translation.into()]) ^ building.0.rank,
-            building,
-            transform,
-        })
+        let is_sound = limits::is_transform(&transform) && transform.matrix3.determinant() > 1e-12;
+        check::require(is_sound, "building", "its transform is out of bounds, flat or mirrored")?;
+        let placed = PlacedBuilding::new(building, transform);
+        let bounds = placed.bounds;
+        let id = self.buildings.insert(placed)?;
+        self.building_index.insert(id, bounds);
+        Ok(id)
     }
 
     /// A building, with its transform.
@@ -51,9 +55,14 @@ impl Scene {
         self.buildings.iter().map(|(id, placed)| (id, &placed.building, placed.transform))
     }
 
-    /// Removes a building.
+    /// Removes a building, and gives it back.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stale`] if the building is not in this scene.
     pub fn remove_building(&mut self, id: BuildingId) -> Result<Building, Error> {
         let placed = self.buildings.remove(id)?;
+        self.building_index.remove(id);
         self.note_removal();
         Ok(placed.building)
     }
@@ -74,18 +83,28 @@ impl Scene {
         match self.floor(point + Vec3::Z * STEP_HEIGHT) {
             Some(floor) if floor.group.interior => {
                 let [r, g, b, daylight] = to_bytes(floor.color);
-                let (color, lamps) = (Rgb8::new(r, g, b), Default::default());
-                InstanceLight::Indoors { color, receiver, daylight, lamps }
+                let color = Rgb8::new(r, g, b);
+                InstanceLight::Indoors { color, receiver, daylight, lamps: Default::default() }
             }
             Some(_) => InstanceLight::Outdoors(receiver.intensity(false)),
             None => InstanceLight::Outdoors(receiver.intensity(self.is_shadowed(point.truncate()))),
         }
     }
 
-    /// The building's surface below `point`, unless terrain comes first.
-    pub fn floor(&self, point: Vec3) -> Option<Floor<'_>> {
-        let floors = self.buildings.iter().filter_map(|(_, placed)| placed.floor(point));
-        let floor = floors.max_by(|a, b| a.height.total_cmp(&b.height))?;
-        self.ground_below(point).is_none_or(|ground| ground <= floor.height).then_some(floor)
+    /// The first surface of a building at or below `point`, unless the terrain comes sooner.
+    pub(crate) fn floor(&self, point: Vec3) -> Option<Floor<'_>> {
+        // A surface counts if its height rounds to the point's, so a floor is its own floor.
+        let rounding = (point.z.next_up() - point.z) / 2.0;
+        let ray = Ray::new(point, Vec3::NEG_Z, -rounding..=FLOOR_SEARCH)?;
+        let hit = self.geometry().raycast(&ray, FaceKinds::BUILDINGS, |_| true)?;
+        let Face::Building(face) = hit.face else { return None };
+        let height = point.z - hit.intersection.distance.max(0.0);
+        if self.ground_below(point).is_some_and(|ground| ground > height) {
+            return None;
+        }
+        let [a, b, c] = face.vertices().map(|vertex| from_bytes(vertex.color));
+        let weights = hit.intersection.weights;
+        let color = a * weights.x + b * weights.y + c * weights.z;
+        Some(Floor { placed: face.placed, group: face.group(), height, color })
     }
 }

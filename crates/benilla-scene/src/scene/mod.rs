@@ -16,7 +16,10 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use crate::art::Art;
+use crate::bounds::Bounds;
 use crate::building::Building;
+use crate::geometry::Geometry;
+use crate::geometry::top_level::TopLevel;
 use crate::horizon::HorizonPatches;
 use crate::instance_lights::InstanceLights;
 use crate::instance_table::InstanceTable;
@@ -29,8 +32,22 @@ use crate::sky::Sky;
 use crate::slots::Slots;
 use crate::terrain::Terrain;
 
+/// A point this far above a pool, and so perhaps outside its building's box, is still in it.
+const POOL_REACH: f32 = 0.01;
+
 /// Everything that can be drawn. It knows no device: any number of renderers can draw it, and it
 /// outlives the loss of one.
+///
+/// ```
+/// use benilla_math::grid::ChunkId;
+/// use benilla_scene::{Chunk, Scene};
+///
+/// let mut scene = Scene::new();
+/// let id = ChunkId::new(512, 512).unwrap();
+/// scene.set_chunk(id, Chunk::flat(3.0))?;
+/// assert_eq!(scene.ground_height(id.center().as_vec2()), Some(3.0));
+/// # Ok::<(), benilla_scene::Error>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Scene {
     /// The daylight, and what the sky is made of.
@@ -43,6 +60,8 @@ pub struct Scene {
     instances: InstanceTable,
     instance_lights: InstanceLights,
     buildings: Slots<Building, PlacedBuilding>,
+    /// Finds the placed buildings by their boxes.
+    building_index: TopLevel<Building>,
     rigs: Slots<Rig>,
     marks: Slots<Mark>,
     tints: TintTable,
@@ -83,7 +102,7 @@ impl Scene {
         self.time
     }
 
-    /// Sets that time, forwards or backwards. The hour of the day is the view's.
+    /// Sets the scene's time, forwards or backwards. The hour of the day is the view's.
     pub fn set_time(&mut self, time: Duration) {
         self.time = time;
         self.advance_model_lights();
@@ -91,8 +110,32 @@ impl Scene {
 
     /// The liquid that `point` is in, of the terrain or of a building.
     pub fn liquid_at(&self, point: Vec3) -> Option<InLiquid> {
-        let pool = || self.buildings.iter().find_map(|(_, placed)| placed.liquid_at(point));
-        self.terrain.liquid_at(point).or_else(pool)
+        self.terrain.liquid_at(point).or_else(|| self.pool_at(point))
+    }
+
+    /// The pool that holds `point`. Where several buildings have one, the first building's counts.
+    fn pool_at(&self, point: Vec3) -> Option<InLiquid> {
+        let mut first_slot = usize::MAX;
+        let mut pool = None;
+        self.geometry().visit_buildings(Bounds::around(point, POOL_REACH), |id, placed| {
+            if id.index() < first_slot
+                && let Some(liquid) = placed.liquid_at(point)
+            {
+                first_slot = id.index();
+                pool = Some(liquid);
+            }
+        });
+        pool
+    }
+
+    /// The index of the scene's triangles, which finds those in a box or along a ray.
+    #[inline]
+    pub fn geometry(&self) -> Geometry<'_> {
+        Geometry {
+            terrain: &self.terrain,
+            buildings: &self.buildings,
+            top_level: &self.building_index,
+        }
     }
 
     /// The scene's tables, for a planner. Other programs have no need of them.

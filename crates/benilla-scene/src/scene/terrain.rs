@@ -1,14 +1,14 @@
 //! The methods of a scene for terrain.
 
-use benilla_math::grid::{CELLS_PER_CHUNK, ChunkId, TileId};
+use benilla_math::grid::{ChunkId, TileId};
 use benilla_math::terrain;
 use benilla_math::terrain::MAP_SIZE;
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 
 use crate::chunk::Chunk;
 use crate::error::Error;
 use crate::scene::Scene;
-use crate::tile::{Tile, neighbour};
+use crate::tile::Tile;
 
 /// Terrain.
 impl Scene {
@@ -39,46 +39,52 @@ impl Scene {
         self.terrain.tiles.get(&id)
     }
 
-    /// The chunk at `at`, if there is one.
-    pub fn chunk(&self, at: ChunkId) -> Option<&Chunk> {
-        self.terrain.get(at).map(|placed| &placed.chunk)
+    /// The chunk `id`, if the scene has it.
+    pub fn chunk(&self, id: ChunkId) -> Option<&Chunk> {
+        self.terrain.get(id).map(|welded| &welded.chunk)
     }
 
     /// Adds or replaces one chunk. Only the parts that differ are uploaded again.
-    pub fn set_chunk(&mut self, at: ChunkId, chunk: Chunk) -> Result<(), Error> {
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] or [`Error::Limit`] if the chunk's heights, layers or liquids are
+    /// malformed or too many.
+    pub fn set_chunk(&mut self, id: ChunkId, chunk: Chunk) -> Result<(), Error> {
         chunk.check()?;
-        let tile = self.terrain.tiles.entry(at.tile()).or_insert_with(|| Tile::empty(at.tile()));
-        tile.put(at, chunk);
-        let later = [(0, 0), (0, 1), (1, -1), (1, 0), (1, 1)].into_iter();
-        self.terrain.reweld(later.filter_map(|(south, east)| neighbour(at, south, east)));
+        let tile = self.terrain.tiles.entry(id.tile()).or_insert_with(|| Tile::empty(id.tile()));
+        tile.put(id, chunk);
+        self.terrain.reweld_around(id);
         Ok(())
     }
 
     /// Changes a chunk's heights, weights, shadow or anything else. Only that is uploaded.
-    pub fn edit_chunk(&mut self, at: ChunkId, edit: impl FnOnce(&mut Chunk)) -> Result<(), Error> {
-        let mut chunk = self.chunk(at).ok_or(Error::Stale("chunk"))?.clone();
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stale`] if the scene has no such chunk, and those of [`Self::set_chunk`] for the
+    /// edited chunk. The chunk then stays as it was.
+    pub fn edit_chunk(&mut self, id: ChunkId, edit: impl FnOnce(&mut Chunk)) -> Result<(), Error> {
+        let mut chunk = self.chunk(id).ok_or(Error::Stale("chunk"))?.clone();
         edit(&mut chunk);
-        self.set_chunk(at, chunk)
+        self.set_chunk(id, chunk)
     }
 
     /// The height of the terrain at a world (x, y), holes included, if a chunk is there.
     pub fn ground_height(&self, point: Vec2) -> Option<f32> {
-        self.terrain.under(point).map(|(chunk, uv)| terrain::height_at(&chunk.heights, uv))
+        Some(self.terrain.locate(point)?.height())
     }
 
     /// The height of the terrain at a world (x, y), unless that is in a hole or has no chunk.
     pub fn solid_ground_height(&self, point: Vec2) -> Option<f32> {
-        let (chunk, uv) = self.terrain.under(point)?;
-        let cell = (uv * CELLS_PER_CHUNK as f32).as_uvec2().min(UVec2::splat(CELLS_PER_CHUNK - 1));
-        (!chunk.holes.contains(cell.y, cell.x)).then(|| terrain::height_at(&chunk.heights, uv))
+        self.terrain.locate(point)?.solid_height()
     }
 
-    /// Whether the shadow bit under a world (x, y) is set.
+    /// Whether the terrain's shadow map is set at a world (x, y).
     pub fn is_shadowed(&self, point: Vec2) -> bool {
-        self.terrain.under(point).is_some_and(|(chunk, uv)| {
-            let texel = (uv * MAP_SIZE as f32).as_uvec2();
-            let bits = chunk.shadow.as_deref();
-            bits.is_some_and(|bits| terrain::is_shadowed(bits, texel.y as usize, texel.x as usize))
-        })
+        let Some(place) = self.terrain.locate(point) else { return false };
+        let Some(bits) = place.chunk.shadow.as_deref() else { return false };
+        let texel = (place.uv * MAP_SIZE as f32).as_uvec2();
+        terrain::is_shadowed(bits, texel.y as usize, texel.x as usize)
     }
 }

@@ -2,83 +2,126 @@
 
 use benilla_math::color::Rgb8;
 use benilla_math::daylight::{Profile, Record, Slot, TimeOfDay, WaterShade};
-use palettes::*;
 
-/// Diffuse, ambient, specular; the sky from the zenith down; fog; cloud glow, slope and base;
-/// shallow and deep water.
-type Palette = [u32; 14];
-
-#[rustfmt::skip]
-mod palettes {
-    use super::Palette;
-
-    pub const NIGHT: Palette = [
-        0x3A4E78, 0x242E4E, 0x9CB0D8,
-        0x030718, 0x081230, 0x0E1E44, 0x162C56, 0x1A345E, 0x13243F,
-        0x162034, 0x1C2846, 0x0C1228, 0x2C5A70, 0x143054,
-    ];
-    pub const TWILIGHT: Palette = [
-        0x544C70, 0x343656, 0xC88C78,
-        0x0A1234, 0x1C2452, 0x3C3462, 0x784864, 0x985860, 0x343050,
-        0x402428, 0x382C4C, 0x201C38, 0x345868, 0x1C3458,
-    ];
-    pub const DAWN: Palette = [
-        0xE89858, 0x5C5670, 0xFFC080,
-        0x243C7C, 0x5C68A0, 0xB08494, 0xF0A070, 0xF8B868, 0x947480,
-        0x584010, 0x705844, 0x544458, 0x888890, 0x606490,
-    ];
-    pub const DAY: Palette = [
-        0xC4AC7C, 0x607088, 0xFFF0D0,
-        0x1C4898, 0x3C74B4, 0x5C94C0, 0x84B0C8, 0x94B8C8, 0x7498B0,
-        0x302818, 0x383430, 0x8C94A0, 0x388C90, 0x185488,
-    ];
-    pub const DUSK: Palette = [
-        0xF08840, 0x5C4C68, 0xFFA860,
-        0x202C68, 0x544C88, 0xA86078, 0xE87C50, 0xF89C48, 0x845868,
-        0x703008, 0x884840, 0x443050, 0x487078, 0x284068,
-    ];
-    pub const STORM_DAY: Palette = [
-        0x4C5054, 0x5C6470, 0x505458,
-        0x3C4450, 0x48505C, 0x505A64, 0x58626C, 0x5C666E, 0x58626C,
-        0x181818, 0x484C50, 0x343A44, 0x486C70, 0x284458,
-    ];
-    pub const STORM_NIGHT: Palette = [
-        0x1C2434, 0x22283A, 0x283040,
-        0x060810, 0x0A0E18, 0x0E121E, 0x121824, 0x141A28, 0x121824,
-        0x06080C, 0x141820, 0x080C14, 0x284450, 0x142838,
-    ];
-    pub const DEATH: Palette = [
-        0x3C4450, 0x242A34, 0x282C30,
-        0x080A0E, 0x101418, 0x161C20, 0x1A2026, 0x1C2228, 0x1C2228,
-        0x080808, 0x1C2024, 0x0C1014, 0x506C74, 0x304854,
-    ];
+/// The colours of one time of day, as hexadecimal RGB.
+#[derive(Clone, Copy)]
+struct DayColors {
+    diffuse: u32,
+    ambient: u32,
+    specular: u32,
+    /// The sky's bands, from the zenith down.
+    sky: [u32; 5],
+    fog: u32,
+    cloud_glow: u32,
+    cloud_slope: u32,
+    cloud_base: u32,
+    /// Shallow water, then deep water.
+    water: [u32; 2],
 }
 
-fn record(palette: Palette, fog_end: f32, fog_start_fraction: f32, cloud_density: f32) -> Record {
-    let [
-        diffuse,
-        ambient,
-        specular,
-        sky @ ..,
-        fog_color,
-        cloud_glow,
-        cloud_slope,
-        cloud_base,
-        shallow,
-        deep,
-    ] = palette.map(Rgb8::from_hex);
+const NIGHT: DayColors = DayColors {
+    diffuse: 0x3A4E78,
+    ambient: 0x242E4E,
+    specular: 0x9CB0D8,
+    sky: [0x030718, 0x081230, 0x0E1E44, 0x162C56, 0x1A345E],
+    fog: 0x13243F,
+    cloud_glow: 0x162034,
+    cloud_slope: 0x1C2846,
+    cloud_base: 0x0C1228,
+    water: [0x2C5A70, 0x143054],
+};
+const TWILIGHT: DayColors = DayColors {
+    diffuse: 0x544C70,
+    ambient: 0x343656,
+    specular: 0xC88C78,
+    sky: [0x0A1234, 0x1C2452, 0x3C3462, 0x784864, 0x985860],
+    fog: 0x343050,
+    cloud_glow: 0x402428,
+    cloud_slope: 0x382C4C,
+    cloud_base: 0x201C38,
+    water: [0x345868, 0x1C3458],
+};
+const DAWN: DayColors = DayColors {
+    diffuse: 0xE89858,
+    ambient: 0x5C5670,
+    specular: 0xFFC080,
+    sky: [0x243C7C, 0x5C68A0, 0xB08494, 0xF0A070, 0xF8B868],
+    fog: 0x947480,
+    cloud_glow: 0x584010,
+    cloud_slope: 0x705844,
+    cloud_base: 0x544458,
+    water: [0x888890, 0x606490],
+};
+const DAY: DayColors = DayColors {
+    diffuse: 0xC4AC7C,
+    ambient: 0x607088,
+    specular: 0xFFF0D0,
+    sky: [0x1C4898, 0x3C74B4, 0x5C94C0, 0x84B0C8, 0x94B8C8],
+    fog: 0x7498B0,
+    cloud_glow: 0x302818,
+    cloud_slope: 0x383430,
+    cloud_base: 0x8C94A0,
+    water: [0x388C90, 0x185488],
+};
+const DUSK: DayColors = DayColors {
+    diffuse: 0xF08840,
+    ambient: 0x5C4C68,
+    specular: 0xFFA860,
+    sky: [0x202C68, 0x544C88, 0xA86078, 0xE87C50, 0xF89C48],
+    fog: 0x845868,
+    cloud_glow: 0x703008,
+    cloud_slope: 0x884840,
+    cloud_base: 0x443050,
+    water: [0x487078, 0x284068],
+};
+const STORM_DAY: DayColors = DayColors {
+    diffuse: 0x4C5054,
+    ambient: 0x5C6470,
+    specular: 0x505458,
+    sky: [0x3C4450, 0x48505C, 0x505A64, 0x58626C, 0x5C666E],
+    fog: 0x58626C,
+    cloud_glow: 0x181818,
+    cloud_slope: 0x484C50,
+    cloud_base: 0x343A44,
+    water: [0x486C70, 0x284458],
+};
+const STORM_NIGHT: DayColors = DayColors {
+    diffuse: 0x1C2434,
+    ambient: 0x22283A,
+    specular: 0x283040,
+    sky: [0x060810, 0x0A0E18, 0x0E121E, 0x121824, 0x141A28],
+    fog: 0x121824,
+    cloud_glow: 0x06080C,
+    cloud_slope: 0x141820,
+    cloud_base: 0x080C14,
+    water: [0x284450, 0x142838],
+};
+const DEATH: DayColors = DayColors {
+    diffuse: 0x3C4450,
+    ambient: 0x242A34,
+    specular: 0x282C30,
+    sky: [0x080A0E, 0x101418, 0x161C20, 0x1A2026, 0x1C2228],
+    fog: 0x1C2228,
+    cloud_glow: 0x080808,
+    cloud_slope: 0x1C2024,
+    cloud_base: 0x0C1014,
+    water: [0x506C74, 0x304854],
+};
+
+fn record(colors: DayColors, fog_end: f32, fog_start_fraction: f32, cloud_density: f32) -> Record {
+    let water = colors.water.map(Rgb8::from_hex);
     Record {
-        diffuse,
-        ambient,
-        specular,
-        sky,
-        fog_color,
+        diffuse: Rgb8::from_hex(colors.diffuse),
+        ambient: Rgb8::from_hex(colors.ambient),
+        specular: Rgb8::from_hex(colors.specular),
+        sky: colors.sky.map(Rgb8::from_hex),
+        fog_color: Rgb8::from_hex(colors.fog),
         shadow: Rgb8::new(128, 128, 128),
-        cloud_glow,
-        cloud_slope,
-        cloud_base,
-        ocean: WaterShade { color: [shallow, deep], alpha: [0.75, 1.0] },
-        river: WaterShade { color: [shallow, deep], alpha: [0.5, 1.0] },
+        cloud_glow: Rgb8::from_hex(colors.cloud_glow),
+        cloud_slope: Rgb8::from_hex(colors.cloud_slope),
+        cloud_base: Rgb8::from_hex(colors.cloud_base),
+        ocean: WaterShade { color: water, alpha: [0.75, 1.0] },
+        river: WaterShade { color: water, alpha: [0.5, 1.0] },
         fog_end,
         fog_start_fraction,
         cloud_density,
@@ -103,10 +146,10 @@ fn submerged(dry: Record, fog: u32, fog_end: f32, fog_start_fraction: f32) -> Re
     Record { fog_color: Rgb8::from_hex(fog), fog_end, fog_start_fraction, ..dry }
 }
 
-/// The profile of a slot.
+/// The built-in profile for clear or stormy weather, above or under water, or for a ghost.
 pub fn profile(slot: Slot) -> Profile {
-    let clear = |palette| record(palette, 720.0, 0.2, 0.44);
-    let storm = |palette| record(palette, 300.0, -0.2, 0.95);
+    let clear = |colors| record(colors, 720.0, 0.2, 0.44);
+    let storm = |colors| record(colors, 300.0, -0.2, 0.95);
     let under = |dry, fog| submerged(dry, fog, 110.0, -0.5);
     let at = TimeOfDay::from_hm;
     match slot {
@@ -132,7 +175,7 @@ pub fn profile(slot: Slot) -> Profile {
     }
 }
 
-/// The profile of an eye in magma.
+/// The built-in profile of an eye in magma.
 pub fn magma() -> Profile {
     Profile::through(&[(
         TimeOfDay::NOON,
@@ -140,7 +183,7 @@ pub fn magma() -> Profile {
     )])
 }
 
-/// The profile of an eye in slime.
+/// The built-in profile of an eye in slime.
 pub fn slime() -> Profile {
     Profile::through(&[(
         TimeOfDay::NOON,

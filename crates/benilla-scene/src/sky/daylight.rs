@@ -29,9 +29,9 @@ pub struct Daylight {
     pub base: Ambience,
     /// The places with a light of their own. They may overlap.
     pub zones: Vec<(Zone, Ambience)>,
-    /// All that an eye in magma sees.
+    /// The profile of an eye in magma, which replaces every other light.
     pub magma: Arc<Profile>,
-    /// All that an eye in slime sees.
+    /// The profile of an eye in slime, which replaces every other light.
     pub slime: Arc<Profile>,
 }
 
@@ -47,16 +47,24 @@ pub struct Ambience {
 /// What the frame's record depends on. The default is a fine noon at the origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Conditions {
-    /// Where the camera is, not the character.
+    /// The position of the camera, not that of the character.
     pub eye: Vec3,
     /// The game's clock.
     pub time: TimeOfDay,
     /// The [storm weight](benilla_math::weather::Weather::storm_weight), from 0 to 1.
     pub storm: f32,
-    /// What the eye is in.
+    /// The liquid that the eye is in.
     pub liquid: Option<Liquid>,
     /// Whether the player is a ghost.
     pub ghost: bool,
+}
+
+/// A zone that holds the eye.
+struct ZoneInReach<'a> {
+    ambience: &'a Ambience,
+    /// Yards from the zone's centre to the eye.
+    distance: f32,
+    weight: f32,
 }
 
 impl Ambience {
@@ -67,14 +75,15 @@ impl Ambience {
         self.profiles[slot as usize].sample(time)
     }
 
-    fn living(&self, at: &Conditions) -> Record {
-        let [clear, storm] = match at.liquid {
+    /// The record for a player who is not a ghost.
+    fn living(&self, conditions: &Conditions) -> Record {
+        let [clear, storm] = match conditions.liquid {
             None => [Slot::Clear, Slot::Storm],
             Some(_) => [Slot::ClearUnderwater, Slot::StormUnderwater],
         };
-        let record = self.sample(clear, at.time);
-        if at.storm > 0.0 {
-            record.toward_storm(&self.sample(storm, at.time), at.storm.min(1.0))
+        let record = self.sample(clear, conditions.time);
+        if conditions.storm > 0.0 {
+            record.toward_storm(&self.sample(storm, conditions.time), conditions.storm.min(1.0))
         } else {
             record
         }
@@ -110,20 +119,24 @@ impl Daylight {
     }
 
     /// The frame's record, before a look at the sun [dims](Record::dazzled) it.
-    pub fn record(&self, at: &Conditions) -> Record {
-        match at.liquid {
-            Some(Liquid::Magma) => return self.magma.sample(at.time),
-            Some(Liquid::Slime) => return self.slime.sample(at.time),
+    pub fn record(&self, conditions: &Conditions) -> Record {
+        match conditions.liquid {
+            Some(Liquid::Magma) => return self.magma.sample(conditions.time),
+            Some(Liquid::Slime) => return self.slime.sample(conditions.time),
             _ => {}
         }
-        let mut record = self.base.living(at);
-        for (zone, weight) in self.zones_around(at.eye) {
-            record = record.toward_zone(&zone.living(at), weight);
+        let mut record = self.base.living(conditions);
+        for zone in self.zones_around(conditions.eye) {
+            record = record.toward_zone(&zone.ambience.living(conditions), zone.weight);
         }
-        if at.ghost {
-            record = record.as_ghost(&self.base.sample(Slot::Death, at.time));
+        if conditions.ghost {
+            record = record.as_ghost(&self.base.sample(Slot::Death, conditions.time));
         }
-        if at.liquid == Some(Liquid::Ocean) { record.in_ocean(at.eye.z) } else { record }
+        if conditions.liquid == Some(Liquid::Ocean) {
+            record.in_ocean(conditions.eye.z)
+        } else {
+            record
+        }
     }
 
     /// The name of a ghost's skybox. Like its light, that is the base's, whatever the zone.
@@ -131,21 +144,25 @@ impl Daylight {
         self.base.ghost_skybox.as_deref()
     }
 
-    /// The zones that hold `eye` with their weights, farthest first, and in table order when tied.
-    fn zones_around(&self, eye: Vec3) -> impl Iterator<Item = (&Ambience, f32)> {
+    /// The zones that hold `eye`: farthest first, and in table order when tied.
+    fn zones_around(&self, eye: Vec3) -> impl Iterator<Item = ZoneInReach<'_>> {
         // Real zones overlap only a few deep, so a frame allocates nothing here.
         let mut inside = SmallVec::<[_; 16]>::new();
         for (zone, ambience) in &self.zones {
             let distance = zone.center.distance_squared(eye).sqrt();
             if let Some(weight) = zone.weight(distance) {
-                inside.push((distance, ambience, weight));
+                inside.push(ZoneInReach { ambience, distance, weight });
             }
         }
-        inside.sort_by(|a, b| b.0.total_cmp(&a.0));
-        inside.into_iter().map(|(_, ambience, weight)| (ambience, weight))
+        inside.sort_by(|a, b| b.distance.total_cmp(&a.distance));
+        inside.into_iter()
     }
 
     /// Checks the zones' shapes. The profiles are checked by what they give: see [`check::record`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if a zone's centre is not a position in the world, or a radius is NaN.
     pub fn check(&self) -> Result<(), Error> {
         let is_sphere = |zone: &Zone| {
             limits::is_position(zone.center) && !zone.inner.is_nan() && !zone.outer.is_nan()

@@ -12,7 +12,15 @@ use crate::texture::Texture;
 
 pub use crate::sky::daylight::{Ambience, Conditions, Daylight};
 
-/// The daylight, and what the sky is made of.
+/// A scene's daylight, and the models and textures that its sky is made of.
+///
+/// ```
+/// use benilla_scene::sky::SkyTexture;
+/// use benilla_scene::{Scene, Texture};
+///
+/// let mut scene = Scene::new();
+/// scene.sky.textures.insert(SkyTexture::Sun, Texture::solid([255, 200, 120, 255]));
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Sky {
     /// The light, fog and colours of every place and time.
@@ -22,7 +30,7 @@ pub struct Sky {
     pub skyboxes: BTreeMap<String, Model>,
     /// The stars. With none, they are generated from the view's seed.
     pub stars: Option<Model>,
-    /// Textures. Each one left out has a generated stand-in.
+    /// The textures of the discs, the glares and the weather. Each one left out has a generated stand-in.
     pub textures: BTreeMap<SkyTexture, Texture>,
     /// How many raindrops and snowflakes there are.
     pub quality: Quality,
@@ -37,14 +45,14 @@ pub enum SkyTexture {
     WhiteMoon,
     /// The second moon's disc, of which only the alpha shows.
     SecondMoon,
-    /// What is added around the sun.
+    /// The glare that is added around the sun.
     SunGlare,
-    /// What is added around the white moon.
+    /// The glare that is added around the white moon.
     MoonGlare,
-    /// A streak that multiplies the frame twice over, so that mid-grey is clear.
+    /// A raindrop's streak. The frame is multiplied by twice its colour, so mid-grey is clear.
     RainDrop,
-    /// Four rows of four frames, blended as a drop is.
+    /// A raindrop's splash: four rows of four frames, blended as a drop is.
     Splash,
-    /// A flake.
+    /// A flake of snow.
     Snowflake,
 }

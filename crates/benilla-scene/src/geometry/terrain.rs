@@ -1,0 +1,178 @@
+//! Queries of the terrain, whose grid is its index.
+
+use std::ops::RangeInclusive;
+
+use benilla_math::grid::{
+    CELL_SIZE, CELLS_PER_CHUNK, CHUNK_SIZE, CHUNKS_PER_MAP, CHUNKS_PER_TILE, ChunkId, HALF_EXTENT,
+    TileId,
+};
+use benilla_math::terrain::{cell_triangles, vertex_half_cells};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+
+use crate::bounds::Bounds;
+use crate::geometry::face::{Face, FaceKinds, GridVertex, RayHit, TerrainFace};
+use crate::geometry::ray::Ray;
+use crate::limits;
+use crate::terrain::Terrain;
+use crate::tile::{Tile, WeldedChunk};
+
+/// Yards that cover the rounding of positions at the map's edge, and the welding of heights.
+const SLACK: f32 = 0.05;
+
+/// Visits at least the triangles that touch `area`: tile by tile, chunk by chunk, and in each
+/// chunk the ground before the liquids.
+pub(super) fn visit_faces(
+    terrain: &Terrain,
+    area: Bounds,
+    kinds: FaceKinds,
+    mut visit: impl FnMut(TerrainFace),
+) {
+    for (id, welded) in chunks_near(terrain, area, kinds) {
+        let in_chunk = to_chunk_space(id, padded(area));
+        let mut visit_if_near = |liquid, corners: [GridVertex; 3]| {
+            let points = corners.map(|corner| corner.half_cells.as_vec2().extend(corner.height));
+            if Bounds::of(points).touches(in_chunk) {
+                visit(TerrainFace { chunk: id, liquid, corners });
+            }
+        };
+        if kinds.ground {
+            let cell_at =
+                |point: Vec3| (point.xy().as_uvec2() / 2).min(UVec2::splat(CELLS_PER_CHUNK - 1));
+            let vertex = |index: u16| GridVertex {
+                half_cells: vertex_half_cells(index.into()),
+                height: welded.welded[usize::from(index)],
+            };
+            for cell in rectangle(cell_at(in_chunk.min), cell_at(in_chunk.max)) {
+                if !welded.chunk.holes.contains(cell.y, cell.x) {
+                    for indices in cell_triangles(cell.y, cell.x) {
+                        visit_if_near(None, indices.map(vertex));
+                    }
+                }
+            }
+        }
+        if kinds.liquids {
+            for liquid in &welded.chunk.liquids {
+                let vertex = |index: u32| GridVertex {
+                    half_cells: liquid.place(index) * 2,
+                    height: liquid.points[index as usize].height,
+                };
+                for indices in liquid.triangles() {
+                    visit_if_near(Some(liquid.kind), indices.map(vertex));
+                }
+            }
+        }
+    }
+}
+
+/// The nearest accepted triangle along `ray`.
+pub(super) fn raycast<'a>(
+    terrain: &Terrain,
+    ray: &Ray,
+    kinds: FaceKinds,
+    accept: &impl Fn(&Face) -> bool,
+) -> Option<RayHit<'a>> {
+    if !kinds.ground && !kinds.liquids {
+        return None;
+    }
+    let map_corner = Vec2::splat(HALF_EXTENT as f32).extend(limits::COORDINATE);
+    let map = Bounds { min: -map_corner, max: map_corner };
+    raycast_span(terrain, ray, ray.in_world().span(map, ray.far)?, kinds, accept)
+}
+
+/// Halves a stretch of the ray until it is clear of every chunk, or crosses no more than a cell.
+fn raycast_span<'a>(
+    terrain: &Terrain,
+    ray: &Ray,
+    span: RangeInclusive<f32>,
+    kinds: FaceKinds,
+    accept: &impl Fn(&Face) -> bool,
+) -> Option<RayHit<'a>> {
+    let (start, end) = span.into_inner();
+    let area = padded(Bounds::of([ray.point_at(start), ray.point_at(end)]));
+    chunks_near(terrain, area, kinds).next()?;
+
+    let middle = start.midpoint(end);
+    let is_wide = (area.max - area.min).xy().max_element() > CELL_SIZE as f32;
+    if is_wide && start < middle && middle < end {
+        let near_hit = raycast_span(terrain, ray, start..=middle, kinds, accept);
+        return near_hit.or_else(|| raycast_span(terrain, ray, middle..=end, kinds, accept));
+    }
+
+    let mut nearest = None;
+    let mut far = end;
+    visit_faces(terrain, area, kinds, |face| {
+        let face = Face::Terrain(face);
+        if let Some(intersection) = ray.intersect(face.corners_from(ray.origin()))
+            && intersection.distance <= far
+            && accept(&face)
+        {
+            far = intersection.distance;
+            nearest = Some(RayHit { face, intersection });
+        }
+    });
+    nearest
+}
+
+/// The chunks that may have a triangle of `kinds` in `area`, tile by tile and row by row.
+fn chunks_near(
+    terrain: &Terrain,
+    area: Bounds,
+    kinds: FaceKinds,
+) -> impl Iterator<Item = (ChunkId, &WeldedChunk)> {
+    // Columns and rows count against y and x, so the greatest corner is in the first chunk.
+    let first = nearest_chunk(area.max);
+    let last = nearest_chunk(area.min);
+    tiles_between(terrain, first, last)
+        .filter(move |tile| tile.bounds().touches(area))
+        .flat_map(move |tile| chunks_between(tile, first, last).map(move |id| (tile, id)))
+        .filter_map(move |(tile, id)| {
+            let welded = tile.get(id)?;
+            let ground = tile.summaries()[usize::from(id.number())].ground;
+            let has_ground = kinds.ground && ground.touches(padded(area));
+            let has_liquid = kinds.liquids && !welded.chunk.liquids.is_empty();
+            (has_ground || has_liquid).then_some((id, welded))
+        })
+}
+
+/// The (column, row) of the map's chunk that is nearest to a point.
+fn nearest_chunk(point: Vec3) -> UVec2 {
+    let place = (HALF_EXTENT - point.yx().as_dvec2()) / CHUNK_SIZE;
+    place.as_uvec2().min(UVec2::splat(CHUNKS_PER_MAP - 1))
+}
+
+/// At least the tiles that hold a rectangle of chunks, in map order.
+fn tiles_between(terrain: &Terrain, first: UVec2, last: UVec2) -> impl Iterator<Item = &Tile> {
+    let tile_at = |chunk: UVec2| TileId::new(chunk.x / CHUNKS_PER_TILE, chunk.y / CHUNKS_PER_TILE);
+    let tiles = match (tile_at(first), tile_at(last)) {
+        (Some(first), Some(last)) if first <= last => terrain.tiles.range(first..=last),
+        _ => Default::default(),
+    };
+    tiles.map(|(_, tile)| tile)
+}
+
+/// The part of a rectangle of chunks that lies in `tile`, row by row.
+fn chunks_between(tile: &Tile, first: UVec2, last: UVec2) -> impl Iterator<Item = ChunkId> {
+    let tile_first = UVec2::new(tile.id().column(), tile.id().row()) * CHUNKS_PER_TILE;
+    let tile_last = tile_first + (CHUNKS_PER_TILE - 1);
+    let places = rectangle(first.max(tile_first), last.min(tile_last));
+    places.filter_map(|place| ChunkId::new(place.x, place.y))
+}
+
+/// Every (column, row) from `first` to `last`, row by row.
+fn rectangle(first: UVec2, last: UVec2) -> impl Iterator<Item = UVec2> {
+    let row = move |y| (first.x..last.x + 1).map(move |x| UVec2::new(x, y));
+    (first.y..last.y + 1).flat_map(row)
+}
+
+/// A box of the world as half-cells east, half-cells south and height, from a chunk's corner.
+fn to_chunk_space(chunk: ChunkId, area: Bounds) -> Bounds {
+    let half_cells = |point: Vec3| chunk.uv(point.xy().as_dvec2()) * (2 * CELLS_PER_CHUNK) as f32;
+    Bounds {
+        min: half_cells(area.max).extend(area.min.z),
+        max: half_cells(area.min).extend(area.max.z),
+    }
+}
+
+fn padded(area: Bounds) -> Bounds {
+    Bounds { min: area.min - SLACK, max: area.max + SLACK }
+}
