@@ -15,6 +15,7 @@ mod storage;
 mod tables;
 mod terrain;
 mod textures;
+mod units;
 mod world;
 
 use std::path::{Path, PathBuf};

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use benilla_math::model::{BlendMode, StageOperation};
-use benilla_scene::{Batch, BatchSorting, Coordinates, Material, Motion, Stage, Texture, Wrap};
+use benilla_scene::{
+    Batch, BatchSorting, Coordinates, Material, Motion, PartId, Stage, Texture, TextureSlot, Wrap,
+};
 use glam::Vec3;
 
 use super::track::{motion, track};
@@ -50,6 +52,7 @@ impl<'a, Load: FnMut(&M2Texture) -> Texture> BatchConverter<'a, Load> {
             None => batch.stage.operation = Some(StageOperation::ModulateColor),
         }
         batch.second = self.stage(record, 1)?;
+        batch.part = PartId(submesh.part_id);
         batch.projected = record.flags & M2Batch::PROJECTED != 0;
         batch.sorting = BatchSorting {
             priority_plane: record.priority_plane,
@@ -85,7 +88,7 @@ impl<'a, Load: FnMut(&M2Texture) -> Texture> BatchConverter<'a, Load> {
         let wrap = |repeats| if repeats { Wrap::Repeat } else { Wrap::Clamp };
         Ok(Some(Stage {
             texture: loaded.texture,
-            slot: None,
+            slot: TextureSlot::from_type(loaded.record.kind),
             wrap: loaded.record.repeats.map(wrap),
             coordinates: coordinates(m2, batch, stage)?,
             motion: m2.flaws.note(uv_animation(m2, animation)).unwrap_or_default(),

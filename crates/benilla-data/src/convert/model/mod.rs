@@ -1,6 +1,7 @@
 //! Turns an M2 into a scene's model.
 
 mod animation;
+mod attachments;
 mod batch;
 mod mesh;
 mod track;
@@ -23,6 +24,8 @@ pub(crate) fn model(m2: &M2, load: impl FnMut(&M2Texture) -> Texture) -> Result<
     let ViewMesh { vertices, indices, batches } = ViewMesh::read(m2, load)?;
     let bones = animation::bones(m2)?;
     let lights = m2.flaws.note(animation::lights(m2, bones.len())).unwrap_or_default();
+    let attachment_points =
+        m2.flaws.note(attachments::attachment_points(m2, bones.len())).unwrap_or_default();
     let sequences = animation::sequences(m2)?;
     let sphere = bounding_sphere(m2.header.bounds);
     let desc = ModelDesc {
@@ -32,7 +35,7 @@ pub(crate) fn model(m2: &M2, load: impl FnMut(&M2Texture) -> Texture) -> Result<
         lights,
         bones,
         sequences,
-        attachment_points: Vec::new(),
+        attachment_points,
         sphere,
     };
     Model::new(desc).map_err(Error::refused(m2.file.file))

@@ -117,13 +117,11 @@ impl<'a> M2<'a> {
         M2Table::new(self.file, "the lights", self.header.lights)
     }
 
-    #[expect(dead_code, reason = "the conversion reads no attachments")]
     pub fn attachments(&self) -> M2Table<'a, M2Attachment> {
         M2Table::new(self.file, "the attachments", self.header.attachments)
     }
 
     /// The index of the attachment with each id.
-    #[expect(dead_code, reason = "the conversion reads no attachments")]
     pub fn attachment_lookup(&self) -> M2Table<'a, u16> {
         M2Table::new(self.file, "the attachment lookup", self.header.attachment_lookup)
     }
