@@ -2,7 +2,7 @@
 
 use benilla_math::color::Rgb8;
 use benilla_scene::procedural::paint::{self, mix};
-use benilla_scene::procedural::{MeshBuilder, Noise, set_uvs, smoothstep};
+use benilla_scene::procedural::{GradientNoise, MeshBuilder, set_uvs, smoothstep};
 use benilla_scene::{Building, BuildingDesc, Error, Group, GroupBatch, GroupVertex, Scene, Vertex};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
@@ -87,7 +87,7 @@ const WINDOWS: [(Vec2, f32, f32); 7] = [
     (Vec2::NEG_X, 0.0, 2.3),
 ];
 
-fn mesh(noise: &Noise) -> MeshBuilder {
+fn mesh(noise: &GradientNoise) -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
     // The stone base and the chimney.
     map_walls(mesh.beam(Vec3::Z * -1.0, Vec3::Z * PLINTH, 2.0 * HALF + 0.3), 3.0);
@@ -154,7 +154,7 @@ fn on_roof(x: f32, side: f32, down: f32) -> Vec3 {
 /// How far the roof reaches: in yards along x, and as a share of the slope from ridge to eaves.
 const OVERHANG: Vec2 = vec2(HALF.x + 0.7, 1.25);
 
-fn roof(mesh: &mut MeshBuilder, noise: &Noise) {
+fn roof(mesh: &mut MeshBuilder, noise: &GradientNoise) {
     for (side, facing) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
         let point = |u: f32, row| {
             on_roof(

@@ -1,7 +1,7 @@
 //! The shape of the land: where its hills, lake, path and woods are.
 
 use benilla_math::grid::{CELL_SIZE, TILE_SIZE};
-use benilla_scene::procedural::{Noise, smoothstep};
+use benilla_scene::procedural::{GradientNoise, smoothstep};
 use glam::{Vec2, Vec3, vec2, vec3};
 use rayon::prelude::*;
 
@@ -42,11 +42,11 @@ pub fn path_distance(at: Vec2) -> f32 {
 /// The land as functions of a world (x, y).
 #[derive(Clone, Copy)]
 pub struct Land<'a> {
-    pub noise: &'a Noise,
+    pub noise: &'a GradientNoise,
 }
 
 impl<'a> Land<'a> {
-    pub fn new(noise: &'a Noise) -> Self {
+    pub fn new(noise: &'a GradientNoise) -> Self {
         Self { noise }
     }
 

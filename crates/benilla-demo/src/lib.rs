@@ -22,7 +22,7 @@ mod torch;
 mod wanderer;
 
 use benilla_math::random::Rng;
-use benilla_scene::procedural::{Noise, ghost_sky};
+use benilla_scene::procedural::{GradientNoise, ghost_sky};
 use benilla_scene::sky::Ambience;
 use benilla_scene::{Camera, Error, LiquidKind, Scene};
 use glam::vec3;
@@ -55,7 +55,7 @@ impl Demo {
     /// Passes on an error of the scene. What is generated is valid, so no seed is expected to fail.
     pub fn new(seed: u64) -> Result<Self, Error> {
         let rng = Rng::new(seed);
-        let noise = Noise::new(rng);
+        let noise = GradientNoise::new(rng);
         let land = Land::new(&noise);
         let (heightfield, (textures, ripples, ghost_sky)) = rayon::join(
             || Heightfield::new(land),

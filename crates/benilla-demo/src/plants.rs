@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use benilla_math::{model::BlendMode, random::Rng};
 use benilla_scene::procedural::paint::{self, mix, rgb};
-use benilla_scene::procedural::{MeshBuilder, Noise, set_uvs, smoothstep};
+use benilla_scene::procedural::{GradientNoise, MeshBuilder, set_uvs, smoothstep};
 use benilla_scene::{Error, Model, Texture, Wrap};
 use glam::{Vec2, Vec3, vec2, vec3};
 
@@ -36,7 +36,7 @@ fn random_direction(rng: &mut Rng) -> Vec3 {
 }
 
 /// A spray of leaves, in shades from `dark` to `light`.
-pub fn leaves(noise: &Noise, dark: u32, light: u32) -> Result<Texture, Error> {
+pub fn leaves(noise: &GradientNoise, dark: u32, light: u32) -> Result<Texture, Error> {
     textures::cutout(128, |uv| {
         let leaf = noise.voronoi(uv, [16, 16]);
         let stalk = uv - leaf.offset / 16.0 - 0.5;
@@ -107,7 +107,7 @@ pub fn bush(leaves: &Texture, mut rng: Rng) -> Result<PropModel, Error> {
     crown(MeshBuilder::default(), leaves, clumps, &mut rng)
 }
 
-pub fn pine(noise: &Noise, wood: &Texture) -> Result<PropModel, Error> {
+pub fn pine(noise: &GradientNoise, wood: &Texture) -> Result<PropModel, Error> {
     const TIERS: usize = 7;
     let mut mesh = MeshBuilder::default();
     let mut casters = Vec::new();
@@ -133,7 +133,7 @@ pub fn pine(noise: &Noise, wood: &Texture) -> Result<PropModel, Error> {
 }
 
 /// A tuft of grass, with flowers of a colour (`0xRRGGBB`) or with none.
-pub fn tuft(noise: &Noise, flowers: Option<u32>) -> Result<PropModel, Error> {
+pub fn tuft(noise: &GradientNoise, flowers: Option<u32>) -> Result<PropModel, Error> {
     let mut mesh = MeshBuilder::default();
     for turn in 0..3 {
         let right = (Vec2::from_angle(TAU * turn as f32 / 3.0) * 0.45).extend(0.0);
@@ -160,7 +160,7 @@ pub fn tuft(noise: &Noise, flowers: Option<u32>) -> Result<PropModel, Error> {
     foliage(mesh, blades?, Wrap::Clamp, Vec::new())
 }
 
-pub fn rock(noise: &Noise) -> Result<PropModel, Error> {
+pub fn rock(noise: &GradientNoise) -> Result<PropModel, Error> {
     let mut mesh = MeshBuilder::default();
     for (center, size) in
         [(Vec3::Z * 0.2, vec3(1.2, 0.9, 0.85)), (vec3(0.7, 0.9, 0.0), vec3(0.55, 0.6, 0.45))]

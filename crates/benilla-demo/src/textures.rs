@@ -1,7 +1,7 @@
 //! The textures of the ground and the lake, and those that several models share.
 
 use benilla_scene::procedural::paint::{mix, opaque, texture};
-use benilla_scene::procedural::{Noise, smoothstep};
+use benilla_scene::procedural::{GradientNoise, smoothstep};
 use benilla_scene::{Error, Texture};
 use glam::{Vec2, Vec3, vec2};
 
@@ -19,7 +19,7 @@ pub fn cutout(side: u32, texel: impl Fn(Vec2) -> (Vec3, bool)) -> Result<Texture
 }
 
 /// Grass, forest floor, rock and earth. Their alpha is the sheen mask.
-pub fn ground(noise: &Noise) -> [Texture; 4] {
+pub fn ground(noise: &GradientNoise) -> [Texture; 4] {
     let blades = |uv: Vec2| {
         let tussock = noise.voronoi(uv + 0.015 * noise.tiling(uv, [32, 32], 1), [16, 16]);
         let lit = 0.22 * tussock.random + 0.3 * (tussock.border + tussock.offset.x / 2.0);
@@ -52,7 +52,7 @@ pub fn ground(noise: &Noise) -> [Texture; 4] {
 }
 
 /// The frames of the lake: nearly black, with the ripple in alpha.
-pub fn ripples(noise: &Noise) -> Vec<Texture> {
+pub fn ripples(noise: &GradientNoise) -> Vec<Texture> {
     const FRAMES: u8 = 15;
     let frame = |frame: u8| {
         let phase = Vec2::from_angle(std::f32::consts::TAU * f32::from(frame) / f32::from(FRAMES));
@@ -65,13 +65,13 @@ pub fn ripples(noise: &Noise) -> Vec<Texture> {
     (0..FRAMES).map(frame).collect()
 }
 
-pub fn rock(noise: &Noise, uv: Vec2) -> Vec3 {
+pub fn rock(noise: &GradientNoise, uv: Vec2) -> Vec3 {
     let slab = noise.voronoi(uv + 0.03 * noise.tiling(uv, [8, 8], 1), [4, 4]);
     let shade = 0.35 + 0.2 * slab.random + 0.22 * noise.tiling(uv, [8, 8], 3);
     mix(0x66645E, 0xA49E90, shade - 0.22 * smoothstep(0.1, 0.0, slab.border))
 }
 
 /// Bark or boards, with the grain along v.
-pub fn wood(noise: &Noise) -> Texture {
+pub fn wood(noise: &GradientNoise) -> Texture {
     opaque(64, |uv| mix(0x44301E, 0x80603C, 0.5 + 0.45 * noise.tiling(uv, [16, 2], 2)))
 }

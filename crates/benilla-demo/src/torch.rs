@@ -5,7 +5,7 @@ use benilla_math::{
     model::BlendMode,
 };
 use benilla_scene::procedural::paint::{self, mix};
-use benilla_scene::procedural::{MeshBuilder, Noise, smoothstep};
+use benilla_scene::procedural::{GradientNoise, MeshBuilder, smoothstep};
 use benilla_scene::{
     Bone, Error, Instance, Material, Model, ModelLight, Motion, Scene, Track, Wrap,
 };
@@ -40,7 +40,7 @@ fn flicker<T: Key>(value: impl Fn(f32) -> T) -> Track<T> {
     }
 }
 
-fn model(noise: &Noise) -> Result<Model, Error> {
+fn model(noise: &GradientNoise) -> Result<Model, Error> {
     let mut mesh = MeshBuilder::default();
     let rings = [(-0.4, 0.1), (2.1, 0.06), (2.2, 0.1), (2.45, 0.2), (2.46, 0.0)];
     mesh.tube(6, &rings.map(|(height, radius)| (Vec3::Z * height, radius)));

@@ -73,8 +73,9 @@ pub fn time() -> BTreeMap<&'static str, f64> {
     let cases: Vec<_> = (0..CASES).map(|_| Case::new(&mut rng)).collect();
     let profile = built_in::profile(daylight::Slot::Clear);
     let record: Record = black_box(profile.sample(TimeOfDay::NOON));
-    let (sun, fog, ramp): (Sun, Fog, Ramp) =
-        (record.sun(TimeOfDay::NOON), record.fog(777.0), record.ocean_ramp());
+    let sun: Sun = record.sun(TimeOfDay::NOON);
+    let fog: Fog = record.fog(777.0);
+    let ramp: Ramp = record.ocean_ramp();
     let (params, decal, bone, heights, door) = black_box((
         fixed::GlowParams::new(UVec2::new(1920, 1080), 165, 0, false),
         DecalBox::ring(Vec3::ZERO, 1.0, Vec3::ONE),

@@ -46,7 +46,7 @@ impl CameraOptions {
         self.at.is_none()
     }
 
-    /// A view of `loaded`. To stand above a map's ground it loads a tile.
+    /// The view that the options ask for. To place the eye above a map's ground, it loads a tile.
     pub fn view(&self, loaded: &mut LoadedScene, size: Size) -> Result<View> {
         if self.at.is_some() && self.at == self.look {
             return Err(console::usage("--at and --look are the same point"));

@@ -224,9 +224,8 @@ impl Viewer {
 
     /// While the camera flies the figure gets no keys, and comes to a stand.
     fn walk(&mut self, held: &HeldKeys, seconds: f32) -> Result<()> {
-        let (Some(walker), scene) = (&mut self.walker, &mut self.loaded.scene) else {
-            return Ok(());
-        };
+        let Some(walker) = &mut self.walker else { return Ok(()) };
+        let scene = &mut self.loaded.scene;
         if !self.on_foot {
             walker.advance(scene, MoveFlags::NONE, false, seconds)?;
             return Ok(());

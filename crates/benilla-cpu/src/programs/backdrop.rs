@@ -3,10 +3,10 @@
 use benilla_math::color::from_bytes;
 use glam::{Vec2, Vec4};
 
-use super::world::WorldBindings;
+use super::world::WorldInputs;
 use crate::shader::{FragmentQuad, Shader};
 
-pub struct BackdropShader<'a>(pub WorldBindings<'a>);
+pub struct BackdropShader<'a>(pub WorldInputs<'a>);
 
 impl Shader for BackdropShader<'_> {
     type Varyings = ();

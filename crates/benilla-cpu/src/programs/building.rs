@@ -7,13 +7,13 @@ use benilla_math::color::from_bytes;
 use benilla_math::wmo::{self, BlendMode, Surface};
 use glam::{Vec2, Vec3A, Vec4};
 
-use super::world::{WorldBindings, rows};
+use super::world::{WorldInputs, rows};
 use crate::resources::BindGroup;
 use crate::shader::{Flat, FragmentQuad, Shader, varyings};
 use crate::texture::SampledImage;
 
 pub struct BuildingShader<'a> {
-    world: WorldBindings<'a>,
+    world: WorldInputs<'a>,
     batches: &'a [BuildingRecord],
     texture: SampledImage<'a>,
     keyed: bool,
@@ -30,7 +30,7 @@ varyings! {
 }
 
 impl<'a> BuildingShader<'a> {
-    pub fn new(world: WorldBindings<'a>, material: BindGroup<'a>, keyed: bool) -> Self {
+    pub fn new(world: WorldInputs<'a>, material: BindGroup<'a>, keyed: bool) -> Self {
         Self { batches: world.records(5), world, texture: material.texture(0, 1), keyed }
     }
 }

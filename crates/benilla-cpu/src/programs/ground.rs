@@ -5,11 +5,11 @@ use benilla_frame::layout::{ChunkRecord, TerrainVertex};
 use benilla_math::{horizon, terrain};
 use glam::Vec3;
 
-use super::world::WorldBindings;
+use super::world::WorldInputs;
 
 /// A chunk's vertices: from an index to a position and a stored normal.
 pub fn vertices<'a>(
-    world: &'a WorldBindings,
+    world: &'a WorldInputs,
     chunk: &'a ChunkRecord,
 ) -> impl Fn(u32) -> (Vec3, [i8; 3]) {
     let vertices = &world.records::<TerrainVertex>(4)[chunk.vertices as usize..];

@@ -6,13 +6,13 @@ use benilla_math::color::{from_byte, from_bytes};
 use benilla_math::water::{self, Ramp, WATER_SHININESS};
 use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4};
 
-use super::world::{WorldBindings, rows};
+use super::world::{WorldInputs, rows};
 use crate::resources::BindGroup;
 use crate::shader::{Flat, FragmentQuad, Shader, varyings};
 use crate::texture::SampledImage;
 
 pub struct LiquidShader<'a> {
-    world: WorldBindings<'a>,
+    world: WorldInputs<'a>,
     liquids: &'a [LiquidRecord],
     texture: SampledImage<'a>,
     river: Ramp,
@@ -32,7 +32,7 @@ varyings! {
 }
 
 impl<'a> LiquidShader<'a> {
-    pub fn new(world: WorldBindings<'a>, material: BindGroup<'a>) -> Self {
+    pub fn new(world: WorldInputs<'a>, material: BindGroup<'a>) -> Self {
         let ramp = |[shallow, deep]: [[u8; 4]; 2], ocean| Ramp { shallow, deep, ocean };
         Self {
             liquids: world.records(5),

@@ -23,7 +23,7 @@ use model::ModelShader;
 use silhouette::SilhouetteShader;
 use sprite::SpriteShader;
 use terrain::TerrainShader;
-use world::WorldBindings;
+use world::WorldInputs;
 
 /// Pairs a draw with the CPU twin of its program.
 pub fn bind<'a>(
@@ -31,7 +31,7 @@ pub fn bind<'a>(
     draw: &Draw,
     snapping: Snapping,
 ) -> Result<Box<dyn Drawable + 'a>, BackendError> {
-    let world = || WorldBindings::new(resources.group(draw.groups[0]));
+    let world = || WorldInputs::new(resources.group(draw.groups[0]));
     let images = || resources.group(draw.groups[1]);
     let draw = raster::DrawCall {
         pipeline: draw.pipeline,

@@ -8,13 +8,13 @@ use benilla_math::model::{self, BlendMode, Directional, Lighting, StageOperation
 use benilla_math::tint::{self, Tint};
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
-use super::world::{WorldBindings, rows};
+use super::world::{WorldInputs, rows};
 use crate::resources::BindGroup;
 use crate::shader::{Flat, FragmentQuad, Shader, varyings};
 use crate::texture::SampledImage;
 
 pub struct ModelShader<'a> {
-    world: WorldBindings<'a>,
+    world: WorldInputs<'a>,
     items: &'a [ItemRecord],
     instances: &'a [InstanceRecord],
     batches: &'a [BatchRecord],
@@ -33,7 +33,7 @@ varyings! {
 }
 
 impl<'a> ModelShader<'a> {
-    pub fn new(world: WorldBindings<'a>, material: BindGroup<'a>, keyed: bool) -> Self {
+    pub fn new(world: WorldInputs<'a>, material: BindGroup<'a>, keyed: bool) -> Self {
         let items = world.records(5);
         let instances = world.records(6);
         let batches = world.records(7);

@@ -5,10 +5,10 @@ use benilla_frame::layout::ChunkRecord;
 use glam::Vec4;
 
 use super::ground;
-use super::world::WorldBindings;
+use super::world::WorldInputs;
 use crate::shader::{FragmentQuad, Shader};
 
-pub struct SilhouetteShader<'a>(pub WorldBindings<'a>);
+pub struct SilhouetteShader<'a>(pub WorldInputs<'a>);
 
 impl Shader for SilhouetteShader<'_> {
     type Varyings = ();

@@ -10,13 +10,13 @@ use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
 use glam::{Vec2, Vec4};
 
-use super::world::WorldBindings;
+use super::world::WorldInputs;
 use crate::resources::BindGroup;
 use crate::shader::{Flat, FragmentQuad, Shader, varyings};
 use crate::texture::SampledImage;
 
 pub struct SpriteShader<'a> {
-    world: WorldBindings<'a>,
+    world: WorldInputs<'a>,
     styles: &'a [SpriteRecord],
     texture: SampledImage<'a>,
     program: Program,
@@ -33,7 +33,7 @@ varyings! {
 }
 
 impl<'a> SpriteShader<'a> {
-    pub fn new(world: WorldBindings<'a>, material: BindGroup<'a>, program: Program) -> Self {
+    pub fn new(world: WorldInputs<'a>, material: BindGroup<'a>, program: Program) -> Self {
         Self { styles: world.records(5), world, texture: material.texture(0, 1), program }
     }
 }

@@ -7,14 +7,14 @@ use benilla_math::terrain::{self, MAP_SIZE};
 use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4};
 
 use super::ground;
-use super::world::WorldBindings;
+use super::world::WorldInputs;
 use crate::resources::BindGroup;
 use crate::shader::{Flat, FragmentQuad, Shader, varyings};
 use crate::texture::{SampledImage, bilinear};
 
 /// With `GENERAL`, layers may scroll or be unlit, and the page holds bytes.
 pub struct TerrainShader<'a, const LAYERS: usize, const GENERAL: bool = false> {
-    world: WorldBindings<'a>,
+    world: WorldInputs<'a>,
     chunks: &'a [ChunkRecord],
     layers: [SampledImage<'a>; LAYERS],
     page: SampledImage<'a>,
@@ -31,7 +31,7 @@ varyings! {
 }
 
 impl<'a, const LAYERS: usize, const GENERAL: bool> TerrainShader<'a, LAYERS, GENERAL> {
-    pub fn new(world: WorldBindings<'a>, textures: BindGroup<'a>) -> Self {
+    pub fn new(world: WorldInputs<'a>, textures: BindGroup<'a>) -> Self {
         let layers = std::array::from_fn(|layer| textures.texture(layer, 5));
         Self { chunks: world.records(5), world, layers, page: textures.texture(4, 6) }
     }

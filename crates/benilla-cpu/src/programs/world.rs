@@ -11,7 +11,7 @@ use glam::{Vec3, Vec4};
 use crate::resources::BindGroup;
 
 /// The bindings of group 0, which [`benilla_frame::layout`] lists.
-pub struct WorldBindings<'a> {
+pub struct WorldInputs<'a> {
     pub camera: &'a CameraRecord,
     pub environment: &'a Environment,
     pub sun: Sun,
@@ -21,7 +21,7 @@ pub struct WorldBindings<'a> {
     group: BindGroup<'a>,
 }
 
-impl<'a> WorldBindings<'a> {
+impl<'a> WorldInputs<'a> {
     pub fn new(group: BindGroup<'a>) -> Self {
         let environment: &Environment = group.uniform(1);
         let camera = group.uniform(0);

@@ -6,7 +6,7 @@ use benilla_math::{model::BlendMode, random::Rng};
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::mesh::MeshBuilder;
-use super::noise::{Noise, smoothstep};
+use super::noise::{GradientNoise, smoothstep};
 use super::paint::{self, mix};
 use crate::{Coordinates, Error, Material, Model, Motion, Track, Wrap};
 
@@ -20,7 +20,7 @@ const VORTEX_AXIS: Vec3 = vec3(0.9, 0.34, 0.27);
 ///
 /// Passes on the error of [`Model::new`]. The generated mesh is valid, so none is expected.
 pub fn ghost_sky() -> Result<Model, Error> {
-    let noise = Noise::new(Rng::new(0));
+    let noise = GradientNoise::new(Rng::new(0));
     let material = |blend| Material {
         blend,
         unlit: true,

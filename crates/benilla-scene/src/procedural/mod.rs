@@ -7,4 +7,4 @@ pub mod paint;
 
 pub use ghost_sky::ghost_sky;
 pub use mesh::{MeshBuilder, set_uvs};
-pub use noise::{Noise, VoronoiCell, smoothstep};
+pub use noise::{GradientNoise, VoronoiCell, smoothstep};

@@ -9,7 +9,7 @@ const SIDE: usize = 128;
 
 /// A source of smooth noise: a lattice of random vectors.
 #[derive(Clone, Debug)]
-pub struct Noise(Vec<Vec2>);
+pub struct GradientNoise(Vec<Vec2>);
 
 /// Where a point lies in a Voronoi diagram that has one seed in each cell of a grid.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,7 @@ fn split(coordinate: f32) -> (i32, f32) {
     (cell, coordinate - cell as f32)
 }
 
-impl Noise {
+impl GradientNoise {
     /// Fills the lattice from a random number generator.
     pub fn new(mut rng: Rng) -> Self {
         let vectors = (0..SIDE * SIDE).map(|_| vec2(rng.range(-1.0, 1.0), rng.range(-1.0, 1.0)));

@@ -101,9 +101,8 @@ fn pixels(picture: &Picture) -> &[[u8; 4]] {
 
 /// For each pixel, the greatest difference of its channels.
 pub fn errors(a: &Picture, b: &Picture) -> Vec<u8> {
-    let error =
-        |(a, b): (&[u8; 4], &[u8; 4])| (0..4).fold(0, |most, i| a[i].abs_diff(b[i]).max(most));
-    pixels(a).iter().zip(pixels(b)).map(error).collect()
+    let error = |a: &[u8; 4], b: &[u8; 4]| (0..4).fold(0, |most, i| a[i].abs_diff(b[i]).max(most));
+    pixels(a).iter().zip(pixels(b)).map(|(a, b)| error(a, b)).collect()
 }
 
 /// The pixels whose colour jumps when the picture moves by [`EDGE_SHIFT`]. `shifted` holds a pair
