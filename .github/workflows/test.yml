@@ -17,5 +17,5 @@ jobs:
       # The oldest Rust that the crates support, so that a new lint does not fail an old commit.
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - uses: Swatinem/rust-cache@v2
-      - name: cargo xtask test, then the mutants
+      - name: cargo xtask test, the browser check, then the mutants
         run: .ci/run

@@ -6,12 +6,15 @@ use crate::error::BackendError;
 use crate::frame::Frame;
 
 /// Replays frames on one adapter.
+///
+/// [`submit`](Self::submit) and [`try_read`](Self::try_read) work everywhere. The calls that wait
+/// are for native programs: in a browser they return [`BackendError::WouldBlock`].
 pub trait Backend {
     /// The adapter in use.
     fn adapter(&self) -> &Adapter;
 
-    /// Starts replaying `frame`. It returns before the work is done, waiting only so that no
-    /// more than a few frames are in flight.
+    /// Starts replaying `frame`. It returns before the work is done. It waits only so that no
+    /// more than a few frames are in flight, and in a browser not at all.
     ///
     /// # Errors
     ///
@@ -20,14 +23,45 @@ pub trait Backend {
     /// failure of the device.
     fn submit(&mut self, frame: &Frame) -> Result<(), BackendError>;
 
-    /// Waits for the oldest readback not yet taken, and returns its bytes.
+    /// Takes the bytes of the oldest readback if the device has finished it, and otherwise returns
+    /// `None` at once.
+    ///
+    /// The default calls [`read`](Self::read), which suits a backend whose work is done when
+    /// `submit` returns. A backend that wraps another should forward this call.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::NothingToRead`] if no readback is queued. Any failure of the device also
+    /// removes the readback from the queue.
+    fn try_read(&mut self) -> Result<Option<Vec<u8>>, BackendError> {
+        self.read().map(Some)
+    }
+
+    /// Waits for the oldest readback, and takes its bytes.
+    ///
+    /// # Errors
+    ///
+    /// As [`try_read`](Self::try_read). After [`BackendError::WouldBlock`] it is still queued.
     fn read(&mut self) -> Result<Vec<u8>, BackendError>;
 
+    /// Drops every readback that has not been taken. The default reads them.
+    fn discard_readbacks(&mut self) {
+        while self.read().is_ok() {}
+    }
+
     /// Waits until all submitted work is done.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::WouldBlock`] in a browser, and any failure of the device.
     fn wait(&mut self) -> Result<(), BackendError>;
 
     /// Waits for the last frame, and returns how long its render and compute passes took. It is
     /// empty unless [`BackendOptions::timings`] was set and the device can tell.
+    ///
+    /// # Errors
+    ///
+    /// As [`wait`](Self::wait).
     fn timings(&mut self) -> Result<Vec<PassTime>, BackendError>;
 
     /// Takes the validation messages that have arrived since the last call.
@@ -44,6 +78,12 @@ impl<B: Backend + ?Sized> Backend for Box<B> {
     fn read(&mut self) -> Result<Vec<u8>, BackendError> {
         (**self).read()
     }
+    fn try_read(&mut self) -> Result<Option<Vec<u8>>, BackendError> {
+        (**self).try_read()
+    }
+    fn discard_readbacks(&mut self) {
+        (**self).discard_readbacks();
+    }
     fn wait(&mut self) -> Result<(), BackendError> {
         (**self).wait()
     }
@@ -58,7 +98,7 @@ impl<B: Backend + ?Sized> Backend for Box<B> {
 /// How to open a backend that owns its device.
 #[derive(Clone, Debug, Default)]
 pub struct BackendOptions {
-    /// Part of an adapter's name, in any case, or its place in the backend's list. By default the
+    /// Part of an adapter's name, in any case, or its index in the backend's list. By default the
     /// most capable usable one.
     pub adapter: Option<String>,
     /// Turns on the Vulkan validation layer, with its synchronisation checks, if it is installed.
@@ -87,51 +127,64 @@ pub struct Adapter {
 /// What sort of device an adapter is, the most capable first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum AdapterKind {
-    /// A card of its own.
+    /// A separate graphics card.
     Discrete,
-    /// Part of the processor.
+    /// A GPU that is built into the processor.
     Integrated,
-    /// Virtual, or not stated.
+    /// A virtual device, or one whose driver does not say.
     Other,
-    /// Software.
+    /// A renderer that runs on the processor, such as lavapipe.
     Software,
 }
 
 /// An adapter that a backend found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Candidate {
-    /// The adapter.
+    /// What the backend knows of the adapter.
     pub adapter: Adapter,
-    /// Why it cannot be used, if it cannot.
+    /// Why the adapter cannot be used, if it cannot.
     pub unusable: Option<String>,
 }
 
 impl BackendOptions {
-    /// The place in `candidates` of the adapter that these options ask for.
+    /// The index in `candidates` of the most capable usable adapter that these options ask for.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::NoAdapter`], naming each candidate and why it is unusable, if there is none.
     pub fn choose(&self, candidates: &[Candidate]) -> Result<usize, BackendError> {
-        let asked = self.adapter.as_deref().map(str::to_lowercase);
-        let place = asked.as_deref().and_then(|text| text.parse::<usize>().ok());
-        let place = place.filter(|&place| place < candidates.len());
-        let wanted = |&(at, candidate): &(usize, &Candidate)| match (&asked, place) {
-            (_, Some(place)) => at == place,
-            (Some(text), None) => candidate.adapter.name.to_lowercase().contains(text),
-            (None, None) => true,
-        };
-        let usable = candidates.iter().enumerate().filter(wanted);
-        let usable = usable.filter(|(_, candidate)| candidate.unusable.is_none());
-        if let Some((at, _)) = usable.min_by_key(|(_, candidate)| candidate.adapter.kind) {
-            return Ok(at);
+        let mut suitable: Vec<usize> = self.matching(candidates);
+        suitable.retain(|&index| candidates[index].unusable.is_none());
+        if let Some(best) = suitable.into_iter().min_by_key(|&index| candidates[index].adapter.kind)
+        {
+            return Ok(best);
         }
-        let found = candidates.iter().map(|Candidate { adapter, unusable }| match unusable {
-            Some(reason) => format!("{} ({reason})", adapter.name),
-            None => adapter.name.clone(),
-        });
-        let found = found.collect::<Vec<_>>().join(", ");
+        let mut found = Vec::new();
+        for Candidate { adapter, unusable } in candidates {
+            found.push(match unusable {
+                Some(reason) => format!("{} ({reason})", adapter.name),
+                None => adapter.name.clone(),
+            });
+        }
+        let found = found.join(", ");
         Err(BackendError::NoAdapter(match &self.adapter {
             _ if candidates.is_empty() => "the driver lists none".into(),
             Some(asked) => format!("none matches {asked:?}; found {found}"),
             None => format!("found {found}"),
         }))
+    }
+
+    /// The indices of the candidates that [`adapter`](Self::adapter) names, usable or not.
+    fn matching(&self, candidates: &[Candidate]) -> Vec<usize> {
+        let asked = self.adapter.as_deref().unwrap_or_default().to_lowercase();
+        if let Ok(index) = asked.parse::<usize>()
+            && index < candidates.len()
+        {
+            return vec![index];
+        }
+        let has_name =
+            |&index: &usize| candidates[index].adapter.name.to_lowercase().contains(&asked);
+        (0..candidates.len()).filter(has_name).collect()
     }
 }
 
@@ -151,6 +204,6 @@ pub struct Limits {
 pub struct PassTime {
     /// The pass's label.
     pub label: &'static str,
-    /// From its start to its end.
+    /// The time from the start of the pass to its end.
     pub time: Duration,
 }

@@ -32,9 +32,12 @@ pub enum BackendError {
     /// The backend has no program of this name.
     #[error("no program is named {0}")]
     UnknownProgram(&'static str),
-    /// [`Backend::read`] was called with nothing queued.
+    /// [`Backend::read`](crate::Backend::read) was called with nothing queued.
     #[error("no readback is pending")]
     NothingToRead,
+    /// The call would have to wait for the device, which a browser does not allow.
+    #[error("a browser cannot wait for the device; poll with try_read instead")]
+    WouldBlock,
     /// Any other failure of the driver.
     #[error("the driver failed: {0}")]
     Driver(String),

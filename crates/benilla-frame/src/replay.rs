@@ -1,8 +1,5 @@
 //! Bookkeeping that a GPU backend needs, whatever its API.
 
-use std::num::NonZero;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use crate::backend::Limits;
 use crate::error::BackendError;
 use crate::frame::{Frame, HostUse, Pass, RenderPass};
@@ -14,17 +11,20 @@ use crate::size::Size;
 /// Frames that a backend lets run ahead of its device.
 pub const FRAMES_IN_FLIGHT: usize = 3;
 
+/// The most staging memory that a backend keeps from one frame for later ones.
+pub const KEPT_STAGING_BYTES: u64 = 8 << 20;
+
 /// A backend's buffers, images or groups, by the index of their ids.
 #[derive(Debug)]
-pub struct Table<T>(Vec<Option<T>>);
+pub struct IdTable<T>(Vec<Option<T>>);
 
-impl<T> Default for Table<T> {
+impl<T> Default for IdTable<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<T> Table<T> {
+impl<T> IdTable<T> {
     /// Stores `value`, and returns what it replaces.
     pub fn insert(&mut self, index: usize, value: T) -> Option<T> {
         if self.0.len() <= index {
@@ -33,17 +33,25 @@ impl<T> Table<T> {
         self.0[index].replace(value)
     }
 
-    /// Takes an entry out.
+    /// Takes the resource at `index` out of the table.
     pub fn remove(&mut self, index: usize) -> Option<T> {
         self.0.get_mut(index)?.take()
     }
 
-    /// An entry, which the frame's sequence has made.
+    /// The resource at `index`.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::Driver`] if no frame of the sequence has made it.
     pub fn get(&self, index: usize) -> Result<&T, BackendError> {
         self.0.get(index).and_then(Option::as_ref).ok_or_else(missing)
     }
 
-    /// An entry, which the frame's sequence has made.
+    /// The resource at `index`.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::Driver`] if no frame of the sequence has made it.
     pub fn get_mut(&mut self, index: usize) -> Result<&mut T, BackendError> {
         self.0.get_mut(index).and_then(Option::as_mut).ok_or_else(missing)
     }
@@ -54,38 +62,42 @@ fn missing() -> BackendError {
     BackendError::Driver("the frame names a resource that was never made".into())
 }
 
-/// Mappable buffers between uses. It holds only a few, and none that a burst of work made huge.
+/// Keeps a few mappable buffers for reuse. It keeps none that a burst of work made huge.
 #[derive(Debug)]
-pub struct Spares<T> {
+pub struct BufferPool<T> {
     idle: Vec<(u64, T)>,
     largest: u64,
 }
 
-impl<T> Spares<T> {
-    /// For uploads.
+impl<T> BufferPool<T> {
+    /// An empty pool for staging buffers.
     pub fn for_staging() -> Self {
-        Self { idle: Vec::new(), largest: 8 << 20 }
+        Self { idle: Vec::new(), largest: KEPT_STAGING_BYTES }
     }
 
-    /// For readbacks, which tend to keep their size.
+    /// An empty pool for readback buffers, which tend to keep their size.
     pub fn for_readback() -> Self {
         Self { idle: Vec::new(), largest: 64 << 20 }
     }
 
-    /// A spare of at least `size` bytes, or else the size to give a new buffer.
-    pub fn take(&mut self, size: u64) -> Result<T, u64> {
-        if let Some(at) = self.idle.iter().position(|(capacity, _)| *capacity >= size) {
-            return Ok(self.idle.swap_remove(at).1);
+    /// Takes an idle buffer of at least `size` bytes, if there is one.
+    pub fn take(&mut self, size: u64) -> Option<T> {
+        if let Some(index) = self.idle.iter().position(|(capacity, _)| *capacity >= size) {
+            return Some(self.idle.swap_remove(index).1);
         }
-        if !self.keeps(size) {
-            return Err(size);
+        // The caller's new buffer will take the place of one that was too small.
+        if self.keeps(size) {
+            self.idle.pop();
         }
-        self.idle.pop();
-        Err(size.next_power_of_two().max(256 << 10))
+        None
     }
 
-    /// Whether a buffer of this size is worth keeping.
-    pub fn keeps(&self, capacity: u64) -> bool {
+    /// The capacity to give a new buffer for `size` bytes, so that it is likely to be reused.
+    pub fn capacity_for(&self, size: u64) -> u64 {
+        if self.keeps(size) { size.next_power_of_two().max(256 << 10) } else { size }
+    }
+
+    fn keeps(&self, capacity: u64) -> bool {
         capacity <= self.largest
     }
 
@@ -100,7 +112,7 @@ impl<T> Spares<T> {
 /// What tells one of a backend's pipelines from another. `F` is its API's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PipelineKey<F> {
-    /// For draws.
+    /// A render pipeline.
     Render {
         /// Program and fixed state.
         state: Pipeline,
@@ -109,7 +121,7 @@ pub enum PipelineKey<F> {
         /// Whether there is a depth attachment.
         depth: bool,
     },
-    /// For dispatches.
+    /// A compute pipeline.
     Compute(Program),
 }
 
@@ -119,7 +131,7 @@ impl<F> PipelineKey<F> {
         Self::Render { state, color, depth: pass.depth.is_some() }
     }
 
-    /// Its shaders.
+    /// The program that the pipeline runs.
     pub fn program(&self) -> Program {
         match self {
             Self::Render { state, .. } => state.program,
@@ -171,7 +183,12 @@ impl Frame {
         Ok(())
     }
 
-    /// The pipelines that this frame uses and that are not yet `known`, each once.
+    /// The pipelines that this frame uses and that are not yet `known`, each once. `format` gives
+    /// the format of a pass's colour attachment.
+    ///
+    /// # Errors
+    ///
+    /// The first error of `format`.
     pub fn missing_pipelines<F: Copy + PartialEq>(
         &self,
         format: impl Fn(&RenderPass) -> Result<F, BackendError>,
@@ -210,43 +227,79 @@ impl Frame {
 
 impl HostUse {
     /// Checks that a host that has `given` these images meets what the frame needs.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::HostImage`] if an image is missing or of another size.
     pub fn check(self, given: Self) -> Result<(), BackendError> {
-        let check = |what, needed: Option<Size>, given: Option<Size>| {
-            Err(BackendError::HostImage(match (needed, given) {
-                (Some(_), None) => format!("the frame needs a host's {what}, and has none"),
-                (Some(needed), Some(given)) if needed != given => {
-                    format!("the {what} is {given}, and the frame is {needed}")
-                }
-                _ => return Ok(()),
-            }))
-        };
-        check("target", self.target, given.target)?;
-        check("source", self.image, given.image)
+        check_host_image("target", self.target, given.target)?;
+        check_host_image("source", self.image, given.image)
     }
+}
+
+fn check_host_image(
+    role: &str,
+    needed: Option<Size>,
+    given: Option<Size>,
+) -> Result<(), BackendError> {
+    let Some(needed) = needed else { return Ok(()) };
+    let problem = match given {
+        Some(given) if given == needed => return Ok(()),
+        Some(given) => format!("the {role} is {given}, and the frame is {needed}"),
+        None => format!("the frame needs a host's {role}, and has none"),
+    };
+    Err(BackendError::HostImage(problem))
+}
+
+/// Builds something slow, such as a pipeline, for each item. WebAssembly has no threads, so they
+/// are built in turn.
+///
+/// # Errors
+///
+/// The first error of `build`.
+#[cfg(target_family = "wasm")]
+pub fn build_all<K: Copy, T>(
+    items: &[K],
+    build: impl Fn(K) -> Result<T, BackendError>,
+) -> Result<Vec<(K, T)>, BackendError> {
+    items.iter().map(|&item| Ok((item, build(item)?))).collect()
 }
 
 /// Builds something slow, such as a pipeline, for each item, on as many threads as help. The
 /// results come in any order.
+///
+/// # Errors
+///
+/// Any error of `build`.
+#[cfg(not(target_family = "wasm"))]
 pub fn build_all<K: Copy + Send + Sync, T: Send>(
     items: &[K],
     build: impl Fn(K) -> Result<T, BackendError> + Sync,
 ) -> Result<Vec<(K, T)>, BackendError> {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::thread;
+
     if items.is_empty() {
         return Ok(Vec::new());
     }
     let next = AtomicUsize::new(0);
-    let work = || {
-        std::iter::from_fn(|| items.get(next.fetch_add(1, Ordering::Relaxed)))
-            .map(|&item| Ok((item, build(item)?)))
-            .collect::<Result<Vec<_>, BackendError>>()
+    let work = || -> Result<Vec<(K, T)>, BackendError> {
+        let mut built = Vec::new();
+        while let Some(&item) = items.get(next.fetch_add(1, Ordering::Relaxed)) {
+            built.push((item, build(item)?));
+        }
+        Ok(built)
     };
-    let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(items.len());
-    std::thread::scope(|scope| {
-        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-        let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(items.len());
+    thread::scope(|scope| {
+        let mut workers = Vec::new();
+        for _ in 1..threads {
+            // If a thread cannot be started, the others do its share.
+            workers.extend(thread::Builder::new().spawn_scoped(scope, work));
+        }
         let mut built = work()?;
-        for helper in helpers {
-            built.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        for worker in workers {
+            built.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
         }
         Ok(built)
     })

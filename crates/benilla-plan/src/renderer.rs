@@ -28,7 +28,7 @@ pub struct Renderer<B> {
 impl<B: Backend> Renderer<B> {
     /// A renderer on `backend`. Readbacks that an earlier owner left queued are discarded.
     pub fn new(mut backend: B) -> Self {
-        while backend.read().is_ok() {}
+        backend.discard_readbacks();
         Self {
             planner: Planner::new(backend.adapter().limits),
             backend,
@@ -53,8 +53,21 @@ impl<B: Backend> Renderer<B> {
 
     /// Waits for the oldest queued picture.
     pub fn read(&mut self) -> Result<Picture, Error> {
-        let size = self.queued.pop_front().ok_or(BackendError::NothingToRead)?;
-        Picture::new(size, self.backend.read()?)
+        self.check_queued()?;
+        let bytes = self.backend.read();
+        self.take_picture(bytes)
+    }
+
+    /// Takes the oldest queued picture if the device has finished it, and otherwise returns `None`
+    /// at once. This is how a browser reads pictures, since it cannot wait.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::NothingToRead`] if no picture is queued, and any failure of the device.
+    pub fn try_read(&mut self) -> Result<Option<Picture>, Error> {
+        self.check_queued()?;
+        let Some(bytes) = self.backend.try_read().transpose() else { return Ok(None) };
+        self.take_picture(bytes).map(Some)
     }
 
     /// Draws a frame and leaves it on the device: to warm a renderer up, or to time it.
@@ -155,6 +168,20 @@ impl<B: Backend> Renderer<B> {
         )?;
         self.queued.push_back(size);
         self.read_last()
+    }
+
+    fn check_queued(&self) -> Result<(), BackendError> {
+        if self.queued.is_empty() { Err(BackendError::NothingToRead) } else { Ok(()) }
+    }
+
+    /// Pairs the backend's answer with the oldest queued size. A readback that would block is
+    /// still queued in the backend, so its size stays too.
+    fn take_picture(&mut self, bytes: Result<Vec<u8>, BackendError>) -> Result<Picture, Error> {
+        if let Err(BackendError::WouldBlock) = bytes {
+            return Err(BackendError::WouldBlock.into());
+        }
+        let size = self.queued.pop_front().ok_or(BackendError::NothingToRead)?;
+        Picture::new(size, bytes?)
     }
 
     fn read_last(&mut self) -> Result<Picture, Error> {

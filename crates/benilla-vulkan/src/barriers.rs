@@ -6,20 +6,20 @@ use std::ops::Range;
 use ash::vk::{self, Handle};
 
 use crate::device::Commands;
-use crate::memory::{Image, all_levels};
+use crate::memory::{DeviceImage, all_levels};
 
 /// Copies that may share a step. It bounds the search for overlaps.
 const MOST_COPIES: usize = 256;
 
 /// Part of a buffer or an image that a copy writes.
-pub(crate) struct Written {
+pub(crate) struct CopyDestination {
     object: u64,
     level: u32,
     columns: Range<u64>,
     rows: Range<u64>,
 }
 
-impl Written {
+impl CopyDestination {
     pub fn buffer(buffer: vk::Buffer, bytes: Range<u64>) -> Self {
         Self { object: buffer.as_raw(), level: 0, columns: bytes, rows: 0..1 }
     }
@@ -36,7 +36,8 @@ impl Written {
 
     fn overlaps(&self, other: &Self) -> bool {
         let meet = |a: &Range<u64>, b: &Range<u64>| a.start < b.end && b.start < a.end;
-        (self.object, self.level) == (other.object, other.level)
+        self.object == other.object
+            && self.level == other.level
             && meet(&self.columns, &other.columns)
             && meet(&self.rows, &other.rows)
     }
@@ -46,7 +47,7 @@ impl Written {
 pub(crate) struct Barriers {
     transitions: Vec<vk::ImageMemoryBarrier<'static>>,
     /// The copies of the current step. With none, the last step was something else.
-    copies: Vec<Written>,
+    copies: Vec<CopyDestination>,
 }
 
 const ANY_ACCESS: vk::AccessFlags = vk::AccessFlags::from_raw(
@@ -55,7 +56,7 @@ const ANY_ACCESS: vk::AccessFlags = vk::AccessFlags::from_raw(
 
 impl Barriers {
     /// Has the next barrier put `image` in `layout`. One barrier takes one change for an image.
-    pub fn want(&mut self, image: &mut Image, layout: vk::ImageLayout) {
+    pub fn request_layout(&mut self, image: &mut DeviceImage, layout: vk::ImageLayout) {
         if image.layout != layout {
             self.transition(image.raw(), image.aspect(), image.layout, layout);
             image.layout = layout;
@@ -82,7 +83,7 @@ impl Barriers {
     }
 
     /// Call before a copy that writes `place`, and reads nothing that this step's copies write.
-    pub fn before_copy(&mut self, commands: Commands, place: Written) {
+    pub fn before_copy(&mut self, commands: Commands, place: CopyDestination) {
         let shares = (1..MOST_COPIES).contains(&self.copies.len())
             && self.transitions.is_empty()
             && !self.copies.iter().any(|earlier| earlier.overlaps(&place));
@@ -119,7 +120,7 @@ impl Barriers {
         self.forget();
     }
 
-    /// Starts afresh, as a new recording must.
+    /// Forgets the current step, so that the next copy begins a new one.
     pub fn forget(&mut self) {
         self.transitions.clear();
         self.copies.clear();

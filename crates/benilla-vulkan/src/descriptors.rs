@@ -8,47 +8,53 @@ use benilla_frame::BackendError;
 use benilla_frame::{Layout, Slot};
 use rustc_hash::FxHashMap;
 
-use crate::device::{Device, Owned};
+use crate::device::{Owned, VulkanDevice};
 use crate::error::Context;
 
 const SETS_IN_A_POOL: u32 = 64;
 
 #[derive(Default)]
-pub(crate) struct Descriptors(FxHashMap<Layout, Sets>);
+pub(crate) struct Descriptors(FxHashMap<Layout, LayoutSets>);
 
 /// The sets of one layout.
-pub(crate) struct Sets {
+pub(crate) struct LayoutSets {
     pools: Vec<Owned<vk::DescriptorPool>>,
     pub layout: Owned<vk::DescriptorSetLayout>,
     slots: Layout,
-    idle: (Sender<vk::DescriptorSet>, Receiver<vk::DescriptorSet>),
+    idle: Receiver<vk::DescriptorSet>,
+    /// Puts a set into `idle`.
+    recycle: Sender<vk::DescriptorSet>,
 }
 
 /// A set, which is idle again once this is dropped.
-pub(crate) struct Group {
+pub(crate) struct PooledSet {
     pub set: vk::DescriptorSet,
-    home: Sender<vk::DescriptorSet>,
+    recycle: Sender<vk::DescriptorSet>,
 }
 
-impl Drop for Group {
+impl Drop for PooledSet {
     fn drop(&mut self) {
         // With nobody to receive it, the set has gone with its pool.
-        self.home.send(self.set).ok();
+        self.recycle.send(self.set).ok();
     }
 }
 
 impl Descriptors {
-    pub fn of(&mut self, device: &Arc<Device>, slots: Layout) -> Result<&mut Sets, BackendError> {
+    pub fn of(
+        &mut self,
+        device: &Arc<VulkanDevice>,
+        slots: Layout,
+    ) -> Result<&mut LayoutSets, BackendError> {
         use std::collections::hash_map::Entry;
         Ok(match self.0.entry(slots) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unknown) => unknown.insert(Sets::new(device, slots)?),
+            Entry::Vacant(unknown) => unknown.insert(LayoutSets::new(device, slots)?),
         })
     }
 }
 
-impl Sets {
-    fn new(device: &Arc<Device>, slots: Layout) -> Result<Self, BackendError> {
+impl LayoutSets {
+    fn new(device: &Arc<VulkanDevice>, slots: Layout) -> Result<Self, BackendError> {
         use vk::ShaderStageFlags as Stages;
         let binding = |(binding, &slot)| {
             vk::DescriptorSetLayoutBinding::default()
@@ -64,14 +70,15 @@ impl Sets {
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         // SAFETY: the binding numbers are distinct.
         let layout = device.own(unsafe { device.create_descriptor_set_layout(&info, None) })?;
-        Ok(Self { pools: Vec::new(), layout, slots, idle: channel() })
+        let (recycle, idle) = channel();
+        Ok(Self { pools: Vec::new(), layout, slots, idle, recycle })
     }
 
     /// A set that no commands use, whose descriptors are all still to be written.
-    pub fn take(&mut self) -> Result<Group, BackendError> {
+    pub fn take(&mut self) -> Result<PooledSet, BackendError> {
         loop {
-            match self.idle.1.try_recv() {
-                Ok(set) => return Ok(Group { set, home: self.idle.0.clone() }),
+            match self.idle.try_recv() {
+                Ok(set) => return Ok(PooledSet { set, recycle: self.recycle.clone() }),
                 Err(_) => self.add_pool()?,
             }
         }
@@ -93,7 +100,7 @@ impl Sets {
         // SAFETY: the pool and the layout are this device's.
         let sets = unsafe { device.allocate_descriptor_sets(&info.set_layouts(&layouts)) };
         for set in sets.context("descriptor sets")? {
-            self.idle.0.send(set).ok();
+            self.recycle.send(set).ok();
         }
         self.pools.push(pool);
         Ok(())

@@ -1,125 +1,26 @@
-//! Drawing inside a host's own Vulkan program.
-
-use std::sync::Arc;
+//! The images and the geometry that a host brings to a frame.
 
 use ash::vk;
-use benilla_frame::{BackendError, BackendOptions, Encoding, Size};
-use benilla_frame::{Format, Frame, HostUse};
-use benilla_plan::Renderer;
-use benilla_scene::low_level::Scene;
-use benilla_scene::{Error, Glow, View};
+use benilla_frame::{BackendError, Encoding, Format, HostUse, Size};
 
-use crate::VulkanBackend;
 use crate::barriers::Barriers;
-use crate::device::{Commands, Device};
-use crate::instance::{Found, Instance};
-use crate::memory::{Image, image_format};
-use crate::pending::Clock;
-use crate::replay::{HostImages, TargetImage, rendering};
+use crate::device::Commands;
+use crate::memory::{DeviceImage, image_format};
+use crate::rendering::rendering;
 
-/// A host's Vulkan objects, none of which the backend ever destroys.
-#[derive(Clone, Copy)]
-pub struct HostDevice<'a> {
-    /// Made for Vulkan 1.3 or later.
-    pub instance: &'a ash::Instance,
-    /// The adapter that the device was opened on.
-    pub physical_device: vk::PhysicalDevice,
-    /// Opened with the `dynamicRendering` feature.
-    pub device: &'a ash::Device,
-    /// Whether it was opened with `samplerAnisotropy` too. Without, filtering is trilinear.
-    pub anisotropy: bool,
-    /// The queue's family, which does graphics and compute.
-    pub queue_family: u32,
-    /// The queue that all of the backend's commands are submitted to.
-    pub queue: vk::Queue,
-    /// By the time that the host records frame n, its frames up to n less this many are done.
-    pub frames_in_flight: u32,
-}
-
-impl VulkanBackend {
-    /// Works on a host's device. Compressed textures are decoded as they are uploaded, unless you
-    /// use [`on_device_with_features`](Self::on_device_with_features).
-    ///
-    /// # Safety
-    ///
-    /// - The objects are as [`HostDevice`] describes them, and outlive the backend.
-    /// - No other thread uses the queue during a [`Backend`](benilla_frame::Backend) method, or
-    ///   while the backend is dropped. [`Target`] never touches it.
-    pub unsafe fn on_device(host: HostDevice) -> Result<Self, BackendError> {
-        // SAFETY: the caller's promise, and no feature is claimed.
-        unsafe { Self::on_device_with_features(host, &vk::PhysicalDeviceFeatures::default()) }
-    }
-
-    /// Works on a host's device that was opened with the `enabled` features. With
-    /// `textureCompressionBC`, compressed textures stay so on the device.
-    ///
-    /// # Errors
-    ///
-    /// [`BackendError::NoAdapter`] if the device lacks something that the backend needs, and any
-    /// failure of the driver.
-    ///
-    /// # Safety
-    ///
-    /// As for [`on_device`](Self::on_device), and the device was opened with those features.
-    pub unsafe fn on_device_with_features(
-        host: HostDevice,
-        enabled: &vk::PhysicalDeviceFeatures,
-    ) -> Result<Self, BackendError> {
-        let instance = Arc::new(Instance::wrap(host.instance.clone(), None));
-        let suits = |_, family| family == host.queue_family;
-        let Found { mut candidate, mut traits } =
-            instance.describe(host.physical_device, Some(&suits));
-        BackendOptions::default().choose(std::slice::from_ref(&candidate))?;
-        candidate.adapter.limits.block_compression &= enabled.texture_compression_bc == vk::TRUE;
-        if !host.anisotropy {
-            traits.anisotropy = 1.0;
-        }
-        let device =
-            Device::new(instance, host.device.clone(), host.queue, candidate.adapter, traits)?;
-        let mut backend = Self::on(device, false)?;
-        backend.host_frames = host.frames_in_flight.max(1).into();
-        Ok(backend)
-    }
-
-    fn record_for_host(
-        &mut self,
-        frame: &Frame,
-        target: &Target,
-        host: &mut HostImages,
-    ) -> Result<(), BackendError> {
-        if let Some(done) = target.frame.checked_sub(self.host_frames) {
-            self.replayer.pending.retire(Clock::Host(done));
-        }
-        self.record(frame, target.commands, Clock::Host(target.frame), host)?;
-        self.cursor.finish(frame);
-        Ok(())
-    }
-}
-
-/// A host's command buffer and image, for one frame to fill.
-///
-/// The commands begin by waiting for everything earlier on the queue, and end by making their
-/// results visible to everything later. They leave other pipelines, descriptor sets, viewport,
-/// scissor and index buffer bound.
-///
-/// # Safety of its methods
-///
-/// - The renderer's backend came from [`VulkanBackend::on_device`], and the fields are objects of
-///   that device, as described.
-/// - The images and their views live until the commands are done.
-/// - If the call succeeds, the command buffer is submitted once, to the backend's queue, after
-///   those recorded before it. That happens before the renderer is dropped or used in any other
-///   way than through a `Target`.
-/// - If it fails, the command buffer is still recording and may be submitted or reset. The target's
-///   layout is then undefined.
+/// A host's image for a frame to fill. What it held before is discarded.
 #[derive(Clone, Copy, Debug)]
-pub struct Target {
-    /// A primary command buffer that is recording, outside any render pass.
-    pub commands: vk::CommandBuffer,
-    /// The number of the host's frame, which never goes down. Several calls may share one.
-    pub frame: u64,
-    /// The image to fill, in an RGBA or BGRA format: UNORM, sRGB or float.
-    pub image: TargetImage,
+pub struct TargetImage {
+    /// A two-dimensional image with one sample and one level, made with `COLOR_ATTACHMENT` usage.
+    pub image: vk::Image,
+    /// A view of the image.
+    pub view: vk::ImageView,
+    /// The view's format.
+    pub format: vk::Format,
+    /// The image's size in pixels.
+    pub size: Size,
+    /// The layout to leave the image in, such as `PRESENT_SRC_KHR`.
+    pub final_layout: vk::ImageLayout,
 }
 
 /// A host's image to apply glow to, of the target's size.
@@ -132,8 +33,8 @@ pub struct SourceImage {
     pub format: vk::Format,
 }
 
-/// The world as it stands when a host may add to it: the opaque things and the sky are drawn,
-/// and water, other translucents and glow are still to come.
+/// The half-drawn frame to which a host adds its own geometry. The opaque things and the sky are
+/// drawn; water, other translucents and glow are still to come.
 ///
 /// The host leaves both images in the layouts that it finds them in. They can also be sampled and
 /// copied from.
@@ -144,24 +45,29 @@ pub struct World<'a> {
     /// Reverse-Z depth, in [`World::DEPTH`] and `DEPTH_STENCIL_ATTACHMENT_OPTIMAL`. It is in that
     /// layout after the frame too, and can be used in the same host frame until the next call.
     pub depth: WorldImage,
-    /// The size of both.
+    /// The size of both images.
     pub size: Size,
 }
 
 /// One of the images of a [`World`].
 #[derive(Clone, Copy, Debug)]
 pub struct WorldImage {
-    /// The image.
+    /// The Vulkan image.
     pub image: vk::Image,
-    /// A view of it.
+    /// A view of the whole image.
     pub view: vk::ImageView,
 }
 
-impl World<'_> {
+impl<'a> World<'a> {
     /// The format of [`color`](Self::color).
     pub const COLOR: vk::Format = image_format(Format::Rgba8);
     /// The format of [`depth`](Self::depth).
     pub const DEPTH: vk::Format = image_format(Format::Depth32);
+
+    pub(crate) fn new(commands: Commands<'a>, color: &DeviceImage, depth: &DeviceImage) -> Self {
+        let handles = |image: &DeviceImage| WorldImage { image: image.raw(), view: image.view() };
+        Self { commands, color: handles(color), depth: handles(depth), size: color.desc.size }
+    }
 
     /// Runs `draw` inside a dynamic rendering over both images. The scissor is set, and so is a
     /// viewport of negative height, so that clip space has y up.
@@ -171,66 +77,50 @@ impl World<'_> {
     }
 }
 
-impl Target {
-    /// Records a frame. The view's size must be the target's.
+/// A host's target image for a frame, and optionally a source image and its own geometry.
+pub struct HostImages<'a> {
+    pub(crate) target: TargetImage,
+    encoding: Encoding,
+    pub(crate) source: Option<vk::ImageView>,
+    pub(crate) geometry: Option<&'a mut dyn FnMut(&mut World)>,
+}
+
+impl<'a> HostImages<'a> {
+    /// Takes the image that the frame is to fill.
     ///
-    /// # Safety
+    /// # Errors
     ///
-    /// See [`Target`].
-    pub unsafe fn draw(
-        self,
-        renderer: &mut Renderer<VulkanBackend>,
-        scene: &Scene,
-        view: &View,
-    ) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
-        unsafe { self.draw_with(renderer, scene, view, |_| {}) }
+    /// [`BackendError::HostImage`] unless its format is RGBA or BGRA: UNORM, sRGB or float.
+    pub fn new(target: TargetImage) -> Result<Self, BackendError> {
+        Ok(Self { target, encoding: encoding(target.format)?, source: None, geometry: None })
     }
 
-    /// Records a frame, in which `geometry` draws the host's own things.
+    /// Adds the image that a frame reads as its host image: the source of glow.
     ///
-    /// # Safety
+    /// # Errors
     ///
-    /// See [`Target`].
-    pub unsafe fn draw_with(
-        self,
-        renderer: &mut Renderer<VulkanBackend>,
-        scene: &Scene,
-        view: &View,
-        mut geometry: impl FnMut(&mut World),
-    ) -> Result<(), Error> {
-        let mut geometry = |commands: Commands, color: &Image, depth: &Image| {
-            let lend = |image: &Image| WorldImage { image: image.raw(), view: image.view() };
-            let size = color.desc.size;
-            geometry(&mut World { commands, color: lend(color), depth: lend(depth), size });
-        };
-        let mut host =
-            HostImages { target: Some(self.image), source: None, geometry: Some(&mut geometry) };
-        HostUse { target: Some(view.size), image: None }.check(host.sizes())?;
-        renderer.draw_with(scene, view, encoding(self.image.format)?, |backend, frame| {
-            backend.record_for_host(frame, &self, &mut host)
-        })
-    }
-
-    /// Records glow alone.
-    ///
-    /// # Safety
-    ///
-    /// See [`Target`].
-    pub unsafe fn glow(
-        self,
-        renderer: &mut Renderer<VulkanBackend>,
-        source: SourceImage,
-        glow: Glow,
-    ) -> Result<(), Error> {
+    /// [`BackendError::HostImage`] unless its format is RGBA or BGRA: UNORM or float.
+    pub fn with_source(self, source: SourceImage) -> Result<Self, BackendError> {
         if !UNORM.contains(&source.format) && !FLOAT.contains(&source.format) {
-            return Err(unfit("source", source.format).into());
+            return Err(wrong_format("source", source.format));
         }
-        let (target, size) = (Some(self.image), self.image.size);
-        let mut host = HostImages { target, source: Some((source.view, size)), geometry: None };
-        renderer.glow_with(size, glow, encoding(self.image.format)?, |backend, frame| {
-            backend.record_for_host(frame, &self, &mut host)
-        })
+        Ok(Self { source: Some(source.view), ..self })
+    }
+
+    /// Has `draw` add the host's own geometry in the middle of the frame.
+    #[must_use]
+    pub fn with_geometry(self, draw: &'a mut dyn FnMut(&mut World)) -> Self {
+        Self { geometry: Some(draw), ..self }
+    }
+
+    /// The encoding that a frame for this target must be planned with.
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// The sizes of the target and the source, for [`HostUse::check`].
+    pub fn sizes(&self) -> HostUse {
+        HostUse { target: Some(self.target.size), image: self.source.map(|_| self.target.size) }
     }
 }
 
@@ -256,10 +146,10 @@ pub(crate) fn encoding(format: vk::Format) -> Result<Encoding, BackendError> {
     } else if SRGB.contains(&format) || FLOAT.contains(&format) {
         Ok(Encoding::Linear)
     } else {
-        Err(unfit("target", format))
+        Err(wrong_format("target", format))
     }
 }
 
-fn unfit(role: &str, format: vk::Format) -> BackendError {
+fn wrong_format(role: &str, format: vk::Format) -> BackendError {
     BackendError::HostImage(format!("a {role} cannot be {format:?}"))
 }

@@ -1,21 +1,18 @@
-//! The loader and the instance, with validation; and finding and opening a device.
+//! The loader and the instance, with validation.
 
 use std::ffi::{CStr, c_void};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ash::{ext, khr, vk};
-use benilla_frame::{Adapter, AdapterKind, BackendError, BackendOptions, Candidate, Limits};
-use benilla_frame::{Program, Slot};
+use benilla_frame::BackendError;
 
-use crate::World;
-use crate::device::{Device, Traits};
 use crate::error::Context;
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
 type Messages = Mutex<Vec<String>>;
 
-pub(crate) struct Instance {
+pub(crate) struct VulkanInstance {
     pub raw: ash::Instance,
     /// Keeps the loader open. A host's instance has none, and is not ours to destroy.
     pub entry: Option<ash::Entry>,
@@ -24,24 +21,15 @@ pub(crate) struct Instance {
     messages: Arc<Messages>,
 }
 
-/// Says whether a queue family of an adapter can present to the window.
-pub(crate) type Presents<'a> = &'a dyn Fn(vk::PhysicalDevice, u32) -> bool;
-
-/// An adapter, and what opening it takes.
-pub(crate) struct Found {
-    pub candidate: Candidate,
-    pub traits: Traits,
-}
-
-impl Instance {
+impl VulkanInstance {
     pub fn new(validation: bool, extensions: &[&CStr]) -> Result<Arc<Self>, BackendError> {
-        let none = |why: String| BackendError::NoAdapter(why);
+        let no_adapter = |why: String| BackendError::NoAdapter(why);
         // SAFETY: this opens the system's Vulkan loader, which `entry` keeps open while it is used.
         let entry = unsafe { ash::Entry::load() }
-            .map_err(|error| none(format!("the Vulkan loader cannot be opened: {error}")))?;
+            .map_err(|error| no_adapter(format!("the Vulkan loader cannot be opened: {error}")))?;
         let offers = |layer, name| {
             // SAFETY: the layer, if any, is a valid string.
-            lists(unsafe { entry.enumerate_instance_extension_properties(layer) }, name)
+            has_extension(unsafe { entry.enumerate_instance_extension_properties(layer) }, name)
         };
         let validated =
             validation && offers(Some(VALIDATION_LAYER), ext::validation_features::NAME);
@@ -67,7 +55,7 @@ impl Instance {
         }
         // SAFETY: everything that `info` points to outlives the call.
         let raw = unsafe { entry.create_instance(&info.enabled_extension_names(&names), None) }
-            .map_err(|error| none(format!("no Vulkan driver could be started: {error:?}")))?;
+            .map_err(|error| no_adapter(format!("no Vulkan driver could be started: {error:?}")))?;
         let utils = validated.then(|| ext::debug_utils::Instance::new(&entry, &raw));
         let mut instance = Self::wrap(raw, Some(entry));
         if let Some(utils) = utils {
@@ -90,134 +78,16 @@ impl Instance {
         Self { raw, entry, messenger: None, messages: Arc::default() }
     }
 
+    pub fn is_validated(&self) -> bool {
+        self.messenger.is_some()
+    }
+
     pub fn take_messages(&self) -> Vec<String> {
         std::mem::take(&mut self.messages.lock().unwrap_or_else(PoisonError::into_inner))
     }
-
-    pub fn adapters(&self, presents: Option<Presents>) -> Result<Vec<Found>, BackendError> {
-        // SAFETY: the instance is live.
-        let all = unsafe { self.raw.enumerate_physical_devices() }.map_err(|error| {
-            BackendError::NoAdapter(format!("no Vulkan driver has a device: {error:?}"))
-        })?;
-        Ok(all.into_iter().map(|physical| self.describe(physical, presents)).collect())
-    }
-
-    /// `physical` is one of this instance's. Its first queue family that `suits` is chosen.
-    pub fn describe(&self, physical: vk::PhysicalDevice, suits: Option<Presents>) -> Found {
-        // SAFETY: these only ask about an adapter of this instance.
-        let (properties, features, families, depth) = unsafe {
-            (
-                self.raw.get_physical_device_properties(physical),
-                self.raw.get_physical_device_features(physical),
-                self.raw.get_physical_device_queue_family_properties(physical),
-                self.raw.get_physical_device_format_properties(physical, World::DEPTH),
-            )
-        };
-        let recent = properties.api_version >= vk::API_VERSION_1_3;
-        let mut driver = vk::PhysicalDeviceDriverProperties::default();
-        let mut sizes = vk::PhysicalDeviceMaintenance4Properties::default();
-        if recent {
-            let all = vk::PhysicalDeviceProperties2::default();
-            let mut all = all.push_next(&mut driver).push_next(&mut sizes);
-            // SAFETY: both structures are part of Vulkan 1.3.
-            unsafe { self.raw.get_physical_device_properties2(physical, &mut all) };
-        }
-        let family = (0..).zip(&families).find(|&(index, family)| {
-            family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
-                && suits.is_none_or(|suits| suits(physical, index))
-        });
-        let limits = properties.limits;
-        let storage = Program::WORLD.iter().filter(|&&slot| slot == Slot::Storage).count() as u32;
-        let needs = [
-            (recent, "it lacks Vulkan 1.3"),
-            (family.is_some() || suits.is_some(), "it has no queue for graphics and compute"),
-            (family.is_some(), "it has no queue that can draw to the target"),
-            (
-                limits.max_per_stage_descriptor_storage_buffers >= storage,
-                "it binds too few storage buffers",
-            ),
-            (
-                depth
-                    .optimal_tiling_features
-                    .contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT),
-                "it has no float depth buffer",
-            ),
-            (limits.max_compute_work_group_invocations >= 256, "its workgroups are too small"),
-        ];
-        let text = |text: Result<&CStr, _>| text.unwrap_or_default().to_string_lossy().into_owned();
-        let sides = [limits.max_framebuffer_width, limits.max_framebuffer_height];
-        let driver = [text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str())];
-        let adapter = Adapter {
-            backend: "vulkan",
-            name: text(properties.device_name_as_c_str()),
-            driver: driver.join(" ").trim().into(),
-            kind: match properties.device_type {
-                vk::PhysicalDeviceType::DISCRETE_GPU => AdapterKind::Discrete,
-                vk::PhysicalDeviceType::INTEGRATED_GPU => AdapterKind::Integrated,
-                vk::PhysicalDeviceType::CPU => AdapterKind::Software,
-                _ => AdapterKind::Other,
-            },
-            limits: Limits {
-                image_side: sides.into_iter().fold(limits.max_image_dimension2_d, u32::min),
-                buffer_bytes: sizes.max_buffer_size.min(limits.max_storage_buffer_range.into()),
-                block_compression: features.texture_compression_bc == vk::TRUE,
-            },
-            validated: self.messenger.is_some(),
-        };
-        let anisotropic = features.sampler_anisotropy == vk::TRUE;
-        let traits = Traits {
-            physical,
-            family: family.map_or(0, |(index, _)| index),
-            anisotropy: if anisotropic { limits.max_sampler_anisotropy } else { 1.0 },
-            max_buffer_size: sizes.max_buffer_size,
-            subpixel_bits: limits.sub_pixel_precision_bits,
-            timestamp_bits: family.map_or(0, |(_, family)| family.timestamp_valid_bits),
-            timestamp_period: limits.timestamp_period,
-        };
-        let unusable = needs.into_iter().find(|(met, _)| !met).map(|(_, why)| why.into());
-        Found { candidate: Candidate { adapter, unusable }, traits }
-    }
-
-    /// Opens a device with one queue, and with swapchains if it is to present.
-    pub fn open(
-        self: &Arc<Self>,
-        options: &BackendOptions,
-        presents: Option<Presents>,
-    ) -> Result<Arc<Device>, BackendError> {
-        let mut found = self.adapters(presents)?;
-        let candidates: Vec<_> = found.iter().map(|found| found.candidate.clone()).collect();
-        let Found { candidate, traits } = found.swap_remove(options.choose(&candidates)?);
-
-        let mut extensions = Vec::from_iter(presents.map(|_| khr::swapchain::NAME.as_ptr()));
-        // SAFETY: the adapter is this instance's.
-        let offered = unsafe { self.raw.enumerate_device_extension_properties(traits.physical) };
-        if lists(offered, khr::portability_subset::NAME) {
-            extensions.push(khr::portability_subset::NAME.as_ptr());
-        }
-        // Vulkan 1.3 guarantees all of these but anisotropy and block compression.
-        let features = vk::PhysicalDeviceFeatures::default()
-            .robust_buffer_access(true)
-            .sampler_anisotropy(traits.anisotropy > 1.0)
-            .texture_compression_bc(candidate.adapter.limits.block_compression);
-        let mut recent = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true);
-        let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(traits.family);
-        let queues = [queue.queue_priorities(&[1.0])];
-        let info = vk::DeviceCreateInfo::default()
-            .queue_create_infos(&queues)
-            .enabled_extension_names(&extensions)
-            .enabled_features(&features)
-            .push_next(&mut recent);
-        // SAFETY: the family and the features are the adapter's own, and the queue is asked for.
-        let (raw, queue) = unsafe {
-            let raw = self.raw.create_device(traits.physical, &info, None).context("the device")?;
-            let queue = raw.get_device_queue(traits.family, 0);
-            (raw, queue)
-        };
-        Device::new(self.clone(), raw, queue, candidate.adapter, traits)
-    }
 }
 
-impl Drop for Instance {
+impl Drop for VulkanInstance {
     fn drop(&mut self) {
         // SAFETY: devices and surfaces hold the instance, so none is left.
         unsafe {
@@ -231,7 +101,10 @@ impl Drop for Instance {
     }
 }
 
-fn lists(extensions: Result<Vec<vk::ExtensionProperties>, vk::Result>, name: &CStr) -> bool {
+pub(crate) fn has_extension(
+    extensions: Result<Vec<vk::ExtensionProperties>, vk::Result>,
+    name: &CStr,
+) -> bool {
     extensions.iter().flatten().any(|extension| extension.extension_name_as_c_str() == Ok(name))
 }
 
@@ -241,7 +114,7 @@ unsafe extern "system" fn collect(
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
     messages: *mut c_void,
 ) -> vk::Bool32 {
-    // SAFETY: the layer passes valid data, and the pointer that `Instance::new` gave it.
+    // SAFETY: the layer passes valid data, and the pointer that `VulkanInstance::new` gave it.
     let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
     let text = text.unwrap_or_default().to_string_lossy().into_owned();
     messages.lock().unwrap_or_else(PoisonError::into_inner).push(text);

@@ -8,22 +8,22 @@ use benilla_frame::{Format, ImageDesc, Usage};
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 
-use crate::device::{Device, Owned};
+use crate::device::{Owned, VulkanDevice};
 use crate::error::Context;
 
-struct Memory {
+struct OwnedAllocation {
     allocation: Allocation,
-    device: Arc<Device>,
+    device: Arc<VulkanDevice>,
 }
 
-impl Memory {
-    fn new(device: &Arc<Device>, desc: &AllocationCreateDesc) -> Result<Self, BackendError> {
+impl OwnedAllocation {
+    fn new(device: &Arc<VulkanDevice>, desc: &AllocationCreateDesc) -> Result<Self, BackendError> {
         let allocation = device.allocator().allocate(desc).context(desc.name)?;
         Ok(Self { allocation, device: device.clone() })
     }
 }
 
-impl Drop for Memory {
+impl Drop for OwnedAllocation {
     fn drop(&mut self) {
         // This fails only for an allocation that is not the allocator's.
         self.device.allocator().free(std::mem::take(&mut self.allocation)).ok();
@@ -32,13 +32,13 @@ impl Drop for Memory {
 
 pub(crate) struct Buffer {
     handle: Owned<vk::Buffer>,
-    memory: Memory,
+    memory: OwnedAllocation,
     pub size: u64,
 }
 
 impl Buffer {
     /// A buffer in the device's own memory, for any use.
-    pub fn on_device(device: &Arc<Device>, size: u64) -> Result<Self, BackendError> {
+    pub fn on_device(device: &Arc<VulkanDevice>, size: u64) -> Result<Self, BackendError> {
         use vk::BufferUsageFlags as U;
         let usage = U::UNIFORM_BUFFER | U::STORAGE_BUFFER | U::INDEX_BUFFER;
         Self::new(device, size, usage, MemoryLocation::GpuOnly)
@@ -46,17 +46,17 @@ impl Buffer {
 
     /// A buffer for copies, in mapped memory that is coherent and, where there is such, cached.
     /// Uploads use it too: the processor fills it faster than memory across the bus.
-    pub fn mapped(device: &Arc<Device>, size: u64) -> Result<Self, BackendError> {
+    pub fn mapped(device: &Arc<VulkanDevice>, size: u64) -> Result<Self, BackendError> {
         Self::new(device, size, vk::BufferUsageFlags::empty(), MemoryLocation::GpuToCpu)
     }
 
     fn new(
-        device: &Arc<Device>,
+        device: &Arc<VulkanDevice>,
         size: u64,
         usage: vk::BufferUsageFlags,
         location: MemoryLocation,
     ) -> Result<Self, BackendError> {
-        BackendError::check_limit("bytes in a buffer", size, device.traits.max_buffer_size)?;
+        BackendError::check_limit("bytes in a buffer", size, device.properties.max_buffer_size)?;
         let copies = vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
         let info = vk::BufferCreateInfo::default().size(size).usage(usage | copies);
         // SAFETY: a frame's sizes are not 0, and this one is within the device's limit.
@@ -73,7 +73,7 @@ impl Buffer {
                 _ => AllocationScheme::DedicatedBuffer(handle.raw),
             },
         };
-        let memory = Memory::new(device, &desc)?;
+        let memory = OwnedAllocation::new(device, &desc)?;
         let place = &memory.allocation;
         // SAFETY: the memory meets the buffer's requirements, and lives as long as it does.
         unsafe { device.bind_buffer_memory(handle.raw, place.memory(), place.offset()) }
@@ -92,19 +92,19 @@ impl Buffer {
     }
 }
 
-pub(crate) struct Image {
+pub(crate) struct DeviceImage {
     view: Owned<vk::ImageView>,
     handle: Owned<vk::Image>,
-    _memory: Memory,
+    _memory: OwnedAllocation,
     pub desc: ImageDesc,
     /// Its layout after the commands recorded so far.
     pub layout: vk::ImageLayout,
-    /// Whether a group has named it, so that it must be at rest whenever a shader might run.
+    /// Whether a group has named it, so that it must be in its resting layout when a shader might run.
     pub bound: bool,
 }
 
-impl Image {
-    pub fn new(device: &Arc<Device>, desc: ImageDesc) -> Result<Self, BackendError> {
+impl DeviceImage {
+    pub fn new(device: &Arc<VulkanDevice>, desc: ImageDesc) -> Result<Self, BackendError> {
         use vk::ImageUsageFlags as U;
         let role = match (desc.usage, desc.format) {
             (Usage::Sampled, _) => U::empty(),
@@ -134,7 +134,7 @@ impl Image {
                 Usage::Target | Usage::Storage => AllocationScheme::DedicatedImage(handle.raw),
             },
         };
-        let memory = Memory::new(device, &wanted)?;
+        let memory = OwnedAllocation::new(device, &wanted)?;
         let place = &memory.allocation;
         // SAFETY: the memory meets the image's requirements, and lives as long as it does.
         unsafe { device.bind_image_memory(handle.raw, place.memory(), place.offset()) }
@@ -175,7 +175,7 @@ impl Image {
 
 /// A view of all levels of a two-dimensional image of this device, which has its memory.
 pub(crate) fn create_view(
-    device: &Arc<Device>,
+    device: &Arc<VulkanDevice>,
     image: vk::Image,
     format: vk::Format,
     aspect: vk::ImageAspectFlags,

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use ash::vk;
 use benilla_frame::BackendError;
-use benilla_frame::replay::Spares;
+use benilla_frame::replay::BufferPool;
 
-use crate::device::Device;
+use crate::device::VulkanDevice;
 use crate::memory::Buffer;
 
 /// When some commands were recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Clock {
+pub(crate) enum RecordedIn {
     /// In this submission of the backend's own.
     Own(u64),
     /// In this frame of the host's.
@@ -21,24 +21,28 @@ pub(crate) enum Clock {
 
 /// What must outlive one recording, and all those before it.
 #[derive(Default)]
-struct Batch {
+struct RetainedObjects {
     staging: Vec<Buffer>,
     discarded: Vec<Box<dyn Send>>,
 }
 
 pub(crate) struct Pending {
-    open: Batch,
+    open: RetainedObjects,
     /// In the order that the queue runs them.
-    closed: VecDeque<(Clock, Batch)>,
+    closed: VecDeque<(RecordedIn, RetainedObjects)>,
     /// Emptied batches, kept for their capacity.
-    emptied: Vec<Batch>,
-    staging: Spares<Buffer>,
+    emptied: Vec<RetainedObjects>,
+    staging: BufferPool<Buffer>,
 }
 
 impl Pending {
     pub fn new() -> Self {
-        let (open, staging) = (Batch::default(), Spares::for_staging());
-        Self { open, closed: VecDeque::new(), emptied: Vec::new(), staging }
+        Self {
+            open: RetainedObjects::default(),
+            closed: VecDeque::new(),
+            emptied: Vec::new(),
+            staging: BufferPool::for_staging(),
+        }
     }
 
     /// Drops `object` once the recording in progress, or else the next one, has run.
@@ -49,11 +53,14 @@ impl Pending {
     /// A buffer that starts with `bytes`, for the recording in progress to copy from.
     pub fn stage(
         &mut self,
-        device: &Arc<Device>,
+        device: &Arc<VulkanDevice>,
         bytes: &[u8],
     ) -> Result<vk::Buffer, BackendError> {
-        let spare = self.staging.take(bytes.len() as u64);
-        let mut buffer = spare.or_else(|size| Buffer::mapped(device, size))?;
+        let size = bytes.len() as u64;
+        let mut buffer = match self.staging.take(size) {
+            Some(idle) => idle,
+            None => Buffer::mapped(device, self.staging.capacity_for(size))?,
+        };
         buffer.bytes(bytes.len())?.copy_from_slice(bytes);
         let raw = buffer.raw();
         self.open.staging.push(buffer);
@@ -61,16 +68,17 @@ impl Pending {
     }
 
     /// Ends a recording, whether or not it succeeded.
-    pub fn close(&mut self, clock: Clock) {
+    pub fn close(&mut self, recorded_in: RecordedIn) {
         let next = self.emptied.pop().unwrap_or_default();
-        self.closed.push_back((clock, std::mem::replace(&mut self.open, next)));
+        self.closed.push_back((recorded_in, std::mem::replace(&mut self.open, next)));
     }
 
     /// Frees what waited for the commands up to `done`. A fence also covers whatever its queue
-    /// was given earlier, so batches of the other clock go with them.
-    pub fn retire(&mut self, done: Clock) {
-        let last = self.closed.iter().rposition(|&(clock, _)| match (clock, done) {
-            (Clock::Own(at), Clock::Own(done)) | (Clock::Host(at), Clock::Host(done)) => at <= done,
+    /// was given earlier, so batches that are counted the other way go with them.
+    pub fn retire(&mut self, done: RecordedIn) {
+        let last = self.closed.iter().rposition(|&(recorded_in, _)| match (recorded_in, done) {
+            (RecordedIn::Own(at), RecordedIn::Own(done))
+            | (RecordedIn::Host(at), RecordedIn::Host(done)) => at <= done,
             _ => false,
         });
         for (_, mut batch) in self.closed.drain(..last.map_or(0, |last| last + 1)) {

@@ -10,13 +10,13 @@ use benilla_shaders::Programs;
 use rustc_hash::FxHashMap;
 
 use crate::descriptors::Descriptors;
-use crate::device::{Device, Owned};
+use crate::device::{Owned, VulkanDevice};
 use crate::memory::image_format;
 use crate::pending::Pending;
 
 pub(crate) type Key = PipelineKey<vk::Format>;
 
-pub(crate) struct Built {
+pub(crate) struct BuiltPipeline {
     pub pipeline: Owned<vk::Pipeline>,
     pub layout: Owned<vk::PipelineLayout>,
 }
@@ -24,7 +24,7 @@ pub(crate) struct Built {
 #[derive(Default)]
 pub(crate) struct Pipelines {
     programs: Programs,
-    pub built: FxHashMap<Key, Built>,
+    pub built: FxHashMap<Key, BuiltPipeline>,
 }
 
 impl Pipelines {
@@ -35,7 +35,7 @@ impl Pipelines {
 
     pub fn build(
         &mut self,
-        device: &Arc<Device>,
+        device: &Arc<VulkanDevice>,
         descriptors: &mut Descriptors,
         keys: &[Key],
     ) -> Result<(), BackendError> {
@@ -44,7 +44,8 @@ impl Pipelines {
             groups.insert(layout, descriptors.of(device, layout)?.layout.raw);
         }
         let built = build_all(keys, |key| {
-            let (name, layouts) = (key.program().name(), key.program().layouts());
+            let name = key.program().name();
+            let layouts = key.program().layouts();
             let module = self.programs.get(name).ok_or(BackendError::UnknownProgram(name))?;
             let groups: Vec<_> = layouts.iter().map(|layout| groups[layout]).collect();
             create(device, key, module.spirv(), &groups)
@@ -55,11 +56,11 @@ impl Pipelines {
 }
 
 fn create(
-    device: &Arc<Device>,
+    device: &Arc<VulkanDevice>,
     key: Key,
     spirv: &[u32],
     groups: &[vk::DescriptorSetLayout],
-) -> Result<Built, BackendError> {
+) -> Result<BuiltPipeline, BackendError> {
     let info = vk::ShaderModuleCreateInfo::default().code(spirv);
     // SAFETY: naga validated the module that it wrote this from.
     let module = device.own(unsafe { device.create_shader_module(&info, None) })?;
@@ -87,11 +88,11 @@ fn create(
         }
     };
     let pipeline = device.own(made.map(|made| made[0]).map_err(|(_, error)| error))?;
-    Ok(Built { pipeline, layout })
+    Ok(BuiltPipeline { pipeline, layout })
 }
 
 fn create_for_draws(
-    device: &Device,
+    device: &VulkanDevice,
     shaders: vk::GraphicsPipelineCreateInfo,
     state: Pipeline,
     color: vk::Format,
@@ -121,7 +122,8 @@ fn create_for_draws(
             true => vk::CompareOp::GREATER_OR_EQUAL,
             false => vk::CompareOp::ALWAYS,
         });
-    let (blends, colors) = ([blend_state(state.blend)], [color]);
+    let blends = [blend_state(state.blend)];
+    let colors = [color];
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
     let mut formats = vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&colors);
     if depth {

@@ -6,29 +6,31 @@ use ash::vk;
 use benilla_frame::BackendError;
 use benilla_frame::replay::FRAMES_IN_FLIGHT;
 
-use crate::device::{Device, Owned};
+use crate::device::{Owned, VulkanDevice};
 use crate::error::Context;
 
-struct Slot {
+struct CommandSlot {
     pool: Owned<vk::CommandPool>,
     buffer: vk::CommandBuffer,
     fence: Owned<vk::Fence>,
 }
 
+/// Submits command buffers and tracks which are done.
+///
 /// Submissions are numbered from 1. One that fails leaves its number to the next.
 pub(crate) struct Queue {
-    device: Arc<Device>,
-    slots: Vec<Slot>,
+    device: Arc<VulkanDevice>,
+    slots: Vec<CommandSlot>,
     submitted: u64,
     done: u64,
 }
 
 impl Queue {
-    pub fn new(device: &Arc<Device>) -> Result<Self, BackendError> {
+    pub fn new(device: &Arc<VulkanDevice>) -> Result<Self, BackendError> {
         let slot = |_| {
             let info = vk::CommandPoolCreateInfo::default()
                 .flags(vk::CommandPoolCreateFlags::TRANSIENT)
-                .queue_family_index(device.traits.family);
+                .queue_family_index(device.properties.family);
             // SAFETY: the device has a queue of this family, and the buffer goes with its pool.
             unsafe {
                 let pool = device.own(device.create_command_pool(&info, None))?;
@@ -36,7 +38,7 @@ impl Queue {
                 let buffers = device.allocate_command_buffers(&info.command_buffer_count(1));
                 let buffer = buffers.context("a command buffer")?[0];
                 let fence = device.own(device.create_fence(&Default::default(), None))?;
-                Ok(Slot { pool, buffer, fence })
+                Ok(CommandSlot { pool, buffer, fence })
             }
         };
         let slots = (0..FRAMES_IN_FLIGHT).map(slot).collect::<Result<_, BackendError>>()?;
@@ -48,7 +50,7 @@ impl Queue {
         self.done
     }
 
-    fn slot(&self, serial: u64) -> &Slot {
+    fn slot(&self, serial: u64) -> &CommandSlot {
         &self.slots[(serial % FRAMES_IN_FLIGHT as u64) as usize]
     }
 
@@ -83,6 +85,13 @@ impl Queue {
         .context("a submission")?;
         self.submitted += 1;
         Ok(())
+    }
+
+    /// Whether [`wait`](Self::wait) would block. If the device has failed, it would not.
+    pub fn is_running(&self, serial: u64) -> bool {
+        // SAFETY: the fence is this device's, and still belongs to a submission that is not done.
+        serial > self.done
+            && unsafe { self.device.get_fence_status(self.slot(serial).fence.raw) } == Ok(false)
     }
 
     /// Waits for submissions up to `serial`.

@@ -1,64 +1,21 @@
 //! Records a frame into a command buffer.
 
 use ash::vk;
-use benilla_frame::replay::Spares;
+use benilla_frame::replay::BufferPool;
 use benilla_frame::{
-    Attachment, Clear, Dispatch, Frame, HostUse, ImageId, Pass, Readback, RenderPass,
+    Attachment, BackendError, Dispatch, Frame, ImageId, Pass, Readback, RenderPass,
 };
-use benilla_frame::{BackendError, Size};
 
 use crate::device::Commands;
-use crate::memory::{Buffer, Image, extent, image_format};
-use crate::pending::{Clock, Pending};
+use crate::host::{HostImages, TargetImage, World};
+use crate::memory::{Buffer, DeviceImage, image_format};
+use crate::pending::{Pending, RecordedIn};
 use crate::pipelines::{Key, Pipelines};
+use crate::rendering::{COLOR, DEPTH, rendering, set_viewport};
 use crate::resources::Resources;
 use crate::timer::Timer;
 
-const COLOR: vk::ImageLayout = vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL;
-const DEPTH: vk::ImageLayout = vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
-
-/// A host's image for a frame to fill. What it held before is discarded.
-#[derive(Clone, Copy, Debug)]
-pub struct TargetImage {
-    /// A two-dimensional image with one sample and one level, made with `COLOR_ATTACHMENT` usage.
-    pub image: vk::Image,
-    /// A view of it.
-    pub view: vk::ImageView,
-    /// The view's format.
-    pub format: vk::Format,
-    /// Its size.
-    pub size: Size,
-    /// The layout to leave it in, such as `PRESENT_SRC_KHR`.
-    pub final_layout: vk::ImageLayout,
-}
-
-/// Draws a host's geometry, given the world's colour and depth.
-pub(crate) type Geometry<'a> = dyn FnMut(Commands, &Image, &Image) + 'a;
-
-/// What a host brings to a frame.
-#[derive(Default)]
-pub(crate) struct HostImages<'a> {
-    pub target: Option<TargetImage>,
-    pub source: Option<(vk::ImageView, Size)>,
-    pub geometry: Option<&'a mut Geometry<'a>>,
-}
-
-impl HostImages<'_> {
-    pub fn sizes(&self) -> HostUse {
-        HostUse { target: self.target.map(|it| it.size), image: self.source.map(|(_, size)| size) }
-    }
-
-    pub fn source(&self) -> Result<vk::ImageView, BackendError> {
-        let source = self.source.map(|(view, _)| view);
-        source.ok_or_else(|| BackendError::HostImage("there is no source".into()))
-    }
-
-    fn target(&self) -> Result<TargetImage, BackendError> {
-        self.target.ok_or_else(|| BackendError::HostImage("there is no target".into()))
-    }
-}
-
-/// A readback on its way.
+/// A readback that has been recorded, and whose bytes have not been taken.
 pub(crate) struct Download {
     buffer: Buffer,
     length: usize,
@@ -69,7 +26,7 @@ pub(crate) struct Replayer {
     pub resources: Resources,
     pub pipelines: Pipelines,
     pub timer: Option<Timer>,
-    readbacks: Spares<Buffer>,
+    readbacks: BufferPool<Buffer>,
 }
 
 impl Replayer {
@@ -79,24 +36,26 @@ impl Replayer {
             resources: Resources::default(),
             pipelines: Pipelines::default(),
             timer,
-            readbacks: Spares::for_readback(),
+            readbacks: BufferPool::for_readback(),
         }
     }
 
-    /// Whatever happens, all that the commands use stays alive until `clock` is retired.
+    /// Records `frame`, and returns its readbacks.
+    ///
+    /// Even if this fails, all that the commands use stays alive until `recorded_in` is retired.
     pub fn record(
         &mut self,
         commands: Commands,
         frame: &Frame,
-        clock: Clock,
-        host: &mut HostImages,
+        recorded_in: RecordedIn,
+        host: Option<&mut HostImages>,
     ) -> Result<Vec<Download>, BackendError> {
         let mut downloads = Vec::new();
         let recorded = self.record_steps(commands, frame, host, &mut downloads);
         if recorded.is_err() {
             self.pending.discard(std::mem::take(&mut downloads));
         }
-        self.pending.close(clock);
+        self.pending.close(recorded_in);
         recorded.map(|()| downloads)
     }
 
@@ -104,39 +63,45 @@ impl Replayer {
         &mut self,
         commands: Commands,
         frame: &Frame,
-        host: &mut HostImages,
+        mut host: Option<&mut HostImages>,
         downloads: &mut Vec<Download>,
     ) -> Result<(), BackendError> {
         self.resources.barriers.forget();
         if let Some(timer) = &mut self.timer {
             timer.begin(commands, frame, &mut self.pending)?;
         }
-        self.resources.apply(commands, frame, host, &mut self.pending)?;
-        let format = |pass: &RenderPass| Ok(self.attachment(pass, host)?.1);
+        let target = host.as_ref().map(|host| host.target);
+        let source = host.as_ref().and_then(|host| host.source);
+        self.resources.apply(commands, frame, source, &mut self.pending)?;
+        let format = |pass: &RenderPass| Ok(self.attachment(pass, target)?.1);
         let missing =
             frame.missing_pipelines(format, |key| self.pipelines.built.contains_key(key))?;
         self.pipelines.build(commands.device, &mut self.resources.descriptors, &missing)?;
 
         let color = vk::ImageAspectFlags::COLOR;
-        if let Some(target) = host.target {
+        if let Some(target) = target {
             let discarded = vk::ImageLayout::UNDEFINED;
             self.resources.barriers.transition(target.image, color, discarded, COLOR);
         }
         for pass in frame.passes() {
             match pass {
-                Pass::Render(pass) => self.render(commands, frame, pass, host)?,
+                Pass::Render(pass) => self.render(commands, frame, pass, target)?,
                 Pass::Compute(dispatch) => self.dispatch(commands, dispatch)?,
                 &Pass::Host { color, depth } => {
-                    if let Some(draw) = &mut host.geometry {
+                    if let Some(draw) = host.as_mut().and_then(|host| host.geometry.as_mut()) {
                         let resources = &mut self.resources;
                         resources.step(commands, &[Some((color, COLOR)), Some((depth, DEPTH))])?;
-                        draw(commands, resources.image(color)?, resources.image(depth)?);
+                        draw(&mut World::new(
+                            commands,
+                            resources.image(color)?,
+                            resources.image(depth)?,
+                        ));
                     }
                 }
                 &Pass::Read(source) => downloads.push(self.read(commands, source)?),
             }
         }
-        if let Some(target) = host.target {
+        if let Some(target) = target {
             self.resources.barriers.transition(target.image, color, COLOR, target.final_layout);
             self.resources.barriers.step(commands);
         }
@@ -146,16 +111,21 @@ impl Replayer {
         Ok(())
     }
 
+    /// The colour attachment of a pass, and its format.
     fn attachment(
         &self,
         pass: &RenderPass,
-        host: &HostImages,
+        target: Option<TargetImage>,
     ) -> Result<(vk::ImageView, vk::Format), BackendError> {
         match pass.color {
             Attachment::Image(id) => {
                 self.resources.image(id).map(|it| (it.view(), image_format(it.desc.format)))
             }
-            Attachment::Host => host.target().map(|target| (target.view, target.format)),
+            Attachment::Host => {
+                let target =
+                    target.ok_or_else(|| BackendError::HostImage("there is no target".into()))?;
+                Ok((target.view, target.format))
+            }
         }
     }
 
@@ -170,15 +140,16 @@ impl Replayer {
         commands: Commands,
         frame: &Frame,
         pass: &RenderPass,
-        host: &HostImages,
+        target: Option<TargetImage>,
     ) -> Result<(), BackendError> {
         let own = match pass.color {
             Attachment::Image(id) => Some((id, COLOR)),
             Attachment::Host => None,
         };
         self.resources.step(commands, &[own, pass.depth.map(|id| (id, DEPTH))])?;
-        let (color, format) = self.attachment(pass, host)?;
-        let depth = pass.depth.map(|id| self.resources.image(id).map(Image::view)).transpose()?;
+        let (color, format) = self.attachment(pass, target)?;
+        let depth =
+            pass.depth.map(|id| self.resources.image(id).map(DeviceImage::view)).transpose()?;
         self.stamp(commands);
         rendering(commands, color, depth, pass.size, pass.clear, || {
             self.draw(commands, frame, pass, format)
@@ -187,7 +158,7 @@ impl Replayer {
         Ok(())
     }
 
-    /// `commands` is inside the rendering of `pass`.
+    /// Records the draws of `pass`, whose rendering `commands` is inside.
     fn draw(
         &self,
         commands: Commands,
@@ -195,10 +166,15 @@ impl Replayer {
         pass: &RenderPass,
         format: vk::Format,
     ) -> Result<(), BackendError> {
-        let (device, out) = (&***commands.device, commands.buffer);
+        let device: &ash::Device = commands.device;
+        let out = commands.buffer;
         let point = vk::PipelineBindPoint::GRAPHICS;
-        let (mut pipeline, mut layout) = (None, vk::PipelineLayout::null());
-        let (mut groups, mut indices, mut depth_range) = ([None; 2], None, [0.0, 1.0]);
+        // What is bound so far. Only changes are recorded.
+        let mut pipeline = None;
+        let mut layout = vk::PipelineLayout::null();
+        let mut groups = [None; 2];
+        let mut indices = None;
+        let mut depth_range = [0.0, 1.0];
         for draw in frame.draws(pass) {
             if pipeline.replace(draw.pipeline) != Some(draw.pipeline) {
                 let built = &self.pipelines.built[&Key::of_draw(draw.pipeline, pass, format)];
@@ -224,8 +200,10 @@ impl Replayer {
                 depth_range = draw.depth_range;
                 set_viewport(commands, pass.size, depth_range);
             }
-            let (first, count) = (draw.elements.start, draw.elements.len() as u32);
-            let (instance, instances) = (draw.instances.start, draw.instances.len() as u32);
+            let first = draw.elements.start;
+            let count = draw.elements.len() as u32;
+            let instance = draw.instances.start;
+            let instances = draw.instances.len() as u32;
             let Some((buffer, base)) = draw.indexed else {
                 // SAFETY: all state is bound, and the program's reads are bounds-checked.
                 unsafe { device.cmd_draw(out, count, instances, first, instance) };
@@ -247,7 +225,8 @@ impl Replayer {
         let set = [self.resources.group(dispatch.group)?];
         self.stamp(commands);
         let built = &self.pipelines.built[&Key::Compute(dispatch.program)];
-        let (Commands { device, buffer }, point) = (commands, vk::PipelineBindPoint::COMPUTE);
+        let Commands { device, buffer } = commands;
+        let point = vk::PipelineBindPoint::COMPUTE;
         // SAFETY: the group has the program's layout, and the grid is within the device's limits.
         unsafe {
             device.cmd_bind_pipeline(buffer, point, built.pipeline.raw);
@@ -263,9 +242,12 @@ impl Replayer {
             Readback::Image(id) => self.read_image(commands, id),
             Readback::Buffer(id) => {
                 self.resources.step(commands, &[])?;
-                let (from, size) = self.resources.buffer(id).map(|it| (it.raw(), it.size))?;
+                let buffer = self.resources.buffer(id)?;
+                let from = buffer.raw();
+                let size = buffer.size;
                 let download = self.download(commands, size as usize)?;
-                let (to, whole) = (download.buffer.raw(), vk::BufferCopy::default().size(size));
+                let to = download.buffer.raw();
+                let whole = vk::BufferCopy::default().size(size);
                 // SAFETY: both buffers hold `size` bytes.
                 unsafe { commands.device.cmd_copy_buffer(commands.buffer, from, to, &[whole]) };
                 Ok(download)
@@ -277,21 +259,23 @@ impl Replayer {
         let layout = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
         self.resources.step(commands, &[Some((id, layout))])?;
         let image = self.resources.image(id)?;
-        let (from, whole) = (image.raw(), image.copy(0, image.desc.size));
+        let from = image.raw();
+        let whole = image.copy(0, image.desc.size);
         let download =
             self.download(commands, image.desc.size.area() * image.desc.format.bytes())?;
-        let (Commands { device, buffer }, to) = (commands, download.buffer.raw());
+        let Commands { device, buffer } = commands;
+        let to = download.buffer.raw();
         // SAFETY: the image is in that layout, and the buffer holds all of its first level.
         unsafe { device.cmd_copy_image_to_buffer(buffer, from, layout, to, &[whole]) };
         Ok(download)
     }
 
     fn download(&mut self, commands: Commands, length: usize) -> Result<Download, BackendError> {
-        let spare = self.readbacks.take(length as u64);
-        Ok(Download {
-            buffer: spare.or_else(|size| Buffer::mapped(commands.device, size))?,
-            length,
-        })
+        let buffer = match self.readbacks.take(length as u64) {
+            Some(idle) => idle,
+            None => Buffer::mapped(commands.device, self.readbacks.capacity_for(length as u64))?,
+        };
+        Ok(Download { buffer, length })
     }
 
     /// The bytes of a readback whose submission is done.
@@ -300,58 +284,4 @@ impl Replayer {
         self.readbacks.give(download.buffer.size, download.buffer);
         Ok(bytes)
     }
-}
-
-/// Runs `draw` inside a rendering to views of `size` that are in their attachment layouts, with
-/// the viewport and the scissor set.
-pub(crate) fn rendering<T>(
-    commands: Commands,
-    color: vk::ImageView,
-    depth: Option<vk::ImageView>,
-    size: Size,
-    clear: Option<Clear>,
-    draw: impl FnOnce() -> T,
-) -> T {
-    let attachment = |view, layout| {
-        vk::RenderingAttachmentInfo::default()
-            .image_view(view)
-            .image_layout(layout)
-            .load_op(clear.map_or(vk::AttachmentLoadOp::LOAD, |_| vk::AttachmentLoadOp::CLEAR))
-            .store_op(vk::AttachmentStoreOp::STORE)
-    };
-    let colors = [match clear {
-        Some(Clear::To(bytes)) => {
-            let float32 = bytes.map(|byte| f32::from(byte) / 255.0);
-            attachment(color, COLOR)
-                .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32 } })
-        }
-        Some(Clear::Depth) => attachment(color, COLOR).load_op(vk::AttachmentLoadOp::DONT_CARE),
-        None => attachment(color, COLOR),
-    }];
-    let depth = depth.map(|view| attachment(view, DEPTH));
-    let area = vk::Rect2D::from(extent(size));
-    let mut info =
-        vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&colors);
-    if let Some(depth) = &depth {
-        info = info.depth_attachment(depth);
-    }
-    let Commands { device, buffer } = commands;
-    // SAFETY: the views are live, of this size, and in these layouts.
-    unsafe {
-        device.cmd_begin_rendering(buffer, &info);
-        device.cmd_set_scissor(buffer, 0, &[area]);
-    }
-    set_viewport(commands, size, [0.0, 1.0]);
-    let drawn = draw();
-    // SAFETY: the rendering begun above is still open.
-    unsafe { device.cmd_end_rendering(buffer) };
-    drawn
-}
-
-/// The negative height gives clip space WebGPU's upward y.
-fn set_viewport(commands: Commands, size: Size, [min_depth, max_depth]: [f32; 2]) {
-    let (width, height) = (size.width as f32, size.height as f32);
-    let viewport = vk::Viewport { x: 0.0, y: height, width, height: -height, min_depth, max_depth };
-    // SAFETY: the size is an attachment's, and a frame's depths are from 0 to 1.
-    unsafe { commands.device.cmd_set_viewport(commands.buffer, 0, &[viewport]) };
 }

@@ -4,26 +4,25 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ash::vk;
-use benilla_frame::replay::Table;
+use benilla_frame::replay::IdTable;
 use benilla_frame::{BackendError, Wrap};
 use benilla_frame::{Binding, BufferId, Change, Frame, GroupId, ImageId, Layout, Region, Sampler};
 use rustc_hash::FxHashMap;
 
-use crate::barriers::{Barriers, Written};
-use crate::descriptors::{Descriptors, Group, descriptor_type};
-use crate::device::{Commands, Device, Owned};
-use crate::memory::{Buffer, Image};
+use crate::barriers::{Barriers, CopyDestination};
+use crate::descriptors::{Descriptors, PooledSet, descriptor_type};
+use crate::device::{Commands, Owned, VulkanDevice};
+use crate::memory::{Buffer, DeviceImage};
 use crate::pending::Pending;
-use crate::replay::HostImages;
 
 #[derive(Default)]
 pub(crate) struct Resources {
-    buffers: Table<Buffer>,
-    images: Table<Image>,
-    groups: Table<Group>,
+    buffers: IdTable<Buffer>,
+    images: IdTable<DeviceImage>,
+    groups: IdTable<PooledSet>,
     samplers: FxHashMap<Sampler, Owned<vk::Sampler>>,
     /// Images that a group names, and that may be out of their resting layout.
-    astray: Vec<ImageId>,
+    to_restore: Vec<ImageId>,
     pub descriptors: Descriptors,
     pub barriers: Barriers,
 }
@@ -32,14 +31,14 @@ impl Resources {
     pub fn clear(&mut self, pending: &mut Pending) {
         use std::mem::take;
         pending.discard((take(&mut self.groups), take(&mut self.images), take(&mut self.buffers)));
-        self.astray.clear();
+        self.to_restore.clear();
     }
 
     pub fn buffer(&self, id: BufferId) -> Result<&Buffer, BackendError> {
         self.buffers.get(id.index())
     }
 
-    pub fn image(&self, id: ImageId) -> Result<&Image, BackendError> {
+    pub fn image(&self, id: ImageId) -> Result<&DeviceImage, BackendError> {
         self.images.get(id.index())
     }
 
@@ -48,12 +47,12 @@ impl Resources {
     }
 
     /// Has the next barrier put an image in `layout`.
-    fn want(&mut self, id: ImageId, layout: vk::ImageLayout) -> Result<(), BackendError> {
+    fn request_layout(&mut self, id: ImageId, layout: vk::ImageLayout) -> Result<(), BackendError> {
         let image = self.images.get_mut(id.index())?;
         if image.bound && image.layout == image.resting_layout() {
-            self.astray.push(id);
+            self.to_restore.push(id);
         }
-        self.barriers.want(image, layout);
+        self.barriers.request_layout(image, layout);
         Ok(())
     }
 
@@ -65,16 +64,16 @@ impl Resources {
         needed: &[Option<(ImageId, vk::ImageLayout)>],
     ) -> Result<(), BackendError> {
         let needed = needed.iter().flatten();
-        self.astray.retain(|id| {
+        self.to_restore.retain(|id| {
             let stays = needed.clone().any(|(needed, _)| needed == id);
             // An image that has been dropped since needs nothing.
-            if let (false, Ok(image)) = (stays, self.images.get_mut(id.index())) {
-                self.barriers.want(image, image.resting_layout());
+            if !stays && let Ok(image) = self.images.get_mut(id.index()) {
+                self.barriers.request_layout(image, image.resting_layout());
             }
             stays
         });
         for &(id, layout) in needed {
-            self.want(id, layout)?;
+            self.request_layout(id, layout)?;
         }
         self.barriers.step(commands);
         Ok(())
@@ -84,7 +83,7 @@ impl Resources {
         &mut self,
         commands: Commands,
         frame: &Frame,
-        host: &HostImages,
+        source: Option<vk::ImageView>,
         pending: &mut Pending,
     ) -> Result<(), BackendError> {
         let staging = match frame.bytes() {
@@ -100,13 +99,13 @@ impl Resources {
                     self.copy(commands, staging, from, to, *offset);
                 }
                 &Change::Image { id, desc } => {
-                    self.images.insert(id.index(), Image::new(commands.device, desc)?);
+                    self.images.insert(id.index(), DeviceImage::new(commands.device, desc)?);
                 }
                 Change::WriteImage { id, region, bytes, .. } => {
                     self.write_image(commands, staging, bytes.start as u64, *id, region)?;
                 }
                 Change::Group { id, layout, bindings } => {
-                    let group = self.make_group(commands.device, layout, bindings, host)?;
+                    let group = self.make_group(commands.device, layout, bindings, source)?;
                     self.groups.insert(id.index(), group);
                 }
                 Change::DropBuffer(id) => pending.discard(self.buffers.remove(id.index())),
@@ -125,7 +124,8 @@ impl Resources {
         pending: &mut Pending,
     ) -> Result<(), BackendError> {
         let buffer = Buffer::on_device(commands.device, size)?;
-        let (new, mut kept) = (buffer.raw(), 0);
+        let new = buffer.raw();
+        let mut kept = 0;
         if let Some(old) = self.buffers.insert(id.index(), buffer) {
             kept = old.size;
             // The old buffer is read, so it must not share a step with its writes.
@@ -134,7 +134,7 @@ impl Resources {
             pending.discard(old);
         }
         if kept < size {
-            self.barriers.before_copy(commands, Written::buffer(new, kept..size));
+            self.barriers.before_copy(commands, CopyDestination::buffer(new, kept..size));
             // SAFETY: the range is within the buffer, and both ends are multiples of 4.
             unsafe { commands.device.cmd_fill_buffer(commands.buffer, new, kept, size - kept, 0) };
         }
@@ -150,7 +150,8 @@ impl Resources {
         dst_offset: u64,
     ) {
         let size = bytes.end - bytes.start;
-        self.barriers.before_copy(commands, Written::buffer(to, dst_offset..dst_offset + size));
+        self.barriers
+            .before_copy(commands, CopyDestination::buffer(to, dst_offset..dst_offset + size));
         let region = vk::BufferCopy { src_offset: bytes.start, dst_offset, size };
         // SAFETY: a frame's ranges are within their buffers, and not empty.
         unsafe { commands.device.cmd_copy_buffer(commands.buffer, from, to, &[region]) };
@@ -165,12 +166,13 @@ impl Resources {
         region: &Region,
     ) -> Result<(), BackendError> {
         let layout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
-        self.want(id, layout)?;
+        self.request_layout(id, layout)?;
         let image = self.image(id)?;
         let [x, y] = region.origin.map(|at| at as i32);
         let copy = image.copy(region.level, region.size).buffer_offset(offset);
-        let (image, copy) = (image.raw(), copy.image_offset(vk::Offset3D { x, y, z: 0 }));
-        self.barriers.before_copy(commands, Written::image(image, &copy));
+        let copy = copy.image_offset(vk::Offset3D { x, y, z: 0 });
+        let image = image.raw();
+        self.barriers.before_copy(commands, CopyDestination::image(image, &copy));
         let Commands { device, buffer } = commands;
         // SAFETY: a frame's region is within its image, and its bytes fill it from an offset
         // that is a multiple of the size of every texel and block.
@@ -180,11 +182,11 @@ impl Resources {
 
     fn make_group(
         &mut self,
-        device: &Arc<Device>,
+        device: &Arc<VulkanDevice>,
         layout: Layout,
         bindings: &[Binding],
-        host: &HostImages,
-    ) -> Result<Group, BackendError> {
+        source: Option<vk::ImageView>,
+    ) -> Result<PooledSet, BackendError> {
         let group = self.descriptors.of(device, layout)?.take()?;
         for ((binding, &slot), &bound) in (0..).zip(layout).zip(bindings) {
             let mut buffer = [vk::DescriptorBufferInfo::default()];
@@ -199,7 +201,7 @@ impl Resources {
                 Binding::Image(id) | Binding::StorageImage(id) => {
                     let named = self.images.get_mut(id.index())?;
                     if !std::mem::replace(&mut named.bound, true) {
-                        self.astray.push(id);
+                        self.to_restore.push(id);
                     }
                     image[0] =
                         image[0].image_view(named.view()).image_layout(named.resting_layout());
@@ -207,7 +209,9 @@ impl Resources {
                 Binding::Sampler(sampler) => image[0].sampler = self.sampler(device, sampler)?,
                 Binding::HostImage => {
                     let layout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
-                    image[0] = image[0].image_view(host.source()?).image_layout(layout);
+                    let view = source
+                        .ok_or_else(|| BackendError::HostImage("there is no source".into()))?;
+                    image[0] = image[0].image_view(view).image_layout(layout);
                 }
             }
             // Vulkan reads whichever of the two lists suits the type.
@@ -223,7 +227,11 @@ impl Resources {
         Ok(group)
     }
 
-    fn sampler(&mut self, device: &Arc<Device>, key: Sampler) -> Result<vk::Sampler, BackendError> {
+    fn sampler(
+        &mut self,
+        device: &Arc<VulkanDevice>,
+        key: Sampler,
+    ) -> Result<vk::Sampler, BackendError> {
         if let Some(known) = self.samplers.get(&key) {
             return Ok(known.raw);
         }
@@ -231,7 +239,7 @@ impl Resources {
             Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
             Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
         });
-        let anisotropy = f32::from(key.anisotropy).min(device.traits.anisotropy);
+        let anisotropy = f32::from(key.anisotropy).min(device.properties.anisotropy);
         let info = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::LINEAR)
             .min_filter(vk::Filter::LINEAR)

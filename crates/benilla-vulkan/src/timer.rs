@@ -6,7 +6,7 @@ use ash::vk;
 use benilla_frame::Frame;
 use benilla_frame::{BackendError, PassTime};
 
-use crate::device::{Commands, Device, Owned};
+use crate::device::{Commands, Owned, VulkanDevice};
 use crate::error::Context;
 use crate::pending::Pending;
 
@@ -59,7 +59,7 @@ impl Timer {
     }
 
     /// The times of the last frame, which is done.
-    pub fn read(&self, device: &Device) -> Result<Vec<PassTime>, BackendError> {
+    pub fn read(&self, device: &VulkanDevice) -> Result<Vec<PassTime>, BackendError> {
         let mut ticks = vec![0_u64; 2 * self.labels.len()];
         if let Some(pool) = self.pool.as_ref().filter(|_| !ticks.is_empty()) {
             let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
@@ -67,10 +67,10 @@ impl Timer {
             unsafe { device.get_query_pool_results(pool.raw, 0, &mut ticks, flags) }
                 .context("timestamps")?;
         }
-        let valid = u64::MAX >> (64 - device.traits.timestamp_bits);
+        let valid = u64::MAX >> (64 - device.properties.timestamp_bits);
         let passes = self.labels.iter().zip(ticks.as_chunks().0).map(|(&label, [start, end])| {
             let ticks = end.wrapping_sub(*start) & valid;
-            let nanoseconds = ticks as f64 * f64::from(device.traits.timestamp_period);
+            let nanoseconds = ticks as f64 * f64::from(device.properties.timestamp_period);
             PassTime { label, time: Duration::from_nanos(nanoseconds as u64) }
         });
         Ok(passes.collect())

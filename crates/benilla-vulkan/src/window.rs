@@ -1,34 +1,30 @@
-//! Presenting to a window.
+//! FamilyFilter frames to a window.
 
 use std::ffi::CStr;
 use std::sync::Arc;
 
 use ash::{khr, vk};
-use benilla_frame::{BackendError, BackendOptions, Size};
-use benilla_plan::Renderer;
-use benilla_scene::low_level::Scene;
-use benilla_scene::{Error, View};
+use benilla_frame::{BackendError, BackendOptions, Encoding, Frame, Size};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-use crate::VulkanBackend;
-use crate::device::{Device, Owned};
+use crate::backend::VulkanBackend;
+use crate::device::{Owned, VulkanDevice};
 use crate::error::Context;
-use crate::host::encoding;
-use crate::instance::Instance;
-use crate::memory::create_view;
-use crate::replay::{HostImages, TargetImage};
+use crate::host::{HostImages, TargetImage, encoding};
+use crate::instance::VulkanInstance;
+use crate::memory::{create_view, extent};
 
-/// A renderer with a device of its own, and the swapchain of a window.
-pub struct Window {
-    /// Fields drop in order, and the surface must go last.
+/// The surface and the swapchain of a window. For each frame, [`acquire`](Self::acquire) its next
+/// image, plan the frame, and [`present`](Self::present) it.
+pub struct WindowSurface {
+    /// Fields drop in order, and the swapchain must go before the surface.
     swapchain: Option<Swapchain>,
-    renderer: Renderer<VulkanBackend>,
-    device: Arc<Device>,
-    surface: Surface,
+    device: Arc<VulkanDevice>,
+    surface: OwnedSurface,
 }
 
-impl Window {
-    /// Opens an adapter that can present to `window`, such as an `Arc` of winit's.
+impl WindowSurface {
+    /// Opens the surface of `window`, and a backend on an adapter that can present to it.
     ///
     /// # Errors
     ///
@@ -36,8 +32,8 @@ impl Window {
     pub fn open(
         window: impl HasWindowHandle + HasDisplayHandle + Send + 'static,
         options: &BackendOptions,
-    ) -> Result<Self, BackendError> {
-        let surface = Surface::new(window, options.validation)?;
+    ) -> Result<(Self, VulkanBackend), BackendError> {
+        let surface = OwnedSurface::new(window, options.validation)?;
         let presents = |physical, family| {
             // SAFETY: the adapter, its family and the surface are all of this instance.
             let answer = unsafe {
@@ -45,73 +41,84 @@ impl Window {
             };
             answer == Ok(true)
         };
-        let device = surface.instance.open(options, Some(&presents))?;
-        let renderer = Renderer::new(VulkanBackend::on(device.clone(), false)?);
-        Ok(Self { swapchain: None, renderer, device, surface })
+        let device = VulkanDevice::open(&surface.instance, options, Some(&presents))?;
+        let backend = VulkanBackend::from_device(device.clone(), false)?;
+        Ok((Self { swapchain: None, device, surface }, backend))
     }
 
-    /// The renderer, for screenshots and statistics.
-    pub fn renderer(&mut self) -> &mut Renderer<VulkanBackend> {
-        &mut self.renderer
-    }
-
-    /// Draws a frame and shows it at the display's next refresh. The view's size is the window's.
-    /// Returns false, having drawn nothing, while the window is empty, hidden or changing size.
+    /// Acquires the next image, and returns the size and the encoding to plan its frame with. The
+    /// size is as near to `size` as the window allows. Returns `None` while the window is empty,
+    /// hidden or changing size.
     ///
     /// # Errors
     ///
-    /// [`BackendError::DeviceLost`] if the device or the window's surface is gone: drop this and
-    /// [open](Self::open) another. Otherwise as [`Renderer::render`].
-    pub fn draw(&mut self, scene: &Scene, view: &View) -> Result<bool, Error> {
-        if self.swapchain.as_ref().is_none_or(|chain| chain.stale || chain.asked != view.size) {
+    /// [`BackendError::DeviceLost`] if the device or the surface is gone, and any failure of the
+    /// driver.
+    pub fn acquire(&mut self, size: Size) -> Result<Option<(Size, Encoding)>, BackendError> {
+        if self.swapchain.as_ref().is_none_or(|chain| chain.stale || chain.asked != size) {
             self.swapchain = None;
-            self.swapchain = Swapchain::new(&self.device, &self.surface, view.size)?;
+            self.swapchain = Swapchain::new(&self.device, &self.surface, size)?;
         }
-        let Some(swapchain) = &mut self.swapchain else { return Ok(false) };
-        let Some(index) = swapchain.acquire()? else { return Ok(false) };
-        let (target, drawn) = (swapchain.images[index].target, swapchain.images[index].drawn.raw);
-        let view = View { size: target.size, ..view.clone() };
-        self.renderer.draw_with(scene, &view, encoding(target.format)?, |backend, frame| {
-            if !Arc::ptr_eq(&backend.device, &self.device) {
-                return Err(BackendError::HostImage("the renderer is not the window's own".into()));
-            }
-            let mut host = HostImages { target: Some(target), ..HostImages::default() };
-            backend.submit_with(frame, &mut host, Some(drawn))
-        })?;
-        swapchain.present(index)?;
-        Ok(true)
+        let Some(swapchain) = &mut self.swapchain else { return Ok(None) };
+        let Some(index) = swapchain.acquire()? else { return Ok(None) };
+        let target = swapchain.images[index].target;
+        Ok(Some((target.size, encoding(target.format)?)))
+    }
+
+    /// Draws `frame` into the acquired image, and shows it at the display's next refresh.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::HostImage`] if no image is acquired or `backend` was not opened with this
+    /// surface, and otherwise as [`Backend::submit`](benilla_frame::Backend::submit).
+    pub fn present(
+        &mut self,
+        backend: &mut VulkanBackend,
+        frame: &Frame,
+    ) -> Result<(), BackendError> {
+        if !Arc::ptr_eq(&backend.device, &self.device) {
+            return Err(BackendError::HostImage("the backend is not the window's own".into()));
+        }
+        let not_acquired = || BackendError::HostImage("no image of the window is acquired".into());
+        let swapchain = self.swapchain.as_mut().ok_or_else(not_acquired)?;
+        let index = swapchain.held.ok_or_else(not_acquired)?;
+        let image = &swapchain.images[index];
+        let mut host = HostImages::new(image.target)?;
+        backend.submit_with(frame, Some(&mut host), Some(image.drawn.raw))?;
+        swapchain.present(index)
     }
 }
 
-impl std::fmt::Debug for Window {
+impl std::fmt::Debug for WindowSurface {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Window").field(&self.device.adapter).finish()
+        f.debug_tuple("WindowSurface").field(&self.device.adapter).finish()
     }
 }
 
-struct Surface {
+struct OwnedSurface {
     raw: vk::SurfaceKHR,
     functions: khr::surface::Instance,
-    instance: Arc<Instance>,
+    instance: Arc<VulkanInstance>,
     _window: Box<dyn Send>,
 }
 
-impl Surface {
+impl OwnedSurface {
     fn new(
         window: impl HasWindowHandle + HasDisplayHandle + Send + 'static,
         validation: bool,
     ) -> Result<Self, BackendError> {
-        let unfit = |why: &dyn std::fmt::Display| {
+        let unsupported = |why: &dyn std::fmt::Display| {
             BackendError::NoAdapter(format!("Vulkan cannot draw to the window: {why}"))
         };
         let window = Box::new(window);
-        let display = window.display_handle().map_err(|error| unfit(&error))?.as_raw();
-        let handle = window.window_handle().map_err(|error| unfit(&error))?.as_raw();
-        let names = ash_window::enumerate_required_extensions(display).map_err(|it| unfit(&it))?;
+        let display = window.display_handle().map_err(|error| unsupported(&error))?.as_raw();
+        let handle = window.window_handle().map_err(|error| unsupported(&error))?.as_raw();
+        let names =
+            ash_window::enumerate_required_extensions(display).map_err(|it| unsupported(&it))?;
         // SAFETY: the names are static C strings.
         let names: Vec<_> = names.iter().map(|&name| unsafe { CStr::from_ptr(name) }).collect();
-        let instance = Instance::new(validation, &names)?;
-        let entry = instance.entry.as_ref().ok_or_else(|| unfit(&"there is no loader"))?;
+        let instance = VulkanInstance::new(validation, &names)?;
+        let entry = instance.entry.as_ref().ok_or_else(|| unsupported(&"there is no loader"))?;
         // SAFETY: the extensions are on, and the surface keeps the window alive.
         let raw =
             unsafe { ash_window::create_surface(entry, &instance.raw, display, handle, None) };
@@ -120,7 +127,7 @@ impl Surface {
     }
 }
 
-impl Drop for Surface {
+impl Drop for OwnedSurface {
     fn drop(&mut self) {
         // SAFETY: the window's swapchain has gone before it.
         unsafe { self.functions.destroy_surface(self.raw, None) };
@@ -146,22 +153,24 @@ struct SwapchainImage {
 }
 
 impl Swapchain {
-    /// `None` while the window is empty. The surface has no other swapchain.
+    /// Makes a swapchain for a surface that has none, or returns `None` while the window is empty.
     fn new(
-        device: &Arc<Device>,
-        surface: &Surface,
+        device: &Arc<VulkanDevice>,
+        surface: &OwnedSurface,
         asked: Size,
     ) -> Result<Option<Self>, BackendError> {
-        let (ask, physical) = (&surface.functions, device.traits.physical);
+        let physical = device.properties.physical;
         // SAFETY: the adapter supports the surface.
-        let (can, formats) = unsafe {
-            (
-                ask.get_physical_device_surface_capabilities(physical, surface.raw),
-                ask.get_physical_device_surface_formats(physical, surface.raw),
-            )
+        let offered = unsafe {
+            surface.functions.get_physical_device_surface_capabilities(physical, surface.raw)
         };
-        let (can, formats) = (can.context("a swapchain")?, formats.context("a swapchain")?);
-        let (least, most) = (can.min_image_extent, can.max_image_extent);
+        let offered = offered.context("a swapchain")?;
+        // SAFETY: as above.
+        let formats =
+            unsafe { surface.functions.get_physical_device_surface_formats(physical, surface.raw) };
+        let formats = formats.context("a swapchain")?;
+        let least = offered.min_image_extent;
+        let most = offered.max_image_extent;
         let size = Size::new(
             asked.width.max(least.width).min(most.width),
             asked.height.max(least.height).min(most.height),
@@ -178,30 +187,30 @@ impl Swapchain {
         ]
         .into_iter()
         .find(|&format| {
-            formats.iter().any(|it| (it.format, it.color_space) == (format, color_space))
+            formats.iter().any(|it| it.format == format && it.color_space == color_space)
         })
         .ok_or_else(|| BackendError::NoAdapter("the window takes no 8-bit format".into()))?;
         // The lowest mode offered, which is opaque wherever that is one of them.
-        let alpha = 1 << can.supported_composite_alpha.as_raw().trailing_zeros().min(3);
-        let most_images = if can.max_image_count == 0 { u32::MAX } else { can.max_image_count };
+        let alpha = 1 << offered.supported_composite_alpha.as_raw().trailing_zeros().min(3);
+        let most_images =
+            if offered.max_image_count == 0 { u32::MAX } else { offered.max_image_count };
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.raw)
-            .min_image_count(can.min_image_count.max(3).min(most_images))
+            .min_image_count(offered.min_image_count.max(3).min(most_images))
             .image_format(format)
             .image_color_space(color_space)
-            .image_extent(crate::memory::extent(size))
+            .image_extent(extent(size))
             .image_array_layers(1)
             .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
-            .pre_transform(can.current_transform)
+            .pre_transform(offered.current_transform)
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha))
             .present_mode(vk::PresentModeKHR::FIFO)
             .clipped(true);
         let functions = khr::swapchain::Device::new(&device.instance.raw, device);
+        // SAFETY: a plain fence needs nothing of the device.
+        let available = device.own(unsafe { device.create_fence(&Default::default(), None) })?;
         // SAFETY: every value is one that the surface offers, or that all of them must.
-        let (available, raw) = unsafe {
-            let available = device.own(device.create_fence(&Default::default(), None))?;
-            (available, functions.create_swapchain(&info, None).context("a swapchain")?)
-        };
+        let raw = unsafe { functions.create_swapchain(&info, None) }.context("a swapchain")?;
         let mut chain =
             Self { raw, functions, images: Vec::new(), available, held: None, asked, stale: false };
         // SAFETY: the swapchain is live.
@@ -223,7 +232,8 @@ impl Swapchain {
         if self.held.is_some() {
             return Ok(self.held);
         }
-        let (device, fence) = (&self.available.device, self.available.raw);
+        let device = &self.available.device;
+        let fence = self.available.raw;
         // SAFETY: no image is held, and the fence is unsignalled and not pending.
         let next = unsafe {
             self.functions.acquire_next_image(
@@ -252,7 +262,9 @@ impl Swapchain {
 
     fn present(&mut self, index: usize) -> Result<(), BackendError> {
         self.held = None;
-        let (drawn, chains, indices) = ([self.images[index].drawn.raw], [self.raw], [index as u32]);
+        let drawn = [self.images[index].drawn.raw];
+        let chains = [self.raw];
+        let indices = [index as u32];
         let info = vk::PresentInfoKHR::default().wait_semaphores(&drawn);
         let info = info.swapchains(&chains).image_indices(&indices);
         // SAFETY: the image was acquired, and a submission signals its semaphore.

@@ -1,22 +1,29 @@
-//! Finds and opens a device, and turns its failures into errors.
+//! Finds and opens a device, and submits work to it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use benilla_frame::{Adapter, AdapterKind, BackendError, BackendOptions, Candidate, Limits};
 use benilla_frame::{Program, Slot};
 
-use crate::validation;
+use crate::errors::{DeviceLoss, ErrorScopes, PendingScopes};
+use crate::validation::ValidationLayer;
 
-pub(crate) struct Instance {
+/// Whether a thread can wait for the device. In a browser it cannot.
+pub(crate) const CAN_WAIT: bool = !cfg!(target_family = "wasm");
+
+pub(crate) struct WgpuInstance {
     pub raw: wgpu::Instance,
-    validated: bool,
+    validation: Option<ValidationLayer>,
 }
 
-impl Instance {
-    pub fn new(validation: bool) -> Self {
-        if let Some(raw) = validation.then(validation::instance).flatten() {
-            return Self { raw, validated: true };
+impl WgpuInstance {
+    pub async fn new(validation: bool) -> Result<Self, BackendError> {
+        if cfg!(target_family = "wasm") && !wgpu::util::is_browser_webgpu_supported().await {
+            return Err(BackendError::NoAdapter("this browser offers no WebGPU".into()));
+        }
+        if validation && let Some(layer) = ValidationLayer::open() {
+            return Ok(Self { raw: layer.instance().clone(), validation: Some(layer) });
         }
         let raw = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends: wgpu::Backends::PRIMARY,
@@ -26,65 +33,58 @@ impl Instance {
             },
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         });
-        Self { raw, validated: false }
+        Ok(Self { raw, validation: None })
     }
 
-    pub fn adapters(
+    /// Lists the adapters, and a description of each.
+    pub async fn adapters(
         &self,
-        surface: Option<&wgpu::Surface>,
+        surface: Option<&wgpu::Surface<'_>>,
     ) -> (Vec<wgpu::Adapter>, Vec<Candidate>) {
-        let adapters = pollster::block_on(self.raw.enumerate_adapters(wgpu::Backends::PRIMARY));
-        let candidates = adapters.iter().map(|adapter| {
-            let mut candidate =
-                describe(adapter.get_info(), &adapter.limits(), adapter.features(), self.validated);
+        let adapters = self.raw.enumerate_adapters(wgpu::Backends::PRIMARY).await;
+        let mut candidates = Vec::new();
+        for adapter in &adapters {
+            let mut candidate = describe(adapter.get_info(), &adapter.limits(), adapter.features());
+            candidate.adapter.validated = self.validation.is_some();
             if surface.is_some_and(|surface| !adapter.is_surface_supported(surface)) {
                 candidate.unusable.get_or_insert("it cannot present to the window".into());
             }
-            candidate
-        });
-        let candidates = candidates.collect();
+            candidates.push(candidate);
+        }
         (adapters, candidates)
     }
 
-    pub fn open(
-        &self,
+    pub async fn open(
+        self,
         options: &BackendOptions,
-        surface: Option<&wgpu::Surface>,
-    ) -> Result<(Gpu, wgpu::Adapter), BackendError> {
-        let (mut adapters, mut candidates) = self.adapters(surface);
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<(WgpuDevice, wgpu::Adapter), BackendError> {
+        let (mut adapters, mut candidates) = self.adapters(surface).await;
         let chosen = options.choose(&candidates)?;
-        let (raw, adapter) = (adapters.swap_remove(chosen), candidates.swap_remove(chosen).adapter);
-        let mut required_features = raw.features() & wgpu::Features::TIMESTAMP_QUERY;
-        required_features.set(required_features, options.timings);
-        required_features |= raw.features() & wgpu::Features::TEXTURE_COMPRESSION_BC;
-        let (device, queue) = pollster::block_on(raw.request_device(&wgpu::DeviceDescriptor {
+        let raw_adapter = adapters.swap_remove(chosen);
+        let adapter = candidates.swap_remove(chosen).adapter;
+
+        let mut wanted = wgpu::Features::TEXTURE_COMPRESSION_BC;
+        wanted.set(wgpu::Features::TIMESTAMP_QUERY, options.timings);
+        let descriptor = wgpu::DeviceDescriptor {
             label: Some("benilla"),
-            required_features,
-            required_limits: raw.limits(),
+            required_features: wanted & raw_adapter.features(),
+            required_limits: raw_adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
-        }))
-        .map_err(|error| BackendError::NoAdapter(format!("{}: {error}", adapter.name)))?;
-        let loss = Loss::default();
-        let reporter = loss.clone();
-        device.set_device_lost_callback(move |_, why| drop(reporter.report(why)));
-        Ok((Gpu { device, queue, adapter, loss }, raw))
+        };
+        let opened = raw_adapter.request_device(&descriptor).await;
+        let (device, queue) = opened
+            .map_err(|error| BackendError::NoAdapter(format!("{}: {error}", adapter.name)))?;
+
+        let gpu = WgpuDevice::new(device, queue, adapter, self.validation);
+        let loss = gpu.loss.clone();
+        gpu.device.set_device_lost_callback(move |_, reason| drop(loss.report(reason)));
+        Ok((gpu, raw_adapter))
     }
 }
 
-fn describe(
-    info: wgpu::AdapterInfo,
-    limits: &wgpu::Limits,
-    features: wgpu::Features,
-    validated: bool,
-) -> Candidate {
-    let storage = Program::WORLD.iter().filter(|&&slot| slot == Slot::Storage).count() as u32;
-    let needs = [
-        ("storage buffers in a vertex shader", limits.max_storage_buffers_in_vertex_stage, storage),
-        ("storage textures", limits.max_storage_textures_per_shader_stage, 1),
-        ("invocations in a workgroup", limits.max_compute_invocations_per_workgroup, 256),
-    ];
-    let short = needs.into_iter().find(|(_, has, needed)| has < needed);
+fn describe(info: wgpu::AdapterInfo, limits: &wgpu::Limits, features: wgpu::Features) -> Candidate {
     let adapter = Adapter {
         backend: "wgpu",
         name: info.name,
@@ -100,56 +100,64 @@ fn describe(
             buffer_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
             block_compression: features.contains(wgpu::Features::TEXTURE_COMPRESSION_BC),
         },
-        validated,
+        validated: false,
     };
-    let unusable = short.map(|(what, has, needed)| format!("it has {has} {what}, not {needed}"));
-    Candidate { adapter, unusable }
+    Candidate { adapter, unusable: why_unusable(limits) }
 }
 
-/// Why the device was lost, once it has been.
-#[derive(Clone, Default)]
-pub(crate) struct Loss(Arc<OnceLock<String>>);
-
-impl Loss {
-    /// Marks the device as lost. The first reason stands.
-    pub fn report(&self, why: impl Into<String>) -> BackendError {
-        BackendError::DeviceLost(self.0.get_or_init(|| why.into()).clone())
+fn why_unusable(limits: &wgpu::Limits) -> Option<String> {
+    let storage = Program::WORLD.iter().filter(|&&slot| slot == Slot::Storage).count() as u32;
+    let needs = [
+        ("storage buffers in a vertex shader", limits.max_storage_buffers_in_vertex_stage, storage),
+        ("storage textures", limits.max_storage_textures_per_shader_stage, 1),
+        ("invocations in a workgroup", limits.max_compute_invocations_per_workgroup, 256),
+    ];
+    for (what, has, needed) in needs {
+        if has < needed {
+            return Some(format!("it has {has} {what}, not {needed}"));
+        }
     }
-
-    fn check(&self) -> Result<(), BackendError> {
-        self.0.get().map_or(Ok(()), |why| Err(BackendError::DeviceLost(why.clone())))
-    }
+    None
 }
 
-pub(crate) struct Gpu {
+/// An open device, with its queue and what is known of its failures.
+pub(crate) struct WgpuDevice {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub adapter: Adapter,
-    pub loss: Loss,
+    pub loss: DeviceLoss,
+    pub validation: Option<ValidationLayer>,
+    pending_scopes: Arc<PendingScopes>,
 }
 
-impl Gpu {
-    pub fn shared(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, BackendError> {
-        let candidate = describe(device.adapter_info(), &device.limits(), device.features(), false);
-        BackendOptions::default().choose(std::slice::from_ref(&candidate))?;
-        let (device, queue) = (device.clone(), queue.clone());
-        Ok(Self { device, queue, adapter: candidate.adapter, loss: Loss::default() })
+impl WgpuDevice {
+    fn new(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        adapter: Adapter,
+        validation: Option<ValidationLayer>,
+    ) -> Self {
+        let loss = DeviceLoss::default();
+        Self { device, queue, adapter, loss, validation, pending_scopes: Arc::default() }
     }
 
-    /// Catches this thread's errors from now on, which wgpu would otherwise panic on.
-    pub fn watch(&self) -> Watch {
-        use wgpu::ErrorFilter::*;
-        let validation = self.device.push_error_scope(Validation);
-        let internal = self.device.push_error_scope(Internal);
-        let memory = self.device.push_error_scope(OutOfMemory);
-        Watch { scopes: [memory, internal, validation], loss: self.loss.clone() }
+    /// Wraps a host's device, if it is usable.
+    pub fn shared(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, BackendError> {
+        let candidate = describe(device.adapter_info(), &device.limits(), device.features());
+        BackendOptions::default().choose(std::slice::from_ref(&candidate))?;
+        Ok(Self::new(device.clone(), queue.clone(), candidate.adapter, None))
+    }
+
+    /// Catches this thread's errors until [`ErrorScopes::finish`].
+    pub fn catch_errors(&self) -> ErrorScopes {
+        ErrorScopes::push(&self.device, &self.pending_scopes, &self.loss)
     }
 
     pub fn submit(
         &self,
         encoder: wgpu::CommandEncoder,
     ) -> Result<wgpu::SubmissionIndex, BackendError> {
-        let index = self.survive("a submission", || self.queue.submit([encoder.finish()]))?;
+        let index = self.catch_panic("a submission", || self.queue.submit([encoder.finish()]))?;
         index.ok_or_else(|| self.loss.report("it takes no work"))
     }
 
@@ -158,36 +166,26 @@ impl Gpu {
         &self,
         submission_index: Option<wgpu::SubmissionIndex>,
     ) -> Result<(), BackendError> {
-        let wait = wgpu::PollType::Wait { submission_index, timeout: None };
-        let waited = self.survive("a wait", || self.device.poll(wait))?;
-        waited.map_err(|error| BackendError::Driver(error.to_string()))?;
+        if !CAN_WAIT {
+            return Err(BackendError::WouldBlock);
+        }
+        self.run_callbacks(wgpu::PollType::Wait { submission_index, timeout: None })
+    }
+
+    /// Runs the callbacks of finished work, without waiting. A browser does that by itself.
+    pub fn poll(&self) -> Result<(), BackendError> {
+        self.run_callbacks(wgpu::PollType::Poll)
+    }
+
+    fn run_callbacks(&self, poll_type: wgpu::PollType) -> Result<(), BackendError> {
+        let polled = self.catch_panic("a wait", || self.device.poll(poll_type))?;
+        polled.map_err(|error| BackendError::Driver(error.to_string()))?;
         self.loss.check()
     }
 
     /// wgpu panics at some of the driver's failures, such as a device lost during a wait.
-    fn survive<T>(&self, what: &str, call: impl FnOnce() -> T) -> Result<T, BackendError> {
+    fn catch_panic<T>(&self, what: &str, call: impl FnOnce() -> T) -> Result<T, BackendError> {
         self.loss.check()?;
         catch_unwind(AssertUnwindSafe(call)).map_err(|_| self.loss.report(format!("{what} failed")))
-    }
-}
-
-/// Open error scopes, the innermost first.
-pub(crate) struct Watch {
-    scopes: [wgpu::ErrorScopeGuard; 3],
-    loss: Loss,
-}
-
-impl Watch {
-    /// `result`, unless wgpu has raised an error, which is then the likelier cause.
-    pub fn finish<T>(self, result: Result<T, BackendError>) -> Result<T, BackendError> {
-        let errors = self.scopes.map(|scope| pollster::block_on(scope.pop()));
-        self.loss.check()?;
-        match errors.into_iter().flatten().next() {
-            None => result,
-            Some(wgpu::Error::OutOfMemory { source }) => {
-                Err(BackendError::OutOfMemory(source.to_string()))
-            }
-            Some(error) => Err(BackendError::Driver(error.to_string())),
-        }
     }
 }

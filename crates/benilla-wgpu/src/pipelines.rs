@@ -6,8 +6,8 @@ use benilla_frame::{Cull, Equation, Factor, Format, Layout, Pipeline, Slot};
 use benilla_shaders::Programs;
 use rustc_hash::FxHashMap;
 
-use crate::device::Gpu;
-use crate::resources::texture_format;
+use crate::device::WgpuDevice;
+use crate::formats::texture_format;
 
 pub(crate) type Key = PipelineKey<wgpu::TextureFormat>;
 
@@ -20,7 +20,7 @@ pub(crate) struct Pipelines {
     pub compute: FxHashMap<Key, wgpu::ComputePipeline>,
 }
 
-enum Built {
+enum BuiltPipeline {
     Render(wgpu::RenderPipeline),
     Compute(wgpu::ComputePipeline),
 }
@@ -34,15 +34,18 @@ impl Pipelines {
         self.render.contains_key(key) || self.compute.contains_key(key)
     }
 
-    pub fn group_layout(&mut self, gpu: &Gpu, layout: Layout) -> &wgpu::BindGroupLayout {
+    pub fn group_layout(&mut self, gpu: &WgpuDevice, layout: Layout) -> &wgpu::BindGroupLayout {
         self.groups.entry(layout).or_insert_with(|| {
-            let entries: Vec<_> = (0..).zip(layout).map(|(at, &slot)| entry(at, slot)).collect();
+            let mut entries = Vec::new();
+            for (binding, &slot) in (0..).zip(layout) {
+                entries.push(layout_entry(binding, slot));
+            }
             let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
             gpu.device.create_bind_group_layout(&descriptor)
         })
     }
 
-    pub fn build(&mut self, gpu: &Gpu, keys: &[Key]) -> Result<(), BackendError> {
+    pub fn build(&mut self, gpu: &WgpuDevice, keys: &[Key]) -> Result<(), BackendError> {
         let mut names = Vec::new();
         for program in keys.iter().map(Key::program) {
             for layout in program.layouts() {
@@ -56,21 +59,23 @@ impl Pipelines {
             let module = self.programs.get(name).ok_or(BackendError::UnknownProgram(name))?;
             let source = wgpu::ShaderSource::Wgsl(module.wgsl().into());
             let descriptor = wgpu::ShaderModuleDescriptor { label: Some(name), source };
-            gpu.watch().finish(Ok(gpu.device.create_shader_module(descriptor)))
+            gpu.catch_errors().finish(Ok(gpu.device.create_shader_module(descriptor)))
         })?;
         self.modules.extend(modules);
-        for (key, built) in build_all(keys, |key| gpu.watch().finish(Ok(self.create(gpu, key))))? {
-            match built {
-                Built::Render(pipeline) => drop(self.render.insert(key, pipeline)),
-                Built::Compute(pipeline) => drop(self.compute.insert(key, pipeline)),
+        let built = build_all(keys, |key| gpu.catch_errors().finish(Ok(self.create(gpu, key))))?;
+        for (key, pipeline) in built {
+            match pipeline {
+                BuiltPipeline::Render(pipeline) => drop(self.render.insert(key, pipeline)),
+                BuiltPipeline::Compute(pipeline) => drop(self.compute.insert(key, pipeline)),
             }
         }
         Ok(())
     }
 
-    fn create(&self, gpu: &Gpu, key: Key) -> Built {
+    fn create(&self, gpu: &WgpuDevice, key: Key) -> BuiltPipeline {
         let program = key.program();
-        let (label, module) = (Some(program.name()), &self.modules[program.name()]);
+        let label = Some(program.name());
+        let module = &self.modules[program.name()];
         let groups: Vec<_> = program.layouts().iter().map(|group| self.groups.get(group)).collect();
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
@@ -90,9 +95,9 @@ impl Pipelines {
                 },
                 cache: None,
             };
-            return Built::Compute(gpu.device.create_compute_pipeline(&descriptor));
+            return BuiltPipeline::Compute(gpu.device.create_compute_pipeline(&descriptor));
         };
-        Built::Render(gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        BuiltPipeline::Render(gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label,
             layout: Some(&layout),
             vertex: wgpu::VertexState {
@@ -119,7 +124,7 @@ impl Pipelines {
     }
 }
 
-fn entry(binding: u32, slot: Slot) -> wgpu::BindGroupLayoutEntry {
+fn layout_entry(binding: u32, slot: Slot) -> wgpu::BindGroupLayoutEntry {
     use wgpu::{BindingType, BufferBindingType, ShaderStages};
     let view_dimension = wgpu::TextureViewDimension::D2;
     let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };

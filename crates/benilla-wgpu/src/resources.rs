@@ -1,37 +1,30 @@
 //! The buffers, images and groups that frames name.
 
-use benilla_frame::replay::Table;
-use benilla_frame::{BackendError, BlockFormat, Size, Wrap};
-use benilla_frame::{Binding, BufferId, Change, Format, Frame, ImageDesc, ImageId, Sampler, Usage};
+use benilla_frame::replay::IdTable;
+use benilla_frame::{
+    BackendError, Binding, BufferId, Change, Frame, ImageDesc, ImageId, Layout, Sampler, Size,
+    Usage, Wrap,
+};
 use rustc_hash::FxHashMap;
 
-use crate::device::Gpu;
+use crate::device::WgpuDevice;
+use crate::formats::{extent, texture_format};
 use crate::pipelines::Pipelines;
-use crate::replay::HostImages;
-use crate::transfer::{Rows, Staging};
+use crate::transfer::{RowLayout, Uploads};
 
+#[derive(Default)]
 pub(crate) struct Resources {
-    buffers: Table<wgpu::Buffer>,
-    images: Table<wgpu::TextureView>,
-    pub groups: Table<wgpu::BindGroup>,
+    buffers: IdTable<wgpu::Buffer>,
+    images: IdTable<wgpu::TextureView>,
+    pub groups: IdTable<wgpu::BindGroup>,
     samplers: FxHashMap<Sampler, wgpu::Sampler>,
-    staging: Staging,
+    uploads: Uploads,
 }
 
 impl Resources {
-    pub fn new() -> Self {
-        Self {
-            buffers: Table::default(),
-            images: Table::default(),
-            groups: Table::default(),
-            samplers: FxHashMap::default(),
-            staging: Staging::new(),
-        }
-    }
-
     /// Forgets everything, since a frame that failed may have left invalid objects.
     pub fn clear(&mut self) {
-        *self = Self::new();
+        *self = Self::default();
     }
 
     pub fn buffer(&self, id: BufferId) -> Result<&wgpu::Buffer, BackendError> {
@@ -45,119 +38,126 @@ impl Resources {
     /// Applies a frame's changes. wgpu keeps alive whatever is dropped while still in use.
     pub fn apply(
         &mut self,
-        gpu: &Gpu,
+        gpu: &WgpuDevice,
         pipelines: &mut Pipelines,
         frame: &Frame,
         encoder: &mut wgpu::CommandEncoder,
-        host: &HostImages,
+        source: Option<&wgpu::TextureView>,
     ) -> Result<(), BackendError> {
-        let Self { buffers, images, groups, samplers, staging } = self;
-        let total = frame.changes().iter().map(|change| match change {
-            Change::WriteBuffer { bytes, .. } => Rows::new(bytes.len(), 1).padded(),
-            Change::WriteImage { format, region, bytes, .. } => {
-                Rows::new(bytes.len(), format.blocks(region.size).height).padded()
-            }
-            _ => 0,
-        });
-        let mut uploads = staging.begin(gpu, total.sum());
-        let applied = frame.changes().iter().try_for_each(|change| {
+        let applied = self.apply_changes(gpu, pipelines, frame, encoder, source);
+        match applied {
+            Ok(()) => self.uploads.finish(encoder),
+            // A host may still submit the encoder, so no staging buffer may stay mapped.
+            Err(_) => self.uploads.finish_and_free(),
+        }
+        applied
+    }
+
+    fn apply_changes(
+        &mut self,
+        gpu: &WgpuDevice,
+        pipelines: &mut Pipelines,
+        frame: &Frame,
+        encoder: &mut wgpu::CommandEncoder,
+        source: Option<&wgpu::TextureView>,
+    ) -> Result<(), BackendError> {
+        for change in frame.changes() {
             match change {
                 &Change::Buffer { id, size } => {
                     let new = create_buffer(gpu, size)?;
-                    if let Some(old) = buffers.insert(id.index(), new.clone()) {
+                    if let Some(old) = self.buffers.insert(id.index(), new.clone()) {
                         encoder.copy_buffer_to_buffer(&old, 0, &new, 0, old.size());
                     }
                 }
                 Change::WriteBuffer { id, offset, bytes } => {
                     let data = &frame.bytes()[bytes.clone()];
-                    let (source, at) = uploads.put(data, Rows::new(data.len(), 1))?;
-                    let buffer = buffers.get(id.index())?;
-                    encoder.copy_buffer_to_buffer(source, at, buffer, *offset, data.len() as u64);
+                    let staged = self.uploads.stage(gpu, data, RowLayout::new(data.len(), 1))?;
+                    let buffer = self.buffers.get(id.index())?;
+                    let size = data.len() as u64;
+                    encoder.copy_buffer_to_buffer(
+                        staged.buffer(),
+                        staged.offset(),
+                        buffer,
+                        *offset,
+                        size,
+                    );
                 }
                 Change::Image { id, desc } => {
-                    images.insert(id.index(), create_image(gpu, desc)?);
+                    self.images.insert(id.index(), create_image(gpu, desc)?);
                 }
                 Change::WriteImage { id, format, region, bytes } => {
                     let blocks = format.blocks(region.size);
-                    let rows = Rows::new(bytes.len(), blocks.height);
-                    let (source, at) = uploads.put(&frame.bytes()[bytes.clone()], rows)?;
-                    let place = wgpu::TexelCopyTextureInfo {
+                    let layout = RowLayout::new(bytes.len(), blocks.height);
+                    let staged = self.uploads.stage(gpu, &frame.bytes()[bytes.clone()], layout)?;
+                    let from = layout.copy_info(staged.buffer(), staged.offset());
+                    let to = wgpu::TexelCopyTextureInfo {
                         mip_level: region.level,
                         origin: wgpu::Origin3d { x: region.origin[0], y: region.origin[1], z: 0 },
-                        ..images.get(id.index())?.texture().as_image_copy()
+                        ..self.images.get(id.index())?.texture().as_image_copy()
                     };
-                    let source = rows.within(source, at);
                     // WebGPU copies whole blocks, even where they overhang a small level.
                     let side = format.block_side();
                     let size = Size::new(blocks.width * side, blocks.height * side);
-                    encoder.copy_buffer_to_texture(source, place, extent(size));
+                    encoder.copy_buffer_to_texture(from, to, extent(size));
                 }
                 Change::Group { id, layout, bindings } => {
-                    for binding in bindings {
-                        if let Binding::Sampler(sampler) = *binding {
-                            samplers.entry(sampler).or_insert_with(|| create_sampler(gpu, sampler));
-                        }
-                    }
-                    let entries = (0..).zip(bindings).map(|(binding, bound)| {
-                        let resource = match *bound {
-                            Binding::Uniform(id, size) => {
-                                wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                                    size: wgpu::BufferSize::new(size.into()),
-                                    ..buffers.get(id.index())?.as_entire_buffer_binding()
-                                })
-                            }
-                            Binding::Storage(id) => buffers.get(id.index())?.as_entire_binding(),
-                            Binding::Image(id) | Binding::StorageImage(id) => {
-                                wgpu::BindingResource::TextureView(images.get(id.index())?)
-                            }
-                            Binding::Sampler(sampler) => {
-                                wgpu::BindingResource::Sampler(&samplers[&sampler])
-                            }
-                            Binding::HostImage => {
-                                wgpu::BindingResource::TextureView(host.source()?)
-                            }
-                        };
-                        Ok(wgpu::BindGroupEntry { binding, resource })
-                    });
-                    let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                        label: None,
-                        layout: pipelines.group_layout(gpu, layout),
-                        entries: &entries.collect::<Result<Vec<_>, BackendError>>()?,
-                    });
-                    groups.insert(id.index(), group);
+                    let group = self.create_group(gpu, pipelines, layout, bindings, source)?;
+                    self.groups.insert(id.index(), group);
                 }
-                Change::DropBuffer(id) => drop(buffers.remove(id.index())),
-                Change::DropImage(id) => drop(images.remove(id.index())),
-                Change::DropGroup(id) => drop(groups.remove(id.index())),
+                Change::DropBuffer(id) => drop(self.buffers.remove(id.index())),
+                Change::DropImage(id) => drop(self.images.remove(id.index())),
+                Change::DropGroup(id) => drop(self.groups.remove(id.index())),
             }
-            Ok(())
-        });
-        uploads.finish(encoder);
-        applied
+        }
+        Ok(())
     }
-}
 
-pub(crate) const fn texture_format(format: Format) -> wgpu::TextureFormat {
-    match format {
-        Format::Rgba8 => wgpu::TextureFormat::Rgba8Unorm,
-        Format::Rg8 => wgpu::TextureFormat::Rg8Unorm,
-        Format::Rgba32Float => wgpu::TextureFormat::Rgba32Float,
-        Format::Depth32 => wgpu::TextureFormat::Depth32Float,
-        Format::Compressed(BlockFormat::Bc1) => wgpu::TextureFormat::Bc1RgbaUnorm,
-        Format::Compressed(BlockFormat::Bc2) => wgpu::TextureFormat::Bc2RgbaUnorm,
-        Format::Compressed(BlockFormat::Bc3) => wgpu::TextureFormat::Bc3RgbaUnorm,
+    fn create_group(
+        &mut self,
+        gpu: &WgpuDevice,
+        pipelines: &mut Pipelines,
+        layout: Layout,
+        bindings: &[Binding],
+        source: Option<&wgpu::TextureView>,
+    ) -> Result<wgpu::BindGroup, BackendError> {
+        use wgpu::BindingResource;
+        for binding in bindings {
+            if let Binding::Sampler(sampler) = *binding {
+                self.samplers.entry(sampler).or_insert_with(|| create_sampler(gpu, sampler));
+            }
+        }
+        let mut entries = Vec::with_capacity(bindings.len());
+        for (number, binding) in (0..).zip(bindings) {
+            let resource = match *binding {
+                Binding::Uniform(id, size) => BindingResource::Buffer(wgpu::BufferBinding {
+                    size: wgpu::BufferSize::new(size.into()),
+                    ..self.buffer(id)?.as_entire_buffer_binding()
+                }),
+                Binding::Storage(id) => self.buffer(id)?.as_entire_binding(),
+                Binding::Image(id) | Binding::StorageImage(id) => {
+                    BindingResource::TextureView(self.image(id)?)
+                }
+                Binding::Sampler(sampler) => BindingResource::Sampler(&self.samplers[&sampler]),
+                Binding::HostImage => {
+                    let missing = || BackendError::HostImage("there is no source".into());
+                    BindingResource::TextureView(source.ok_or_else(missing)?)
+                }
+            };
+            entries.push(wgpu::BindGroupEntry { binding: number, resource });
+        }
+        Ok(gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: pipelines.group_layout(gpu, layout),
+            entries: &entries,
+        }))
     }
-}
-
-fn extent(Size { width, height }: Size) -> wgpu::Extent3d {
-    wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
 }
 
 // Buffers and images are checked as they are made: one that failed would spoil a host's encoder.
 
-fn create_buffer(gpu: &Gpu, size: u64) -> Result<wgpu::Buffer, BackendError> {
+fn create_buffer(gpu: &WgpuDevice, size: u64) -> Result<wgpu::Buffer, BackendError> {
     use wgpu::BufferUsages as U;
-    gpu.watch().finish(Ok(gpu.device.create_buffer(&wgpu::BufferDescriptor {
+    gpu.catch_errors().finish(Ok(gpu.device.create_buffer(&wgpu::BufferDescriptor {
         label: Some("benilla"),
         size,
         usage: U::UNIFORM | U::STORAGE | U::INDEX | U::COPY_SRC | U::COPY_DST,
@@ -165,14 +165,14 @@ fn create_buffer(gpu: &Gpu, size: u64) -> Result<wgpu::Buffer, BackendError> {
     })))
 }
 
-fn create_image(gpu: &Gpu, desc: &ImageDesc) -> Result<wgpu::TextureView, BackendError> {
+fn create_image(gpu: &WgpuDevice, desc: &ImageDesc) -> Result<wgpu::TextureView, BackendError> {
     use wgpu::TextureUsages as U;
     let role = match desc.usage {
         Usage::Sampled => U::empty(),
         Usage::Target => U::RENDER_ATTACHMENT,
         Usage::Storage => U::STORAGE_BINDING,
     };
-    let watch = gpu.watch();
+    let errors = gpu.catch_errors();
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: Some("benilla"),
         size: extent(desc.size),
@@ -184,10 +184,10 @@ fn create_image(gpu: &Gpu, desc: &ImageDesc) -> Result<wgpu::TextureView, Backen
         view_formats: &[],
         texture_binding_view_dimension: None,
     });
-    watch.finish(Ok(texture.create_view(&Default::default())))
+    errors.finish(Ok(texture.create_view(&Default::default())))
 }
 
-fn create_sampler(gpu: &Gpu, sampler: Sampler) -> wgpu::Sampler {
+fn create_sampler(gpu: &WgpuDevice, sampler: Sampler) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = sampler.wrap.map(|wrap| match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,

@@ -5,8 +5,8 @@ use std::time::Duration;
 use benilla_frame::Frame;
 use benilla_frame::{BackendError, PassTime};
 
-use crate::device::Gpu;
-use crate::transfer::{Readbacks, Rows};
+use crate::device::WgpuDevice;
+use crate::transfer::{Readbacks, RowLayout};
 
 /// Two timestamps for each pass of the last frame.
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(crate) struct Timer {
 
 impl Timer {
     /// The queries for `frame` to write.
-    pub fn begin(&mut self, gpu: &Gpu, frame: &Frame) -> Option<&wgpu::QuerySet> {
+    pub fn begin(&mut self, gpu: &WgpuDevice, frame: &Frame) -> Option<&wgpu::QuerySet> {
         self.labels.clear();
         let count = 2 * frame.timed_passes().count() as u32;
         if self.queries.as_ref().map_or(0, wgpu::QuerySet::count) < count {
@@ -35,7 +35,7 @@ impl Timer {
 
     pub fn read(
         &self,
-        gpu: &Gpu,
+        gpu: &WgpuDevice,
         readbacks: &mut Readbacks,
     ) -> Result<Vec<PassTime>, BackendError> {
         let Some(queries) = self.queries.as_ref().filter(|_| !self.labels.is_empty()) else {
@@ -43,7 +43,7 @@ impl Timer {
         };
         let count = 2 * self.labels.len() as u32;
         let size = u64::from(count * wgpu::QUERY_SIZE);
-        let watch = gpu.watch();
+        let errors = gpu.catch_errors();
         let resolved = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("benilla timestamps"),
             size,
@@ -52,17 +52,19 @@ impl Timer {
         });
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         encoder.resolve_query_set(queries, 0..count, &resolved, 0);
-        let rows = Rows::new(size as usize, 1);
+        let rows = RowLayout::new(size as usize, 1);
         let download = readbacks.start(gpu, &mut encoder, rows, |encoder, buffer| {
             encoder.copy_buffer_to_buffer(&resolved, 0, buffer, 0, size);
         });
-        let bytes = readbacks.take(gpu, watch.finish(gpu.submit(encoder))?, download)?;
+        let submission = errors.finish(gpu.submit(encoder))?;
+        let bytes = readbacks.read(gpu, submission, &download)?;
         let period = f64::from(gpu.queue.get_timestamp_period());
-        let passes = self.labels.iter().zip(bytes.chunks(16)).map(|(&label, pair)| {
+        let mut times = Vec::new();
+        for (&label, pair) in self.labels.iter().zip(bytes.chunks(16)) {
             let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(pair);
             let nanoseconds = end.saturating_sub(start) as f64 * period;
-            PassTime { label, time: Duration::from_nanos(nanoseconds as u64) }
-        });
-        Ok(passes.collect())
+            times.push(PassTime { label, time: Duration::from_nanos(nanoseconds as u64) });
+        }
+        Ok(times)
     }
 }

@@ -1,109 +1,141 @@
-//! Presenting to a window.
+//! Presents frames to a window or a canvas.
 
-use benilla_frame::{BackendError, BackendOptions, Size};
-use benilla_plan::Renderer;
-use benilla_scene::low_level::Scene;
-use benilla_scene::{Error, View};
+use benilla_frame::{BackendError, BackendOptions, Encoding, Frame, Size};
 
-use crate::device::Instance;
-use crate::{Target, WgpuBackend};
+use crate::backend::WgpuBackend;
+use crate::device::{WgpuDevice, WgpuInstance};
+use crate::host::{HostImages, encoding};
 
-/// A renderer with a device of its own, and the surface of a window.
+/// The formats that a window is drawn in, from the most wanted to the least.
+const FORMATS: [wgpu::TextureFormat; 4] = [
+    wgpu::TextureFormat::Bgra8Unorm,
+    wgpu::TextureFormat::Rgba8Unorm,
+    wgpu::TextureFormat::Bgra8UnormSrgb,
+    wgpu::TextureFormat::Rgba8UnormSrgb,
+];
+
+/// The surface of a window or a canvas. For each frame, [`acquire`](Self::acquire) its next image,
+/// plan the frame, and [`present`](Self::present) it.
 #[derive(Debug)]
-pub struct Window {
-    renderer: Renderer<WgpuBackend>,
+pub struct WindowSurface {
+    /// The image that has been acquired and not yet presented.
+    acquired: Option<wgpu::SurfaceTexture>,
     surface: wgpu::Surface<'static>,
     format: wgpu::TextureFormat,
-    /// The size that the surface is set up for, while that is still good.
+    encoding: Encoding,
+    /// The size that the surface is configured for, while that configuration is valid.
     configured: Option<Size>,
 }
 
-impl Window {
-    /// Opens an adapter that can present to `window`, such as an `Arc` of winit's.
+impl WindowSurface {
+    /// Opens the surface of `window`, and a backend on an adapter that can present to it.
     ///
     /// # Errors
     ///
     /// [`BackendError::NoAdapter`] if none can, and any failure of the driver.
-    pub fn open(
+    pub async fn open(
         window: impl Into<wgpu::SurfaceTarget<'static>>,
         options: &BackendOptions,
-    ) -> Result<Self, BackendError> {
-        use wgpu::TextureFormat::*;
-        let instance = Instance::new(options.validation);
+    ) -> Result<(Self, WgpuBackend), BackendError> {
+        let instance = WgpuInstance::new(options.validation).await?;
         let surface = instance.raw.create_surface(window);
         let surface = surface.map_err(|error| BackendError::NoAdapter(error.to_string()))?;
-        let (gpu, adapter) = instance.open(options, Some(&surface))?;
+        let (gpu, adapter) = instance.open(options, Some(&surface)).await?;
         let offered = surface.get_capabilities(&adapter).formats;
-        let mut formats = [Bgra8Unorm, Rgba8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb].into_iter();
-        let format = formats.find(|format| offered.contains(format)).ok_or_else(|| {
-            BackendError::NoAdapter(format!("the window takes no 8-bit format, only {offered:?}"))
-        })?;
-        let renderer = Renderer::new(WgpuBackend::on(gpu, options.timings));
-        Ok(Self { renderer, surface, format, configured: None })
+        let Some(format) = FORMATS.into_iter().find(|format| offered.contains(format)) else {
+            let problem = format!("the window takes no 8-bit format, only {offered:?}");
+            return Err(BackendError::NoAdapter(problem));
+        };
+        let encoding = encoding(format)?;
+        let surface = Self { acquired: None, surface, format, encoding, configured: None };
+        Ok((surface, WgpuBackend::from_device(gpu, options.timings)))
     }
 
-    /// The renderer, for screenshots and statistics.
-    pub fn renderer(&mut self) -> &mut Renderer<WgpuBackend> {
-        &mut self.renderer
-    }
-
-    /// Draws a frame and shows it at the display's next refresh. The view's size is the window's.
-    /// Returns false, having drawn nothing, while the window is empty, hidden or changing size.
+    /// Acquires the next image, at `size`, and returns the encoding to plan its frame with.
+    /// Returns `None` while the window is empty, hidden or changing size.
     ///
     /// # Errors
     ///
-    /// [`BackendError::DeviceLost`] if the device or the window's surface is gone: drop this and
-    /// [open](Self::open) another. Otherwise as [`Renderer::render`].
-    pub fn draw(&mut self, scene: &Scene, view: &View) -> Result<bool, Error> {
-        let Some(texture) = self.acquire(view.size)? else { return Ok(false) };
-        let gpu = &self.renderer.backend().gpu;
-        let watch = gpu.watch();
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let target = texture.texture.create_view(&Default::default());
-        let drawn = Target::new(&mut encoder, &target).draw(&mut self.renderer, scene, view);
-        let gpu = &self.renderer.backend().gpu;
-        let mut shown = Ok(());
-        if drawn.is_ok() {
-            shown = gpu.submit(encoder).map(|_| gpu.queue.present(texture));
-        }
-        watch.finish(shown)?;
-        drawn.map(|()| true)
-    }
-
-    fn acquire(&mut self, size: Size) -> Result<Option<wgpu::SurfaceTexture>, BackendError> {
+    /// [`BackendError::DeviceLost`] if the device or the surface is gone, and any failure of the
+    /// driver.
+    pub fn acquire(
+        &mut self,
+        backend: &WgpuBackend,
+        size: Size,
+    ) -> Result<Option<Encoding>, BackendError> {
         use wgpu::CurrentSurfaceTexture::*;
+        self.acquired = None;
         if size.area() == 0 {
             return Ok(None);
         }
-        let gpu = &self.renderer.backend().gpu;
         if self.configured != Some(size) {
-            self.configured = None;
-            let watch = gpu.watch();
-            let configuration = wgpu::SurfaceConfiguration {
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-                format: self.format,
-                color_space: wgpu::SurfaceColorSpace::Auto,
-                width: size.width,
-                height: size.height,
-                present_mode: wgpu::PresentMode::Fifo,
-                desired_maximum_frame_latency: 2,
-                alpha_mode: wgpu::CompositeAlphaMode::Auto,
-                view_formats: Vec::new(),
-            };
-            self.surface.configure(&gpu.device, &configuration);
-            self.configured = Some(watch.finish(Ok(size))?);
+            self.configure(&backend.gpu, size)?;
         }
-        let watch = gpu.watch();
-        let current = watch.finish(Ok(self.surface.get_current_texture()))?;
+        let errors = backend.gpu.catch_errors();
+        let current = errors.finish(Ok(self.surface.get_current_texture()))?;
         if matches!(current, Suboptimal(_) | Outdated) {
             self.configured = None;
         }
         match current {
-            Success(texture) | Suboptimal(texture) => Ok(Some(texture)),
+            Success(image) | Suboptimal(image) => {
+                self.acquired = Some(image);
+                Ok(Some(self.encoding))
+            }
             Timeout | Occluded | Outdated => Ok(None),
             Lost | Validation => {
                 Err(BackendError::DeviceLost("the window's surface is gone".into()))
             }
         }
+    }
+
+    /// Draws `frame` into the acquired image, and shows it at the display's next refresh.
+    ///
+    /// # Errors
+    ///
+    /// [`BackendError::HostImage`] if no image is acquired, and otherwise as
+    /// [`Backend::submit`](benilla_frame::Backend::submit).
+    pub fn present(
+        &mut self,
+        backend: &mut WgpuBackend,
+        frame: &Frame,
+    ) -> Result<(), BackendError> {
+        let errors = backend.gpu.catch_errors();
+        let presented = self.draw_and_present(backend, frame);
+        errors.finish(presented)
+    }
+
+    fn draw_and_present(
+        &mut self,
+        backend: &mut WgpuBackend,
+        frame: &Frame,
+    ) -> Result<(), BackendError> {
+        let Some(image) = &self.acquired else {
+            return Err(BackendError::HostImage("no image of the window is acquired".into()));
+        };
+        let view = image.texture.create_view(&Default::default());
+        backend.submit_with(frame, Some(&mut HostImages::new(&view, self.format)?))?;
+        if let Some(image) = self.acquired.take() {
+            backend.gpu.queue.present(image);
+        }
+        Ok(())
+    }
+
+    fn configure(&mut self, gpu: &WgpuDevice, size: Size) -> Result<(), BackendError> {
+        let configuration = wgpu::SurfaceConfiguration {
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            format: self.format,
+            color_space: wgpu::SurfaceColorSpace::Auto,
+            width: size.width,
+            height: size.height,
+            present_mode: wgpu::PresentMode::Fifo,
+            desired_maximum_frame_latency: 2,
+            alpha_mode: wgpu::CompositeAlphaMode::Auto,
+            view_formats: Vec::new(),
+        };
+        self.configured = None;
+        let errors = gpu.catch_errors();
+        self.surface.configure(&gpu.device, &configuration);
+        self.configured = Some(errors.finish(Ok(size))?);
+        Ok(())
     }
 }

@@ -21,7 +21,7 @@
 //!
 //! | Feature | Brings |
 //! |---|---|
-//! | `wgpu` (the default) | `WgpuBackend`, on a device of its own or a host's |
+//! | `wgpu` (the default) | `WgpuBackend`, on a device of its own or a host's, natively or in a browser |
 //! | `vulkan` | `VulkanBackend`, on raw ash, likewise |
 //! | `window` | presenting to a window from the Vulkan backend |
 //! | `cpu` | `CpuBackend`, which needs no driver |
@@ -29,8 +29,13 @@
 //!
 //! Axes are x north, y west and z up, in yards. Colours are gamma values, and are never linearised.
 
+#[cfg(feature = "vulkan")]
+pub mod vulkan;
+#[cfg(feature = "wgpu")]
+pub mod wgpu;
+
 #[cfg(feature = "cpu")]
-pub use benilla_cpu::{self as cpu, CpuBackend};
+pub use benilla_cpu::CpuBackend;
 /// The frame's command list and its records, for a program that wraps or writes a backend.
 pub use benilla_frame as low_level;
 pub use benilla_frame::{
@@ -50,9 +55,15 @@ pub use benilla_scene::{
     sky,
 };
 #[cfg(feature = "vulkan")]
-pub use benilla_vulkan::{self as vulkan, VulkanBackend};
+pub use benilla_vulkan::VulkanBackend;
 #[cfg(feature = "wgpu")]
-pub use benilla_wgpu::{self as wgpu, WgpuBackend};
+pub use benilla_wgpu::WgpuBackend;
+
+/// The software backend, which needs no driver and is the reference for the others.
+#[cfg(feature = "cpu")]
+pub mod cpu {
+    pub use benilla_cpu::CpuBackend;
+}
 
 /// Reads the game's files into a scene, and generates the [`demo`](data::demo) world.
 ///
@@ -60,7 +71,11 @@ pub use benilla_wgpu::{self as wgpu, WgpuBackend};
 /// a scene, and a [`Subject`](data::Subject) is one tile, model or building by itself.
 #[cfg(feature = "data")]
 pub mod data {
-    pub use benilla_data::*;
+    pub use benilla_data::{
+        Assets, Dependencies, Dependency, DiskStorage, EntryKind, Error, Feature, Files, Lookup,
+        MapEntry, MemoryStorage, Name, Report, Result, Source, Storage, StorageEntry, StorageFile,
+        Subject, Warning, World, describe, facts, formats, light, limits, maps, printable,
+    };
     pub use benilla_demo as demo;
 }
 

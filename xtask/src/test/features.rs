@@ -1,8 +1,10 @@
 //! Each feature of `benilla`, alone.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 
-use super::{cargo, output, succeed};
+use super::command::{cargo, output, succeed};
 
 /// Each feature, with the crates that it must pull in and no other feature may.
 const FEATURES: [(&str, &[&str]); 5] = [
@@ -16,22 +18,38 @@ const FEATURES: [(&str, &[&str]); 5] = [
 const TOOLS: [&str; 3] = ["clap", "indicatif", "winit"];
 /// Only `data` may pull in a file-format crate: these, or any `wow-*`.
 const FORMATS: [&str; 4] = ["image", "png", "serde_json", "texpresso"];
+/// The backends replay frames, and know nothing of where those come from.
+const BACKENDS: [&str; 3] = ["benilla-wgpu", "benilla-vulkan", "benilla-cpu"];
+/// The crates that no backend may pull in.
+const ABOVE_BACKENDS: [&str; 3] = ["benilla-scene", "benilla-plan", "benilla-data"];
 
 /// Builds each feature, and checks what a user's program would link with it.
 pub fn check() -> Result<()> {
     for (feature, own) in FEATURES {
         let alone = format!("--package benilla --no-default-features --features={feature}");
-        let tree = output(&mut cargo(&format!("tree {alone} --edges normal --prefix none")))?;
-        let crates: Vec<_> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
+        let crates = linked_crates(&alone)?;
         for name in own {
-            ensure!(crates.contains(name), "the feature {feature:?} lacks {name}");
+            ensure!(crates.contains(*name), "the feature {feature:?} lacks {name}");
         }
         for name in crates {
-            ensure!(!is_foreign(feature, name), "the feature {feature:?} pulls in {name}");
+            ensure!(!is_foreign(feature, &name), "the feature {feature:?} pulls in {name}");
         }
         succeed(&mut cargo(&format!("build {alone}")))?;
     }
+    for backend in BACKENDS {
+        let crates = linked_crates(&format!("--package {backend} --all-features"))?;
+        ensure!(crates.contains("benilla-frame"), "{backend} lacks benilla-frame");
+        for name in ABOVE_BACKENDS {
+            ensure!(!crates.contains(name), "{backend} pulls in {name}");
+        }
+    }
     Ok(())
+}
+
+/// The crates that a program would link, given Cargo's arguments that select a package.
+fn linked_crates(selection: &str) -> Result<BTreeSet<String>> {
+    let tree = output(&mut cargo(&format!("tree {selection} --edges normal --prefix none")))?;
+    Ok(tree.lines().filter_map(|line| line.split(' ').next()).map(String::from).collect())
 }
 
 fn is_foreign(feature: &str, name: &str) -> bool {

@@ -1,25 +1,31 @@
 //! `test`: every check that a change must pass.
 
+mod command;
 mod driver;
 mod features;
 mod no_std;
+mod wasm;
 mod window;
 
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
+use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::ValueEnum;
+use command::{cargo, succeed};
 
 /// The arguments of `test`.
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The steps to run. By default all of them.
+    /// The steps to run. By default all but `wasm`, which needs a further Rust target.
     steps: Vec<Step>,
+    /// For `wasm`: the `bin` folder of a toolchain that has the target, if the usual one lacks it.
+    #[arg(long, value_name = "FOLDER")]
+    wasm_toolchain: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Step {
     /// A Vulkan driver and the validation layer are there; on Debian and Ubuntu it installs them.
     Driver,
@@ -35,26 +41,32 @@ enum Step {
     Tests,
     /// The viewer works under Xvfb; on Debian and Ubuntu it installs that. Only on Linux.
     Window,
-    /// Each feature of `benilla` builds alone, and pulls in nothing of the others.
+    /// Each feature of `benilla` builds alone, and pulls in nothing of the others. No
+    /// backend pulls in the scene or the planner.
     Features,
     /// gpu-parity on every adapter.
     Parity,
+    /// `benilla` compiles for wasm32-unknown-unknown, with no clock, thread or blocking wait.
+    Wasm,
 }
 
 /// Runs the steps in order, and stops at the first that fails.
 pub fn run(args: &Args) -> Result<()> {
-    let steps = if args.steps.is_empty() { Step::value_variants() } else { &args.steps };
+    let mut steps = args.steps.clone();
+    if steps.is_empty() {
+        steps.extend(Step::value_variants().iter().filter(|&&step| step != Step::Wasm));
+    }
     for step in steps {
         eprintln!("== {step:?}");
         let start = Instant::now();
-        step.run().with_context(|| format!("the {step:?} step failed"))?;
+        step.run(args).with_context(|| format!("the {step:?} step failed"))?;
         eprintln!("== {step:?} passed in {:.0?}", start.elapsed());
     }
     Ok(())
 }
 
 impl Step {
-    fn run(self) -> Result<()> {
+    fn run(self, args: &Args) -> Result<()> {
         match self {
             Self::Driver => driver::provide(),
             Self::Format => succeed(&mut cargo("fmt --all --check")),
@@ -69,36 +81,11 @@ impl Step {
             Self::Tests => succeed(&mut cargo("test --workspace --all-features --no-fail-fast")),
             Self::Window => window::check(),
             Self::Features => features::check(),
+            Self::Wasm => wasm::check(args.wasm_toolchain.as_deref()),
             Self::Parity => driver::adapters()?.iter().try_for_each(|adapter| {
                 let mut xtask = Command::new(std::env::current_exe()?);
                 succeed(xtask.args(["gpu-parity", "--require-validation", "--adapter", adapter]))
             }),
         }
     }
-}
-
-/// The workspace that this program was built from.
-fn root() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
-}
-
-/// Cargo in the workspace, with these space-separated arguments.
-fn cargo(arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO"));
-    command.args(arguments.split(' ')).current_dir(root());
-    command
-}
-
-fn succeed(command: &mut Command) -> Result<()> {
-    output(command.stdout(Stdio::inherit())).map(drop)
-}
-
-/// What a command that must succeed prints.
-fn output(command: &mut Command) -> Result<String> {
-    let output = command
-        .stderr(Stdio::inherit())
-        .output()
-        .with_context(|| format!("cannot run {command:?}"))?;
-    ensure!(output.status.success(), "{command:?} ended with {}", output.status);
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

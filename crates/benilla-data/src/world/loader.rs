@@ -55,6 +55,7 @@ enum LoaderWorker {
 }
 
 impl Loader {
+    #[allow(clippy::disallowed_methods, reason = "a world in WebAssembly uses no threads")]
     pub fn with_thread(map: Arc<MapReader>) -> Result<Self> {
         let (jobs, inbox) = channel::<LoaderJob>();
         let (outbox, results) = channel();

@@ -21,6 +21,7 @@ enum PrefetchState {
 }
 
 impl Prefetch {
+    #[allow(clippy::disallowed_methods, reason = "a world in WebAssembly uses no threads")]
     pub fn start(map: Arc<MapReader>, tile: TileId) -> Arc<Self> {
         let prefetch = Arc::new(Self::default());
         let wanted = Arc::downgrade(&prefetch);

@@ -9,6 +9,7 @@ mod glow;
 mod hostile;
 mod hosts;
 mod limits;
+mod polling;
 mod replay;
 mod scenes;
 mod soak;

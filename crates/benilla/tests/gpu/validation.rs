@@ -6,7 +6,7 @@ use benilla::vulkan::VulkanBackend;
 use benilla::vulkan::ash::vk;
 use benilla::wgpu::{WgpuBackend, wgpu};
 
-use crate::{alone, options};
+use crate::options;
 
 #[test]
 fn vulkan_collects_messages() {
@@ -20,19 +20,18 @@ fn vulkan_collects_messages() {
     assert!(backend.messages().concat().contains("range"));
 }
 
-/// Alone, since all of a process's wgpu devices share their messages.
 #[test]
 fn wgpu_collects_messages() {
-    alone("validation::wgpu_collects_messages", || {
-        let mut backend = WgpuBackend::with_options(&options()).unwrap();
-        assert!(backend.adapter().validated, "the validation layer is not installed");
-        let backwards = vk::SamplerCreateInfo::default().min_lod(2.0).max_lod(1.0);
-        // SAFETY: the sampler is never used.
-        unsafe {
-            let hal = backend.device().0.as_hal::<wgpu::hal::api::Vulkan>().unwrap();
-            let sampler = hal.raw_device().create_sampler(&backwards, None);
-            hal.raw_device().destroy_sampler(sampler.unwrap_or_default(), None);
-        }
-        assert!(backend.messages().concat().contains("maxLod"));
-    });
+    let mut other = WgpuBackend::with_options(&options()).unwrap();
+    let mut backend = WgpuBackend::with_options(&options()).unwrap();
+    assert!(backend.adapter().validated, "the validation layer is not installed");
+    let backwards = vk::SamplerCreateInfo::default().min_lod(2.0).max_lod(1.0);
+    // SAFETY: the sampler is never used.
+    unsafe {
+        let hal = backend.device().0.as_hal::<wgpu::hal::api::Vulkan>().unwrap();
+        let sampler = hal.raw_device().create_sampler(&backwards, None);
+        hal.raw_device().destroy_sampler(sampler.unwrap_or_default(), None);
+    }
+    assert!(backend.messages().concat().contains("maxLod"));
+    assert_eq!(other.messages(), [""; 0], "each backend hears only its own device");
 }
