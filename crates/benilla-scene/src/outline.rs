@@ -25,11 +25,11 @@ const ALPHA_KEYS: usize = 16;
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
     points: Vec<Vec3>,
-    faces: Vec<Face>,
+    faces: Vec<OutlineFace>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Face {
+struct OutlineFace {
     /// The front normal, times the area and the alpha.
     area: Vec3,
     two_sided: bool,
@@ -117,7 +117,7 @@ impl Outline {
     /// that hide each other all count.
     pub fn area_facing(&self, forward: Vec3) -> f32 {
         let toward_eye = -forward.normalize_or_zero();
-        let projected = |face: &Face| {
+        let projected = |face: &OutlineFace| {
             let area = face.area.dot(toward_eye);
             if face.two_sided { area.abs() } else { area.max(0.0) }
         };
@@ -180,7 +180,7 @@ impl MeshOutline {
             if area == Vec3::ZERO || ![a, b, c].into_iter().all(limits::is_position) {
                 continue;
             }
-            self.outline.faces.push(Face { area: area * alpha, two_sided });
+            self.outline.faces.push(OutlineFace { area: area * alpha, two_sided });
             for index in triangle.map(|index| index as usize) {
                 if !self.is_taken[index] {
                     self.is_taken[index] = true;

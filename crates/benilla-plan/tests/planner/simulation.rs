@@ -76,7 +76,9 @@ fn the_clouds_are_uploaded_again_after_a_failed_frame() {
 fn setting_the_time_is_enough_to_move_the_weather() {
     for kind in [Kind::Rain, Kind::Snow] {
         let mut scene = Scene::new();
-        let view = View { weather: Weather::new(kind, 0.6), ..view_from(Vec3::ZERO) };
+        // Flakes are sized in pixels, and would turn a smaller picture wholly white.
+        let size = Size::new(320, 200);
+        let view = View { weather: Weather::new(kind, 0.3), size, ..view_from(Vec3::ZERO) };
         let mut renderer = Renderer::new(CpuBackend::new());
         // The clouds stand still over so short a time.
         let [first, later, again] = [0, 50, 0].map(|milliseconds| {

@@ -32,13 +32,13 @@ pub struct Shot {
 
 /// What a pixel's centre looks along. It is worked out here, apart from the planner's matrices.
 #[derive(Clone, Copy)]
-pub struct Ray {
+pub struct PixelRay {
     origin: Vec3,
     /// One step is one yard of depth.
     step: Vec3,
 }
 
-impl Ray {
+impl PixelRay {
     /// The depth at which it meets the plane through `point`.
     pub fn depth(self, point: Vec3, normal: Vec3) -> f32 {
         (point - self.origin).dot(normal) / self.step.dot(normal)
@@ -123,13 +123,13 @@ impl Shot {
     }
 
     /// Asserts the colour, in bytes and before glow, of every pixel for which `color` gives one.
-    pub fn everywhere(&mut self, law: &str, color: impl Fn(Ray) -> Option<Vec3>) -> &mut Self {
+    pub fn everywhere(&mut self, law: &str, color: impl Fn(PixelRay) -> Option<Vec3>) -> &mut Self {
         let wanted = self.wanted(color);
         self.expect_pixels(law, &wanted, |drawn| &drawn.before)
     }
 
     /// The same after glow.
-    pub fn after_glow(&mut self, law: &str, color: impl Fn(Ray) -> Option<Vec3>) -> &mut Self {
+    pub fn after_glow(&mut self, law: &str, color: impl Fn(PixelRay) -> Option<Vec3>) -> &mut Self {
         let wanted = self.wanted(color);
         self.expect_pixels(law, &wanted, |drawn| &drawn.after)
     }
@@ -176,7 +176,7 @@ impl Shot {
         height / self.size().y as f32
     }
 
-    fn wanted(&self, color: impl Fn(Ray) -> Option<Vec3>) -> Vec<(UVec2, Vec3)> {
+    fn wanted(&self, color: impl Fn(PixelRay) -> Option<Vec3>) -> Vec<(UVec2, Vec3)> {
         let (camera, size, pixel_size) = (self.view.camera, self.size(), self.pixel_size());
         let ([right, up, forward], eye) = (camera.axes(), camera.eye.as_vec3());
         let pixels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
@@ -184,8 +184,8 @@ impl Shot {
             let at = (pixel.as_vec2() + 0.5 - size.as_vec2() / 2.0) * pixel_size;
             let across = right * at.x - up * at.y;
             let ray = match camera.lens {
-                Lens::Perspective { .. } => Ray { origin: eye, step: forward + across },
-                Lens::Orthographic { .. } => Ray { origin: eye + across, step: forward },
+                Lens::Perspective { .. } => PixelRay { origin: eye, step: forward + across },
+                Lens::Orthographic { .. } => PixelRay { origin: eye + across, step: forward },
             };
             Some((pixel, color(ray)?))
         });
