@@ -1,33 +1,43 @@
-//! What each part of the planner paints with.
+//! The frame under construction, which every painter adds to.
+
+use std::ops::Range;
 
 use benilla_frame::codes::Space;
 use benilla_frame::layout::{SpriteRecord, SpriteVertex};
-use benilla_frame::{Cull, Depth, Frame, GroupId, Limits, Pipeline, Program, Recorder, Wrap};
+use benilla_frame::{Cull, Depth, GroupId, Limits, Pipeline, Program, Wrap};
 use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
 use benilla_math::order::SortKey;
-use benilla_scene::low_level::QueryBuffers;
+use benilla_scene::low_level::{QueryBuffers, Shared};
 use benilla_scene::{Error, Texture, check, limits};
+use bytemuck::NoUninit;
 
+use crate::mesh_cache::{IndexPattern, IndexRange, MeshOffsets};
 use crate::queue::{DrawItem, DrawQueue};
 use crate::resources::DeviceResources;
 use crate::stats::Stats;
 use crate::stream::RecordStream;
+use crate::uploader::Uploader;
 
-#[derive(Debug)]
-pub(crate) struct FrameBuilder {
-    pub recorder: Recorder,
-    pub resources: DeviceResources,
+/// The lists of a finished frame, which the next one fills again without allocating.
+#[derive(Debug, Default)]
+pub(crate) struct FrameLists {
+    stream: RecordStream,
+    queue: DrawQueue,
+    query_buffers: QueryBuffers,
+}
+
+pub(crate) struct FrameBuilder<'a> {
+    pub recorder: Uploader<'a>,
+    pub resources: &'a mut DeviceResources,
     pub stream: RecordStream,
     pub queue: DrawQueue,
     pub stats: Stats,
     /// Working memory for searches of the scene's geometry.
     pub query_buffers: QueryBuffers,
-    /// Counts frames, from 1.
-    pub frame: u64,
     /// The batches that this frame has found in view so far.
     batches: usize,
-    most_stream_bytes: u64,
+    stream_limit: u64,
 }
 
 /// How a run of sprites is drawn.
@@ -36,46 +46,39 @@ pub(crate) struct SpriteStyle {
     /// A [`Program::MATERIAL`] group, of which the first image is used.
     pub material: GroupId,
     pub mode: BlendMode,
-    /// Used as it is, whatever the mode.
+    /// The fog's colour is not changed to suit the blend mode.
     pub fog: Fog,
     pub space: Space,
     pub depth: Depth,
 }
 
 impl SpriteStyle {
-    /// Unfogged, and tested against depth without writing it.
+    /// A style with no fog, which tests depth and does not write it.
     pub fn new(material: GroupId, mode: BlendMode, space: Space) -> Self {
         Self { material, mode, fog: Fog::NONE, space, depth: Depth::TEST }
     }
 }
 
-impl FrameBuilder {
-    pub fn new(limits: Limits) -> Self {
-        // SAFETY: The planner records only checked scenes and views, names only resources that it has
-        // made, and refuses a frame that passes `limits` before a backend can see it.
-        #[allow(unsafe_code)]
-        let mut recorder = unsafe { Recorder::unchecked() };
-        let resources = DeviceResources::new(&mut recorder, limits);
-        let (stream, queue, stats) = Default::default();
+impl<'a> FrameBuilder<'a> {
+    pub fn new(
+        recorder: Uploader<'a>,
+        resources: &'a mut DeviceResources,
+        lists: FrameLists,
+        limits: Limits,
+    ) -> Self {
+        let FrameLists { mut stream, mut queue, query_buffers } = lists;
+        stream.bytes.clear();
+        queue.clear();
         Self {
             recorder,
             resources,
             stream,
             queue,
-            stats,
-            query_buffers: QueryBuffers::default(),
-            frame: 0,
+            stats: Stats::default(),
+            query_buffers,
             batches: 0,
-            most_stream_bytes: limits::VIEW_BYTES.min(limits.buffer_bytes & !3),
+            stream_limit: limits::VIEW_BYTES.min(limits.buffer_bytes & !3),
         }
-    }
-
-    pub fn begin(&mut self) {
-        self.frame += 1;
-        self.batches = 0;
-        self.stats = Stats::default();
-        self.stream.bytes.clear();
-        self.queue.clear();
     }
 
     /// Counts more batches in view, and says whether the frame is still within its limits.
@@ -90,32 +93,63 @@ impl FrameBuilder {
 
     #[inline]
     pub fn is_within_limits(&self) -> bool {
-        self.check().is_ok()
+        self.check_counts().is_ok() && !self.recorder.has_failed()
     }
 
-    /// Refuses a frame that has passed a limit, and may therefore be incomplete.
-    #[inline]
+    /// Refuses a frame that has passed a limit or failed to upload, and may therefore be incomplete.
     pub fn check(&self) -> Result<(), Error> {
+        self.recorder.check()?;
+        self.check_counts()
+    }
+
+    #[inline]
+    fn check_counts(&self) -> Result<(), Error> {
         check::limit("batches in view", self.batches as u64, limits::BATCHES as u64)?;
         check::limit("draws in a frame", self.queue.len() as u64, limits::DRAWS as u64)?;
         let bytes = self.stream.bytes.len() as u64;
-        check::limit("bytes of records for what is in view", bytes, self.most_stream_bytes)
+        check::limit("bytes of records for what is in view", bytes, self.stream_limit)
     }
 
-    pub fn finish(&mut self) -> &Frame {
-        let uploaded = &mut self.stats.uploaded;
-        uploaded.meshes = std::mem::take(&mut self.resources.mesh_bytes);
-        uploaded.textures = std::mem::take(&mut self.resources.texture_bytes);
-        uploaded.total = self.recorder.written();
-        self.recorder.finish()
+    /// The frame's statistics, and its lists for the next frame.
+    pub fn finish(mut self) -> (Stats, FrameLists) {
+        let mut uploaded = self.recorder.uploaded;
+        uploaded.total += self.recorder.written();
+        let Self { stream, queue, query_buffers, stats, .. } = self;
+        (Stats { uploaded, ..stats }, FrameLists { stream, queue, query_buffers })
+    }
+
+    /// Mesh `part` of `owner`, for use in this frame. If the device lacks it, `build` makes its
+    /// vertices and indices.
+    pub fn mesh<O: Send + Sync + 'static, T: NoUninit, I: AsRef<[u32]>>(
+        &mut self,
+        owner: &Shared<O>,
+        part: usize,
+        build: impl FnOnce() -> (Vec<T>, I),
+    ) -> MeshOffsets {
+        self.resources.meshes.mesh(&mut self.recorder, owner, part, build)
+    }
+
+    /// The indices of a pattern, for use in this frame.
+    pub fn pattern(&mut self, pattern: IndexPattern) -> IndexRange {
+        self.resources.meshes.pattern(&mut self.recorder, pattern)
     }
 
     /// The group of one texture, for use in this frame.
     pub fn material(&mut self, texture: &Texture, wrap: [Wrap; 2], anisotropy: u8) -> GroupId {
-        self.resources.stages(&mut self.recorder, [texture; 2], [wrap; 2], anisotropy)
+        self.stages([texture; 2], [wrap; 2], anisotropy)
     }
 
-    /// Puts two-sided triangles on the ladder.
+    /// The group of the textures of two stages, for use in this frame.
+    pub fn stages(
+        &mut self,
+        textures: [&Texture; 2],
+        wraps: [[Wrap; 2]; 2],
+        anisotropy: u8,
+    ) -> GroupId {
+        self.resources.textures.stages(&mut self.recorder, textures, wraps, anisotropy)
+    }
+
+    /// Queues two-sided triangles among the sorted draws.
     pub fn sprites(
         &mut self,
         key: SortKey,
@@ -126,27 +160,30 @@ impl FrameBuilder {
         self.triangles(key, style, Program::Sprite, SpriteRecord::default(), elements);
     }
 
-    /// Puts the sprite vertices at `elements` of the stream on the ladder. `record` gives what
-    /// `style` does not.
+    /// Queues the sprite vertices at `elements` of the stream among the sorted draws. `record` gives
+    /// what `style` does not.
     pub fn triangles(
         &mut self,
         key: SortKey,
         style: SpriteStyle,
         program: Program,
         record: SpriteRecord,
-        elements: std::ops::Range<u32>,
+        elements: Range<u32>,
     ) {
         let SpriteStyle { material, mode, fog, space, depth } = style;
         let record =
             SpriteRecord { fog: fog.into(), mode: mode as u32, space: space as u32, ..record };
         let place = self.stream.push(&record);
-        // A decal is on its receiver's front; a sprite has two.
+        // A decal shows only on the front of its receiver, and a sprite on both sides.
         let cull = if program == Program::Decal { Cull::Back } else { Cull::None };
-        let pipeline = Pipeline { program, blend: mode.blend(0.0), depth, cull };
-        let (material, instances) = (Some(material), place..place + 1);
-        self.queue.ladder(
-            key,
-            DrawItem { pipeline, material, space, indexed: None, elements, instances },
-        );
+        let item = DrawItem {
+            pipeline: Pipeline { program, blend: mode.blend(0.0), depth, cull },
+            material: Some(material),
+            space,
+            indexed: None,
+            elements,
+            instances: place..place + 1,
+        };
+        self.queue.ladder(key, item);
     }
 }

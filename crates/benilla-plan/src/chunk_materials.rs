@@ -3,90 +3,137 @@
 use benilla_frame::{GroupId, Layers, Program, Size};
 use benilla_math::terrain;
 use benilla_math::terrain::MAX_LAYERS;
-use benilla_scene::{Chunk, Texture, Weights};
+use benilla_scene::{Chunk, Layer, Texture, Weights};
 use glam::Vec2;
 
 use crate::builder::FrameBuilder;
-use crate::pages;
-use crate::pages::{PageSlot, Pages};
+use crate::pages::{MapPages, PageSlot, pack_bytes, pack_nibbles};
+use crate::texture_upload::is_matte;
+
+/// Which pages a chunk's map is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum MapKind {
+    /// The one map that all chunks with a single layer and no shadow share.
+    Plain,
+    Nibbles,
+    /// A map for the general program.
+    Bytes,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ChunkMaterial {
     pub program: Program,
     pub slot: PageSlot,
-    /// As a chunk's record has them.
+    /// The `sizes` of the chunk's record.
     pub sizes: u32,
-    /// Whether the slot is its own, or the one that all plain chunks share.
-    owns_slot: bool,
-    pub material: GroupId,
+    /// The `matte` of the chunk's record.
+    pub matte: u8,
+    map_kind: MapKind,
+    pub group: GroupId,
     pub anisotropy: u8,
+}
+
+impl ChunkMaterial {
+    /// The bytes of the map that this material alone uses.
+    pub fn map_bytes(&self) -> usize {
+        match self.map_kind {
+            MapKind::Plain => 0,
+            MapKind::Nibbles => MapPages::<2>::MAP_BYTES,
+            MapKind::Bytes => MapPages::<4>::MAP_BYTES,
+        }
+    }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct ChunkMaterials {
-    nibbles: Pages<2>,
-    /// For the general program.
-    bytes: Pages<4>,
-    plain: Option<PageSlot>,
+    nibble_pages: MapPages<2>,
+    byte_pages: MapPages<4>,
+    plain_slot: Option<PageSlot>,
+    /// Stands in for the layers that a chunk lacks.
     white: Option<Texture>,
 }
 
+/// Whether only the general program can draw this as layer `index` of a chunk.
+fn needs_general_program(layer: &Layer, index: usize) -> bool {
+    let Size { width, height } = layer.texture.size();
+    layer.unlit
+        || !(width == height && width.is_power_of_two())
+        || terrain::layer_scroll(layer.scroll, 0.5) != Vec2::ZERO
+        || (index > 0 && matches!(layer.weights, Weights::Bytes(_)))
+}
+
 impl ChunkMaterials {
-    /// Makes the surface of `chunk`. One that is `kept` still has the right map.
+    /// Makes the material of `chunk`. If the device already holds its map, that is in `kept_slot`.
     pub fn make(
         &mut self,
         chunk: &Chunk,
-        kept: Option<ChunkMaterial>,
+        kept_slot: Option<PageSlot>,
         anisotropy: u8,
         builder: &mut FrameBuilder,
     ) -> ChunkMaterial {
-        let FrameBuilder { recorder, resources, stats, .. } = builder;
-        let before = self.bytes();
         let white = self.white.get_or_insert_with(|| Texture::solid([255, 255, 255, 0]));
-        let (mut textures, mut count, mut general) = ([&*white; MAX_LAYERS], 0, false);
-        for (texture, layer) in textures.iter_mut().zip(chunk.showing_layers()) {
-            *texture = &layer.texture;
-            let Size { width, height } = layer.texture.size();
-            general |= layer.unlit
-                || !(width == height && width.is_power_of_two())
-                || terrain::layer_scroll(layer.scroll, 0.5) != Vec2::ZERO
-                || (count > 0 && matches!(layer.weights, Weights::Bytes(_)));
+        let mut textures = [&*white; MAX_LAYERS];
+        let mut count = 0;
+        let mut is_general = false;
+        for layer in chunk.showing_layers().take(MAX_LAYERS) {
+            textures[count] = &layer.texture;
+            is_general |= needs_general_program(layer, count);
             count += 1;
         }
+        let mut sizes = 0;
+        let mut matte = 0;
+        for (index, texture) in textures.iter().enumerate() {
+            sizes |= texture.size().width.ilog2() << (4 * index);
+            matte |= u8::from(is_matte(texture)) << index;
+        }
+
         let layers = [Layers::One, Layers::One, Layers::Two, Layers::Three, Layers::Four][count];
         let program = match anisotropy {
-            _ if general => Program::TerrainGeneral,
+            _ if is_general => Program::TerrainGeneral,
             1 => Program::Terrain(layers),
             _ => Program::TerrainAnisotropic(layers),
         };
-        let sizes = textures.iter().rfold(0, |sizes, it| sizes << 4 | it.size().width.ilog2());
-        let owns_slot = general || count > 1 || chunk.shadow.is_some();
-        let mut upload = || match general {
-            true => self.bytes.add(recorder, &pages::bytes(&chunk.planes())),
-            false => self.nibbles.add(recorder, &pages::nibbles(&chunk.planes())),
+        let map_kind = if is_general {
+            MapKind::Bytes
+        } else if count > 1 || chunk.shadow.is_some() {
+            MapKind::Nibbles
+        } else {
+            MapKind::Plain
         };
-        let slot = match kept {
-            Some(kept) => kept.slot,
-            None if owns_slot => upload(),
-            None => *self.plain.get_or_insert_with(upload),
-        };
-        let material = resources.layers(recorder, textures, slot.page, anisotropy);
-        stats.uploaded.maps += self.bytes() - before;
-        ChunkMaterial { program, slot, sizes, owns_slot, material, anisotropy }
+
+        let uploader = &mut builder.recorder;
+        let slot = kept_slot.unwrap_or_else(|| match map_kind {
+            MapKind::Bytes => self.byte_pages.add(uploader, &pack_bytes(&chunk.planes())),
+            MapKind::Nibbles => self.nibble_pages.add(uploader, &pack_nibbles(&chunk.planes())),
+            MapKind::Plain => *self.plain_slot.get_or_insert_with(|| {
+                self.nibble_pages.add(uploader, &pack_nibbles(&chunk.planes()))
+            }),
+        });
+        let group = builder.resources.textures.layers(uploader, textures, slot.page, anisotropy);
+        ChunkMaterial { program, slot, sizes, matte, map_kind, group, anisotropy }
     }
 
-    pub fn free(&mut self, surface: Option<ChunkMaterial>) {
-        match surface.filter(|surface| surface.owns_slot) {
-            Some(ChunkMaterial { program: Program::TerrainGeneral, slot, .. }) => {
-                self.bytes.free(slot)
-            }
-            Some(ChunkMaterial { slot, .. }) => self.nibbles.free(slot),
-            None => {}
+    /// Frees a material's map.
+    pub fn free(&mut self, material: ChunkMaterial) {
+        match material.map_kind {
+            MapKind::Plain => {}
+            MapKind::Nibbles => self.nibble_pages.free(material.slot),
+            MapKind::Bytes => self.byte_pages.free(material.slot),
+        }
+    }
+
+    /// Gives the pages that hold no map back to the device.
+    pub fn drop_empty_pages(&mut self, builder: &mut FrameBuilder) {
+        while let Some(page) =
+            self.nibble_pages.take_empty_page().or_else(|| self.byte_pages.take_empty_page())
+        {
+            builder.resources.textures.forget_page(&mut builder.recorder, page);
+            builder.recorder.drop_image(page);
         }
     }
 
     /// The bytes of the maps in use.
     pub fn bytes(&self) -> usize {
-        self.nibbles.bytes() + self.bytes.bytes()
+        self.nibble_pages.bytes() + self.byte_pages.bytes()
     }
 }

@@ -5,17 +5,21 @@
 //! records into the frame's stream, and queues draws. Most programs depend on the `benilla` crate,
 //! which re-exports all of this.
 
+mod budget;
 mod builder;
 mod buildings;
+mod chunk_cache;
 mod chunk_materials;
 mod context;
 mod decals;
+mod eviction;
 mod globals;
 mod glow;
 mod heap;
 mod horizon;
 mod liquids;
 mod marks;
+mod mesh_cache;
 mod models;
 mod pages;
 mod picture;
@@ -28,8 +32,13 @@ mod stats;
 mod stream;
 mod targets;
 mod terrain;
+mod texture_cache;
+mod texture_upload;
+mod uploader;
 mod view_cache;
 
+pub use budget::MemoryBudget;
 pub use picture::Picture;
 pub use renderer::Renderer;
 pub use stats::{Stats, Uploaded};
+pub use uploader::STAGING_BYTES;

@@ -1,11 +1,9 @@
 //! Draws the liquids that terrain and buildings hand over: magma with the opaque world, and water
 //! on its rung.
 
-use std::ops::Range;
-
 use benilla_frame::codes::{FogKind, LiquidLook, NONE, Space};
 use benilla_frame::layout::{Chosen, LiquidRecord, LiquidVertex, rows};
-use benilla_frame::{Blend, Cull, Depth, Pipeline, Program, Wrap};
+use benilla_frame::{Blend, Cull, Depth, GroupId, Pipeline, Program, Wrap};
 use benilla_math::grid::{CELL_SIZE, ChunkId};
 use benilla_math::order::{Offset, Rung, SortKey};
 use benilla_math::water;
@@ -17,61 +15,111 @@ use rustc_hash::FxHashMap;
 
 use crate::builder::FrameBuilder;
 use crate::context::FrameContext;
+use crate::heap::HeapPageId;
+use crate::mesh_cache::{IndexPattern, IndexRange};
 use crate::queue::DrawItem;
-use crate::resources::{IndexPattern, MeshOffsets};
 
 const CELL: f32 = CELL_SIZE as f32;
 
-/// A liquid's vertices. Water's texture moves `uv_per_cell` across a cell.
+/// The vertices of a liquid's grid. Water's texture moves by `uv_per_cell` across a cell.
 pub(crate) fn vertices(liquid: &Liquid, uv_per_cell: f32) -> Vec<LiquidVertex> {
-    let vertex = |(point, at): (&benilla_scene::LiquidPoint, u32)| LiquidVertex {
-        uv: if liquid.kind.is_opaque() {
-            point.uv
-        } else {
-            liquid.place(at).as_vec2() * uv_per_cell
-        },
-        height: point.height,
-        ramp: liquid.kind.ramp_coordinate(point.depth),
-        depth: point.depth.into(),
-        _pad: 0,
-    };
-    liquid.points.iter().zip(0..).map(vertex).collect()
+    let mut vertices = Vec::with_capacity(liquid.points.len());
+    for (point, index) in liquid.points.iter().zip(0..) {
+        let uv = match liquid.kind.is_opaque() {
+            true => point.uv,
+            false => liquid.place(index).as_vec2() * uv_per_cell,
+        };
+        vertices.push(LiquidVertex {
+            uv,
+            height: point.height,
+            ramp: liquid.kind.ramp_coordinate(point.depth),
+            depth: point.depth.into(),
+            _pad: 0,
+        });
+    }
+    vertices
 }
 
 /// One liquid of a chunk in view.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct WetChunk {
+pub(crate) struct ChunkLiquid {
     pub at: ChunkId,
     pub kind: LiquidKind,
-    /// The place of its first vertex.
-    pub vertices: u32,
-    pub pattern: IndexPattern,
+    pub vertex_page: HeapPageId,
+    pub first_vertex: u32,
+    /// One bit for each cell that the liquid covers.
+    pub cells: u64,
     pub lights: Chosen,
 }
 
 #[derive(Debug)]
 enum LiquidIndices {
+    /// A chunk's, which other chunks with the same cells share.
     Shared(IndexPattern),
-    Own(Range<u32>),
+    /// A pool's own.
+    Own(IndexRange),
+}
+
+/// A liquid's place in the order of drawing. The fields are compared from first to last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct LiquidOrder {
+    /// The liquid's place in the water pass.
+    offset: Offset,
+    kind: LiquidKind,
+    /// A chunk's cells, which lets chunks share a draw, or the rank of a pool's building.
+    batch: u64,
+    /// A chunk's row and column, or the index of a pool's group.
+    place: [u32; 2],
 }
 
 #[derive(Debug)]
 struct VisibleLiquid {
-    /// Its place in the water pass, then what it can be batched by, then where it is.
-    order: (Offset, LiquidKind, u64, u64),
-    triangles: LiquidIndices,
+    order: LiquidOrder,
+    vertex_page: HeapPageId,
+    indices: LiquidIndices,
     record: LiquidRecord,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct LiquidPainter {
-    seen: Vec<VisibleLiquid>,
+    visible: Vec<VisibleLiquid>,
+    textures: LiquidTextures,
+}
+
+#[derive(Debug, Default)]
+struct LiquidTextures {
+    /// Generated textures for the liquids that the scene has none for, by kind and frame.
     stand_ins: FxHashMap<(LiquidKind, u32), Texture>,
 }
 
+impl LiquidTextures {
+    /// The group of the frame of its animation that a kind of liquid shows now.
+    fn material(
+        &mut self,
+        context: &FrameContext,
+        builder: &mut FrameBuilder,
+        kind: LiquidKind,
+    ) -> GroupId {
+        let frame = water::frame_number(context.time_ms()) - 1;
+        let frames = &context.scene.art.liquids[kind as usize];
+        let texture = match frames.get(frame as usize * frames.len() / FRAMES as usize) {
+            Some(texture) => texture,
+            None => self.stand_ins.entry((kind, frame)).or_insert_with(|| art::liquid(kind, frame)),
+        };
+        builder.material(texture, [Wrap::Repeat; 2], context.view.anisotropy)
+    }
+}
+
+fn pipeline(kind: LiquidKind) -> Pipeline {
+    let blend = if kind.is_opaque() { Blend::Replace } else { Blend::Alpha };
+    let depth = if kind.is_opaque() { Depth::SOLID } else { Depth::TEST };
+    Pipeline { program: Program::Liquid, blend, depth, cull: Cull::None }
+}
+
 impl LiquidPainter {
-    pub fn add_chunk(&mut self, context: &FrameContext, wet: &WetChunk) {
-        let WetChunk { at, kind, vertices, pattern, lights } = *wet;
+    /// Adds a liquid of a chunk.
+    pub fn add_chunk(&mut self, context: &FrameContext, liquid: &ChunkLiquid) {
+        let ChunkLiquid { at, kind, vertex_page, first_vertex, cells, lights } = *liquid;
         let (look, offset) = match kind {
             LiquidKind::River => (LiquidLook::River, Offset::RIVER),
             LiquidKind::Ocean => (LiquidLook::Ocean, Offset::OCEAN),
@@ -84,17 +132,17 @@ impl LiquidPainter {
             lights,
             look: look as u32,
             corner: context.corner(at),
-            vertices,
+            vertices: first_vertex,
             stride: water::VERTICES_PER_SIDE,
             fog: FogKind::Scene as u32,
             ..LiquidRecord::default()
         };
-        let cells = if let IndexPattern::Wet(cells) = pattern { cells } else { 0 };
-        let order = (offset, kind, cells, u64::from(at.row()) << 32 | u64::from(at.column()));
-        self.seen.push(VisibleLiquid { order, triangles: LiquidIndices::Shared(pattern), record });
+        let order = LiquidOrder { offset, kind, batch: cells, place: [at.row(), at.column()] };
+        let indices = LiquidIndices::Shared(IndexPattern::Liquid(cells));
+        self.visible.push(VisibleLiquid { order, vertex_page, indices, record });
     }
 
-    /// Adds the pool of group `index` of a site.
+    /// Adds the pool of group `index` of a building.
     pub fn add_pool(
         &mut self,
         context: &FrameContext,
@@ -103,11 +151,12 @@ impl LiquidPainter {
         index: usize,
         pool: &Pool,
     ) {
-        let (liquid, groups) = (&pool.liquid, &placed.building.desc().groups);
-        let part = (placed.building.data(), groups.len() + index);
-        let mesh: MeshOffsets = builder.resources.mesh(&mut builder.recorder, part, || {
-            (vertices(liquid, 1.0), liquid.triangles().flatten().collect::<Vec<_>>())
-        });
+        let liquid = &pool.liquid;
+        let groups = &placed.building.desc().groups;
+        // A building's meshes are those of its groups, and then those of their pools.
+        let part = groups.len() + index;
+        let build = || (vertices(liquid, 1.0), liquid.triangles().flatten().collect::<Vec<_>>());
+        let mesh = builder.mesh(placed.building.data(), part, build);
         let (look, fog) = match groups[index].interior {
             true => (LiquidLook::Interior, FogKind::Interior),
             false => (LiquidLook::Exterior, FogKind::Scene),
@@ -120,53 +169,55 @@ impl LiquidPainter {
             look: if liquid.kind.is_opaque() { LiquidLook::Opaque } else { look } as u32,
             color: pool.color.to_vec3(),
             flow: if pool.flows { water::flow(context.time_ms()) } else { 0.0 },
-            vertices: mesh.vertices,
+            vertices: mesh.binding.base_vertex,
             stride: liquid.stride(),
             fog: fog as u32,
             ..LiquidRecord::default()
         };
-        let indices = 0..6 * liquid.wet.iter().filter(|&&wet| wet).count() as u32;
-        let order = (Offset::WMO_LIQUID, liquid.kind, placed.rank.into(), index as u64);
-        self.seen.push(VisibleLiquid {
-            order,
-            triangles: LiquidIndices::Own(mesh.elements(&indices)),
+        let index_count = 6 * liquid.wet.iter().filter(|&&wet| wet).count() as u32;
+        let elements = mesh.elements(&(0..index_count));
+        self.visible.push(VisibleLiquid {
+            order: LiquidOrder {
+                offset: Offset::WMO_LIQUID,
+                kind: liquid.kind,
+                batch: placed.rank.into(),
+                place: [0, index as u32],
+            },
+            vertex_page: mesh.binding.vertex_page,
+            indices: LiquidIndices::Own(IndexRange { page: mesh.binding.index_page, elements }),
             record,
         });
     }
 
+    /// Queues the liquids that have been added since the last call.
     pub fn paint(&mut self, context: &FrameContext, builder: &mut FrameBuilder) {
-        self.seen.sort_unstable_by_key(|seen| seen.order);
-        let frame = water::frame_number(context.time_ms()) - 1;
-        for run in self.seen.chunk_by(|a, b| (a.order.0, a.order.1) == (b.order.0, b.order.1)) {
-            let (offset, kind, ..) = run[0].order;
-            let frames = &context.scene.art.liquids[kind as usize];
-            let texture =
-                frames.get(frame as usize * frames.len() / FRAMES as usize).unwrap_or_else(|| {
-                    self.stand_ins.entry((kind, frame)).or_insert_with(|| art::liquid(kind, frame))
-                });
-            let material =
-                Some(builder.material(texture, [Wrap::Repeat; 2], context.view.anisotropy));
-            let (blend, depth) = match kind.is_opaque() {
-                true => (Blend::Replace, Depth::SOLID),
-                false => (Blend::Alpha, Depth::TEST),
-            };
-            let pipeline = Pipeline { program: Program::Liquid, blend, depth, cull: Cull::None };
-            for seen in run {
-                let FrameBuilder { recorder, resources, stream, queue, frame, .. } = builder;
-                let elements = match &seen.triangles {
-                    LiquidIndices::Shared(pattern) => resources.pattern(recorder, *pattern, *frame),
-                    LiquidIndices::Own(elements) => elements.clone(),
+        self.visible.sort_unstable_by_key(|liquid| liquid.order);
+        let look_alike = |a: &VisibleLiquid, b: &VisibleLiquid| {
+            a.order.offset == b.order.offset && a.order.kind == b.order.kind
+        };
+        for run in self.visible.chunk_by(look_alike) {
+            let LiquidOrder { offset, kind, .. } = run[0].order;
+            let material = self.textures.material(context, builder, kind);
+            for liquid in run {
+                let indices = match &liquid.indices {
+                    LiquidIndices::Shared(pattern) => builder.pattern(*pattern),
+                    LiquidIndices::Own(indices) => indices.clone(),
                 };
-                let place = stream.push(&seen.record);
-                let (space, instances) = (Space::World, place..place + 1);
-                let item =
-                    DrawItem { pipeline, material, space, indexed: Some(0), elements, instances };
+                let place = builder.stream.push(&liquid.record);
+                let item = DrawItem {
+                    pipeline: pipeline(kind),
+                    material: Some(material),
+                    space: Space::World,
+                    indexed: Some(indices.binding(liquid.vertex_page)),
+                    elements: indices.elements,
+                    instances: place..place + 1,
+                };
                 match kind.is_opaque() {
-                    true => queue.solid(item),
-                    false => queue.ladder(SortKey::new(Rung::Water, 0.0, offset, 0), item),
+                    true => builder.queue.solid(item),
+                    false => builder.queue.ladder(SortKey::new(Rung::Water, 0.0, offset, 0), item),
                 }
             }
         }
-        self.seen.clear();
+        self.visible.clear();
     }
 }

@@ -1,73 +1,126 @@
 //! Turns a scene and a view into a frame: culls, chooses lights, sorts, batches and uploads.
 
-use benilla_frame::{Attachment, Clear, Draw, Encoding, Format, Frame, Limits, Readback, Size};
+use benilla_frame::{
+    Attachment, Backend, Clear, Draw, Encoding, Format, Frame, ImageId, Limits, Readback, Recorder,
+    Size,
+};
 use benilla_scene::low_level::Snapshot;
-use benilla_scene::{Error, Glow, check, limits};
+use benilla_scene::{Error, Glow, Scene, check, limits};
 
-use crate::builder::FrameBuilder;
+use crate::budget::MemoryBudget;
+use crate::builder::{FrameBuilder, FrameLists};
 use crate::buildings::BuildingPainter;
 use crate::context::FrameContext;
+use crate::eviction::{Evictor, SWEEP_PERIOD, resident_bytes};
 use crate::globals::WorldBindings;
 use crate::glow::{GlowDestination, GlowSource};
 use crate::horizon::HorizonPainter;
 use crate::liquids::LiquidPainter;
 use crate::marks::MarkPainter;
 use crate::models::ModelPainter;
+use crate::queue::DrawBindings;
+use crate::resources::DeviceResources;
 use crate::sky::SkyPainter;
 use crate::stats::Stats;
 use crate::targets::Targets;
 use crate::terrain::TerrainPainter;
+use crate::uploader::Uploader;
 
-/// Frames between searches for what nothing uses any longer, unless the scene asks for one.
-const SWEEP_PERIOD: u64 = 256;
-
-/// What becomes of a finished frame.
+/// Where a frame's picture goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Finish {
-    Keep,
-    Read,
+pub(crate) enum Destination {
+    /// It stays on the device.
+    Device,
+    /// It is read back.
+    Readback,
+    /// It is drawn into a host's target.
     Host(Encoding),
 }
 
+/// One painter for each kind of draw.
+#[derive(Debug, Default)]
+struct Painters {
+    sky: SkyPainter,
+    buildings: BuildingPainter,
+    terrain: TerrainPainter,
+    models: ModelPainter,
+    horizon: HorizonPainter,
+    liquids: LiquidPainter,
+    marks: MarkPainter,
+}
+
+impl Painters {
+    fn paint(&mut self, context: &FrameContext, builder: &mut FrameBuilder) {
+        self.sky.paint(context, builder, &mut self.models);
+        if context.view.show.models {
+            self.buildings.paint(context, builder, &mut self.liquids);
+        }
+        self.terrain.paint(context, builder, &mut self.liquids);
+        if context.view.show.models {
+            self.models.paint(context, builder);
+        }
+        self.horizon.paint(context, builder);
+        self.liquids.paint(context, builder);
+        self.marks.paint(context, builder);
+    }
+}
+
 /// Knows what one backend holds, and plans its frames.
+///
+/// Each `plan` method records a frame, which [`finish`](Self::finish) then hands out.
 #[derive(Debug)]
 pub(crate) struct Planner {
     limits: Limits,
-    builder: FrameBuilder,
-    globals: WorldBindings,
+    recorder: Recorder,
+    resources: DeviceResources,
+    lists: FrameLists,
+    world_bindings: WorldBindings,
     targets: Targets,
-    terrain: TerrainPainter,
-    horizon: HorizonPainter,
-    liquids: LiquidPainter,
-    models: ModelPainter,
-    buildings: BuildingPainter,
-    marks: MarkPainter,
-    sky: SkyPainter,
+    painters: Painters,
+    evictor: Evictor,
+    /// The number of frames of the world planned so far.
+    frames: u64,
+    /// The scene's count of removals in the last frame.
     removals: u64,
+    stats: Stats,
 }
 
 impl Planner {
     pub fn new(limits: Limits) -> Self {
+        // SAFETY: The planner records only checked scenes and views, names only resources that it has
+        // made, and refuses a frame that passes `limits` before a backend can see it.
+        #[allow(unsafe_code)]
+        let mut recorder = unsafe { Recorder::unchecked() };
         Self {
             limits,
-            builder: FrameBuilder::new(limits),
-            globals: Default::default(),
-            targets: Default::default(),
-            terrain: Default::default(),
-            horizon: Default::default(),
-            liquids: Default::default(),
-            models: Default::default(),
-            buildings: Default::default(),
-            marks: Default::default(),
-            sky: Default::default(),
+            resources: DeviceResources::new(&mut recorder, limits),
+            recorder,
+            lists: FrameLists::default(),
+            world_bindings: WorldBindings::default(),
+            targets: Targets::default(),
+            painters: Painters::default(),
+            evictor: Evictor::default(),
+            frames: 0,
             removals: 0,
+            stats: Stats::default(),
         }
     }
 
-    pub fn stats(&self) -> Stats {
-        self.builder.stats
+    /// Begins a new sequence of frames, since after a failure the backend may hold part of one.
+    pub fn restart(&mut self) {
+        *self = Self::new(self.limits);
     }
 
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// Makes the next frame compare what the device holds with the budget, even if it uploads nothing.
+    pub fn evict_soon(&mut self) {
+        self.evictor = Evictor::default();
+    }
+
+    /// Checks that the device can draw a frame of `size`, and read it back.
     pub fn check_size(&self, size: Size) -> Result<(), Error> {
         check::require(size.area() > 0, "size", "it has no pixels")?;
         let side = self.limits.image_side.min(limits::IMAGE_SIDE);
@@ -76,90 +129,129 @@ impl Planner {
         check::limit("pixels in a frame", size.area() as u64, most)
     }
 
-    /// After an error the planner no longer knows what the backend holds, and must be dropped.
-    pub fn plan(&mut self, snapshot: &Snapshot, finish: Finish) -> Result<&Frame, Error> {
+    /// Plans a frame of the world. Uploads that do not fit in it are submitted to `backend` first,
+    /// if there is one.
+    ///
+    /// After an error the planner no longer knows what the backend holds, and must be restarted.
+    pub fn plan(
+        &mut self,
+        snapshot: &Snapshot,
+        destination: Destination,
+        budget: MemoryBudget,
+        backend: Option<&mut dyn Backend>,
+    ) -> Result<(), Error> {
         let Snapshot { scene, view, .. } = snapshot;
-        let builder = &mut self.builder;
-        builder.begin();
-        if std::mem::replace(&mut self.removals, scene.tables().removals) != scene.tables().removals
-            || builder.frame.is_multiple_of(SWEEP_PERIOD)
-        {
-            self.terrain.sweep(scene, builder);
-            builder.resources.sweep(&mut builder.recorder, builder.frame);
-        }
-
+        self.frames += 1;
+        self.free_orphans(scene);
         let context = FrameContext::new(snapshot);
-        self.sky.paint(&context, builder, &mut self.models);
-        if view.show.models {
-            self.buildings.paint(&context, builder, &mut self.liquids);
-        }
-        self.terrain.paint(&context, builder, &mut self.liquids);
-        if view.show.models {
-            self.models.paint(&context, builder);
-        }
-        self.horizon.paint(&context, builder);
-        self.liquids.paint(&context, builder);
-        self.marks.paint(&context, builder);
 
+        let held = resident_bytes(&self.resources, &self.painters.terrain);
+        let backend = backend.map(|backend| backend as &mut dyn Backend);
+        let uploader =
+            Uploader::new(&mut self.recorder, backend, self.frames, held, budget.limit_bytes);
+        let lists = std::mem::take(&mut self.lists);
+        let mut builder = FrameBuilder::new(uploader, &mut self.resources, lists, self.limits);
+        self.painters.paint(&context, &mut builder);
         builder.check()?;
-        let world = self.globals.upload(&context, builder, self.limits)?;
-        let FrameBuilder { recorder, queue, resources, stats, .. } = builder;
-        resources.check()?;
+        self.evictor.run(budget, &mut builder, &mut self.painters.terrain, &self.painters.horizon);
+        let world_groups = self.world_bindings.upload(&context, &mut builder, self.limits)?;
+        builder.check()?;
+
+        let FrameBuilder { recorder, queue, resources, stats, .. } = &mut builder;
+        let indices = &resources.meshes.indices;
+        let bindings = DrawBindings { world_groups, indices, depth_ranges: context.depth_ranges };
+        let (opaque, translucent) = queue.draws(&bindings);
         let (color, depth) = self.targets.world(recorder, view.size);
-        let (opaque, translucent) =
-            queue.draws(world, resources.index_buffer(), context.depth_ranges);
         let mut count = |draw: &Draw| {
             stats.draws += 1;
             stats.triangles += draw.elements.len() / 3 * draw.instances.len();
         };
         let attachments = (Attachment::Image(color), Some(depth));
-        let (size, clear) = (view.size, Some(Clear::Depth));
-        if let Finish::Host(_) = finish {
-            recorder.render("world", attachments, size, clear, opaque.inspect(&mut count));
+        let clear = Some(Clear::Depth);
+        if let Destination::Host(_) = destination {
+            recorder.render("world", attachments, view.size, clear, opaque.inspect(&mut count));
             recorder.host_draws(color, depth);
-            recorder.render("translucents", attachments, size, None, translucent.inspect(count));
+            recorder.render(
+                "translucents",
+                attachments,
+                view.size,
+                None,
+                translucent.inspect(count),
+            );
         } else {
             let draws = opaque.chain(translucent).inspect(count);
-            recorder.render("world", attachments, size, clear, draws);
+            recorder.render("world", attachments, view.size, clear, draws);
         }
-
         check::limit("triangles in a frame", stats.triangles as u64, limits::TRIANGLES)?;
-        let (source, glow) = (GlowSource::Image(color), context.glow());
-        let picture = match (finish, glow) {
-            (Finish::Host(encoding), _) => {
-                let target = GlowDestination::Host(encoding);
-                self.targets.glow.record(recorder, source, target, view.size, glow);
-                color
-            }
-            (_, Some(glow)) => self.targets.glow_to_output(recorder, color, view.size, glow),
-            (_, None) => color,
-        };
-        if finish == Finish::Read {
-            recorder.read(Readback::Image(picture));
-        }
-        stats.terrain_bytes = self.terrain.bytes();
-        Ok(builder.finish())
+        deliver(&mut self.targets, recorder, &context, color, destination);
+
+        let (stats, lists) = builder.finish();
+        self.stats = stats;
+        self.lists = lists;
+        let terrain = &self.painters.terrain;
+        self.stats.terrain_bytes = terrain.chunks.vertex_bytes() + terrain.chunks.map_bytes();
+        self.stats.resident_bytes = resident_bytes(&self.resources, terrain);
+        Ok(())
     }
 
-    pub fn plan_glow(&mut self, size: Size, format: Format, texels: &[u8], glow: Glow) -> &Frame {
-        self.builder.begin();
-        let recorder = &mut self.builder.recorder;
+    /// Frees what has left the scene or has no owner, after a removal and now and then.
+    fn free_orphans(&mut self, scene: &Scene) {
+        let removals = scene.tables().removals;
+        if self.removals != removals || self.frames.is_multiple_of(SWEEP_PERIOD) {
+            self.removals = removals;
+            self.painters.terrain.chunks.free_orphans(scene, &mut self.resources.meshes.vertices);
+            self.resources.textures.free_orphans(&mut self.recorder);
+            self.resources.meshes.free_orphans();
+        }
+    }
+
+    /// Plans the glow of `texels`, and its readback.
+    pub fn plan_glow(&mut self, size: Size, format: Format, texels: &[u8], glow: Glow) {
+        let recorder = &mut self.recorder;
         let input = self.targets.input(recorder, size, format, texels);
         let output = self.targets.glow_to_output(recorder, input, size, glow);
         recorder.read(Readback::Image(output));
-        self.builder.finish()
+        self.count_glow_frame();
     }
 
-    pub fn plan_host_glow(&mut self, size: Size, glow: Glow, target: Encoding) -> &Frame {
-        self.builder.begin();
-        let recorder = &mut self.builder.recorder;
-        self.targets.glow.record(
-            recorder,
-            GlowSource::Host,
-            GlowDestination::Host(target),
-            size,
-            Some(glow),
-        );
-        self.builder.finish()
+    /// Plans the glow of a host's image into its target.
+    pub fn plan_host_glow(&mut self, size: Size, glow: Glow, target: Encoding) {
+        let target = GlowDestination::Host(target);
+        self.targets.glow.record(&mut self.recorder, GlowSource::Host, target, size, Some(glow));
+        self.count_glow_frame();
+    }
+
+    fn count_glow_frame(&mut self) {
+        let Stats { terrain_bytes, resident_bytes, .. } = self.stats;
+        self.stats = Stats { terrain_bytes, resident_bytes, ..Stats::default() };
+        self.stats.uploaded.total = self.recorder.written();
+    }
+
+    /// The frame that was just planned.
+    pub fn finish(&mut self) -> &Frame {
+        self.recorder.finish()
+    }
+}
+
+/// Records the passes that take the world's image through glow to its destination.
+fn deliver(
+    targets: &mut Targets,
+    recorder: &mut Recorder,
+    context: &FrameContext,
+    world: ImageId,
+    destination: Destination,
+) {
+    let size = context.view.size;
+    if let Destination::Host(encoding) = destination {
+        let target = GlowDestination::Host(encoding);
+        targets.glow.record(recorder, GlowSource::Image(world), target, size, context.glow());
+        return;
+    }
+    let picture = match context.glow() {
+        Some(glow) => targets.glow_to_output(recorder, world, size, glow),
+        None => world,
+    };
+    if destination == Destination::Readback {
+        recorder.read(Readback::Image(picture));
     }
 }

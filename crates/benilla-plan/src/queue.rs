@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use benilla_frame::codes::Space;
-use benilla_frame::{Blend, BufferId, Cull, Depth, Draw, GroupId, Pipeline, Program};
+use benilla_frame::{Blend, Cull, Depth, Draw, GroupId, Pipeline, Program};
 use benilla_math::order::{Rung, SortKey};
+
+use crate::heap::Heap;
+use crate::mesh_cache::MeshBinding;
 
 /// A draw, less what is known only once the whole frame is planned.
 #[derive(Clone, Debug)]
@@ -12,8 +15,8 @@ pub(crate) struct DrawItem {
     pub pipeline: Pipeline,
     pub material: Option<GroupId>,
     pub space: Space,
-    /// The base vertex, if `elements` are places in the heap of indices.
-    pub indexed: Option<u32>,
+    /// With a mesh, `elements` are places in its page of indices. Without, they are vertex indices.
+    pub indexed: Option<MeshBinding>,
     pub elements: Range<u32>,
     pub instances: Range<u32>,
 }
@@ -27,51 +30,88 @@ pub(crate) fn cull(two_sided: bool) -> Cull {
     if two_sided { Cull::None } else { Cull::Back }
 }
 
+/// What a frame's draws are bound to, which is known only once the whole frame is painted.
+#[derive(Clone, Copy)]
+pub(crate) struct DrawBindings<'a> {
+    /// The [`Program::WORLD`] group of each page of vertices.
+    pub world_groups: &'a [GroupId],
+    pub indices: &'a Heap,
+    /// The viewport's depth range, by [`Space`].
+    pub depth_ranges: [[f32; 2]; 3],
+}
+
 impl DrawItem {
-    /// Takes over `next` if that only adds instances.
-    fn absorb(&mut self, next: &Self) -> bool {
-        let joins = self.instances.end == next.instances.start
-            && (self.pipeline, self.material, self.space, self.indexed, &self.elements)
-                == (next.pipeline, next.material, next.space, next.indexed, &next.elements);
-        if joins {
+    /// Extends this draw by `next` if that only adds instances, and says whether it did.
+    fn merge(&mut self, next: &Self) -> bool {
+        let continues = self.instances.end == next.instances.start
+            && self.pipeline == next.pipeline
+            && self.material == next.material
+            && self.space == next.space
+            && self.indexed == next.indexed
+            && self.elements == next.elements;
+        if continues {
             self.instances.end = next.instances.end;
         }
-        joins
+        continues
+    }
+
+    /// The complete draw, unless it has no triangles.
+    fn bind(&self, bindings: &DrawBindings) -> Option<Draw> {
+        if self.elements.is_empty() {
+            return None;
+        }
+        let world = bindings.world_groups[self.indexed.map_or(0, |mesh| mesh.vertex_page.index())];
+        Some(Draw {
+            pipeline: self.pipeline,
+            groups: [world, self.material.unwrap_or(world)],
+            depth_range: bindings.depth_ranges[self.space as usize],
+            indexed: self
+                .indexed
+                .map(|mesh| (bindings.indices.buffer(mesh.index_page), mesh.base_vertex)),
+            elements: self.elements.clone(),
+            instances: self.instances.clone(),
+        })
     }
 }
 
-/// Items under keys. Those of equal keys keep the order in which they came.
+/// Draws that are sorted by their keys. Those of equal keys keep the order in which they came.
 #[derive(Debug, Default)]
 struct SortedDraws {
     items: Vec<DrawItem>,
+    /// The key and the index of each item.
     order: Vec<(SortKey, usize)>,
 }
 
 impl SortedDraws {
     fn push(&mut self, key: SortKey, item: DrawItem) {
         let same_key = self.order.last().is_some_and(|&(last, _)| last == key);
-        if same_key && self.items.last_mut().is_some_and(|last| last.absorb(&item)) {
+        if same_key && self.items.last_mut().is_some_and(|last| last.merge(&item)) {
             return;
         }
         self.order.push((key, self.items.len()));
         self.items.push(item);
     }
 
-    fn part(&self, part: Range<usize>) -> impl Iterator<Item = &DrawItem> {
-        self.order[part].iter().map(|&(_, at)| &self.items[at])
+    /// The items at these places of the order.
+    fn sorted(&self, places: Range<usize>) -> impl Iterator<Item = &DrawItem> {
+        self.order[places].iter().map(|&(_, at)| &self.items[at])
     }
 }
 
+/// The draws of a frame: the opaque world, then the sky, then the translucents.
+///
 /// The sky goes after all that hides it, so that it costs only the pixels where it shows.
 #[derive(Debug, Default)]
 pub(crate) struct DrawQueue {
     solid: Vec<DrawItem>,
-    /// Each with its share of the picture, on any scale.
+    /// Opaque draws of many pixels, each with its share of the picture, on any scale.
     near: Vec<(DrawItem, f32)>,
+    /// Opaque draws of many triangles.
     far: Vec<DrawItem>,
     /// Whether the first draw of the ladder is of a sky that covers every pixel.
     sky_covers: bool,
     after_sky: SortedDraws,
+    /// The sky and the translucents, in the order of their [`Rung`]s.
     ladder: SortedDraws,
 }
 
@@ -85,7 +125,7 @@ static BACKDROP: DrawItem = DrawItem {
 };
 
 fn append(list: &mut Vec<DrawItem>, item: DrawItem) {
-    if !item.instances.is_empty() && !list.last_mut().is_some_and(|last| last.absorb(&item)) {
+    if !item.instances.is_empty() && !list.last_mut().is_some_and(|last| last.merge(&item)) {
         list.push(item);
     }
 }
@@ -112,12 +152,12 @@ impl DrawQueue {
         append(&mut self.solid, item);
     }
 
-    /// Adds such a draw of few triangles and many pixels, in proportion to `share`.
+    /// Adds an opaque draw of few triangles and many pixels, in proportion to `share`.
     pub fn near(&mut self, item: DrawItem, share: f32) {
         self.near.push((item, share));
     }
 
-    /// Adds such a draw of many triangles and few pixels.
+    /// Adds an opaque draw of many triangles and few pixels.
     pub fn far(&mut self, item: DrawItem) {
         append(&mut self.far, item);
     }
@@ -125,21 +165,26 @@ impl DrawQueue {
     /// Puts some far instances after each near draw. A card sets up their triangles while it is
     /// still shading that one's pixels; in depth order, each stage would idle in turn.
     fn interleave_far_with_near(&mut self) {
-        let elements: usize =
-            self.far.iter().map(|it| it.elements.len() * it.instances.len()).sum();
-        let per_share = elements as f32 / self.near.iter().map(|(_, share)| share).sum::<f32>();
-        let (mut far, mut owed) = (self.far.drain(..).peekable(), 0.0);
+        let far_elements: usize =
+            self.far.iter().map(|item| item.elements.len() * item.instances.len()).sum();
+        let total_share: f32 = self.near.iter().map(|(_, share)| share).sum();
+        let elements_per_share = far_elements as f32 / total_share;
+        let mut far = self.far.drain(..).peekable();
+        // How many far elements should follow the near draws so far, less those that do.
+        let mut elements_due = 0.0;
         for (item, share) in self.near.drain(..) {
             self.solid.push(item);
-            owed += share * per_share;
-            while let Some(next) = far.peek_mut().filter(|_| owed > 0.0) {
-                let each = next.elements.len().max(1) as f32;
-                let count =
-                    ((owed / each) as u32).saturating_add(1).min(next.instances.len() as u32);
+            elements_due += share * elements_per_share;
+            while elements_due > 0.0
+                && let Some(next) = far.peek_mut()
+            {
+                let per_instance = next.elements.len().max(1) as f32;
+                let wanted = ((elements_due / per_instance) as u32).saturating_add(1);
+                let count = wanted.min(next.instances.len() as u32);
                 let first = next.instances.start;
                 self.solid.push(DrawItem { instances: first..first + count, ..next.clone() });
                 next.instances.start += count;
-                owed -= each * count as f32;
+                elements_due -= per_instance * count as f32;
                 far.next_if(|rest| rest.instances.is_empty());
             }
         }
@@ -166,31 +211,22 @@ impl DrawQueue {
         }
     }
 
-    /// The opaque world with its sky, and then the translucents.
+    /// Sorts the draws, and returns the opaque world with its sky, and then the translucents.
     pub fn draws(
         &mut self,
-        world: GroupId,
-        indices: BufferId,
-        depth_ranges: [[f32; 2]; 3],
+        bindings: &DrawBindings,
     ) -> (impl Iterator<Item = Draw>, impl Iterator<Item = Draw>) {
         self.interleave_far_with_near();
         self.after_sky.order.sort_unstable();
         self.ladder.order.sort_unstable();
         let Self { solid, after_sky, ladder, sky_covers, .. } = &*self;
-        let sky = ladder.order.partition_point(|(key, _)| key.rung() <= Rung::Skybox);
-        let items =
-            solid.iter().chain((!sky_covers).then_some(&BACKDROP)).chain(ladder.part(0..sky));
-        let opaque = items.chain(after_sky.part(0..after_sky.order.len()));
-        let draw = move |item: &DrawItem| {
-            (!item.elements.is_empty()).then(|| Draw {
-                pipeline: item.pipeline,
-                groups: [world, item.material.unwrap_or(world)],
-                depth_range: depth_ranges[item.space as usize],
-                indexed: item.indexed.map(|base| (indices, base)),
-                elements: item.elements.clone(),
-                instances: item.instances.clone(),
-            })
-        };
-        (opaque.filter_map(draw), ladder.part(sky..ladder.order.len()).filter_map(draw))
+        let sky_count = ladder.order.partition_point(|(key, _)| key.rung() <= Rung::Skybox);
+        let backdrop = (!sky_covers).then_some(&BACKDROP);
+        let sky = ladder.sorted(0..sky_count);
+        let after_sky = after_sky.sorted(0..after_sky.order.len());
+        let opaque = solid.iter().chain(backdrop).chain(sky).chain(after_sky);
+        let translucent = ladder.sorted(sky_count..ladder.order.len());
+        let bind = |item: &DrawItem| item.bind(bindings);
+        (opaque.filter_map(bind), translucent.filter_map(bind))
     }
 }

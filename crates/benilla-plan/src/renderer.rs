@@ -1,28 +1,54 @@
-//! A planner and a backend, joined.
+//! The renderer, which joins a planner to a backend.
 
 use std::collections::VecDeque;
 
 use benilla_frame::{Backend, BackendError, Encoding, Format, Frame, Size};
-use benilla_scene::low_level::{Scene, Simulation};
-use benilla_scene::{Error, Glow, View, check};
+use benilla_scene::low_level::Simulation;
+use benilla_scene::{Error, Glow, Scene, View, check};
 
+use crate::budget::MemoryBudget;
 use crate::picture::Picture;
-use crate::planner::{Finish, Planner};
+use crate::planner::{Destination, Planner};
 use crate::stats::Stats;
+use crate::uploader::RESIDENT_BYTES;
 
 /// Draws scenes on a backend.
 ///
-/// It uploads each part of a scene when it first comes into view, and after that only what
-/// changes. It keeps the terrain of one scene at a time, so give each scene its own renderer if
-/// you alternate between them.
+/// It uploads each part of a scene when it comes into view, and after that only what changes. What
+/// has left the view stays on the device as long as the [`MemoryBudget`] allows. It keeps the
+/// terrain of one scene at a time, so give each scene its own renderer if you alternate between
+/// them.
+///
+/// A call that fails leaves the renderer usable. The next frame may upload the scene again.
+///
+/// ```
+/// use benilla_plan::Renderer;
+/// use benilla_scene::{Scene, Size, View};
+///
+/// let mut renderer = Renderer::new(benilla_cpu::CpuBackend::new());
+/// let view = View { size: Size::new(32, 18), ..View::default() };
+/// let picture = renderer.render(&Scene::new(), &view)?;
+/// assert_eq!(picture.size(), view.size);
+/// # Ok::<(), benilla_scene::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Renderer<B> {
     backend: B,
     planner: Planner,
     /// Kept apart from the planner, which a failed frame replaces.
     simulation: Simulation,
+    budget: MemoryBudget,
     /// The sizes of the pictures queued by [`Renderer::submit`].
     queued: VecDeque<Size>,
+}
+
+/// Who submits a frame's commands to the device.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Submitter {
+    /// The backend does, so it can submit frames of uploads first.
+    Backend,
+    /// A host does, later. Nothing may be submitted ahead of the commands that it holds.
+    Host,
 }
 
 impl<B: Backend> Renderer<B> {
@@ -33,11 +59,16 @@ impl<B: Backend> Renderer<B> {
             planner: Planner::new(backend.adapter().limits),
             backend,
             simulation: Simulation::default(),
+            budget: MemoryBudget::default(),
             queued: VecDeque::new(),
         }
     }
 
     /// Draws a frame and waits for its picture. Pictures still queued are discarded.
+    ///
+    /// # Errors
+    ///
+    /// As for [`draw`](Self::draw).
     pub fn render(&mut self, scene: &Scene, view: &View) -> Result<Picture, Error> {
         self.submit(scene, view)?;
         self.read_last()
@@ -45,13 +76,22 @@ impl<B: Backend> Renderer<B> {
 
     /// Starts a frame and queues its picture for [`read`](Self::read), so that drawing and reading
     /// back can overlap.
+    ///
+    /// # Errors
+    ///
+    /// As for [`draw`](Self::draw).
     pub fn submit(&mut self, scene: &Scene, view: &View) -> Result<(), Error> {
-        self.draw_to(scene, view, Finish::Read, B::submit)?;
+        self.plan(scene, view, Destination::Readback, Submitter::Backend)?;
+        self.replay(B::submit)?;
         self.queued.push_back(view.size);
         Ok(())
     }
 
     /// Waits for the oldest queued picture.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Backend`] if no picture is queued, or the device has failed.
     pub fn read(&mut self) -> Result<Picture, Error> {
         self.check_queued()?;
         let bytes = self.backend.read();
@@ -71,11 +111,26 @@ impl<B: Backend> Renderer<B> {
     }
 
     /// Draws a frame and leaves it on the device: to warm a renderer up, or to time it.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::Invalid`] if the view or the scene's daylight is malformed.
+    /// - [`Error::Limit`] if the frame passes one of the [stated limits](benilla_scene::limits), a
+    ///   limit of the device, or [`MemoryBudget::limit_bytes`].
+    /// - [`Error::Backend`] if the device fails.
     pub fn draw(&mut self, scene: &Scene, view: &View) -> Result<(), Error> {
-        self.draw_to(scene, view, Finish::Keep, B::submit)
+        self.plan(scene, view, Destination::Device, Submitter::Backend)?;
+        self.replay(B::submit)
     }
 
-    /// Plans a frame that ends in a host's target, and has `replay` give both to the backend.
+    /// Plans a frame that ends in a host's target, and has `replay` record it into the host's
+    /// commands.
+    ///
+    /// Only the host can submit those, so all of the frame's uploads are staged together.
+    ///
+    /// # Errors
+    ///
+    /// As for [`draw`](Self::draw), and any error of `replay`.
     pub fn draw_with<T>(
         &mut self,
         scene: &Scene,
@@ -83,22 +138,56 @@ impl<B: Backend> Renderer<B> {
         target: Encoding,
         replay: impl FnOnce(&mut B, &Frame) -> Result<T, BackendError>,
     ) -> Result<T, Error> {
-        self.draw_to(scene, view, Finish::Host(target), replay)
+        self.plan(scene, view, Destination::Host(target), Submitter::Host)?;
+        self.replay(replay)
     }
 
-    /// The glow or death pass alone, over a picture of gamma bytes. Alpha passes through.
+    /// Plans a frame that ends in a target such as a window's, and has `submit` submit it.
+    ///
+    /// Unlike [`draw_with`](Self::draw_with), it submits large uploads to the backend first, in
+    /// pieces of [`STAGING_BYTES`](crate::STAGING_BYTES).
+    ///
+    /// # Errors
+    ///
+    /// As for [`draw`](Self::draw), and any error of `submit`.
+    pub fn submit_with<T>(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        target: Encoding,
+        submit: impl FnOnce(&mut B, &Frame) -> Result<T, BackendError>,
+    ) -> Result<T, Error> {
+        self.plan(scene, view, Destination::Host(target), Submitter::Backend)?;
+        self.replay(submit)
+    }
+
+    /// Applies the glow or death pass alone to a picture of gamma bytes. Alpha passes through.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Limit`] if the picture is too large for the device, and [`Error::Backend`] if the
+    /// device fails.
     pub fn glow(&mut self, picture: &Picture, glow: Glow) -> Result<Picture, Error> {
         self.glow_texels(picture.size(), Format::Rgba8, picture.rgba(), glow)
     }
 
-    /// The same over RGBA gamma values, which are clamped to 1 before they are blurred.
+    /// Applies the glow or death pass alone to RGBA gamma values, which are clamped to 1 before
+    /// they are blurred.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if the values do not fill `size`, and as for [`glow`](Self::glow).
     pub fn glow_floats(&mut self, size: Size, rgba: &[f32], glow: Glow) -> Result<Picture, Error> {
         check::texels("picture", size, rgba.len(), 4)?;
         self.glow_texels(size, Format::Rgba32Float, bytemuck::cast_slice(rgba), glow)
     }
 
-    /// Plans that pass from a host's image to its target, both of `size`, and has `replay` give
-    /// them to the backend.
+    /// Plans the glow or death pass from a host's image to its target, both of `size`, and has
+    /// `replay` record it into the host's commands.
+    ///
+    /// # Errors
+    ///
+    /// As for [`glow`](Self::glow), and any error of `replay`.
     pub fn glow_with<T>(
         &mut self,
         size: Size,
@@ -107,12 +196,8 @@ impl<B: Backend> Renderer<B> {
         replay: impl FnOnce(&mut B, &Frame) -> Result<T, BackendError>,
     ) -> Result<T, Error> {
         self.planner.check_size(size)?;
-        Self::run(
-            &mut self.planner,
-            &mut self.backend,
-            |planner| Ok(planner.plan_host_glow(size, glow, target)),
-            replay,
-        )
+        self.planner.plan_host_glow(size, glow, target);
+        self.replay(replay)
     }
 
     /// What the last frame drew and uploaded.
@@ -120,36 +205,69 @@ impl<B: Backend> Renderer<B> {
         self.planner.stats()
     }
 
-    /// Its backend.
+    /// How much of the device's memory the renderer may use.
+    pub fn memory_budget(&self) -> MemoryBudget {
+        self.budget
+    }
+
+    /// Sets how much of the device's memory the renderer may use, from the next frame on.
+    pub fn set_memory_budget(&mut self, budget: MemoryBudget) {
+        self.budget = budget;
+        self.planner.evict_soon();
+    }
+
+    /// The backend that the renderer draws on.
     pub fn backend(&self) -> &B {
         &self.backend
     }
 
-    /// Its backend.
+    /// The backend, to wait for it or to take its timings and messages.
     pub fn backend_mut(&mut self) -> &mut B {
         &mut self.backend
     }
 
-    /// Gives the backend back.
+    /// Ends the renderer, and gives the backend back.
     pub fn into_backend(self) -> B {
         self.backend
     }
 
-    fn draw_to<T>(
+    fn plan(
         &mut self,
         scene: &Scene,
         view: &View,
-        finish: Finish,
-        replay: impl FnOnce(&mut B, &Frame) -> Result<T, BackendError>,
-    ) -> Result<T, Error> {
+        destination: Destination,
+        submitter: Submitter,
+    ) -> Result<(), Error> {
         self.planner.check_size(view.size)?;
         let snapshot = self.simulation.advance(scene, view)?;
-        Self::run(
-            &mut self.planner,
-            &mut self.backend,
-            |planner| planner.plan(&snapshot, finish),
-            replay,
-        )
+        loop {
+            let held_earlier_frames = self.planner.stats().resident_bytes > 0;
+            let backend: Option<&mut dyn Backend> = match submitter {
+                Submitter::Backend => Some(&mut self.backend),
+                Submitter::Host => None,
+            };
+            let Err(error) = self.planner.plan(&snapshot, destination, self.budget, backend) else {
+                return Ok(());
+            };
+            self.planner.restart();
+            // What earlier frames left may have been in the way. The restart has dropped it.
+            let is_out_of_room = matches!(error, Error::Limit { what: RESIDENT_BYTES, .. });
+            if !(is_out_of_room && held_earlier_frames) {
+                return Err(error);
+            }
+        }
+    }
+
+    /// Hands the planned frame to the backend, through `replay`.
+    fn replay<T>(
+        &mut self,
+        replay: impl FnOnce(&mut B, &Frame) -> Result<T, BackendError>,
+    ) -> Result<T, Error> {
+        let replayed = replay(&mut self.backend, self.planner.finish());
+        if replayed.is_err() {
+            self.planner.restart();
+        }
+        Ok(replayed?)
     }
 
     fn glow_texels(
@@ -160,12 +278,8 @@ impl<B: Backend> Renderer<B> {
         glow: Glow,
     ) -> Result<Picture, Error> {
         self.planner.check_size(size)?;
-        Self::run(
-            &mut self.planner,
-            &mut self.backend,
-            |planner| Ok(planner.plan_glow(size, format, texels, glow)),
-            B::submit,
-        )?;
+        self.planner.plan_glow(size, format, texels, glow);
+        self.replay(B::submit)?;
         self.queued.push_back(size);
         self.read_last()
     }
@@ -189,19 +303,5 @@ impl<B: Backend> Renderer<B> {
             self.read()?;
         }
         self.read()
-    }
-
-    /// After a failure the backend may hold part of a frame, so the next one starts afresh.
-    fn run<T>(
-        planner: &mut Planner,
-        backend: &mut B,
-        plan: impl FnOnce(&mut Planner) -> Result<&Frame, Error>,
-        replay: impl FnOnce(&mut B, &Frame) -> Result<T, BackendError>,
-    ) -> Result<T, Error> {
-        let done = plan(planner).and_then(|frame| Ok(replay(backend, frame)?));
-        if done.is_err() {
-            *planner = Planner::new(backend.adapter().limits);
-        }
-        done
     }
 }

@@ -1,21 +1,24 @@
 //! What a frame drew and uploaded.
 
-/// What the last frame drew and uploaded.
+/// What the last frame drew and uploaded, from [`Renderer::stats`](crate::Renderer::stats).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
     /// Draw calls of the world.
     pub draws: usize,
-    /// Their triangles, counting every instance.
+    /// Triangles of the world, counting every instance.
     pub triangles: usize,
     /// Terrain chunks in view.
     pub chunks: usize,
     /// Model instances in view.
     pub instances: usize,
-    /// What was uploaded.
+    /// The bytes uploaded for the frame.
     pub uploaded: Uploaded,
     /// Bytes that the vertices and maps of terrain chunks take on the device.
     pub terrain_bytes: usize,
+    /// Bytes of all the textures, meshes and terrain on the device, which is what a
+    /// [`MemoryBudget`](crate::MemoryBudget) counts.
+    pub resident_bytes: u64,
 }
 
 /// Bytes uploaded, by what they were.
@@ -26,7 +29,7 @@ pub struct Uploaded {
     pub meshes: usize,
     /// The weights and shadows of chunks.
     pub maps: usize,
-    /// Textures.
+    /// Textures, as blocks or as texels, whichever the device took.
     pub textures: usize,
     /// The light block: sun, fog and point lights.
     pub lights: usize,
@@ -34,6 +37,6 @@ pub struct Uploaded {
     pub tints: usize,
     /// The camera, and the records of what is in view.
     pub view: usize,
-    /// All of those, and anything else.
+    /// Everything uploaded, which includes padding and the parameters of passes.
     pub total: usize,
 }

@@ -1,13 +1,23 @@
-//! Skips culling while nothing that it depends on has moved.
+//! Skips a cull while nothing that it depends on has changed.
 
 use benilla_frame::Size;
 use benilla_scene::Camera;
 
 use crate::context::FrameContext;
 
-/// The view, and the further inputs `T`, for which something was last worked out.
+#[derive(Debug, PartialEq)]
+struct CullInputs<T> {
+    camera: Camera,
+    size: Size,
+    further: T,
+}
+
+/// Remembers the camera, the size and the further inputs `T` of a painter's last cull.
+///
+/// A painter that keeps places in the heaps or groups with its cull must mark those as seen before
+/// each eviction, since a skipped cull marks nothing.
 #[derive(Debug)]
-pub(crate) struct ViewCache<T>(Option<(Camera, Size, T)>);
+pub(crate) struct ViewCache<T>(Option<CullInputs<T>>);
 
 impl<T> Default for ViewCache<T> {
     fn default() -> Self {
@@ -16,14 +26,16 @@ impl<T> Default for ViewCache<T> {
 }
 
 impl<T: PartialEq> ViewCache<T> {
-    /// Whether the work must be done again. It takes it that it then is.
-    pub fn is_stale(&mut self, context: &FrameContext, inputs: T) -> bool {
-        let now = Some((context.view.camera, context.view.size, inputs));
-        let stale = self.0 != now;
+    /// Whether the inputs differ from those of the last call. If so, the caller must cull again.
+    pub fn is_stale(&mut self, context: &FrameContext, further: T) -> bool {
+        let now =
+            Some(CullInputs { camera: context.view.camera, size: context.view.size, further });
+        let is_stale = self.0 != now;
         self.0 = now;
-        stale
+        is_stale
     }
 
+    /// Makes the next frame cull again.
     pub fn forget(&mut self) {
         self.0 = None;
     }

@@ -43,7 +43,7 @@ pub use benilla_frame::{
     PassTime,
 };
 pub use benilla_math::{self as math, glam};
-pub use benilla_plan::{Picture, Renderer, Stats, Uploaded};
+pub use benilla_plan::{MemoryBudget, Picture, Renderer, STAGING_BYTES, Stats, Uploaded};
 pub use benilla_scene::{
     Appearance, Art, AttachmentId, AttachmentPoint, Batch, BatchSorting, BlockAlpha, BlockFormat,
     Bone, Bounds, Building, BuildingDesc, BuildingId, Camera, Chunk, Coordinates, Effect, Error,

@@ -33,8 +33,7 @@ impl<'a> BatchDraw<'a> {
         appearance: &Appearance,
         space: Space,
     ) -> Self {
-        let FrameBuilder { recorder, resources, .. } = builder;
-        let mesh = resources.mesh(recorder, (model.data(), 0), || {
+        let mesh = builder.mesh(model.data(), 0, || {
             let desc = model.desc();
             (desc.vertices.iter().map(device_vertex).collect(), &desc.indices)
         });
@@ -42,9 +41,9 @@ impl<'a> BatchDraw<'a> {
         let wraps = stages(batch).map(|stage| stage.wrap);
         let template = DrawItem {
             pipeline: pipeline(batch),
-            material: Some(resources.stages(recorder, textures, wraps, context.view.anisotropy)),
+            material: Some(builder.stages(textures, wraps, context.view.anisotropy)),
             space,
-            indexed: Some(mesh.vertices),
+            indexed: Some(mesh.binding),
             elements: mesh.elements(&batch.indices),
             instances: 0..0,
         };

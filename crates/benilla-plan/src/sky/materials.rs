@@ -78,8 +78,8 @@ impl CloudImage {
             let size = Size::new(SIZE as u32, strip.rows.len() as u32);
             let region = Region { level: 0, origin: [0, strip.first_row as u32], size };
             let rgba: &[u8] = bytemuck::cast_slice(strip.rows);
-            builder.recorder.write_image(self.image, region, rgba);
-            builder.resources.texture_bytes += rgba.len();
+            builder.recorder.upload_to_image(self.image, region, rgba);
+            builder.recorder.uploaded.textures += rgba.len();
         }
     }
 }

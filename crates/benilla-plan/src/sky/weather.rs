@@ -23,14 +23,14 @@ const SPLASH_SIDE: f32 = 0.35;
 const WHITE: [u8; 4] = [u8::MAX; 4];
 
 /// Queues one draw for each kind of particle that there is.
-pub struct WeatherPainter<'a> {
-    pub builder: &'a mut FrameBuilder,
+pub struct WeatherPainter<'a, 'frame> {
+    pub builder: &'a mut FrameBuilder<'frame>,
     pub materials: &'a mut SkyMaterials,
     pub sky: &'a Sky,
     pub snapshot: &'a SkySnapshot<'a>,
 }
 
-impl WeatherPainter<'_> {
+impl WeatherPainter<'_, '_> {
     pub fn paint(&mut self) {
         let SkySnapshot { cone, precipitation, .. } = self.snapshot;
         let drops = precipitation.drops.iter().map(drop_triangle);

@@ -157,8 +157,10 @@ impl Backend for Inspector {
                 Change::WriteImage { .. } => {}
             }
         }
-        let Pass::Render(world) = &frame.passes()[0] else { panic!("the world is not first") };
-        self.draws = frame.draws(world).to_vec();
+        // A frame of uploads alone has no pass.
+        if let Some(Pass::Render(world)) = frame.passes().first() {
+            self.draws = frame.draws(world).to_vec();
+        }
         Ok(())
     }
 

@@ -4,11 +4,14 @@
 mod allocation;
 mod appearances;
 mod attachments;
+mod compression;
 mod culling;
 mod editing;
 mod floors;
 mod inspector;
 mod lights;
+mod memory;
+mod meter;
 mod props;
 mod refusals;
 mod simulation;

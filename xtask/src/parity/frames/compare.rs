@@ -16,6 +16,11 @@ const MIPPED_EDGE_BEND: u32 = 6;
 const MAGNIFIED_BOUND: u8 = 2;
 /// Bytes by which most pixels may differ where the driver chooses mip levels.
 const MIPPED_BOUND: u8 = 3;
+/// Bytes by which a GPU's decoding of a BC texel may differ from the CPU's: Direct3D's tolerance of
+/// 1 byte and 3% of the span of the endpoints, and less than 1 byte that the CPU's decoder drops.
+const DECODER_ERROR: f32 = 1.0 + 0.03 * 255.0 + 1.0;
+/// The most that glow multiplies an error by.
+const GLOW_GAIN: f32 = 2.3;
 /// Bytes by which most pixels may differ after glow.
 const GLOWED_BOUND: u8 = 4;
 /// The share of the pixels that counts as "most" in the two bounds above.
@@ -37,6 +42,8 @@ pub enum Sampling {
     Exact,
     /// Textures are magnified, flat or have one level, and few blends round a pixel.
     Magnified,
+    /// As for `Magnified`, but the driver decodes compressed blocks, and no shading brightens them.
+    Compressed,
     /// The driver chooses mip levels.
     Mipped,
     /// Vulkan does not define the filter, so GPU and CPU are measured, and held only to the
@@ -183,13 +190,18 @@ impl Sampling {
         match self {
             Self::Exact => 0,
             Self::Magnified => MAGNIFIED_BOUND,
+            Self::Compressed => MAGNIFIED_BOUND + DECODER_ERROR as u8,
             Self::Mipped | Self::Anisotropic => MIPPED_BOUND,
         }
     }
 
     /// The bound after glow, in bytes.
     pub fn glowed_bound(self) -> u8 {
-        if self == Self::Exact { 0 } else { GLOWED_BOUND }
+        match self {
+            Self::Exact => 0,
+            Self::Compressed => GLOWED_BOUND + (GLOW_GAIN * DECODER_ERROR) as u8,
+            _ => GLOWED_BOUND,
+        }
     }
 
     /// Measures `gpu` against `cpu`, and says which gates it fails.
@@ -264,9 +276,12 @@ mod tests {
 
     #[test]
     fn rounding_passes_and_one_byte_more_does_not() {
-        for (sampling, bound) in
-            [(Sampling::Exact, 0), (Sampling::Magnified, 2), (Sampling::Mipped, 3)]
-        {
+        for (sampling, bound) in [
+            (Sampling::Exact, 0),
+            (Sampling::Magnified, 2),
+            (Sampling::Mipped, 3),
+            (Sampling::Compressed, 11),
+        ] {
             assert_eq!(before(sampling, |_, _| 100 + bound), "");
             assert!(before(sampling, |_, _| 101 + bound).contains("off the edges"));
         }

@@ -53,9 +53,9 @@ pub const FIGURES: [&str; 9] =
 pub const LEGEND: &str = "\
 Figures are the first GPU backend's against the CPU; the other GPU backend must give the same bytes.
 worst, within: off the edges and before glow, the largest difference in bytes, and the share within
-  2 (magnified) or 3. seam: the most connected pixels there that are grossly off.
+  2 (magnified), 11 (compressed) or 3. seam: the most connected pixels there that are grossly off.
 edges, missed: the pixels on an outline, and those of them past that bound.
-glow worst, within: the same for all pixels after glow, within 4.";
+glow worst, within: the same for all pixels after glow, within 26 (compressed) or 4.";
 
 impl Shot {
     /// Its row of the table.

@@ -5,6 +5,7 @@
 //! benilla-math, so they also hold the CPU backend and the planner to account.
 
 mod buildings;
+mod compressed;
 mod demo;
 mod glow;
 mod horizon;
@@ -41,6 +42,10 @@ const NAMED: &[(&str, Play)] = &[
     ("moving-layers", terrain::moving_layers),
     ("mip-chains", textures::mip_chains),
     ("anisotropy", textures::anisotropy),
+    ("large-uploads", textures::large_uploads),
+    ("compressed-blocks", compressed::blocks),
+    ("compressed-mips", compressed::mip_chains),
+    ("compressed-matte", compressed::matte_layers),
     ("horizon", horizon::ridge),
     ("horizon-seam", sky::seam),
     ("sky-gradient", sky::gradient),

@@ -1,7 +1,8 @@
-//! Mip chains and filtering.
+//! Mip chains, filtering, and uploads too large for one piece.
 
 use anyhow::Result;
 use benilla::glam::Vec3;
+use benilla::math::model::BlendMode;
 use benilla::{Camera, Chunk, Layer, Scene, Size, Texture, Weights};
 
 use super::props::*;
@@ -53,5 +54,29 @@ pub fn anisotropy(stage: &mut Stage) -> Result<()> {
         stripe,
         Vec3::splat(40.0),
     );
+    Ok(())
+}
+
+/// Two meshes that no one page of the heap holds, and a texture that is staged in two strips.
+pub fn large_uploads(stage: &mut Stage) -> Result<()> {
+    const PADDING: u32 = 400_000;
+    let upper = [200, 40, 40, 255];
+    let lower = [40, 40, 200, 255];
+    let size = Size::new(2048, 2048);
+    let halves = [upper, lower].map(|color| color.repeat(size.area() / 2)).concat();
+    let texture = Texture::with_levels(size, vec![halves])?;
+    let mut scene = Scene::new();
+    for (number, half) in [(0, 3.0), (1, 1.0)] {
+        let mut model = card(half, texture.clone(), veil(BlendMode::Opaque));
+        model.vertices.splice(0..0, vec![model.vertices[0]; PADDING as usize]);
+        model.indices.iter_mut().for_each(|index| *index += PADDING);
+        scene.add_instance(place(model, slot(number))?)?;
+    }
+    stage
+        .shoot(&scene, &overhead(WHITE_LIGHT), Sampling::Magnified)?
+        .expect("the first strip arrives", slot(0) + Vec3::X * 2.0, rgb(upper))
+        .expect("the second strip arrives", slot(0) - Vec3::X * 2.0, rgb(lower))
+        .expect("a mesh on a second page is drawn", slot(1) + Vec3::X * 0.5, rgb(upper))
+        .expect("it has its own vertices", slot(1) + Vec3::X * 2.0, rgb(VOID));
     Ok(())
 }
