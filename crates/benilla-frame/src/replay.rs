@@ -272,6 +272,7 @@ pub fn build_all<K: Copy, T>(
 ///
 /// Any error of `build`.
 #[cfg(not(target_family = "wasm"))]
+#[allow(clippy::disallowed_methods, reason = "the browser check also sees what build scripts use")]
 pub fn build_all<K: Copy + Send + Sync, T: Send>(
     items: &[K],
     build: impl Fn(K) -> Result<T, BackendError> + Sync,

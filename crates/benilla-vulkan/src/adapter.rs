@@ -22,7 +22,7 @@ pub(crate) struct AdapterProperties {
     pub timestamp_period: f32,
 }
 
-/// Says whether a queue family of an adapter suits: for one, whether it can present.
+/// Says whether a queue family of an adapter will do, such as for presenting to a window.
 pub(crate) type FamilyFilter<'a> = &'a dyn Fn(vk::PhysicalDevice, u32) -> bool;
 
 /// An adapter, and what opening it takes.
