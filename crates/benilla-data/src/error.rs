@@ -28,7 +28,7 @@ pub enum Error {
     /// A file that is needed is in no archive and no folder.
     #[error("{name} is not in {searched}")]
     NotFound {
-        /// Its name in the game.
+        /// The file's name in the game.
         name: Name,
         /// The folders that were searched.
         searched: String,
@@ -42,7 +42,7 @@ pub enum Error {
         place: String,
         /// Where that starts in the file.
         offset: u64,
-        /// What is wrong with it.
+        /// What is wrong there.
         problem: String,
     },
     /// A file is of another format or version.
@@ -50,7 +50,7 @@ pub enum Error {
     Unsupported {
         /// Where the file came from.
         file: String,
-        /// What it is.
+        /// The format or version that the file is of.
         found: String,
         /// What would have been read.
         supported: String,
@@ -76,7 +76,7 @@ pub enum Error {
         cause: benilla_scene::Error,
     },
     /// A map was asked for that the folder lacks.
-    #[error("there is no map {wanted} in {searched}; {}", offer(.maps))]
+    #[error("there is no map {wanted} in {searched}; {}", list_maps(.maps))]
     UnknownMap {
         /// The name or the id that was given.
         wanted: Name,
@@ -88,26 +88,27 @@ pub enum Error {
 }
 
 impl Error {
+    /// Makes a function that names `path` in an error of the operating system.
     pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::Io { path: printable(path.display()), cause: Arc::new(cause) }
     }
 
+    /// Makes a function that names `file` in an error of the scene.
     pub(crate) fn refused(file: &str) -> impl Fn(benilla_scene::Error) -> Self {
         move |cause| Self::Refused { file: file.to_owned(), cause }
     }
 
     /// Passes `count` through if it is within `limit`.
     pub(crate) fn limit(file: &str, what: &'static str, count: u64, limit: usize) -> Result<usize> {
-        usize::try_from(count).ok().filter(|&count| count <= limit).ok_or_else(|| Self::Limit {
-            file: file.to_owned(),
-            what,
-            count,
-            limit,
-        })
+        match usize::try_from(count) {
+            Ok(count) if count <= limit => Ok(count),
+            _ => Err(Self::Limit { file: file.to_owned(), what, count, limit }),
+        }
     }
 }
 
-fn offer(maps: &[MapEntry]) -> String {
+/// The end of the message for an unknown map, which names the maps that are there.
+fn list_maps(maps: &[MapEntry]) -> String {
     let names: Vec<_> = maps.iter().map(|map| map.name.to_string()).collect();
     if names.is_empty() {
         return format!("it has none; expected {}", MapEntry::EXPECTED);

@@ -2,73 +2,81 @@
 
 use std::{collections::BTreeSet, fs::File, io::Read, path::Path};
 
-use benilla_math::{grid::TileId, terrain};
+use benilla_math::terrain;
 use benilla_scene::Bounds;
 use serde::Serialize;
 
 use crate::{
     Error, Feature, Name, Result, Source,
-    convert::{self, texture::white},
+    convert::{self, building::parse_group, map::MapLayout, texture::white, tile::TileContents},
     files::source,
     formats::{
-        Format,
+        FileFormat,
         adt::Adt,
         dbc::Dbc,
         m2::{M2, TextureOrigin},
         mpq::Archive,
-        placement::Placement,
         texture::{Image, TexelEncoding},
-        wdl,
-        wdt::Wdt,
-        wmo::{GroupFile, Root},
+        wdl::Wdl,
+        wmo::{WmoGroup, WmoRoot},
     },
 };
 
 /// The facts of one file. They serialise as one object, whose `format` is the variant's name.
+///
+/// ```
+/// use benilla_data::{Source, facts::Facts, formats::FileFormat};
+///
+/// // An empty table of two columns.
+/// let bytes = [*b"WDBC", [0; 4], [2, 0, 0, 0], [8, 0, 0, 0], [0; 4]].concat();
+/// let facts = Facts::of(FileFormat::Dbc, Source::new("Empty.dbc", bytes))?;
+/// assert_eq!(facts, Facts::Dbc { rows: 0, columns: 2 });
+/// # Ok::<(), benilla_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "format", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Facts {
-    /// A tile.
+    /// An ADT tile.
     Adt(TileFacts),
     /// A BLP texture.
     Blp(TextureFacts),
     /// A TGA texture.
     Tga(TextureFacts),
-    /// A table.
+    /// A DBC table.
     Dbc {
-        /// Its rows.
+        /// The number of rows.
         rows: usize,
-        /// Its columns.
+        /// The number of columns.
         columns: usize,
     },
-    /// A model.
+    /// An M2 model.
     M2(ModelFacts),
-    /// An archive.
+    /// An MPQ archive.
     Mpq {
-        /// The files that it stores.
+        /// The number of files that the archive stores.
         files: usize,
-        /// Its delete markers.
+        /// The number of delete markers.
         deletions: usize,
         /// The names in its list file, which may be partial or absent.
         listed: Vec<Name>,
     },
-    /// A horizon.
+    /// A WDL horizon.
     Wdl {
-        /// The tiles that it has.
+        /// The number of tiles.
         tiles: usize,
-        /// Its lowest height, in yards.
+        /// The lowest height, in yards.
         height_min: Option<i16>,
-        /// Its highest.
+        /// The highest height, in yards.
         height_max: Option<i16>,
     },
-    /// A map.
+    /// A WDT map.
     Wdt {
-        /// The tiles that it has.
+        /// The number of tiles.
         tiles: usize,
-        /// The column and row of each.
+        /// The column and row of each tile.
         places: Vec<[u32; 2]>,
-        /// The depth of their alpha maps: 4 or 8.
+        /// The bits in each value of the tiles' alpha maps: 4 or 8.
         alpha_bits: u8,
         /// The one WMO of a map that has no terrain.
         wmo: Option<Name>,
@@ -79,177 +87,178 @@ pub enum Facts {
     WmoGroup(GroupFacts),
 }
 
-/// Of an ADT.
+/// What is in an ADT tile.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TileFacts {
-    /// Where its content says that it lies.
+    /// The tile's column, by its content and not by its name.
     pub column: u32,
-    /// Likewise.
+    /// The tile's row, by its content and not by its name.
     pub row: u32,
-    /// Those of its ground, without holes.
+    /// The number of triangles in the ground, without its holes.
     pub triangles: usize,
-    /// The lowest height of its ground.
+    /// The lowest height of the ground, in yards.
     pub height_min: f32,
-    /// The highest.
+    /// The highest height of the ground, in yards.
     pub height_max: f32,
-    /// Its MDDF placements.
+    /// The number of doodads that the tile places.
     pub doodads: usize,
-    /// Its MODF placements.
+    /// The number of WMOs that the tile places.
     pub wmos: usize,
-    /// Its chunks that have a shadow map.
+    /// The number of chunks that have a shadow map.
     pub shadowed_chunks: usize,
-    /// Its chunks that have a liquid.
+    /// The number of chunks that have a liquid.
     pub liquid_chunks: usize,
-    /// The depth that its alpha maps seem to have: 4 or 8.
+    /// The bits that each value of the alpha maps seems to have: 4 or 8.
     pub alpha_bits: u8,
-    /// The textures that it names.
+    /// The textures that the tile names.
     pub textures: Vec<Name>,
-    /// The M2s and WMOs that it places, each once.
+    /// The M2s and WMOs that the tile places, each once.
     pub models: Vec<Name>,
-    /// What it holds that is skipped.
+    /// The kinds of thing in the tile that are not drawn.
     pub not_drawn: Vec<Feature>,
 }
 
-/// Of a BLP or a TGA.
+/// What is in a BLP or a TGA texture.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TextureFacts {
-    /// In texels.
+    /// The width in texels.
     pub width: u32,
-    /// In texels.
+    /// The height in texels.
     pub height: u32,
-    /// How they are stored.
+    /// How the texels are stored.
     pub encoding: TexelEncoding,
-    /// Bits of alpha in each.
+    /// The bits of alpha in each texel.
     pub alpha_bits: u8,
-    /// Its mip levels, the first included.
+    /// The number of mip levels, the first included.
     pub levels: usize,
 }
 
-/// Of an M2.
+/// What is in an M2 model.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ModelFacts {
-    /// 256 or 257.
+    /// The file's version: 256 or 257.
     pub version: u32,
-    /// Its vertices.
+    /// The number of vertices.
     pub vertices: usize,
-    /// The triangles of the view that is drawn.
+    /// The number of triangles in the view that is drawn.
     pub triangles: usize,
-    /// The batches of that view.
+    /// The number of batches in the view that is drawn.
     pub batches: usize,
-    /// Its bones.
+    /// The number of bones.
     pub bones: usize,
-    /// Its sequences.
+    /// The number of animation sequences.
     pub sequences: usize,
     /// The animation id of each sequence.
     pub animations: Vec<u16>,
-    /// Its point lights.
+    /// The number of point lights.
     pub lights: usize,
-    /// The least and the greatest corner of its vertices, if it has any.
+    /// The least and the greatest corner of the box around the vertices, if there are any.
     pub bounds: Option<[[f32; 3]; 2]>,
-    /// The textures that it names. Skins have no name.
+    /// The textures that the model names. Skins have no name.
     pub textures: Vec<Name>,
-    /// What it holds that is skipped.
+    /// The kinds of thing in the model that are not drawn.
     pub not_drawn: Vec<Feature>,
 }
 
-/// Of a WMO's root.
+/// What is in the root file of a WMO.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct BuildingFacts {
-    /// Its group files.
+    /// The number of group files.
     pub groups: usize,
-    /// Its materials.
+    /// The number of materials.
     pub materials: usize,
-    /// Its lights.
+    /// The number of lights.
     pub lights: usize,
-    /// Its doodads, of all sets.
+    /// The number of doodads, in all sets.
     pub doodads: usize,
-    /// Those sets.
+    /// The number of doodad sets.
     pub doodad_sets: usize,
-    /// Its portals.
+    /// The number of portals.
     pub portals: usize,
-    /// The least and the greatest corner that it states.
+    /// The least and the greatest corner of the box that the file states.
     pub bounds: Option<[[f32; 3]; 2]>,
-    /// The model that replaces the sky inside it.
+    /// The model that replaces the sky inside the building.
     pub skybox: Option<Name>,
-    /// The textures of its materials, each once.
+    /// The textures of the materials, each once.
     pub textures: Vec<Name>,
 }
 
-/// Of a WMO's group.
+/// What is in one group file of a WMO.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct GroupFacts {
-    /// Its header's flags.
+    /// The flags of the group's header.
     pub flags: u32,
-    /// Whether it is a room.
+    /// Whether the group is a room.
     pub interior: bool,
-    /// Its vertices.
+    /// The number of vertices.
     pub vertices: usize,
-    /// The triangles that its batches draw.
+    /// The number of triangles that the batches draw.
     pub triangles: usize,
-    /// Its batches.
+    /// The number of batches.
     pub batches: usize,
-    /// How many of them are transition batches, baked ones and others.
+    /// How many batches are transition batches, baked ones and others.
     pub batch_counts: [u16; 3],
-    /// The root's lights that it lists.
+    /// How many of the root's lights the group lists.
     pub lights: usize,
-    /// The root's doodads that it lists.
+    /// How many of the root's doodads the group lists.
     pub doodads: usize,
-    /// Whether it has vertex colours.
+    /// Whether the group has vertex colours.
     pub colors: bool,
-    /// Whether it has a liquid.
+    /// Whether the group has a liquid.
     pub liquid: bool,
-    /// The least and the greatest corner that it states.
+    /// The least and the greatest corner of the box that the file states.
     pub bounds: Option<[[f32; 3]; 2]>,
 }
 
-/// Reads a file on disk, of any format, and no file that it names.
+/// Tells what is in a file on disk, of any format. No file that it names is read.
+///
+/// # Errors
+///
+/// Fails if the file cannot be read, is of no known format, is damaged, or is past one of the
+/// [`limits`](crate::limits).
 pub fn describe(path: impl AsRef<Path>) -> Result<Facts> {
     let path = path.as_ref();
     let name = Name::from(path.as_os_str().as_encoded_bytes());
     // An archive can be far larger than a file that is read whole.
     let mut start = Vec::new();
     source::length(path)?;
-    let read = |file: File| file.take(Format::SIGNATURE as u64).read_to_end(&mut start);
+    let read = |file: File| file.take(FileFormat::SIGNATURE_BYTES as u64).read_to_end(&mut start);
     File::open(path).and_then(read).map_err(Error::io(path))?;
-    match Format::of(&name, &Source::new(path.display(), start))? {
-        Format::Mpq => archive(&Archive::open(path)?),
+    match FileFormat::of(&name, &Source::new(path.display(), start))? {
+        FileFormat::Mpq => archive(&Archive::open(path)?),
         format => Facts::of(format, Source::from_disk(path)?),
     }
 }
 
 impl Facts {
     /// The facts of a file in memory. Archives are read only from disk, by [`describe`].
-    pub fn of(format: Format, source: Source) -> Result<Self> {
+    ///
+    /// # Errors
+    ///
+    /// Fails for an archive, and if the file is damaged, is of another format or version, or is
+    /// past one of the [`limits`](crate::limits).
+    pub fn of(format: FileFormat, source: Source) -> Result<Self> {
         Ok(match format {
-            Format::Adt => Self::Adt(tile(&Adt::parse(&source)?)?),
-            Format::Blp => Self::Blp(texture(Image::from_blp(&source)?)),
-            Format::Tga => Self::Tga(texture(Image::from_tga(&source)?)),
-            Format::M2 => Self::M2(model(&M2::parse(&source)?)?),
+            FileFormat::Adt => Self::Adt(tile(&Adt::parse(&source)?)?),
+            FileFormat::Blp => Self::Blp(texture(Image::from_blp(&source)?)),
+            FileFormat::Tga => Self::Tga(texture(Image::from_tga(&source)?)),
+            FileFormat::M2 => Self::M2(model(&M2::parse(&source)?)?),
             // The game ships stubs of zero bytes.
-            Format::Wmo if source.bytes().is_empty() => Self::Wmo(BuildingFacts::default()),
-            Format::Wmo => Self::Wmo(building(&Root::parse(&source)?)),
-            Format::WmoGroup => Self::WmoGroup(group(&GroupFile::parse(&source)?)),
-            Format::Dbc => {
+            FileFormat::Wmo if source.bytes().is_empty() => Self::Wmo(BuildingFacts::default()),
+            FileFormat::Wmo => Self::Wmo(building(&WmoRoot::parse(&source)?)),
+            FileFormat::WmoGroup => Self::WmoGroup(group(&parse_group(&source)?)),
+            FileFormat::Dbc => {
                 let table = Dbc::parse(source)?;
                 Self::Dbc { rows: table.rows().len(), columns: table.columns() }
             }
-            Format::Wdl => {
-                let tiles = wdl::parse(&source)?;
-                let heights =
-                    tiles.iter().flat_map(|(_, tile)| tile.corners.iter().chain(&tile.centers));
-                let (height_min, height_max) =
-                    (heights.clone().min().copied(), heights.max().copied());
-                Self::Wdl { tiles: tiles.len(), height_min, height_max }
-            }
-            Format::Wdt => {
-                let Wdt { tiles, alpha, wmo } = Wdt::parse(&source)?;
-                let places = tiles.iter().map(|tile| [tile.column(), tile.row()]).collect();
-                let wmo = wmo.map(|placement| placement.name);
-                Self::Wdt { tiles: tiles.len(), places, alpha_bits: alpha as u8, wmo }
-            }
-            Format::Mpq => {
-                let (file, found) = (source.origin().into(), "an archive in memory".into());
-                return Err(Error::Unsupported { file, found, supported: "one on disk".into() });
+            FileFormat::Wdl => horizon(&Wdl::parse(&source)?)?,
+            FileFormat::Wdt => map(MapLayout::parse(&source)?),
+            FileFormat::Mpq => {
+                return Err(Error::Unsupported {
+                    file: source.origin().into(),
+                    found: "an archive in memory".into(),
+                    supported: "one on disk".into(),
+                });
             }
         })
     }
@@ -272,29 +281,49 @@ fn archive(archive: &Archive) -> Result<Facts> {
     Ok(Facts::Mpq { files, deletions, listed: distinct(names.map(Name::from)) })
 }
 
-fn texture(Image { width, height, encoding, alpha_bits, levels }: Image) -> TextureFacts {
+fn horizon(wdl: &Wdl) -> Result<Facts> {
+    wdl.flaws.check()?;
+    let heights = wdl.tiles.iter().flat_map(|(_, tile)| tile.corners.iter().chain(&tile.centers));
+    Ok(Facts::Wdl {
+        tiles: wdl.tiles.len(),
+        height_min: heights.clone().min().copied(),
+        height_max: heights.max().copied(),
+    })
+}
+
+fn map(layout: MapLayout) -> Facts {
+    Facts::Wdt {
+        tiles: layout.tiles.len(),
+        places: layout.tiles.iter().map(|tile| [tile.column(), tile.row()]).collect(),
+        alpha_bits: layout.alpha_depth as u8,
+        wmo: layout.wmo.map(|placement| placement.name),
+    }
+}
+
+fn texture(image: Image) -> TextureFacts {
+    let Image { width, height, encoding, alpha_bits, levels } = image;
     TextureFacts { width, height, encoding, alpha_bits, levels: levels.len() }
 }
 
 fn tile(adt: &Adt) -> Result<TileFacts> {
-    let (place, depth): (TileId, _) = (adt.place()?, adt.alpha_depth(None)?);
-    let chunks = adt.chunks(depth, |_| white())?;
+    let id = adt.tile_id()?;
+    let depth = adt.alpha_depth(None)?;
+    let TileContents { chunks, placements } = TileContents::new(adt, depth, |_| white())?;
     adt.flaws.check()?;
-    let heights = || chunks.iter().flat_map(|chunk| chunk.heights);
-    let name = |placement: &Placement| placement.name.clone();
+    let heights = chunks.iter().flat_map(|chunk| chunk.heights);
     Ok(TileFacts {
-        column: place.column(),
-        row: place.row(),
+        column: id.column(),
+        row: id.row(),
         triangles: chunks.iter().map(|chunk| terrain::triangles(chunk.holes).count()).sum(),
-        height_min: heights().fold(f32::MAX, f32::min),
-        height_max: heights().fold(f32::MIN, f32::max),
-        doodads: adt.doodads.len(),
-        wmos: adt.wmos.len(),
+        height_min: heights.clone().fold(f32::MAX, f32::min),
+        height_max: heights.fold(f32::MIN, f32::max),
+        doodads: adt.doodads.records.len(),
+        wmos: adt.wmos.records.len(),
         shadowed_chunks: chunks.iter().filter(|chunk| chunk.shadow.is_some()).count(),
         liquid_chunks: chunks.iter().filter(|chunk| !chunk.liquids.is_empty()).count(),
         alpha_bits: depth as u8,
         textures: adt.textures.clone(),
-        models: distinct(adt.doodads.iter().chain(&adt.wmos).map(name)),
+        models: distinct(placements.into_iter().map(|placement| placement.name)),
         not_drawn: adt.not_drawn.clone(),
     })
 }
@@ -323,35 +352,36 @@ fn model(m2: &M2) -> Result<ModelFacts> {
     })
 }
 
-fn building(root: &Root) -> BuildingFacts {
-    let materials = root.count::<64>(b"MOMT");
+fn building(root: &WmoRoot) -> BuildingFacts {
     // A batch names its material in a byte.
-    let textures = (0..materials.min(256)).filter_map(|index| root.texture(index).ok()?);
+    let usable_materials = root.materials().iter().take(256);
+    let textures = usable_materials.filter_map(|material| root.texture_name(&material).ok()?);
     BuildingFacts {
-        groups: root.groups,
-        materials,
-        lights: root.lights.len(),
-        doodads: root.count::<40>(b"MODD"),
+        groups: root.group_count(),
+        materials: root.materials().len(),
+        lights: root.lights().len(),
+        doodads: root.doodads().len(),
         doodad_sets: root.doodad_sets().len(),
-        portals: root.count::<20>(b"MOPT"),
-        bounds: corners(root.bounds()),
-        skybox: root.skybox().ok().flatten(),
+        portals: root.portals().len(),
+        bounds: corners(Bounds { min: root.header.bounds.min, max: root.header.bounds.max }),
+        skybox: root.skybox_name().ok().flatten(),
         textures: distinct(textures),
     }
 }
 
-fn group(group: &GroupFile) -> GroupFacts {
+fn group(group: &WmoGroup) -> GroupFacts {
+    let header = &group.header;
     GroupFacts {
-        flags: group.flags(),
+        flags: header.flags,
         interior: group.is_interior(),
-        vertices: group.vertex_count(),
-        triangles: group.batches.iter().map(|batch| batch.indices.len() / 3).sum(),
+        vertices: group.positions().len(),
+        triangles: group.drawn_index_count() / 3,
         batches: group.batches.len(),
-        batch_counts: group.batch_counts(),
-        lights: group.lights().len(),
-        doodads: group.doodads().len(),
-        colors: group.has(b"MOCV"),
-        liquid: group.has(b"MLIQ"),
-        bounds: corners(group.bounds()),
+        batch_counts: header.batch_counts,
+        lights: group.light_references().len(),
+        doodads: group.doodad_references().len(),
+        colors: group.has_chunk(b"MOCV"),
+        liquid: group.has_chunk(b"MLIQ"),
+        bounds: corners(Bounds { min: header.bounds.min, max: header.bounds.max }),
     }
 }

@@ -24,6 +24,7 @@ mod files;
 pub mod formats;
 pub mod light;
 pub mod limits;
+mod map_entry;
 mod maps;
 mod name;
 mod object;
@@ -38,7 +39,8 @@ pub use facts::describe;
 pub use files::{
     DiskStorage, EntryKind, Files, MemoryStorage, Source, Storage, StorageEntry, StorageFile,
 };
-pub use maps::{MapEntry, maps};
+pub use map_entry::MapEntry;
+pub use maps::maps;
 pub use name::{Name, printable};
 pub use report::{Feature, Report, Warning};
 pub use subject::Subject;

@@ -45,7 +45,7 @@ impl Name {
         Self([&self.0[..folder], &other.0].concat().into())
     }
 
-    /// The name as it was written.
+    /// The bytes of the name, as it was written.
     pub fn bytes(&self) -> &[u8] {
         &self.0
     }
@@ -146,10 +146,13 @@ impl serde::Serialize for Name {
 
 /// Bytes as text: UTF-8 if they are that, and otherwise Latin-1.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&b| b as char).collect(), Into::into)
+    match str::from_utf8(bytes) {
+        Ok(text) => text.to_owned(),
+        Err(_) => bytes.iter().copied().map(char::from).collect(),
+    }
 }
 
-/// Text that cannot drive a terminal: control characters are escaped.
+/// Escapes the control characters in a text, so that it cannot drive a terminal.
 pub fn printable(text: impl fmt::Display) -> String {
     let mut safe = String::new();
     for c in text.to_string().chars() {

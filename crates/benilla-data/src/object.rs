@@ -1,7 +1,5 @@
 //! A placed doodad or WMO, as the things that it adds to a scene.
 
-use std::sync::Arc;
-
 use benilla_math::{
     light::PointLight,
     model::{Directional, Receiver},
@@ -13,12 +11,14 @@ use benilla_scene::{
 use glam::{Affine3A, Vec2, Vec3};
 
 use crate::{
-    Assets,
+    Assets, Result,
     assets::{Furniture, Wmo},
-    formats::{
-        placement::{Kind, Placement},
-        wmo::Light,
+    convert::{
+        building::BuildingLight,
+        placement::{Placement, PlacementKind},
     },
+    formats::span::RunningLimit,
+    limits,
 };
 
 /// So many of a room's lights on a doodad take the memory of one more doodad.
@@ -28,15 +28,15 @@ const GROUPS_PER_OBJECT: usize = 16;
 
 /// One thing to add to a scene.
 #[derive(Clone, Debug)]
-pub(crate) enum Part {
+pub(crate) enum ObjectPart {
     Building(Building, Affine3A),
     Light(PointLight),
     Doodad(Instance),
 }
 
-/// A part that is in a scene.
+/// The handle of a part that is in a scene.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Added {
+pub(crate) enum PartHandle {
     Building(BuildingId),
     Light(LightId),
     Doodad(InstanceId),
@@ -44,49 +44,103 @@ pub(crate) enum Added {
 
 type SceneResult<T> = Result<T, benilla_scene::Error>;
 
+/// Counts what one tile or one building places, against [`limits::OBJECTS`].
+pub(crate) struct ObjectLimit<'a> {
+    /// The file that an error names.
+    origin: &'a str,
+    total: RunningLimit,
+}
+
+impl<'a> ObjectLimit<'a> {
+    pub fn new(origin: &'a str) -> Self {
+        Self { origin, total: RunningLimit::new("objects", limits::OBJECTS) }
+    }
+
+    fn spend(&self, count: usize) -> Result<()> {
+        self.total.spend(self.origin, count)
+    }
+}
+
 /// Loads what a placement names.
-pub(crate) fn parts(assets: &Assets, placement: &Placement) -> Vec<Part> {
-    let Placement { kind, name, transform, set, .. } = placement;
+pub(crate) fn parts(
+    assets: &Assets,
+    placement: &Placement,
+    limit: &ObjectLimit,
+) -> Result<Vec<ObjectPart>> {
+    let Placement { kind, name, transform, doodad_set, .. } = placement;
     let model = match kind {
-        Kind::Doodad => assets.model(name),
-        Kind::Wmo => match assets.find_wmo(name) {
-            Some(wmo) => return wmo_parts(assets, &wmo, *transform, *set),
+        PlacementKind::Doodad => assets.model(name),
+        PlacementKind::Wmo => match assets.find_wmo(name) {
+            Some(wmo) => return wmo_parts(assets, &wmo, *transform, *doodad_set, limit),
             None => assets.stand_in(name),
         },
     };
-    vec![Part::Doodad(doodad(model, *transform))]
+    limit.spend(doodad_cost(&model, 0))?;
+    Ok(vec![ObjectPart::Doodad(doodad(model, *transform))])
 }
 
-pub(crate) fn wmo_parts(assets: &Assets, wmo: &Wmo, transform: Affine3A, set: usize) -> Vec<Part> {
-    let place = |light: &Light| transform.transform_point3(light.position);
+/// A placed building, its lights, and its doodads of set 0 and of `doodad_set`.
+///
+/// They are counted against `limit` before any of them is made.
+pub(crate) fn wmo_parts(
+    assets: &Assets,
+    wmo: &Wmo,
+    transform: Affine3A,
+    doodad_set: usize,
+    limit: &ObjectLimit,
+) -> Result<Vec<ObjectPart>> {
     let lights = wmo.lights.iter().filter(|light| light.is_point);
-    let lights = lights.map(|light| Part::Light(PointLight::new(place(light), light.color)));
-    let furnish = |Furniture { doodad: piece, room }: &Furniture| {
-        let mut instance = doodad(assets.model(&piece.name), transform * piece.transform);
-        if let Some(room) = room {
-            let lamp = |light: &Light| {
-                let [start, end] = light.attenuation;
-                Directional::from_room_light(
-                    instance.position(),
-                    place(light),
-                    light.color,
-                    start,
-                    end,
-                )
+    let furniture = assets.furniture(wmo, doodad_set);
+    let models: Vec<_> = furniture.iter().map(|piece| assets.model(&piece.doodad.name)).collect();
+    let mut cost = building_cost(&wmo.building) + lights.clone().count();
+    for (piece, model) in furniture.iter().zip(&models) {
+        // The lamps of a smaller room cost nothing, so they need not be counted.
+        let is_large = piece.room.as_ref().is_some_and(|room| room.len() >= LAMPS_PER_OBJECT);
+        let lamp_count = if is_large { lamps(piece, transform).count() } else { 0 };
+        cost += doodad_cost(model, lamp_count);
+    }
+    limit.spend(cost)?;
+
+    let mut parts = vec![ObjectPart::Building(wmo.building.clone(), transform)];
+    for light in lights {
+        let position = transform.transform_point3(light.position);
+        parts.push(ObjectPart::Light(PointLight::new(position, light.color)));
+    }
+    for (piece, model) in furniture.into_iter().zip(models) {
+        let mut instance = doodad(model, transform * piece.doodad.transform);
+        if piece.room.is_some() {
+            instance.light = InstanceLight::Indoors {
+                color: piece.doodad.color,
+                receiver: Receiver::Doodad,
+                daylight: 0,
+                lamps: lamps(piece, transform).collect(),
             };
-            let lamps: Arc<_> =
-                room.iter().map(lamp).filter(|lamp| lamp.color != Vec3::ZERO).collect();
-            let (color, receiver) = (piece.color, Receiver::Doodad);
-            instance.light = InstanceLight::Indoors { color, receiver, daylight: 0, lamps };
         }
-        Part::Doodad(instance)
+        parts.push(ObjectPart::Doodad(instance));
+    }
+    Ok(parts)
+}
+
+/// The lights of its room that reach a doodad, in a building that `transform` places.
+fn lamps(piece: &Furniture, transform: Affine3A) -> impl Iterator<Item = Directional> {
+    let position = Vec3::from((transform * piece.doodad.transform).translation);
+    let lamp = move |light: &BuildingLight| {
+        let [start, end] = light.attenuation;
+        let light_position = transform.transform_point3(light.position);
+        Directional::from_room_light(position, light_position, light.color, start, end)
     };
-    let building = Part::Building(wmo.building.clone(), transform);
-    [building]
-        .into_iter()
-        .chain(lights)
-        .chain(assets.furniture(wmo, set).into_iter().map(furnish))
-        .collect()
+    let room = piece.room.as_deref().unwrap_or_default();
+    room.iter().map(lamp).filter(|lamp| lamp.color != Vec3::ZERO)
+}
+
+/// How many objects a doodad counts for: itself, its model's lights, and the lamps on it.
+fn doodad_cost(model: &Model, lamp_count: usize) -> usize {
+    1 + model.desc().lights.len() + lamp_count / LAMPS_PER_OBJECT
+}
+
+/// How many objects a building counts for, without its lights and doodads.
+fn building_cost(building: &Building) -> usize {
+    1 + building.desc().groups.len() / GROUPS_PER_OBJECT
 }
 
 fn doodad(model: Model, transform: Affine3A) -> Instance {
@@ -95,18 +149,16 @@ fn doodad(model: Model, transform: Affine3A) -> Instance {
 
 /// Whether a doodad in a scene is the one that was placed, in sun or in shadow.
 fn is_same_but_for_shadow(placed: &Instance, now: &Instance) -> bool {
-    let is_sunlight = |light: &InstanceLight| {
-        [false, true]
-            .map(|shadowed| InstanceLight::Outdoors(Receiver::Doodad.intensity(shadowed)))
-            .contains(light)
-    };
+    let sun = InstanceLight::Outdoors(Receiver::Doodad.intensity(false));
+    let shadow = InstanceLight::Outdoors(Receiver::Doodad.intensity(true));
+    let is_sunlight = |light: &InstanceLight| *light == sun || *light == shadow;
     let same_light =
         now.light == placed.light || (is_sunlight(&now.light) && is_sunlight(&placed.light));
     same_light && *now == Instance { light: now.light.clone(), ..placed.clone() }
 }
 
-impl Part {
-    /// The point whose shadow bit decides its light, if one does.
+impl ObjectPart {
+    /// The point of the ground's shadow map that decides an outdoor doodad's light.
     pub fn shadow_point(&self) -> Option<Vec2> {
         match self {
             Self::Doodad(doodad @ Instance { light: InstanceLight::Outdoors(_), .. }) => {
@@ -121,7 +173,7 @@ impl Part {
         Some(InstanceLight::Outdoors(Receiver::Doodad.intensity(shadowed)))
     }
 
-    /// The point lights that it brings.
+    /// How many point lights the part brings into a scene.
     pub fn lights(&self) -> usize {
         match self {
             Self::Building(..) => 0,
@@ -130,21 +182,24 @@ impl Part {
         }
     }
 
-    /// What it counts for against a limit or a frame's share: itself, and the lights it carries.
+    /// How many objects the part counts for, against a limit or a frame's share of loading.
     pub fn count(&self) -> usize {
         match self {
-            Self::Doodad(Instance { light: InstanceLight::Indoors { lamps, .. }, .. }) => {
-                1 + self.lights() + lamps.len() / LAMPS_PER_OBJECT
-            }
-            Self::Doodad(_) => 1 + self.lights(),
-            Self::Building(building, _) => 1 + building.desc().groups.len() / GROUPS_PER_OBJECT,
+            Self::Doodad(Instance {
+                model, light: InstanceLight::Indoors { lamps, .. }, ..
+            }) => doodad_cost(model, lamps.len()),
+            Self::Doodad(doodad) => doodad_cost(&doodad.model, 0),
+            Self::Building(building, _) => building_cost(building),
             Self::Light(_) => 1,
         }
     }
 
+    /// The liquid of each pool in a building.
     pub fn liquids(&self) -> impl Iterator<Item = LiquidKind> {
-        let groups =
-            if let Self::Building(building, _) = self { &building.desc().groups[..] } else { &[] };
+        let groups = match self {
+            Self::Building(building, _) => &building.desc().groups[..],
+            Self::Light(_) | Self::Doodad(_) => &[],
+        };
         groups.iter().filter_map(|group| Some(group.pool.as_ref()?.liquid.kind))
     }
 
@@ -156,28 +211,28 @@ impl Part {
         }
     }
 
-    pub fn add(&self, scene: &mut Scene) -> SceneResult<Added> {
+    pub fn add(&self, scene: &mut Scene) -> SceneResult<PartHandle> {
         match self {
-            Self::Building(building, at) => {
-                scene.add_building(building.clone(), *at).map(Added::Building)
+            Self::Building(building, transform) => {
+                scene.add_building(building.clone(), *transform).map(PartHandle::Building)
             }
-            Self::Light(light) => scene.add_light(*light).map(Added::Light),
+            Self::Light(light) => scene.add_light(*light).map(PartHandle::Light),
             Self::Doodad(doodad) => {
                 let mut doodad = doodad.clone();
                 doodad.light = self.sunlight(scene).unwrap_or(doodad.light);
-                scene.add_instance(doodad).map(Added::Doodad)
+                scene.add_instance(doodad).map(PartHandle::Doodad)
             }
         }
     }
 
     /// Whether the host has changed or removed what was added for this part.
-    pub fn is_edited(&self, scene: &Scene, added: Added) -> bool {
+    pub fn is_edited(&self, scene: &Scene, added: PartHandle) -> bool {
         let is_as_added = match (self, added) {
-            (Self::Building(building, transform), Added::Building(id)) => {
+            (Self::Building(building, transform), PartHandle::Building(id)) => {
                 scene.building(id) == Ok((building, *transform))
             }
-            (Self::Light(light), Added::Light(id)) => scene.light(id) == Ok(light),
-            (Self::Doodad(doodad), Added::Doodad(id)) => {
+            (Self::Light(light), PartHandle::Light(id)) => scene.light(id) == Ok(light),
+            (Self::Doodad(doodad), PartHandle::Doodad(id)) => {
                 scene.instance(id).is_ok_and(|now| is_same_but_for_shadow(doodad, now))
             }
             _ => false,
@@ -185,19 +240,19 @@ impl Part {
         !is_as_added
     }
 
-    /// Reads its shadow bit again.
-    pub fn relight(&self, scene: &mut Scene, added: Added) {
-        if let (Added::Doodad(id), Some(light)) = (added, self.sunlight(scene))
+    /// Lights an outdoor doodad again, by the ground's shadow map as it is now.
+    pub fn relight(&self, scene: &mut Scene, added: PartHandle) {
+        if let (PartHandle::Doodad(id), Some(light)) = (added, self.sunlight(scene))
             && scene.instance(id).is_ok_and(|doodad| doodad.light != light)
         {
-            // It is there, and its light is sound.
+            // The edit cannot fail: the doodad is there, and the light is valid.
             _ = scene.edit_instance(id, |doodad| doodad.light = light);
         }
     }
 }
 
-impl Added {
-    /// Does nothing if the host has removed it already.
+impl PartHandle {
+    /// Takes the part out of the scene, unless the host has removed it already.
     pub fn remove(self, scene: &mut Scene) {
         match self {
             Self::Building(id) => _ = scene.remove_building(id),

@@ -1,4 +1,4 @@
-//! What loading has to say, as values.
+//! The warnings and errors of a load, as values.
 
 use crate::{Error, Name};
 
@@ -30,7 +30,7 @@ pub enum Warning {
     /// A tile's content says that it lies somewhere else. It is drawn where its name says.
     #[error("tile {0} was made for another place, and its doodads and WMOs stay there")]
     MovedTile(Name),
-    /// An M2's lights or UV animations could not be read. It holds the reason.
+    /// An M2's lights or UV animations could not be read, for the reason given.
     #[error("{0}; the model is drawn without that light or UV animation")]
     SkippedPart(String),
     /// Files hold a kind of thing that is skipped.
@@ -57,7 +57,7 @@ pub enum Warning {
     UnreadArchives {
         /// The folder on disk.
         folder: String,
-        /// The first few names.
+        /// The first few archives' names.
         archives: String,
     },
     /// A folder has the archives of a client after 1.12.1.
@@ -68,7 +68,7 @@ pub enum Warning {
     LaterClient {
         /// The folder on disk.
         folder: String,
-        /// The first few names.
+        /// The first few archives' names.
         archives: String,
     },
 }
@@ -116,7 +116,7 @@ impl std::fmt::Display for Feature {
     }
 }
 
-/// The outcome of a load that carried on past its troubles.
+/// The warnings and errors of a load that carried on past them.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Report {

@@ -9,14 +9,13 @@ use glam::Affine3A;
 
 use crate::{
     Assets, Error, Files, MapEntry, Name, Report, Result, Source,
+    convert::map::MapLayout,
     formats::{
-        Format,
+        FileFormat,
         adt::{Adt, AlphaDepth},
-        span::Span,
-        wdt::Wdt,
+        span::FileSpan,
     },
-    limits,
-    object::{self, Added, Part},
+    object::{self, ObjectLimit, ObjectPart, PartHandle},
     world::load::{Frames, Loaded},
 };
 
@@ -24,9 +23,20 @@ use crate::{
 ///
 /// A tile lies where its content says, and a model or a building at the origin. Nothing in it
 /// fades with distance, so that a camera can frame the whole.
+///
+/// ```no_run
+/// use benilla_data::{Files, Subject};
+/// use benilla_scene::low_level::Scene;
+///
+/// let mut scene = Scene::new();
+/// let wolf = Subject::from_disk(&mut scene, "Wolf.m2", &Files::default())?;
+/// println!("its centre is at {}", wolf.bounds.center());
+/// wolf.remove(&mut scene);
+/// # Ok::<(), benilla_data::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Subject {
-    /// The box to frame. It is empty for a model with no geometry.
+    /// The box that a camera should frame. It is empty for a model with no geometry.
     pub bounds: Bounds,
     /// Where an ADT lies.
     pub tile: Option<TileId>,
@@ -43,6 +53,12 @@ pub struct Subject {
 impl Subject {
     /// Loads a file on disk. What it names is looked for beside it, then in `files`, and
     /// then in the folders above it.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be read, is damaged, is past one of the [`limits`](crate::limits),
+    /// or is not an ADT, an M2 or a WMO's root. Trouble with a file that it names only goes into
+    /// [`Self::report`].
     pub fn from_disk(scene: &mut Scene, path: impl AsRef<Path>, files: &Files) -> Result<Self> {
         let path = path.as_ref();
         let name = path.file_name().unwrap_or_default().as_encoded_bytes().into();
@@ -50,76 +66,88 @@ impl Subject {
     }
 
     /// Loads a file by its name in the game.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file is missing, is damaged, is past one of the [`limits`](crate::limits),
+    /// or is not an ADT, an M2 or a WMO's root. Trouble with a file that it names only goes into
+    /// [`Self::report`].
     pub fn from_files(scene: &mut Scene, name: impl Into<Name>, files: &Files) -> Result<Self> {
         let name = name.into().model_file();
         Self::load(scene, &name, &files.require(&name)?, files)
     }
 
-    /// Takes it out of the scene again.
+    /// Takes the subject out of the scene again.
     pub fn remove(self, scene: &mut Scene) {
-        let added = (self.instances.into_iter().map(Added::Doodad))
-            .chain(self.buildings.into_iter().map(Added::Building))
-            .chain(self.lights.into_iter().map(Added::Light));
-        added.for_each(|added| added.remove(scene));
-        self.tile.and_then(|tile| scene.remove_tile(tile));
+        let doodads = self.instances.into_iter().map(PartHandle::Doodad);
+        let buildings = self.buildings.into_iter().map(PartHandle::Building);
+        let lights = self.lights.into_iter().map(PartHandle::Light);
+        for part in doodads.chain(buildings).chain(lights) {
+            part.remove(scene);
+        }
+        if let Some(tile) = self.tile {
+            scene.remove_tile(tile);
+        }
     }
 
     fn load(scene: &mut Scene, name: &Name, source: &Source, files: &Files) -> Result<Self> {
-        let (assets, origin) = (Assets::new(files), source.origin());
-        let (mut parts, mut ground) = (Vec::new(), None);
-        match Format::of(name, source)? {
-            Format::Adt => {
-                let adt = Adt::parse(source)?;
-                let (id, depth) = (adt.place()?, alpha_depth(&assets, name));
-                let Loaded { tile, objects, frames } =
-                    Loaded::new(&assets, origin, adt, id, depth)?;
-                parts.extend(objects.iter().flat_map(|object| object.parts.iter().cloned()));
-                ground = Some((id, tile.bounds()));
-                scene.insert_tile(tile);
-                frames.install(scene);
+        let assets = Assets::new(files);
+        let origin = source.origin();
+        let subject = match FileFormat::of(name, source)? {
+            FileFormat::Adt => Self::load_tile(scene, &assets, name, source)?,
+            FileFormat::M2 => {
+                let instance = Instance::new(assets.model_from(name, source)?, Affine3A::IDENTITY);
+                Self::of_parts(scene, &assets, origin, &[ObjectPart::Doodad(instance)])
             }
-            Format::M2 => {
-                let model = assets.model_from(name, source)?;
-                parts.push(Part::Doodad(Instance::new(model, Affine3A::IDENTITY)));
-            }
-            Format::Wmo => {
+            FileFormat::Wmo => {
                 let wmo = assets.wmo_from(name, source)?;
-                parts = object::wmo_parts(&assets, &wmo, Affine3A::IDENTITY, 0);
-                let count: usize = parts.iter().map(Part::count).sum();
-                Error::limit(origin, "objects", count as u64, limits::OBJECTS)?;
+                let limit = ObjectLimit::new(origin);
+                let mut parts = object::wmo_parts(&assets, &wmo, Affine3A::IDENTITY, 0, &limit)?;
+                stop_fading(&mut parts);
                 Frames::load(&assets, &[], parts.iter()).install(scene);
+                Self::of_parts(scene, &assets, origin, &parts)
             }
             other => {
-                return Err(Span::new(source).unsupported(other, "an ADT, an M2 or a WMO root"));
+                return Err(FileSpan::new(source).unsupported(other, "an ADT, an M2 or a WMO root"));
             }
-        }
-        for part in &mut parts {
-            if let Part::Doodad(doodad) = part {
-                doodad.fades = false;
-            }
-        }
-        let mut subject = Self::of_parts(scene, &assets, origin, &parts);
-        if let Some((id, mut bounds)) = ground {
-            // A building can reach far past the tile, so only its height counts.
-            let standing = parts.iter().map(Part::bounds).filter(|part| part.touches(bounds));
-            bounds.max.z = standing.map(|part| part.max.z).fold(bounds.max.z, f32::max);
-            (subject.tile, subject.bounds) = (Some(id), bounds);
-        }
+        };
         Ok(Self { report: assets.report(), ..subject })
     }
 
+    fn load_tile(scene: &mut Scene, assets: &Assets, name: &Name, source: &Source) -> Result<Self> {
+        let adt = Adt::parse(source)?;
+        let id = adt.tile_id()?;
+        let depth = alpha_depth(assets, name);
+        let Loaded { tile, objects, frames } =
+            Loaded::new(assets, source.origin(), adt, id, depth)?;
+        let mut parts: Vec<_> = objects.iter().flat_map(|object| &object.parts).cloned().collect();
+        stop_fading(&mut parts);
+
+        let ground = tile.bounds();
+        let mut bounds = ground;
+        // A building can reach far past the tile, so only its height counts.
+        for part in parts.iter().map(ObjectPart::bounds).filter(|part| part.touches(ground)) {
+            bounds.max.z = bounds.max.z.max(part.max.z);
+        }
+        scene.insert_tile(tile);
+        frames.install(scene);
+        let subject = Self::of_parts(scene, assets, source.origin(), &parts);
+        Ok(Self { tile: Some(id), bounds, ..subject })
+    }
+
+    /// Adds parts to a scene. One that the scene refuses is reported, as a fault of `origin`.
     pub(crate) fn of_parts(
         scene: &mut Scene,
         assets: &Assets,
         origin: &str,
-        parts: &[Part],
+        parts: &[ObjectPart],
     ) -> Self {
         let mut subject = Self::default();
         for part in parts {
-            match assets.keep(part.add(scene).map_err(Error::refused(origin))) {
-                Some(Added::Building(id)) => subject.buildings.push(id),
-                Some(Added::Light(id)) => subject.lights.push(id),
-                Some(Added::Doodad(id)) => subject.instances.push(id),
+            match assets.or_report(part.add(scene).map_err(Error::refused(origin))) {
+                Some(PartHandle::Building(id)) => subject.buildings.push(id),
+                Some(PartHandle::Light(id)) => subject.lights.push(id),
+                Some(PartHandle::Doodad(id)) => subject.instances.push(id),
                 None => continue,
             }
             subject.bounds = subject.bounds.union(part.bounds());
@@ -128,9 +156,18 @@ impl Subject {
     }
 }
 
-/// What the WDT of the tile `<map>_<column>_<row>.adt` says, if it can be found.
+fn stop_fading(parts: &mut [ObjectPart]) {
+    for part in parts {
+        if let ObjectPart::Doodad(doodad) = part {
+            doodad.fades = false;
+        }
+    }
+}
+
+/// The alpha depth in the WDT of the tile `<map>_<column>_<row>.adt`, if that can be found.
 fn alpha_depth(assets: &Assets, tile: &Name) -> Option<AlphaDepth> {
     let stem = tile.base().with_ending("");
     let map = stem.bytes().rsplitn(3, |&byte| byte == b'_').nth(2)?;
-    Some(assets.read(&MapEntry::unlisted(map.into()).file(".wdt"), Wdt::parse)?.alpha)
+    let wdt = MapEntry::unlisted(map.into()).file(".wdt");
+    Some(assets.read(&wdt, MapLayout::parse)?.alpha_depth)
 }

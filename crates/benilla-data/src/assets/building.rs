@@ -1,15 +1,18 @@
-//! A WMO, put together from its root and its groups.
+//! Loads each building once, from its root and its groups.
 
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
-use benilla_scene::{Building, BuildingDesc, Model};
+use benilla_scene::{Building, BuildingDesc, Group, Model};
 
 use super::{cache::Cache, models::ModelLoader, reader::ReportingReader, textures::TextureLoader};
 use crate::{
     Error, Name, Result, Source, Warning,
+    convert::building::{
+        BuildingDoodad, BuildingLight, GroupConverter, mesh_elements, parse_group,
+    },
     formats::{
-        span::{Budget, Flaws},
-        wmo::{Doodad, GroupFile, Light, Root, SharedCells},
+        span::{Flaws, RunningLimit},
+        wmo::{WmoGroup, WmoRoot},
     },
     limits,
 };
@@ -18,23 +21,31 @@ use crate::{
 #[derive(Debug)]
 pub(crate) struct Wmo {
     pub building: Building,
-    pub lights: Vec<Light>,
-    /// Those that a group lists, by their place in the root. One that cannot be read is an error
-    /// only where its set is shown.
+    pub lights: Vec<BuildingLight>,
+    /// The doodads that a group lists, by their index in the root. One that cannot be read is an
+    /// error only where its set is shown.
     furniture: BTreeMap<usize, Result<Furniture>>,
-    sets: Vec<Range<usize>>,
+    doodad_sets: Vec<Range<usize>>,
 }
 
+/// A doodad of a building, with the lights that shine on it.
 #[derive(Debug)]
 pub(crate) struct Furniture {
-    pub doodad: Doodad,
-    /// The lights of its room, or `None` out of doors.
-    pub room: Room,
+    pub doodad: BuildingDoodad,
+    pub room: RoomLights,
 }
 
-type Room = Option<Arc<[Light]>>;
+/// The lights of a doodad's room, or `None` out of doors.
+type RoomLights = Option<Arc<[BuildingLight]>>;
 
-/// Loads each building once.
+/// What the group files of a building hold between them.
+#[derive(Default)]
+struct LoadedGroups {
+    groups: Vec<Group>,
+    /// The room of each doodad that a group lists, by the doodad's index in the root.
+    rooms: BTreeMap<usize, RoomLights>,
+}
+
 #[derive(Debug)]
 pub(super) struct BuildingLoader {
     reader: Arc<ReportingReader>,
@@ -63,108 +74,141 @@ impl BuildingLoader {
         self.buildings.trim(|wmo| Arc::strong_count(wmo) > 1 || wmo.building.is_shared());
     }
 
-    /// A group that is missing or damaged is reported, and the rest make the building. A root or a
-    /// group of zero bytes is one of the game's stubs, and holds nothing.
+    /// Makes the building whose root is in `source`, without the cache.
     pub fn load(&self, name: &Name, source: &Source) -> Result<Wmo> {
-        let origin = source.origin();
-        let build = |desc| Building::new(desc).map_err(Error::refused(origin));
+        let build = |desc| Building::new(desc).map_err(Error::refused(source.origin()));
+        // The game ships some roots as stubs of zero bytes, and draws nothing for them.
         if source.bytes().is_empty() {
-            let building = build(BuildingDesc::default())?;
-            let furniture = BTreeMap::new();
-            return Ok(Wmo { building, lights: Vec::new(), furniture, sets: Vec::new() });
+            return Ok(Wmo {
+                building: build(BuildingDesc::default())?,
+                lights: Vec::new(),
+                furniture: BTreeMap::new(),
+                doodad_sets: Vec::new(),
+            });
         }
 
-        let root = Root::parse(source)?;
-        let bytes = Budget::new("bytes in its groups", limits::BUILDING_BYTES);
-        let elements = Budget::new("vertices and indices", limits::BUILDING_ELEMENTS);
-        let batches = Budget::new("batches", limits::BUILDING_BATCHES);
-        let mut groups = Vec::new();
-        let mut rooms = BTreeMap::new();
-        let mut shared = SharedCells::default();
-        for number in 0..root.groups {
-            let name = name.with_ending(&format!("_{number:03}.wmo"));
-            if let Ok(false) = self.reader.files.contains(&name) {
-                self.reader.warn(Warning::MissingGroup(name));
-                continue;
-            }
-            let Some(source) = self.reader.or_report(self.reader.files.read(&name)).flatten()
-            else {
-                continue;
-            };
-            if source.bytes().is_empty() {
-                continue;
-            }
-            bytes.spend(origin, source.bytes().len())?;
-            let Some(file) = self.reader.or_report(GroupFile::parse(&source)) else { continue };
-            elements.spend(origin, file.mesh_elements())?;
-            batches.spend(origin, file.batches.len())?;
-
-            self.reader.or_report(note_rooms(&root, &file, source.origin(), &mut rooms));
-            let flaws = Flaws::default();
-            let texture = |texture: &Name| self.textures.get_for(&name, texture);
-            let group = file.into_group(&root, &mut shared, &flaws, texture);
-            groups.extend(self.reader.or_report(group));
-            self.reader.or_report(flaws.check());
-        }
-
-        groups.iter_mut().for_each(|group| self.textures.stand_ins.fit_to_group(group));
-
+        let root = WmoRoot::parse(source)?;
+        let lights: Vec<_> = root.lights().iter().map(BuildingLight::new).collect();
+        let LoadedGroups { groups, rooms } =
+            self.load_groups(name, source.origin(), &root, &lights)?;
         // Where no group asks for a skybox, MOSB may hold anything.
-        let is_shown = groups.iter().any(|group| group.shows_skybox);
-        let skybox = if is_shown { self.skybox(&root) } else { None };
+        let shows_skybox = groups.iter().any(|group| group.shows_skybox);
+        let skybox = if shows_skybox { self.skybox(&root) } else { None };
         let mut furniture = BTreeMap::new();
         for (index, room) in rooms {
-            furniture.insert(index, root.doodad(index).map(|doodad| Furniture { doodad, room }));
+            let doodad = BuildingDoodad::read(&root, index);
+            furniture.insert(index, doodad.map(|doodad| Furniture { doodad, room }));
         }
         let building = build(BuildingDesc { groups, skybox })?;
-        Ok(Wmo { building, sets: root.doodad_sets(), lights: root.lights, furniture })
+        Ok(Wmo { building, lights, furniture, doodad_sets: root.doodad_sets() })
     }
 
-    /// The doodads of set 0 and of `set`. The first that cannot be read is reported.
-    pub fn furniture<'a>(&self, wmo: &'a Wmo, set: usize) -> Vec<&'a Furniture> {
-        let holds = |set: usize, index| wmo.sets.get(set).is_some_and(|set| set.contains(index));
-        let flaws = Flaws::default();
-        let mut shown = Vec::new();
-        for (index, piece) in &wmo.furniture {
-            if holds(0, index) || holds(set, index) {
-                shown.extend(flaws.note(piece.as_ref().map_err(Error::clone)));
+    /// A group that is missing or damaged is reported, and the rest make the building. Only a
+    /// limit on all groups together is an error, which names the root as `origin`.
+    fn load_groups(
+        &self,
+        name: &Name,
+        origin: &str,
+        root: &WmoRoot,
+        lights: &[BuildingLight],
+    ) -> Result<LoadedGroups> {
+        let bytes = RunningLimit::new("bytes in its groups", limits::BUILDING_BYTES);
+        let elements = RunningLimit::new("vertices and indices", limits::BUILDING_ELEMENTS);
+        let batches = RunningLimit::new("batches", limits::BUILDING_BATCHES);
+        let pairs =
+            RunningLimit::new("pairs of doodad and light, or vertex and doorway", limits::PAIRS);
+        let mut converter = GroupConverter::new(root, &pairs);
+        let mut loaded = LoadedGroups::default();
+        for number in 0..root.group_count() {
+            let name = name.with_ending(&format!("_{number:03}.wmo"));
+            let Some(source) = self.read_group_file(&name) else { continue };
+            bytes.spend(origin, source.bytes().len())?;
+            let Some(file) = self.reader.or_report(parse_group(&source)) else { continue };
+            elements.spend(origin, mesh_elements(&file))?;
+            batches.spend(origin, file.batches.len())?;
+
+            if let Some(room) = self.reader.or_report(room_lights(&file, lights, &pairs)) {
+                loaded.assign_room(&file, root, &room);
             }
+            let flaws = Flaws::default();
+            let texture = |texture: &Name| self.textures.get_for(&name, texture);
+            if let Some(mut group) = self.reader.or_report(converter.group(&file, &flaws, texture))
+            {
+                self.textures.stand_ins.fit_to_group(&mut group);
+                loaded.groups.push(group);
+            }
+            self.reader.or_report(flaws.check());
         }
-        self.reader.or_report(flaws.check());
-        shown
+        Ok(loaded)
     }
 
-    fn skybox(&self, root: &Root) -> Option<Model> {
-        let name = self.reader.or_report(root.skybox())??.model_file();
+    /// A group's file, unless it is missing, unreadable or one of the game's stubs of zero bytes.
+    fn read_group_file(&self, name: &Name) -> Option<Source> {
+        if let Ok(false) = self.reader.files.contains(name) {
+            self.reader.warn(Warning::MissingGroup(name.clone()));
+            return None;
+        }
+        let source = self.reader.or_report(self.reader.files.read(name)).flatten()?;
+        (!source.bytes().is_empty()).then_some(source)
+    }
+
+    fn skybox(&self, root: &WmoRoot) -> Option<Model> {
+        let name = self.reader.or_report(root.skybox_name()).flatten()?.model_file();
         let skybox = self.models.find(&name);
         if skybox.is_none() {
             self.reader.warn(Warning::MissingSkybox(name));
         }
         skybox
     }
+
+    /// The doodads of set 0 and of `set`. The first that cannot be read is reported.
+    pub fn furniture<'a>(&self, wmo: &'a Wmo, set: usize) -> Vec<&'a Furniture> {
+        let flaws = Flaws::default();
+        let mut shown = Vec::new();
+        for (&index, furniture) in &wmo.furniture {
+            if wmo.is_in_set(index, 0) || wmo.is_in_set(index, set) {
+                shown.extend(flaws.note(furniture.as_ref().map_err(Error::clone)));
+            }
+        }
+        self.reader.or_report(flaws.check());
+        shown
+    }
 }
 
-/// Notes the room of each doodad that a group lists.
-///
-/// One exterior group puts a doodad out of doors, whatever else lists it. Of several rooms, the
-/// first lights it.
-fn note_rooms(
-    root: &Root,
-    group: &GroupFile,
-    origin: &str,
-    rooms: &mut BTreeMap<usize, Room>,
-) -> Result<()> {
-    let mut room = None;
-    if group.is_interior() && group.doodads().len() > 0 {
-        root.pairs.spend(origin, group.lights().len().saturating_mul(group.doodads().len()))?;
-        room = Some(group.lights().filter_map(|index| root.lights.get(index).copied()).collect());
+impl Wmo {
+    fn is_in_set(&self, doodad: usize, set: usize) -> bool {
+        self.doodad_sets.get(set).is_some_and(|set| set.contains(&doodad))
     }
-    // Tools that drop doodads leave the groups' references behind.
-    let count = root.count::<40>(b"MODD");
-    for index in group.doodads().filter(|&index| index < count) {
-        if room.is_none() || !rooms.contains_key(&index) {
-            rooms.insert(index, room.clone());
+}
+
+impl LoadedGroups {
+    /// Puts each doodad that `file` lists into `room`.
+    ///
+    /// One exterior group puts a doodad out of doors, whatever else lists it. Of several rooms, the
+    /// first lights it.
+    fn assign_room(&mut self, file: &WmoGroup, root: &WmoRoot, room: &RoomLights) {
+        let count = root.doodads().len();
+        for index in file.doodad_references().iter().map(usize::from) {
+            // Tools that drop doodads leave the groups' references behind.
+            if index < count && (room.is_none() || !self.rooms.contains_key(&index)) {
+                self.rooms.insert(index, room.clone());
+            }
         }
     }
-    Ok(())
+}
+
+/// The lights that shine on a group's doodads. Each pair of the two counts against `pairs`.
+fn room_lights(
+    file: &WmoGroup,
+    lights: &[BuildingLight],
+    pairs: &RunningLimit,
+) -> Result<RoomLights> {
+    let doodad_count = file.doodad_references().len();
+    if !file.is_interior() || doodad_count == 0 {
+        return Ok(None);
+    }
+    let references = file.light_references();
+    pairs.spend(references.span.file, references.len().saturating_mul(doodad_count))?;
+    let light = |index: u16| lights.get(usize::from(index)).copied();
+    Ok(Some(references.iter().filter_map(light).collect()))
 }

@@ -19,7 +19,7 @@ use models::ModelLoader;
 use reader::ReportingReader;
 use textures::TextureLoader;
 
-use crate::{Feature, Files, Name, Report, Result, Source, Warning};
+use crate::{Error, Feature, Files, Name, Report, Result, Source, Warning};
 
 /// Loads each texture and model once, for any number of threads.
 ///
@@ -100,7 +100,7 @@ impl Assets {
     }
 
     /// The frames of a liquid's texture that are there.
-    pub(crate) fn frames(&self, kind: LiquidKind) -> Vec<Texture> {
+    pub(crate) fn liquid_frames(&self, kind: LiquidKind) -> Vec<Texture> {
         self.textures.liquid_frames(kind)
     }
 
@@ -141,13 +141,17 @@ impl Assets {
         self.reader.warn(warning);
     }
 
+    pub(crate) fn report_error(&self, error: Error) {
+        self.reader.report_error(error);
+    }
+
     /// Warns of each feature that a file has and that is not drawn.
-    pub(crate) fn skip(&self, features: Vec<Feature>) {
+    pub(crate) fn warn_not_drawn(&self, features: Vec<Feature>) {
         self.reader.warn_not_drawn(features);
     }
 
     /// Returns the value, or moves the error into the report.
-    pub(crate) fn keep<T>(&self, result: Result<T>) -> Option<T> {
+    pub(crate) fn or_report<T>(&self, result: Result<T>) -> Option<T> {
         self.reader.or_report(result)
     }
 }

@@ -7,32 +7,31 @@ use rustc_hash::FxHashMap;
 
 use super::{cache::Cache, reader::ReportingReader, textures::TextureLoader};
 use crate::{
-    Error, Files, Name, Result, Warning,
+    Files, Name, Result, Warning,
     formats::{
+        columns::{creature_display, creature_model},
         dbc::Dbc,
         m2::{M2, TextureOrigin},
     },
     limits,
 };
 
-/// The column of `CreatureModelData` that has a model's path.
-const MODEL_PATH: usize = 2;
-/// The columns of `CreatureDisplayInfo` that have a model's id, and the first of three skins.
-const DISPLAY_MODEL: usize = 1;
-const DISPLAY_SKINS: usize = 6;
+/// The file of each of a creature's three skins, where it has one.
+type SkinSet = [Option<Name>; 3];
 
 /// The skins that the creature tables give to models.
 #[derive(Debug)]
 struct CreatureTables {
     display_table: Dbc,
     /// The displays that name a skin, in table order, by their model's name without its folders.
-    displays: FxHashMap<Name, Vec<Display>>,
+    displays: FxHashMap<Name, Vec<CreatureDisplay>>,
 }
 
+/// A row of `CreatureDisplayInfo`.
 #[derive(Debug)]
-struct Display {
+struct CreatureDisplay {
     model: Name,
-    /// The display's place in `CreatureDisplayInfo`.
+    /// The display's index in `CreatureDisplayInfo`.
     row: usize,
 }
 
@@ -41,24 +40,22 @@ impl CreatureTables {
     fn open(files: &Files) -> Result<Option<Self>> {
         let Some(model_table) = Dbc::open(files, "CreatureModelData")? else { return Ok(None) };
         let Some(display_table) = Dbc::open(files, "CreatureDisplayInfo")? else { return Ok(None) };
-        for table in [&model_table, &display_table] {
-            let rows = table.rows().len() as u64;
-            Error::limit(table.origin(), "rows", rows, limits::CREATURE_ROWS)?;
-        }
+        model_table.limit_rows("rows", limits::CREATURE_ROWS)?;
+        display_table.limit_rows("rows", limits::CREATURE_ROWS)?;
 
         let mut models = FxHashMap::default();
         for row in model_table.rows() {
-            if let Ok(path) = row.name(MODEL_PATH) {
-                models.entry(row.u32(0)).or_insert(path.model_file());
+            if let Ok(path) = row.name(creature_model::PATH) {
+                models.entry(row.id()).or_insert(path.model_file());
             }
         }
         let mut tables = Self { display_table, displays: FxHashMap::default() };
         for row in 0..tables.display_table.rows().len() {
-            let model = models.get(&tables.display_table.row(row).u32(DISPLAY_MODEL));
+            let model = models.get(&tables.display_table.row(row).u32(creature_display::MODEL));
             if let Some(model) = model
                 && tables.skins(row).iter().any(Option::is_some)
             {
-                let display = Display { model: model.clone(), row };
+                let display = CreatureDisplay { model: model.clone(), row };
                 tables.displays.entry(model.base()).or_default().push(display);
             }
         }
@@ -66,28 +63,31 @@ impl CreatureTables {
     }
 
     /// The file names of a display's skins.
-    fn skins(&self, row: usize) -> [Option<Name>; 3] {
+    fn skins(&self, row: usize) -> SkinSet {
         std::array::from_fn(|slot| {
-            let name = self.display_table.row(row).name(DISPLAY_SKINS + slot).ok()?;
+            let name = self.display_table.row(row).name(creature_display::SKINS + slot).ok()?;
             (!name.is_empty()).then(|| name.with_ending(".blp"))
         })
     }
 
+    /// The skins of a display, in the folder of `neighbour`.
+    fn skins_beside(&self, display: &CreatureDisplay, neighbour: &Name) -> SkinSet {
+        self.skins(display.row).map(|skin| Some(neighbour.sibling(&skin?)))
+    }
+
     /// The sets of skins that `model` may wear, best first.
-    fn choices(&self, files: &Files, model: &Name) -> Vec<[Option<Name>; 3]> {
-        let namesakes = self.displays.get(&model.base()).map_or(&[][..], Vec::as_slice);
-        let in_folder_of = |neighbour: &Name, display: &Display| {
-            self.skins(display.row).map(|skin| Some(neighbour.sibling(&skin?)))
-        };
-        let is_own = |it: &&Display| it.model == *model || files.is_lone_folder_of(&it.model);
+    fn choices(&self, files: &Files, model: &Name) -> Vec<SkinSet> {
+        let Some(namesakes) = self.displays.get(&model.base()) else { return Vec::new() };
+        let is_own =
+            |it: &&CreatureDisplay| it.model == *model || files.is_lone_folder_of(&it.model);
         let mut displays: Vec<_> = namesakes.iter().filter(is_own).collect();
         if displays.is_empty() {
             // A file that was moved is known by its name alone.
             displays = namesakes.iter().collect();
         }
         // The skins may lie beside the file, or in the folder that the table gives.
-        let beside = displays.iter().map(|display| in_folder_of(model, display));
-        let in_the_game = displays.iter().map(|display| in_folder_of(&display.model, display));
+        let beside = displays.iter().map(|display| self.skins_beside(display, model));
+        let in_the_game = displays.iter().map(|display| self.skins_beside(display, &display.model));
         beside.chain(in_the_game).collect()
     }
 }
@@ -120,7 +120,7 @@ impl SkinFinder {
         }
     }
 
-    /// The name of that texture. `origins` are all that the model lists.
+    /// The name of the texture for `origin`. `origins` are all that the model lists.
     fn find_skin(
         &self,
         model: &Name,
@@ -135,18 +135,22 @@ impl SkinFinder {
             let candidates = is_item.then(|| self.unused_textures_beside(model, origins))?;
             return candidates.into_iter().find(|name| is_named_after(name, model));
         };
-        let tables = self.creature_tables();
-        let choices =
-            tables.map(|tables| tables.choices(&self.reader.files, model)).unwrap_or_default();
-        let is_at_hand = |skins: &&[Option<Name>; 3]| {
-            skins.iter().flatten().any(|skin| self.textures.exists(skin))
+        let choices = match self.creature_tables() {
+            Some(tables) => tables.choices(&self.reader.files, model),
+            None => Vec::new(),
         };
-        if let Some(skin) = choices.iter().find(is_at_hand).and_then(|skins| skins[slot].clone()) {
-            return Some(skin);
+        if let Some(skins) = choices.iter().find(|skins| self.has_any(skins))
+            && let Some(skin) = &skins[slot]
+        {
+            return Some(skin.clone());
         }
-        // With nothing at hand, the table's name is the one to report as missing.
+        // If no skin is there, the table's name is the one to report as missing.
         let listed = choices.first().and_then(|skins| skins[slot].clone());
         self.skin_beside(model, slot, origins).or(listed)
+    }
+
+    fn has_any(&self, skins: &SkinSet) -> bool {
+        skins.iter().flatten().any(|skin| self.textures.exists(skin))
     }
 
     fn creature_tables(&self) -> Option<Arc<CreatureTables>> {
@@ -165,11 +169,14 @@ impl SkinFinder {
             &says_skin,
             &|_| candidates.len() == 1,
         ];
-        // A creature's skins are numbered, so each slot takes the next name.
-        let pick = |rule: &&dyn Fn(&Name) -> bool| {
-            candidates.iter().filter(|name| rule(name)).take(slot + 1).last()
-        };
-        rules.iter().find_map(pick).cloned()
+        for rule in rules {
+            // A creature's skins are numbered, so each slot takes the next name.
+            let matches = candidates.iter().filter(|name| rule(name));
+            if let Some(skin) = matches.take(slot + 1).last() {
+                return Some(skin.clone());
+            }
+        }
+        None
     }
 
     /// The textures in a model's folder that it does not name itself, in order.

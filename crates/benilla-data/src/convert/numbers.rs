@@ -3,7 +3,7 @@
 use benilla_scene::limits::is_position;
 use glam::{Quat, Vec3, Vec4};
 
-use crate::{Result, formats::span::Span};
+use crate::{Result, formats::span::FileSpan};
 
 /// Whether a number is finite, and no larger than a scene allows.
 pub(super) fn is_coordinate(number: f32) -> bool {
@@ -12,7 +12,7 @@ pub(super) fn is_coordinate(number: f32) -> bool {
 
 /// Passes a vector through if it is finite, and no larger than a scene allows. The error names
 /// `place`.
-pub(super) fn checked_position(position: Vec3, place: Span) -> Result<Vec3> {
+pub(super) fn checked_position(position: Vec3, place: FileSpan) -> Result<Vec3> {
     if !is_position(position) {
         return Err(place.damaged(format_args!("{position:?} is out of range")));
     }
@@ -30,6 +30,6 @@ pub(super) fn finite_or_zero(stored: f32) -> f32 {
 }
 
 /// Normalises a stored quaternion. Junk gives no rotation.
-pub(crate) fn rotation(stored: [f32; 4]) -> Quat {
+pub(super) fn rotation(stored: [f32; 4]) -> Quat {
     Quat::from_vec4(Vec4::from(stored).normalize_or(Vec4::W))
 }

@@ -9,6 +9,9 @@ use crate::{
     formats::texture::{Image, TextureFile},
 };
 
+/// What a drawn texture is called if its file gives it no name. It is missing, like any other.
+pub(super) const UNNAMED_TEXTURE: &str = "(unnamed)";
+
 /// What becomes of a texture's alpha.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum AlphaChannel {

@@ -3,19 +3,15 @@
 //! Real files have bytes after their last chunk, and last chunks that declare too much. Neither is
 //! an error here. Each reader knows what it draws, and says whether that is all there.
 
-use super::span::{Fields, Span};
+use bytemuck::Pod;
+
+use super::span::{CHUNK_HEADER_BYTES, ChunkHeader, FileSpan, Records, Tag};
 use crate::{Error, Result, limits};
-
-/// The four letters that name a chunk, in reading order.
-pub(crate) type Tag = [u8; 4];
-
-/// The bytes of a chunk's tag and size.
-const HEADER: usize = 8;
 
 /// The chunks of a file or of another chunk.
 pub(crate) struct Chunks<'a> {
-    parent: Span<'a>,
-    list: Vec<(Tag, Span<'a>)>,
+    parent: FileSpan<'a>,
+    list: Vec<(Tag, FileSpan<'a>)>,
     overrun: Option<Overrun>,
 }
 
@@ -28,8 +24,8 @@ struct Overrun {
 
 impl<'a> Chunks<'a> {
     /// The chunks of a whole file, whose first must be an MVER of `version`.
-    pub fn of_file(file: Span<'a>, format: &str, version: u32) -> Result<Self> {
-        let found: u32 = file.chunk_at(b"MVER", 0, 4)?.records::<4>()[0].at(0);
+    pub fn of_file(file: FileSpan<'a>, format: &str, version: u32) -> Result<Self> {
+        let found: u32 = file.read_chunk(b"MVER", 0)?;
         if found != version {
             let named = |version| format!("{format} version {version}");
             return Err(file.unsupported(named(found), named(version)));
@@ -38,12 +34,14 @@ impl<'a> Chunks<'a> {
     }
 
     /// Walks a run of chunks. The last is clamped to the end of `parent`.
-    pub fn within(parent: Span<'a>) -> Result<Self> {
+    pub fn within(parent: FileSpan<'a>) -> Result<Self> {
         let mut chunks = Self { parent, list: Vec::new(), overrun: None };
         let mut offset = 0;
-        while parent.bytes.len() - offset >= HEADER {
-            let (tag, declared) = parent.chunk_header(offset)?;
-            let start = offset + HEADER;
+        while parent.bytes.len() - offset >= CHUNK_HEADER_BYTES {
+            let header: ChunkHeader = parent.read("a chunk header", offset)?;
+            let tag = header.tag();
+            let declared = header.size as usize;
+            let start = offset + CHUNK_HEADER_BYTES;
             let size = declared.min(parent.bytes.len() - start);
             offset = start + size;
             // Every tag of these formats starts with M. Anything else is padding or junk.
@@ -59,20 +57,27 @@ impl<'a> Chunks<'a> {
         Ok(chunks)
     }
 
-    pub fn all(&self, tag: &Tag) -> impl Iterator<Item = Span<'a>> {
+    /// The data of every chunk with this tag.
+    pub fn all(&self, tag: &Tag) -> impl Iterator<Item = FileSpan<'a>> {
         self.list.iter().filter(move |(found, _)| found == tag).map(|&(_, span)| span)
     }
 
-    pub fn find(&self, tag: &Tag) -> Option<Span<'a>> {
+    /// The data of the first chunk with this tag.
+    pub fn find(&self, tag: &Tag) -> Option<FileSpan<'a>> {
         self.all(tag).next()
     }
 
     /// A chunk whose absence means the same as an empty one.
-    pub fn optional(&self, tag: &Tag) -> Span<'a> {
+    pub fn optional(&self, tag: &Tag) -> FileSpan<'a> {
         self.find(tag).unwrap_or(self.end().renamed_as_chunk(*tag))
     }
 
-    pub fn require(&self, tag: &Tag) -> Result<Span<'a>> {
+    /// The whole records in a chunk, or none if it is absent.
+    pub fn records<T: Pod>(&self, tag: &Tag) -> Records<'a, T> {
+        self.optional(tag).as_records()
+    }
+
+    pub fn require(&self, tag: &Tag) -> Result<FileSpan<'a>> {
         let absent = || self.ends_early(format!("it ends with no {} chunk", tag.escape_ascii()));
         self.find(tag).ok_or_else(absent)
     }
@@ -107,7 +112,7 @@ impl<'a> Chunks<'a> {
     }
 
     /// The empty span after the last chunk.
-    fn end(&self) -> Span<'a> {
+    fn end(&self) -> FileSpan<'a> {
         self.parent.skip(self.parent.bytes.len())
     }
 }

@@ -1,11 +1,35 @@
 //! DBC tables: rows of 32-bit columns, then a block of strings.
 
-use super::span::{Fields, Span};
+use bytemuck::{Pod, Zeroable};
+
+use super::span::FileSpan;
 use crate::{Error, Files, Name, Result, Source};
 
-const HEADER: usize = 20;
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct DbcHeader {
+    magic: [u8; 4],
+    rows: u32,
+    columns: u32,
+    row_size: u32,
+    string_size: u32,
+}
 
-/// A table. It does not know its own schema: the caller names columns by number, from 0.
+const HEADER_BYTES: usize = size_of::<DbcHeader>();
+
+/// One of the game's DBC tables.
+///
+/// A table does not know its own schema: the caller names columns by number, from 0.
+///
+/// ```no_run
+/// use benilla_data::{Files, formats::dbc::Dbc};
+///
+/// const DIRECTORY: usize = 1;
+/// for row in Dbc::require(&Files::open("Data")?, "Map")?.rows() {
+///     println!("{} {}", row.id(), row.name(DIRECTORY)?);
+/// }
+/// # Ok::<(), benilla_data::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Dbc {
     source: Source,
@@ -17,42 +41,57 @@ pub struct Dbc {
 
 /// One row of a [`Dbc`]. A column past its end reads as zero.
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
+pub struct DbcRow<'a> {
     columns: &'a [[u8; 4]],
-    place: Span<'a>,
-    strings: Span<'a>,
+    place: FileSpan<'a>,
+    strings: FileSpan<'a>,
 }
 
 impl Dbc {
     /// Reads `DBFilesClient\<table>.dbc`, or else a bare `<table>.dbc`, if either is there.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be read, or is damaged.
     pub fn open(files: &Files, table: &str) -> Result<Option<Self>> {
         files.read(Self::locate(files, table)?)?.map(Self::parse).transpose()
     }
 
-    /// Like [`Dbc::open`], for a table that must be there.
+    /// Reads a table that must be there, from where [`Dbc::open`] looks.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file is missing, cannot be read, or is damaged.
     pub fn require(files: &Files, table: &str) -> Result<Self> {
         Self::parse(files.require(Self::locate(files, table)?)?)
     }
 
-    /// Tables are often extracted into a folder of their own.
+    /// The name of a table's file. Tables are often extracted into a folder of their own.
     fn locate(files: &Files, table: &str) -> Result<Name> {
         let name = Name::from(format!(r"DBFilesClient\{table}.dbc"));
         Ok(if !files.contains(&name)? && files.contains(name.base())? { name.base() } else { name })
     }
 
-    /// Checks that the rows and the strings are all there.
+    /// Reads a table from its bytes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Damaged`] if it is no DBC, or its rows or its strings are cut short.
     pub fn parse(source: Source) -> Result<Self> {
-        let file = Span::new(&source);
+        let file = FileSpan::new(&source);
         file.expect_magic(b"WDBC")?;
-        let header = file.record::<HEADER>("the header", 0)?;
-        let [rows, columns, row_size, string_size] = header.at::<[u32; 4]>(4).map(|n| n as usize);
-        let body = file.part("the rows", HEADER, rows.saturating_mul(row_size))?;
+        let header: DbcHeader = file.read("the header", 0)?;
+        let rows = header.rows as usize;
+        let columns = header.columns as usize;
+        let row_size = header.row_size as usize;
+        let string_size = header.string_size as usize;
+        let body = file.part("the rows", HEADER_BYTES, rows.saturating_mul(row_size))?;
         // A few tables have one-byte columns, so a row can be shorter than four bytes a column.
         if rows > 0 && (columns == 0 || columns > row_size) {
             return Err(body.damaged(format_args!("{row_size} bytes are not {columns} columns")));
         }
         // A string block that declares too much is clamped, unless it ends inside a string.
-        let strings_start = HEADER + body.bytes.len();
+        let strings_start = HEADER_BYTES + body.bytes.len();
         let ends_whole = match file.skip(strings_start).bytes.last() {
             Some(&last) => last == 0,
             None => string_size <= 1,
@@ -63,15 +102,24 @@ impl Dbc {
         Ok(Self { source, rows, columns, row_size, string_size })
     }
 
-    /// Refuses, by name, a table whose rows are not `columns` 32-bit columns.
+    /// Passes the table through if its rows are `columns` 32-bit columns.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unsupported`] for any other layout.
     pub fn with_columns(self, columns: usize) -> Result<Self> {
-        if (self.columns, self.row_size) == (columns, 4 * columns) {
+        if self.columns == columns && self.row_size == 4 * columns {
             return Ok(self);
         }
-        Err(Span::new(&self.source).unsupported(
+        Err(FileSpan::new(&self.source).unsupported(
             format_args!("a table of {} columns in {} bytes", self.columns, self.row_size),
             format_args!("the 1.12 layout of {columns} columns"),
         ))
+    }
+
+    /// Fails if the table has more than `limit` rows. The error calls them `what`.
+    pub(crate) fn limit_rows(&self, what: &'static str, limit: usize) -> Result<usize> {
+        Error::limit(self.origin(), what, self.rows as u64, limit)
     }
 
     /// Where the table came from.
@@ -85,24 +133,29 @@ impl Dbc {
     }
 
     /// The rows, in file order.
-    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = DbcRow<'_>> + Clone {
         (0..self.rows).map(|index| self.row(index))
     }
 
-    /// The row at a place in the file. Past the last one, it has no columns.
-    pub(crate) fn row(&self, index: usize) -> Row<'_> {
-        let body = Span::new(&self.source).skip(HEADER);
+    /// The row at an index in the file. Past the last one, it has no columns.
+    pub(crate) fn row(&self, index: usize) -> DbcRow<'_> {
+        let body = FileSpan::new(&self.source).skip(HEADER_BYTES);
         let strings = body.skip(self.rows * self.row_size).named("the strings", self.string_size);
         let rows = body.named("the rows", self.rows * self.row_size);
         let place = rows.skip(index * self.row_size).named("a row", self.row_size);
-        Row { columns: place.bytes.as_chunks().0, place, strings }
+        DbcRow { columns: place.bytes.as_chunks().0, place, strings }
     }
 }
 
-impl Row<'_> {
+impl DbcRow<'_> {
+    /// The row's id, which is its first column.
+    pub fn id(&self) -> u32 {
+        self.u32(0)
+    }
+
     /// A column as an integer.
     pub fn u32(&self, column: usize) -> u32 {
-        self.columns.get(column).map_or(0, |bytes| bytes.at(0))
+        self.columns.get(column).map_or(0, |&bytes| u32::from_le_bytes(bytes))
     }
 
     /// A column as a float, which may be any bit pattern.
@@ -110,21 +163,34 @@ impl Row<'_> {
         f32::from_bits(self.u32(column))
     }
 
-    /// `N` columns from `first` on, as floats that must be finite.
-    pub(crate) fn finite<const N: usize>(&self, first: usize) -> Result<[f32; N]> {
-        match (first..first + N).find(|&column| !self.f32(column).is_finite()) {
-            Some(column) => {
-                Err(self.damaged(format_args!("column {column} is {}", self.f32(column))))
-            }
-            None => Ok(std::array::from_fn(|i| self.f32(first + i))),
+    /// A column as a float that must be finite.
+    pub(crate) fn finite(&self, column: usize) -> Result<f32> {
+        let value = self.f32(column);
+        if !value.is_finite() {
+            return Err(self.damaged(format_args!("column {column} is {value}")));
         }
+        Ok(value)
+    }
+
+    /// `N` columns from `first` on, as floats that must be finite.
+    pub(crate) fn finite_array<const N: usize>(&self, first: usize) -> Result<[f32; N]> {
+        let mut values = [0.0; N];
+        for (column, value) in (first..).zip(&mut values) {
+            *value = self.finite(column)?;
+        }
+        Ok(values)
     }
 
     pub(crate) fn damaged(&self, problem: impl std::fmt::Display) -> Error {
-        self.place.damaged(format_args!("{problem} (id {})", self.u32(0)))
+        self.place.damaged(format_args!("{problem} (id {})", self.id()))
     }
 
     /// The string that a column points to.
+    ///
+    /// # Errors
+    ///
+    /// Fails if it starts outside the table's strings, or is longer than
+    /// [`limits::NAME_BYTES`](crate::limits::NAME_BYTES).
     pub fn name(&self, column: usize) -> Result<Name> {
         let offset = self.u32(column) as usize;
         if offset > 0 {

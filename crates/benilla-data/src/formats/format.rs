@@ -1,22 +1,22 @@
 //! Telling the formats apart.
 
-use super::span::Span;
+use super::span::FileSpan;
 use crate::{Name, Result, Source};
 
-/// A kind of file that is read.
+/// A file format that benilla reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum FileFormat {
     /// A tile of terrain.
     Adt,
-    /// A texture.
+    /// A texture in the game's own format.
     Blp,
-    /// A table.
+    /// One of the game's tables.
     Dbc,
     /// A model.
     M2,
     /// An archive.
     Mpq,
-    /// A texture of the other kind.
+    /// A texture in the Truevision format.
     Tga,
     /// A map's horizon.
     Wdl,
@@ -28,9 +28,9 @@ pub enum Format {
     WmoGroup,
 }
 
-impl Format {
-    /// Bytes that [`Format::of`] needs from the start of a file.
-    pub(crate) const SIGNATURE: usize = 16;
+impl FileFormat {
+    /// Bytes that [`FileFormat::of`] needs from the start of a file.
+    pub(crate) const SIGNATURE_BYTES: usize = 16;
 
     const EXTENSIONS: [(&str, Self); 10] = [
         (".adt", Self::Adt),
@@ -45,32 +45,49 @@ impl Format {
         (".wmo", Self::Wmo),
     ];
 
-    /// Goes by the first bytes. Where they say nothing it goes by the name, so that the reader of
-    /// that format can say what is wrong.
+    /// Tells a file's format by its first bytes. Where they say nothing it goes by the name, so
+    /// that the reader of that format can say what is wrong.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unsupported`](crate::Error::Unsupported) if neither is of a known format.
     pub fn of(name: impl Into<Name>, source: &Source) -> Result<Self> {
-        let tag = |offset: usize| source.bytes().get(offset..offset + 4).unwrap_or_default();
-        let by_content = match (tag(0), tag(12)) {
-            (b"MD20" | b"MD21", _) => Some(Self::M2),
-            (b"WDBC", _) => Some(Self::Dbc),
-            (b"MPQ\x1A", _) => Some(Self::Mpq),
-            ([b'B', b'L', b'P', _], _) => Some(Self::Blp),
-            (b"REVM", b"RDHM") => Some(Self::Adt),
-            (b"REVM", b"DHPM") => Some(Self::Wdt),
-            (b"REVM", b"DHOM") => Some(Self::Wmo),
-            (b"REVM", b"PGOM") => Some(Self::WmoGroup),
-            (b"REVM", b"FOAM" | b"OMWM") => Some(Self::Wdl),
+        let known = "ADT, BLP, DBC, M2, MPQ, TGA, WDL, WDT and WMO";
+        let format = Self::by_content(source.bytes()).or_else(|| Self::by_name(&name.into()));
+        format.ok_or_else(|| FileSpan::new(source).unsupported("of an unknown format", known))
+    }
+
+    fn by_content(bytes: &[u8]) -> Option<Self> {
+        match bytes.first_chunk()? {
+            b"MD20" | b"MD21" => Some(Self::M2),
+            b"WDBC" => Some(Self::Dbc),
+            b"MPQ\x1A" => Some(Self::Mpq),
+            [b'B', b'L', b'P', _] => Some(Self::Blp),
+            // Tags are stored reversed. MVER has twelve bytes, and the chunk after it decides.
+            b"REVM" => match bytes.get(12..Self::SIGNATURE_BYTES)? {
+                b"RDHM" => Some(Self::Adt),
+                b"DHPM" => Some(Self::Wdt),
+                b"DHOM" => Some(Self::Wmo),
+                b"PGOM" => Some(Self::WmoGroup),
+                b"FOAM" | b"OMWM" => Some(Self::Wdl),
+                _ => None,
+            },
             _ => None,
-        };
-        let name = name.into().bytes().to_ascii_lowercase();
-        let by_name = Self::EXTENSIONS.iter().find(|known| name.ends_with(known.0.as_bytes()));
-        by_content.or(by_name.map(|known| known.1)).ok_or_else(|| {
-            let known = "ADT, BLP, DBC, M2, MPQ, TGA, WDL, WDT and WMO";
-            Span::new(source).unsupported("of an unknown format", known)
-        })
+        }
+    }
+
+    fn by_name(name: &Name) -> Option<Self> {
+        let name = name.bytes().to_ascii_lowercase();
+        for (extension, format) in Self::EXTENSIONS {
+            if name.ends_with(extension.as_bytes()) {
+                return Some(format);
+            }
+        }
+        None
     }
 }
 
-impl std::fmt::Display for Format {
+impl std::fmt::Display for FileFormat {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(match self {
             Self::Adt => "an ADT tile",

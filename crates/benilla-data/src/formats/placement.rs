@@ -1,62 +1,74 @@
-//! MDDF and MODF: where a tile or a map puts its models.
+//! MDDF and MODF: where a tile or a map puts its doodads and buildings.
 
-use benilla_math::placement::{Origin, doodad_scale};
-use glam::Affine3A;
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
 
-use super::span::{Fields, Span};
-use crate::{Name, Result};
+use super::{
+    chunks::Chunks,
+    records::StoredBox,
+    span::{FileSpan, Records, Tag},
+};
+use crate::{Name, Result, limits};
 
-/// The two tables, whose unique ids are apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
-    Wmo,
-    Doodad,
-}
-
-impl Kind {
-    /// The bytes of one record of its table.
-    pub fn record_size(self) -> usize {
-        match self {
-            Self::Wmo => 64,
-            Self::Doodad => 36,
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Placement {
-    pub kind: Kind,
+/// The fields that both tables start with. Positions have y up, and angles are in degrees.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct PlacementRecord {
+    /// An index into MMID or MWID.
+    pub name: u32,
     /// Every tile that an object touches lists it under the same id.
-    pub id: u32,
-    pub name: Name,
-    pub transform: Affine3A,
-    /// The doodad set that a WMO shows besides set 0.
-    pub set: usize,
+    pub unique_id: u32,
+    pub position: Vec3,
+    pub angles: Vec3,
 }
 
-/// What tells one object of a map from another.
-pub(crate) type Key = (Kind, u32);
+/// An entry of MDDF.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct DoodadPlacement {
+    pub placement: PlacementRecord,
+    /// 1024 is the model's own size.
+    pub scale: u16,
+    pub flags: u16,
+}
 
-impl Placement {
-    pub fn key(&self) -> Key {
-        (self.kind, self.id)
+/// An entry of MODF.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct WmoPlacement {
+    pub placement: PlacementRecord,
+    pub bounds: StoredBox,
+    pub flags: u16,
+    pub doodad_set: u16,
+    pub name_set: u16,
+    pub padding: u16,
+}
+
+const _: () = assert!(size_of::<DoodadPlacement>() == 36 && size_of::<WmoPlacement>() == 64);
+
+/// A tile's table of placements, with the names that they refer to.
+pub(crate) struct PlacementTable<'a, T> {
+    pub records: Records<'a, T>,
+    name_offsets: Records<'a, u32>,
+    names: FileSpan<'a>,
+}
+
+impl<'a, T: Pod> PlacementTable<'a, T> {
+    /// Finds the three chunks with these tags.
+    pub(super) fn find(
+        chunks: &Chunks<'a>,
+        table: &Tag,
+        offsets: &Tag,
+        names: &Tag,
+    ) -> Result<Self> {
+        chunks.require_whole_records(table, size_of::<T>())?;
+        let records = chunks.records(table);
+        records.span.limit("placements", records.len(), limits::OBJECTS)?;
+        Ok(Self { records, name_offsets: chunks.records(offsets), names: chunks.optional(names) })
     }
 
-    /// Reads the record that `place` starts with. `name` resolves its name index.
-    pub fn read(
-        kind: Kind,
-        place: Span,
-        origin: Origin,
-        name: impl Fn(usize) -> Result<Name>,
-    ) -> Result<Self> {
-        let record = place.record::<36>("a placement", 0)?;
-        let (scale, set) = match kind {
-            Kind::Wmo => (1.0, place.record::<64>("a placement", 0)?.short(58)),
-            Kind::Doodad => (doodad_scale(record.at(32)), 0),
-        };
-        let position = place.position(record.at(8))?;
-        let angles = place.position(record.finite(20).into())?;
-        let transform = origin.transform(position, angles, scale);
-        Ok(Self { kind, id: record.at(4), name: name(record.long(0))?, transform, set })
+    /// The name of the model or building that a record places.
+    pub fn name(&self, record: &PlacementRecord) -> Result<Name> {
+        self.names.name(self.name_offsets.require(record.name as usize)? as usize)
     }
 }

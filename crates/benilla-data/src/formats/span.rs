@@ -6,9 +6,7 @@ use std::{
     marker::PhantomData,
 };
 
-use benilla_math::color::Rgb8;
-use bytemuck::Pod;
-use glam::Vec3;
+use bytemuck::{Pod, Zeroable};
 
 use crate::{Error, Name, Result, Source, limits};
 
@@ -16,61 +14,50 @@ const _: () = assert!(cfg!(target_endian = "little"), "fields are read in the ho
 
 /// A part of a file that knows where it is, so that any failure names the file and the place.
 #[derive(Clone, Copy)]
-pub(crate) struct Span<'a> {
+pub(crate) struct FileSpan<'a> {
+    /// Where the file came from.
     pub file: &'a str,
     pub bytes: &'a [u8],
-    place: Place,
+    place: SpanName,
+    /// Where the bytes start in the file.
     offset: usize,
 }
 
+/// What an error calls a span.
 #[derive(Clone, Copy)]
-enum Place {
+enum SpanName {
     Named(&'static str),
-    /// The tag, in reading order.
-    Chunk([u8; 4]),
+    Chunk(Tag),
 }
 
-/// The fields of a record whose size is known.
-pub(crate) trait Fields {
-    /// The field at `offset`, which is a constant of the format and need not be aligned.
-    fn at<T: Pod>(&self, offset: usize) -> T;
+/// The start of a tagged chunk.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ChunkHeader {
+    reversed_tag: [u8; 4],
+    /// The bytes of data that the chunk declares.
+    pub size: u32,
+}
 
-    /// A 32-bit count, offset or index.
-    fn long(&self, offset: usize) -> usize {
-        self.at::<u32>(offset) as usize
-    }
+pub(crate) const CHUNK_HEADER_BYTES: usize = size_of::<ChunkHeader>();
 
-    /// A 16-bit count or index.
-    fn short(&self, offset: usize) -> usize {
-        self.at::<u16>(offset).into()
-    }
+/// The four letters that name a chunk, in reading order.
+pub(crate) type Tag = [u8; 4];
 
-    /// Floats that only shade, where junk is read as zero.
-    fn finite<const N: usize>(&self, offset: usize) -> [f32; N] {
-        let floats = std::array::from_fn(|i| self.at::<f32>(offset + 4 * i));
-        floats.map(|float| if float.is_finite() { float } else { 0.0 })
-    }
-
-    /// A BGRA colour, without its alpha.
-    fn color(&self, offset: usize) -> Rgb8 {
-        let [b, g, r] = self.at(offset);
-        Rgb8::new(r, g, b)
+impl ChunkHeader {
+    pub fn tag(mut self) -> Tag {
+        self.reversed_tag.reverse();
+        self.reversed_tag
     }
 }
 
-impl<const N: usize> Fields for [u8; N] {
-    #[inline]
-    fn at<T: Pod>(&self, offset: usize) -> T {
-        bytemuck::pod_read_unaligned(&self[offset..offset + size_of::<T>()])
-    }
-}
-
-impl<'a> Span<'a> {
+impl<'a> FileSpan<'a> {
     pub fn new(source: &'a Source) -> Self {
-        let place = Place::Named("the file");
+        let place = SpanName::Named("the file");
         Self { file: source.origin(), bytes: source.bytes(), place, offset: 0 }
     }
 
+    /// The error that says what is wrong with this span.
     pub fn damaged(&self, problem: impl fmt::Display) -> Error {
         Error::Damaged {
             file: self.file.to_owned(),
@@ -80,9 +67,13 @@ impl<'a> Span<'a> {
         }
     }
 
+    /// The error for a file of another format or version.
     pub fn unsupported(&self, found: impl fmt::Display, supported: impl fmt::Display) -> Error {
-        let (found, supported) = (found.to_string(), supported.to_string());
-        Error::Unsupported { file: self.file.to_owned(), found, supported }
+        Error::Unsupported {
+            file: self.file.to_owned(),
+            found: found.to_string(),
+            supported: supported.to_string(),
+        }
     }
 
     /// Passes `count` through if it is within `limit`.
@@ -90,11 +81,12 @@ impl<'a> Span<'a> {
         Error::limit(self.file, what, count as u64, limit)
     }
 
-    /// Requires the first four bytes.
+    /// Fails unless the span starts with `magic`.
     pub fn expect_magic(&self, magic: &[u8; 4]) -> Result<()> {
         let start = self.part("the signature", 0, 4)?;
         if start.bytes != magic {
-            let (found, magic) = (start.bytes.escape_ascii(), magic.escape_ascii());
+            let found = start.bytes.escape_ascii();
+            let magic = magic.escape_ascii();
             return Err(start.damaged(format_args!("it is \"{found}\", not \"{magic}\"")));
         }
         Ok(())
@@ -102,10 +94,10 @@ impl<'a> Span<'a> {
 
     /// The `length` bytes at `offset`.
     pub fn part(&self, place: &'static str, offset: usize, length: usize) -> Result<Self> {
-        self.cut(Place::Named(place), offset, length)
+        self.cut(SpanName::Named(place), offset, length)
     }
 
-    fn cut(&self, place: Place, offset: usize, length: usize) -> Result<Self> {
+    fn cut(&self, place: SpanName, offset: usize, length: usize) -> Result<Self> {
         let rest = self.bytes.get(offset..).unwrap_or_default();
         let part = Self { place, offset: self.offset.saturating_add(offset), ..*self };
         match rest.get(..length) {
@@ -132,21 +124,12 @@ impl<'a> Span<'a> {
     /// At most the first `length` bytes, under a new name.
     pub fn named(&self, place: &'static str, length: usize) -> Self {
         let bytes = self.bytes.get(..length).unwrap_or(self.bytes);
-        Self { bytes, place: Place::Named(place), ..*self }
+        Self { bytes, place: SpanName::Named(place), ..*self }
     }
 
     /// The same bytes, named as the data of a `tag` chunk.
-    pub fn renamed_as_chunk(&self, tag: [u8; 4]) -> Self {
-        Self { place: Place::Chunk(tag), ..*self }
-    }
-
-    /// The record at `offset`.
-    pub fn record<const N: usize>(
-        &self,
-        place: &'static str,
-        offset: usize,
-    ) -> Result<&'a [u8; N]> {
-        Ok(&self.part(place, offset, N)?.records()[0])
+    pub fn renamed_as_chunk(&self, tag: Tag) -> Self {
+        Self { place: SpanName::Chunk(tag), ..*self }
     }
 
     /// The record at `offset`, which need not be aligned.
@@ -157,16 +140,6 @@ impl<'a> Span<'a> {
     /// As many whole records as the span holds.
     pub fn as_records<T: Pod>(&self) -> Records<'a, T> {
         Records { span: *self, record: PhantomData }
-    }
-
-    /// As many whole records as there are.
-    pub fn records<const N: usize>(&self) -> &'a [[u8; N]] {
-        self.bytes.as_chunks().0
-    }
-
-    /// As many whole values as there are.
-    pub fn values<T: Pod>(&self) -> impl ExactSizeIterator<Item = T> + Clone + use<'a, T> {
-        self.bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned)
     }
 
     /// The name at `offset`, which ends at a NUL or with the span.
@@ -182,41 +155,25 @@ impl<'a> Span<'a> {
         Ok(rest[..self.limit("bytes in a name", length, limits::NAME_BYTES)?].into())
     }
 
-    /// The record of `N` bytes that another record refers to by its number.
-    pub fn nth<const N: usize>(&self, index: usize) -> Result<&'a [u8; N]> {
-        let records = self.records();
-        let absent = || format!("entry {index} is wanted, and it has {}", records.len());
-        records.get(index).ok_or_else(|| self.damaged(absent()))
-    }
-
-    /// Passes a vector through if it is finite, and no larger than a scene allows.
-    pub fn position(&self, position: Vec3) -> Result<Vec3> {
-        if !benilla_scene::limits::is_position(position) {
-            return Err(self.damaged(format_args!("{position:?} is out of range")));
-        }
-        Ok(position)
-    }
-
-    /// The tag and the declared size of the chunk that starts at `offset`.
-    pub fn chunk_header(&self, offset: usize) -> Result<([u8; 4], usize)> {
-        let header = self.record::<8>("a chunk header", offset)?;
-        Ok((header.at::<u32>(0).to_be_bytes(), header.at::<u32>(4) as usize))
-    }
-
     /// The `length` bytes at `offset`, named as the data of a `tag` chunk.
-    pub fn chunk_data(&self, tag: [u8; 4], offset: usize, length: usize) -> Result<Self> {
-        self.cut(Place::Chunk(tag), offset, length)
+    pub fn chunk_data(&self, tag: Tag, offset: usize, length: usize) -> Result<Self> {
+        self.cut(SpanName::Chunk(tag), offset, length)
     }
 
     /// The first `length` bytes of the `tag` chunk that starts at `offset`, whatever size it
     /// declares.
-    pub fn chunk_at(&self, tag: &[u8; 4], offset: usize, length: usize) -> Result<Self> {
-        let header = self.cut(Place::Chunk(*tag), offset, 8)?;
-        let (found, _) = header.chunk_header(0)?;
+    pub fn chunk_at(&self, tag: &Tag, offset: usize, length: usize) -> Result<Self> {
+        let header = self.chunk_data(*tag, offset, CHUNK_HEADER_BYTES)?;
+        let found = header.read::<ChunkHeader>("a chunk header", 0)?.tag();
         if found != *tag {
             return Err(header.damaged(format_args!("its tag is \"{}\"", found.escape_ascii())));
         }
-        self.cut(Place::Chunk(*tag), offset + 8, length)
+        self.chunk_data(*tag, offset + CHUNK_HEADER_BYTES, length)
+    }
+
+    /// The record at the start of the `tag` chunk at `offset`, whatever size that declares.
+    pub fn read_chunk<T: Pod>(&self, tag: &Tag, offset: usize) -> Result<T> {
+        Ok(bytemuck::pod_read_unaligned(self.chunk_at(tag, offset, size_of::<T>())?.bytes))
     }
 }
 
@@ -224,13 +181,22 @@ impl<'a> Span<'a> {
 /// ignored.
 #[derive(Clone, Copy)]
 pub(crate) struct Records<'a, T> {
-    pub span: Span<'a>,
+    pub span: FileSpan<'a>,
     record: PhantomData<T>,
 }
 
 impl<'a, T: Pod> Records<'a, T> {
     pub fn len(&self) -> usize {
         self.span.bytes.len() / size_of::<T>()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The span from record `index` on, so that an error can name that record's offset.
+    pub fn place_of(&self, index: usize) -> FileSpan<'a> {
+        self.span.skip(index * size_of::<T>())
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = T> + Clone + use<'a, T> {
@@ -259,17 +225,18 @@ impl<'a, T: Pod> Records<'a, T> {
 }
 
 /// A limit on a total that grows as a file is read.
-pub(crate) struct Budget {
+pub(crate) struct RunningLimit {
     what: &'static str,
     limit: usize,
     spent: Cell<usize>,
 }
 
-impl Budget {
+impl RunningLimit {
     pub fn new(what: &'static str, limit: usize) -> Self {
         Self { what, limit, spent: Cell::new(0) }
     }
 
+    /// Adds to the total. Past the limit, the error names `file`.
     pub fn spend(&self, file: &str, count: usize) -> Result<()> {
         self.spent.set(self.spent.get().saturating_add(count));
         Error::limit(file, self.what, self.spent.get() as u64, self.limit)?;
@@ -287,6 +254,7 @@ impl Flaws {
         part.map_err(|error| self.add(error)).ok()
     }
 
+    /// Notes a flaw, unless there has been one already.
     pub fn add(&self, flaw: Error) {
         self.0.get_or_init(|| flaw);
     }
@@ -297,7 +265,7 @@ impl Flaws {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for SpanName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Named(name) => f.write_str(name),

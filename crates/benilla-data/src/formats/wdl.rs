@@ -1,28 +1,46 @@
-//! WDL: a map's heights, coarsely.
+//! WDL: a map's heights, coarsely, for the horizon.
 
 use benilla_math::grid::TileId;
-use benilla_scene::HorizonTile;
+use bytemuck::{Pod, Zeroable};
 
 use super::{
     adt,
     chunks::Chunks,
-    span::{Fields, Span},
+    span::{FileSpan, Flaws},
 };
 use crate::{Result, Source};
 
-const CORNER_BYTES: usize = 2 * 17 * 17;
-const AREA_BYTES: usize = CORNER_BYTES + 2 * 16 * 16;
+/// MARE: the heights of one tile, in yards.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct WdlHeights {
+    /// The height at each corner of a chunk.
+    pub corners: [i16; 17 * 17],
+    /// The height at the centre of each chunk.
+    pub centers: [i16; 16 * 16],
+}
 
-/// The tiles that it has, in map order.
-pub(crate) fn parse(source: &Source) -> Result<Vec<(TileId, HorizonTile)>> {
-    let file = Span::new(source);
-    let offsets = Chunks::of_file(file, "WDL", adt::VERSION)?.require(b"MAOF")?;
-    let offsets = offsets.part("the list of tiles", 0, 4 * TileId::all().count())?;
-    let read = |(tile, offset): (TileId, u32)| {
-        let area = file.chunk_at(b"MARE", offset as usize, AREA_BYTES)?.nth::<AREA_BYTES>(0)?;
-        let corners = std::array::from_fn(|i| area.at(2 * i));
-        let centers = std::array::from_fn(|i| area.at(CORNER_BYTES + 2 * i));
-        Ok((tile, HorizonTile { corners, centers }))
-    };
-    TileId::all().zip(offsets.values()).filter(|&(_, offset)| offset != 0).map(read).collect()
+pub(crate) struct Wdl {
+    /// The tiles that could be read, in map order.
+    pub tiles: Vec<(TileId, WdlHeights)>,
+    /// Why a tile was left out.
+    pub flaws: Flaws,
+}
+
+impl Wdl {
+    pub fn parse(source: &Source) -> Result<Self> {
+        let file = FileSpan::new(source);
+        let chunks = Chunks::of_file(file, "WDL", adt::VERSION)?;
+        let offsets = chunks.require(b"MAOF")?.as_records::<u32>();
+        let offsets = offsets.part("the list of tiles", 0, TileId::all().count())?;
+        let mut wdl = Self { tiles: Vec::new(), flaws: Flaws::default() };
+        for (tile, offset) in TileId::all().zip(offsets.iter()) {
+            if offset != 0
+                && let Some(heights) = wdl.flaws.note(file.read_chunk(b"MARE", offset as usize))
+            {
+                wdl.tiles.push((tile, heights));
+            }
+        }
+        Ok(wdl)
+    }
 }

@@ -1,40 +1,67 @@
 //! WDT: which tiles a map has, or the one WMO that it is.
 
-use benilla_math::{grid::TileId, placement::Origin};
+use benilla_math::grid::TileId;
+use bytemuck::{Pod, Zeroable};
 
 use super::{
     adt::{self, AlphaDepth},
     chunks::Chunks,
-    placement::{Kind, Placement},
-    span::Span,
+    placement::WmoPlacement,
+    span::FileSpan,
 };
-use crate::{Result, Source};
+use crate::{Name, Result, Source};
 
-const ONE_WMO: u32 = 0x01;
-const WIDE_ALPHA: u32 = 0x04 | 0x80;
+/// The flags in the first word of MPHD.
+const IS_ONE_WMO: u32 = 0x01;
+const HAS_8_BIT_ALPHA: u32 = 0x04 | 0x80;
 
-#[derive(Debug)]
-pub(crate) struct Wdt {
-    /// In map order.
-    pub tiles: Vec<TileId>,
-    pub alpha: AlphaDepth,
-    pub wmo: Option<Placement>,
+/// An entry of MAIN.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct WdtTile {
+    flags: u32,
+    unused: u32,
 }
 
-impl Wdt {
-    pub fn parse(source: &Source) -> Result<Self> {
-        let chunks = Chunks::of_file(Span::new(source), "WDT", adt::VERSION)?;
-        let flags: u32 = chunks.optional(b"MPHD").values().next().unwrap_or(0);
-        let alpha = if flags & WIDE_ALPHA == 0 { AlphaDepth::Four } else { AlphaDepth::Eight };
-        if flags & ONE_WMO != 0 {
-            let (table, name) = (chunks.require(b"MODF")?, chunks.require(b"MWMO")?);
-            let wmo = Placement::read(Kind::Wmo, table, Origin::World, |_| name.name(0))?;
-            return Ok(Self { tiles: Vec::new(), alpha, wmo: Some(wmo) });
+impl WdtTile {
+    const EXISTS: u32 = 0x1;
+}
+
+pub(crate) struct Wdt<'a> {
+    /// The tiles that exist, in map order.
+    pub tiles: Vec<TileId>,
+    pub alpha_depth: AlphaDepth,
+    pub wmo: Option<WdtWmo<'a>>,
+}
+
+/// The one WMO of a map that has no terrain.
+pub(crate) struct WdtWmo<'a> {
+    pub record: WmoPlacement,
+    pub name: Name,
+    /// Where the record is in the file.
+    pub place: FileSpan<'a>,
+}
+
+impl<'a> Wdt<'a> {
+    pub fn parse(source: &'a Source) -> Result<Self> {
+        let chunks = Chunks::of_file(FileSpan::new(source), "WDT", adt::VERSION)?;
+        let flags = chunks.records::<u32>(b"MPHD").get(0).unwrap_or(0);
+        let alpha_depth =
+            if flags & HAS_8_BIT_ALPHA == 0 { AlphaDepth::Four } else { AlphaDepth::Eight };
+        if flags & IS_ONE_WMO != 0 {
+            let place = chunks.require(b"MODF")?;
+            let names = chunks.require(b"MWMO")?;
+            let wmo = WdtWmo { record: place.read("a placement", 0)?, name: names.name(0)?, place };
+            return Ok(Self { tiles: Vec::new(), alpha_depth, wmo: Some(wmo) });
         }
-        let entries =
-            chunks.require(b"MAIN")?.part("the list of tiles", 0, 8 * TileId::all().count())?;
-        let tiles =
-            TileId::all().zip(entries.records::<8>()).filter(|(_, entry)| entry[0] & 1 != 0);
-        Ok(Self { tiles: tiles.map(|(tile, _)| tile).collect(), alpha, wmo: None })
+        let entries = chunks.require(b"MAIN")?.as_records::<WdtTile>();
+        let entries = entries.part("the list of tiles", 0, TileId::all().count())?;
+        let mut tiles = Vec::new();
+        for (tile, entry) in TileId::all().zip(entries.iter()) {
+            if entry.flags & WdtTile::EXISTS != 0 {
+                tiles.push(tile);
+            }
+        }
+        Ok(Self { tiles, alpha_depth, wmo: None })
     }
 }

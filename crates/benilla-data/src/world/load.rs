@@ -8,20 +8,16 @@ use benilla_scene::{Chunk, LiquidKind, Texture, Tile};
 
 use crate::{
     Assets, Error, Result,
-    formats::{
-        adt::{Adt, AlphaDepth},
-        placement::Placement,
-        span::Budget,
-    },
-    limits,
-    object::{self, Part},
+    convert::{placement::Placement, tile::TileContents},
+    formats::adt::{Adt, AlphaDepth},
+    object::{self, ObjectLimit, ObjectPart},
 };
 
 /// A doodad or a WMO as one file lists it.
 #[derive(Debug)]
 pub(crate) struct MapObject {
     pub placement: Placement,
-    pub parts: Vec<Part>,
+    pub parts: Vec<ObjectPart>,
     /// The file that lists it.
     pub origin: Arc<str>,
 }
@@ -43,11 +39,11 @@ impl Frames {
     pub fn load<'a>(
         assets: &Assets,
         chunks: &[Chunk],
-        parts: impl Iterator<Item = &'a Part>,
+        parts: impl Iterator<Item = &'a ObjectPart>,
     ) -> Self {
         let ground = chunks.iter().flat_map(|chunk| &chunk.liquids).map(|liquid| liquid.kind);
-        let kinds: BTreeSet<_> = ground.chain(parts.flat_map(Part::liquids)).collect();
-        Self(kinds.into_iter().map(|kind| (kind, assets.frames(kind))).collect())
+        let kinds: BTreeSet<_> = ground.chain(parts.flat_map(ObjectPart::liquids)).collect();
+        Self(kinds.into_iter().map(|kind| (kind, assets.liquid_frames(kind))).collect())
     }
 
     /// Frames that the scene has already are kept.
@@ -70,17 +66,17 @@ impl Loaded {
         id: TileId,
         depth: Option<AlphaDepth>,
     ) -> Result<Self> {
-        let chunks = adt.chunks(adt.alpha_depth(depth)?, |name| assets.layer(name))?;
-        assets.keep(adt.flaws.check());
-        assets.skip(adt.not_drawn);
+        let TileContents { chunks, mut placements } =
+            TileContents::new(&adt, adt.alpha_depth(depth)?, |name| assets.layer(name))?;
+        assets.or_report(adt.flaws.check());
+        assets.warn_not_drawn(adt.not_drawn);
 
-        let mut placements = [adt.wmos, adt.doodads].concat();
         placements.sort_by_key(Placement::key);
         placements.dedup_by_key(|placement| placement.key());
-        let (origin, budget) = (Arc::<str>::from(origin), Budget::new("objects", limits::OBJECTS));
+        let limit = ObjectLimit::new(origin);
+        let origin = Arc::<str>::from(origin);
         let load = |placement| {
-            let parts = object::parts(assets, &placement);
-            budget.spend(&origin, parts.iter().map(Part::count).sum())?;
+            let parts = object::parts(assets, &placement, &limit)?;
             Ok(Arc::new(MapObject { placement, parts, origin: origin.clone() }))
         };
         let objects: Vec<_> = placements.into_iter().map(load).collect::<Result<_>>()?;

@@ -93,18 +93,22 @@ impl World {
     ///
     /// [`Error::UnknownMap`] if there is no such map, and any error from reading its WDT.
     pub fn open(files: &Files, map: &str, scene: &mut Scene) -> Result<Self> {
-        let entry = MapEntry::find(files, map)?;
+        let entry = maps::find(files, map)?;
         let source = files.require(entry.file(".wdt"))?;
-        let wdt = Wdt::parse(&source)?;
+        let wdt = MapLayout::parse(&source)?;
         let assets = Assets::new(files);
 
         let mut building = None;
         if let Some(placement) = &wdt.wmo {
-            let parts = object::parts(&assets, placement);
+            let parts = object::parts(&assets, placement, &ObjectLimit::new(source.origin()))?;
             Frames::load(&assets, &[], parts.iter()).install(scene);
             building = Some(Subject::of_parts(scene, &assets, source.origin(), &parts));
         }
-        let horizon = assets.read(&entry.file(".wdl"), wdl::parse).unwrap_or_default();
+        let mut horizon = Vec::new();
+        if let Some(wdl) = assets.read(&entry.file(".wdl"), Wdl::parse) {
+            assets.or_report(wdl.flaws.check());
+            horizon = convert::map::horizon(&wdl);
+        }
         for (id, tile) in &horizon {
             scene.set_horizon(*id, Some(tile));
         }
@@ -349,7 +353,7 @@ impl World {
 
     fn start_loader(&self) -> Option<Loader> {
         if self.uses_threads {
-            self.map.assets.keep(Loader::with_thread(self.map.clone()))
+            self.map.assets.or_report(Loader::with_thread(self.map.clone()))
         } else {
             Some(Loader::without_thread(self.map.clone()))
         }
@@ -380,7 +384,7 @@ impl World {
         let map = format!("map {}", self.map.entry.name);
         let checked =
             Error::limit(&map, "tiles wanted at once", tiles as u64, limits::RESIDENT_TILES);
-        self.map.assets.keep(checked).is_some()
+        self.map.assets.or_report(checked).is_some()
     }
 
     fn needs_loading(&self, tile: TileId) -> bool {
@@ -391,7 +395,9 @@ impl World {
         if let Err(error) = &result {
             self.failed.insert(id, error.clone());
         }
-        let Some(Loaded { tile, objects, frames }) = self.map.assets.keep(result) else { return };
+        let Some(Loaded { tile, objects, frames }) = self.map.assets.or_report(result) else {
+            return;
+        };
         let revision = tile.revision();
         insert_under_edits(scene, tile);
         frames.install(scene);

@@ -11,8 +11,8 @@ use benilla_scene::low_level::Scene;
 use super::load::MapObject;
 use crate::{
     Assets, Error,
-    formats::placement::Key,
-    object::{Added, Part},
+    convert::placement::PlacementKey,
+    object::{ObjectPart, PartHandle},
 };
 
 /// Tracks which doodads and WMOs the scene should hold.
@@ -21,13 +21,13 @@ use crate::{
 /// scene, in steps as small as the caller likes. It leaves alone any object that the host has edited.
 #[derive(Debug, Default)]
 pub(super) struct Objects {
-    entries: BTreeMap<Key, ObjectState>,
+    entries: BTreeMap<PlacementKey, ObjectState>,
     /// For each tile, the objects of other tiles that take a shadow bit from it.
-    shadowed: BTreeMap<TileId, BTreeSet<Key>>,
+    shadowed: BTreeMap<TileId, BTreeSet<PlacementKey>>,
     /// The objects that may not yet be in the scene as they are wanted.
-    unsettled: BTreeSet<Key>,
+    unsettled: BTreeSet<PlacementKey>,
     /// The objects that the host has edited, by the tile that listed each when it was added.
-    edited: BTreeMap<TileId, BTreeSet<Key>>,
+    edited: BTreeMap<TileId, BTreeSet<PlacementKey>>,
 }
 
 #[derive(Debug, Default)]
@@ -38,7 +38,7 @@ struct ObjectState {
     /// The listing that is in the scene.
     shown: Option<ListedObject>,
     /// The handles of the parts of `shown` that have been added so far; `None` where the scene refused it.
-    added: Vec<Option<Added>>,
+    added: Vec<Option<PartHandle>>,
     /// How many of those are known to have the right shadow bit.
     shaded_parts: usize,
     /// Whether the host has changed or removed one of its parts.
@@ -54,7 +54,7 @@ struct ListedObject {
 
 /// The tiles other than `listing_tile` whose shadows fall on an object.
 fn shadowing_tiles(listing_tile: TileId, object: &MapObject) -> BTreeSet<TileId> {
-    let points = object.parts.iter().filter_map(Part::shadow_point);
+    let points = object.parts.iter().filter_map(ObjectPart::shadow_point);
     let tiles = points.filter_map(|point| TileId::containing(point.as_dvec2()));
     tiles.filter(|&tile| tile != listing_tile).collect()
 }
@@ -87,8 +87,9 @@ impl Objects {
                 self.unsettled.insert(key);
             }
         }
-        let listed =
-            |key: &Key| self.entries.get(key).is_some_and(|entry| !entry.listings.is_empty());
+        let listed = |key: &PlacementKey| {
+            self.entries.get(key).is_some_and(|entry| !entry.listings.is_empty())
+        };
         self.shadowed.retain(|_, keys| {
             keys.retain(listed);
             !keys.is_empty()
@@ -173,7 +174,7 @@ impl Objects {
 }
 
 impl ObjectState {
-    fn parts(&self) -> &[Part] {
+    fn parts(&self) -> &[ObjectPart] {
         self.shown.as_ref().map_or(&[], |listing| &listing.object.parts)
     }
 
@@ -185,7 +186,11 @@ impl ObjectState {
         self.is_edited |= (0..self.added.len()).any(|index| self.is_part_edited(scene, index));
     }
 
-    fn record_edit(&self, key: Key, edited: &mut BTreeMap<TileId, BTreeSet<Key>>) {
+    fn record_edit(
+        &self,
+        key: PlacementKey,
+        edited: &mut BTreeMap<TileId, BTreeSet<PlacementKey>>,
+    ) {
         if let Some(listing) = self.shown.as_ref().filter(|_| self.is_edited) {
             edited.entry(listing.tile).or_default().insert(key);
         }
@@ -215,7 +220,7 @@ impl ObjectState {
             Some(None) => {}
             None => {
                 let added = part.add(scene).map_err(Error::refused(&object.origin));
-                self.added.push(assets.keep(added));
+                self.added.push(assets.or_report(added));
             }
         }
         self.shaded_parts += 1;

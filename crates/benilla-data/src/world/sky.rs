@@ -33,20 +33,21 @@ pub(super) fn load(scene: &mut Scene, assets: &Assets, map: Option<u32>) {
 }
 
 fn daylight(assets: &Assets, map: Option<u32>) -> Option<Daylight> {
-    let Some(tables) = assets.keep(LightTables::open(assets.files()))? else {
+    let Some(tables) = assets.or_report(LightTables::open(assets.files()))? else {
         assets.warn(Warning::MissingLightTables);
         return None;
     };
     let mut report = Report::default();
-    let daylight = assets.keep(tables.daylight(map, &mut report));
+    let daylight = assets.or_report(tables.daylight(map, &mut report));
     report.warnings.into_iter().for_each(|warning| assets.warn(warning));
+    report.errors.into_iter().for_each(|error| assets.report_error(error));
     daylight
 }
 
 /// Every skybox that the daylight names. A generated one stands in for those that are missing.
 fn skyboxes(assets: &Assets, daylight: &Daylight) -> BTreeMap<String, Model> {
     let stand_in = std::cell::LazyCell::new(|| {
-        assets.keep(ghost_sky().map_err(Error::refused("the generated skybox")))
+        assets.or_report(ghost_sky().map_err(Error::refused("the generated skybox")))
     });
     let ambiences = daylight.zones.iter().map(|(_, zone)| zone).chain([&daylight.base]);
     let load = |name: &String| {

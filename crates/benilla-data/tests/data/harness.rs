@@ -6,7 +6,7 @@ use std::time::Duration;
 use benilla_data::{
     Error, Files, Report, Source, Subject, World,
     facts::Facts,
-    formats::{Format, mpq::Archive},
+    formats::{FileFormat, mpq::Archive},
     light::LightTables,
 };
 use benilla_math::glam::{Vec2, Vec3};
@@ -41,14 +41,14 @@ pub fn adt(input: &[u8], look: Look) -> Vec<Error> {
 /// A model.
 pub fn m2(input: &[u8], look: Look) -> Vec<Error> {
     let mut errors = subject("made.m2", &Files::default().with("made.m2", input), look);
-    errors.extend(facts(Format::M2, input));
+    errors.extend(facts(FileFormat::M2, input));
     errors
 }
 
 /// A root, and then up to two groups.
 pub fn wmo(input: &[u8], look: Look) -> Vec<Error> {
     let files = with_files(input, ["made.wmo", "made_000.wmo", "made_001.wmo"].map(String::from));
-    let formats = [Format::Wmo, Format::WmoGroup].into_iter().zip(split(input));
+    let formats = [FileFormat::Wmo, FileFormat::WmoGroup].into_iter().zip(split(input));
     let described = formats.filter_map(|(format, file)| facts(format, file));
     subject("made.wmo", &files, look).into_iter().chain(described).collect()
 }
@@ -63,7 +63,7 @@ pub fn map(input: &[u8]) -> Vec<Error> {
         Err(error) => vec![error],
     };
     scene.horizon_height(Vec2::new(-1.0, -1.0));
-    let formats = [Format::Wdt, Format::Wdl].into_iter().zip(split(input));
+    let formats = [FileFormat::Wdt, FileFormat::Wdl].into_iter().zip(split(input));
     errors.extend(formats.filter_map(|(format, file)| facts(format, file)));
     errors
 }
@@ -117,7 +117,7 @@ fn with_files<const N: usize>(input: &[u8], names: [String; N]) -> Files {
     files.fold(Files::default(), |files, (name, bytes)| files.with(name, bytes))
 }
 
-fn facts(format: Format, bytes: &[u8]) -> Option<Error> {
+fn facts(format: FileFormat, bytes: &[u8]) -> Option<Error> {
     Facts::of(format, Source::new("made", bytes.into())).err()
 }
 

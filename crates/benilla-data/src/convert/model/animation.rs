@@ -14,7 +14,7 @@ use crate::{
             M2,
             records::{M2Bounds, M2Light, M2Sequence},
         },
-        span::Span,
+        span::FileSpan,
     },
     limits,
 };
@@ -72,7 +72,7 @@ pub(super) fn lights(m2: &M2, bone_count: usize) -> Result<Vec<ModelLight>> {
     Ok(lights)
 }
 
-fn light(m2: &M2, record: &M2Light, table: Span, bone_count: usize) -> Result<ModelLight> {
+fn light(m2: &M2, record: &M2Light, table: FileSpan, bone_count: usize) -> Result<ModelLight> {
     let bone = usize::from(record.bone);
     Ok(ModelLight {
         bone: (bone < bone_count).then_some(bone),

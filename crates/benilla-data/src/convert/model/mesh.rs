@@ -12,7 +12,7 @@ use crate::{
             M2, M2Texture,
             records::{M2Batch, M2Submesh, M2Vertex, M2View},
         },
-        span::{Budget, Records},
+        span::{Records, RunningLimit},
     },
     limits,
 };
@@ -59,7 +59,7 @@ impl ViewMesh {
             self.indices = vec![0; indices.len()];
         }
         let mut converter = BatchConverter::new(m2, load)?;
-        let drawn = Budget::new("indices in its batches", limits::DRAWN_INDICES);
+        let drawn = RunningLimit::new("indices in its batches", limits::DRAWN_INDICES);
         for batch in batches.iter() {
             let submesh = submeshes.require(batch.submesh.into());
             let Some(submesh) = m2.flaws.note(submesh) else { continue };

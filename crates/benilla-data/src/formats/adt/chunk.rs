@@ -1,193 +1,124 @@
-//! MCNK: one chunk. Its parts are found by the header's offsets and sized by the header's counts,
-//! since they can have gaps between them and wrong sizes of their own.
+//! MCNK: one chunk of terrain. Its parts are found by the header's offsets and sized by the
+//! header's counts, since they can have gaps between them and wrong sizes of their own.
 
 use benilla_math::{
-    grid::{CELLS_PER_CHUNK, CHUNK_SIZE, TileId},
-    terrain::{self, Holes, MAX_LAYERS, VERTICES},
-    water,
+    grid::{CHUNK_SIZE, TileId},
+    terrain::{MAX_LAYERS, VERTICES},
 };
-use benilla_scene::limits::is_position;
-use benilla_scene::{Chunk, Layer, Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Texture};
-use glam::{Vec2, Vec3};
+use bytemuck::Pod;
 
-use super::alpha::{self, AlphaDepth, LayerRecord};
+use super::{
+    alpha::{AlphaDepth, AlphaMap, MAP_TEXELS},
+    records::{McnkHeader, McnkLayer, McnkLiquid},
+};
 use crate::{
     Result,
-    formats::span::{Fields, Flaws, Span},
+    formats::span::{CHUNK_HEADER_BYTES, FileSpan, Records, Tag},
 };
 
-const HAS_SHADOW: u32 = 0x01;
-/// One bit for each block of MCLQ.
-const LIQUID_BLOCKS: u32 = 0x3C;
-const HAS_COLORS: u32 = 0x40;
-const WHOLE_MAPS: u32 = 0x8000;
-
-/// The normal of level ground.
-const UP: [i8; 3] = [0, 0, 127];
-
-const UNLIT_LAYER: u32 = 0x80;
-const LIQUID_BLOCK: usize = 804;
-const SHADOW_BYTES: usize = MAP_TEXELS / 8;
-
-/// The header's offsets and sizes count a chunk's own tag and size.
-const TAG_AND_SIZE: usize = 8;
-
-pub(super) struct Mcnk<'a> {
-    span: Span<'a>,
-    header: &'a [u8; 128],
+pub(crate) struct Mcnk<'a> {
+    pub span: FileSpan<'a>,
+    pub header: McnkHeader,
     /// Whether the file may have been cut off inside it.
     may_be_cut: bool,
 }
 
-fn is_height(height: f32) -> bool {
-    is_position(Vec3::splat(height))
-}
-
 impl<'a> Mcnk<'a> {
-    pub fn new(span: Span<'a>, may_be_cut: bool) -> Result<Self> {
-        Ok(Self { span, header: span.record("an MCNK header", 0)?, may_be_cut })
+    pub(super) fn new(span: FileSpan<'a>, may_be_cut: bool) -> Result<Self> {
+        Ok(Self { span, header: span.read("an MCNK header", 0)?, may_be_cut })
     }
 
-    fn flags(&self, mask: u32) -> u32 {
-        self.header.at::<u32>(0) & mask
-    }
-
-    pub fn has_colors(&self) -> bool {
-        self.flags(HAS_COLORS) != 0
-    }
-
-    pub fn tile(&self) -> Result<TileId> {
-        let corner: Vec2 = self.header.at(104);
+    /// The tile that the chunk's corner lies in.
+    pub(super) fn tile(&self) -> Result<TileId> {
+        let corner = self.header.corner.truncate();
         TileId::containing(corner.as_dvec2() - CHUNK_SIZE / 2.0)
             .ok_or_else(|| self.span.damaged(format_args!("its corner {corner:?} is off the map")))
     }
 
-    pub fn alpha_size(&self) -> usize {
-        self.header.long(40).saturating_sub(TAG_AND_SIZE)
-    }
-
-    fn part(&self, tag: &[u8; 4], field: usize, length: usize) -> Result<Span<'a>> {
-        self.span.chunk_at(tag, self.header.long(field).saturating_sub(TAG_AND_SIZE), length)
+    /// The first `count` records of the part at an offset from the header.
+    fn part<T: Pod>(&self, tag: &Tag, offset: u32, count: usize) -> Result<Records<'a, T>> {
+        let offset = (offset as usize).saturating_sub(CHUNK_HEADER_BYTES);
+        Ok(self.span.chunk_at(tag, offset, count * size_of::<T>())?.as_records())
     }
 
     /// A part that has a neutral value. It is an error only if the end of the file took it.
-    fn optional_part(
-        &self,
-        tag: &[u8; 4],
-        field: usize,
-        length: usize,
-    ) -> Result<Option<Span<'a>>> {
-        match self.part(tag, field, length) {
-            Err(error) if self.may_be_cut && self.header.long(field) != 0 => Err(error),
-            part => Ok(part.ok()),
+    fn optional_part<T: Pod>(&self, tag: &Tag, offset: u32) -> Result<Option<T>> {
+        match self.part(tag, offset, 1) {
+            Ok(part) => Ok(part.get(0)),
+            Err(error) if self.may_be_cut && offset != 0 => Err(error),
+            Err(_) => Ok(None),
         }
+    }
+
+    /// The height of each vertex above the header's corner, as one record.
+    pub fn heights(&self) -> Result<Records<'a, [f32; VERTICES]>> {
+        self.part(b"MCVT", self.header.heights_offset, 1)
+    }
+
+    /// The normal of each vertex, out of 127.
+    pub fn normals(&self) -> Result<Option<[[i8; 3]; VERTICES]>> {
+        self.optional_part(b"MCNR", self.header.normals_offset)
+    }
+
+    /// One bit for each texel of the shadow map, if there is one.
+    pub fn shadow(&self) -> Result<Option<[u8; MAP_TEXELS / 8]>> {
+        if !self.header.has(McnkHeader::HAS_SHADOW) {
+            return Ok(None);
+        }
+        self.optional_part(b"MCSH", self.header.shadow_offset)
     }
 
     /// The layers that are drawn: the first four.
-    pub fn layers(&self) -> Result<&'a [LayerRecord]> {
-        let count = self.header.long(12);
+    pub fn layers(&self) -> Result<Records<'a, McnkLayer>> {
+        let count = self.header.layer_count as usize;
         if count == 0 {
-            return Ok(&[]);
+            return Ok(self.no_records());
         }
-        if count > self.span.bytes.len() / size_of::<LayerRecord>() {
+        if count > self.span.bytes.len() / size_of::<McnkLayer>() {
             return Err(self.span.damaged(format_args!("it has no room for {count} layers")));
         }
-        Ok(self.part(b"MCLY", 28, size_of::<LayerRecord>() * count.min(MAX_LAYERS))?.records())
+        self.part(b"MCLY", self.header.layers_offset, count.min(MAX_LAYERS))
     }
 
-    /// Fails if a layer names none of the tile's `count` textures.
-    pub fn check_textures(&self, count: usize) -> Result<()> {
-        match self.layers()?.iter().map(|layer| layer.long(0)).find(|&index| index >= count) {
-            Some(index) => Err(self.span.damaged(format_args!("MTEX has no texture {index}"))),
-            None => Ok(()),
+    /// The alpha map of a layer above the base. A layer with none covers everything.
+    pub fn alpha_map(&self, layer: &McnkLayer, depth: AlphaDepth) -> Result<Option<AlphaMap>> {
+        if !layer.has(McnkLayer::HAS_ALPHA_MAP) {
+            return Ok(None);
         }
+        // MCAL's own size can be wrong, so a map may reach to the end of the chunk.
+        let start = self.part::<u8>(b"MCAL", self.header.alpha_offset, 0)?.span;
+        let stored = self.span.rest_from(start).skip(layer.alpha_offset as usize);
+        AlphaMap::read(stored, layer, depth).map(Some)
     }
 
-    pub fn read(
-        &self,
-        depth: AlphaDepth,
-        flaws: &Flaws,
-        mut texture: impl FnMut(usize) -> Texture,
-    ) -> Result<Chunk> {
-        let holes = Holes(self.header.at(60));
-        let heights = self.heights(holes)?;
-        let normals = match self.optional_part(b"MCNR", 24, 3 * VERTICES)? {
-            Some(stored) => std::array::from_fn(|i| stored.records::<3>()[i].at(0)),
-            None => [UP; VERTICES],
-        };
-
-        let records = self.layers()?;
-        let maps = |offset| Ok(self.span.rest_from(self.part(b"MCAL", 36, 0)?).skip(offset));
-        let mut layers = Vec::with_capacity(records.len());
-        for (record, weights) in records.iter().zip(alpha::weights(records, depth, flaws, maps)) {
-            let flags: u32 = record.at(4);
-            let texture = texture(record.long(0));
-            layers.push(Layer { texture, weights, unlit: flags & UNLIT_LAYER != 0, scroll: flags });
-        }
-
-        let mut shadow = None;
-        if self.flags(HAS_SHADOW) != 0
-            && let Some(stored) = self.optional_part(b"MCSH", 44, SHADOW_BYTES)?
-        {
-            shadow = Some(Box::new(*stored.nth(0)?));
-        }
-        Ok(Chunk {
-            heights,
-            normals,
-            holes,
-            layers,
-            shadow,
-            whole_maps: self.flags(WHOLE_MAPS) != 0,
-            liquids: flaws.note(self.liquids()).unwrap_or_default(),
-        })
+    /// Whether an alpha map is compressed, which only 8-bit ones are.
+    pub(super) fn has_compressed_alpha(&self) -> Result<bool> {
+        // The base layer has no map, whatever its flags say.
+        let mut upper_layers = self.layers()?.iter().skip(1);
+        Ok(upper_layers.any(|it| it.has(McnkLayer::HAS_ALPHA_MAP) && it.has(McnkLayer::COMPRESSED)))
     }
 
-    /// A vertex that lies in a hole is not drawn, so its height may be junk.
-    fn heights(&self, holes: Holes) -> Result<[f32; VERTICES]> {
-        let stored = self.part(b"MCVT", 20, 4 * VERTICES)?;
-        let base: f32 = self.header.at(112);
-        let heights: [f32; VERTICES] =
-            std::array::from_fn(|i| base + stored.records::<4>()[i].at::<f32>(0));
-        if heights.into_iter().all(is_height) {
-            return Ok(heights);
-        }
-        let mut drawn = terrain::triangles(holes).flatten().map(|vertex| heights[vertex as usize]);
-        if let Some(height) = drawn.find(|&height| !is_height(height)) {
-            return Err(stored.damaged(format_args!("a height is {height:?}")));
-        }
-        let stand_in = heights.into_iter().find(|&height| is_height(height)).unwrap_or(0.0);
-        Ok(heights.map(|height| if is_height(height) { height } else { stand_in }))
+    /// Whether an alpha map takes a byte a texel, up to the next map or to the end of MCAL.
+    pub(super) fn has_byte_sized_alpha(&self) -> Result<bool> {
+        let mapped = self.layers()?.iter().filter(|layer| layer.has(McnkLayer::HAS_ALPHA_MAP));
+        let starts = mapped.map(|layer| layer.alpha_offset as usize);
+        let size = (self.header.alpha_size as usize).saturating_sub(CHUNK_HEADER_BYTES);
+        let ends = starts.clone().skip(1).chain([size]);
+        Ok(starts.zip(ends).any(|(start, end)| end.checked_sub(start) == Some(MAP_TEXELS)))
     }
 
-    fn liquids(&self) -> Result<Vec<Liquid>> {
+    pub fn liquids(&self) -> Result<Records<'a, McnkLiquid>> {
+        let flagged = (self.header.flags & McnkHeader::LIQUID_BLOCKS).count_ones() as usize;
         // Later tiles keep the flags when their water has moved to MH2O.
-        let stored = self.header.long(100) / LIQUID_BLOCK;
-        let count = stored.min(self.flags(LIQUID_BLOCKS).count_ones() as usize);
-        let mut liquids = Vec::new();
+        let count = flagged.min(self.header.liquid_size as usize / size_of::<McnkLiquid>());
         if count == 0 {
-            return Ok(liquids);
+            return Ok(self.no_records());
         }
-        let blocks = self.part(b"MCLQ", 96, count * LIQUID_BLOCK)?;
-        for block in blocks.records::<LIQUID_BLOCK>() {
-            let cells = block.at::<[u8; 64]>(656).map(LiquidKind::of_terrain_cell);
-            // A vertex with no height of its own holds the largest float.
-            let height = |own: f32| if is_height(own) { own } else { block.at(0) };
-            for kind in LiquidKind::ALL.into_iter().filter(|&kind| cells.contains(&Some(kind))) {
-                let point = |vertex: &[u8; 8]| LiquidPoint {
-                    height: height(vertex.at(4)),
-                    depth: vertex[0],
-                    uv: water::terrain_magma_uv(vertex.at(0)),
-                };
-                let liquid = Liquid {
-                    kind,
-                    cells: [CELLS_PER_CHUNK; 2],
-                    points: block[8..656].as_chunks().0.iter().map(point).collect(),
-                    wet: cells.map(|cell| cell == Some(kind)).into(),
-                };
-                liquid.check().map_err(|error| blocks.damaged(error))?;
-                liquids.push(liquid);
-            }
-        }
-        Ok(liquids)
+        self.part(b"MCLQ", self.header.liquid_offset, count)
+    }
+
+    /// Stands for a part that has no records, whose offset may be junk.
+    fn no_records<T: Pod>(&self) -> Records<'a, T> {
+        self.span.skip(self.span.bytes.len()).as_records()
     }
 }

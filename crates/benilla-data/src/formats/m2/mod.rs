@@ -12,17 +12,17 @@ use records::{
 };
 pub(crate) use table::{M2Table, NO_INDEX};
 
-use super::span::{Budget, Flaws, Records, Span};
+use super::span::{FileSpan, Flaws, Records, RunningLimit};
 use crate::{Feature, Name, Result, Source, limits};
 
 /// An M2 file. Its arrays are checked as they are read.
 pub(crate) struct M2<'a> {
-    pub file: Span<'a>,
+    pub file: FileSpan<'a>,
     pub header: M2Header,
     /// The first fault in a part that the mesh can do without.
     pub flaws: Flaws,
     /// The arrays of records may overlap, so the bytes read from them are limited.
-    array_bytes: Budget,
+    array_bytes: RunningLimit,
 }
 
 /// A texture that an M2 lists.
@@ -50,7 +50,7 @@ pub(crate) enum TextureOrigin {
 impl<'a> M2<'a> {
     pub fn parse(source: &'a Source) -> Result<Self> {
         const SUPPORTED: &str = "M2 versions 256 and 257";
-        let file = Span::new(source);
+        let file = FileSpan::new(source);
         match file.bytes.first_chunk() {
             Some(b"MD21") => return Err(file.unsupported("a chunked M2 (MD21)", SUPPORTED)),
             Some(b"MDLX") => return Err(file.unsupported("an MDX model", SUPPORTED)),
@@ -64,7 +64,10 @@ impl<'a> M2<'a> {
             file,
             header: file.read("the header", 0)?,
             flaws: Flaws::default(),
-            array_bytes: Budget::new("bytes in arrays", file.bytes.len() + limits::ARRAY_OVERLAP),
+            array_bytes: RunningLimit::new(
+                "bytes in arrays",
+                file.bytes.len() + limits::ARRAY_OVERLAP,
+            ),
         })
     }
 

@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use super::records::M2Array;
 use crate::{
     Result,
-    formats::span::{Records, Span},
+    formats::span::{FileSpan, Records},
 };
 
 /// An index that names nothing.
@@ -16,7 +16,7 @@ pub(crate) const NO_INDEX: u16 = 0xFFFF;
 /// An array of the header. Only the part that is asked for has to lie within the file.
 #[derive(Clone, Copy)]
 pub(crate) struct M2Table<'a, T> {
-    file: Span<'a>,
+    file: FileSpan<'a>,
     /// What an error calls the array.
     name: &'static str,
     array: M2Array,
@@ -24,7 +24,7 @@ pub(crate) struct M2Table<'a, T> {
 }
 
 impl<'a, T: Pod> M2Table<'a, T> {
-    pub(super) fn new(file: Span<'a>, name: &'static str, array: M2Array) -> Self {
+    pub(super) fn new(file: FileSpan<'a>, name: &'static str, array: M2Array) -> Self {
         Self { file, name, array, item: PhantomData }
     }
 

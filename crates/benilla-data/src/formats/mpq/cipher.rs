@@ -4,13 +4,14 @@ use crate::Name;
 
 /// What a hash is for. Each use has its own part of the table.
 #[derive(Clone, Copy)]
-pub(super) enum Use {
+pub(super) enum HashKind {
     Slot,
     CheckA,
     CheckB,
     Key,
 }
 
+/// The part of the table that the cipher uses.
 const CIPHER: usize = 4;
 
 static TABLE: [[u32; 256]; 5] = {
@@ -26,8 +27,9 @@ static TABLE: [[u32; 256]; 5] = {
     table
 };
 
-pub(super) fn hash(name: &Name, purpose: Use) -> u32 {
-    let (mut hash, mut seed) = (0x7FED_7FED_u32, 0xEEEE_EEEE_u32);
+pub(super) fn hash(name: &Name, purpose: HashKind) -> u32 {
+    let mut hash = 0x7FED_7FED_u32;
+    let mut seed = 0xEEEE_EEEE_u32;
     for byte in name.folded() {
         hash = TABLE[purpose as usize][usize::from(byte)] ^ hash.wrapping_add(seed);
         seed = seed.wrapping_mul(33).wrapping_add(hash).wrapping_add(u32::from(byte) + 3);
@@ -35,7 +37,7 @@ pub(super) fn hash(name: &Name, purpose: Use) -> u32 {
     hash
 }
 
-/// Bytes after the last whole word are not encrypted.
+/// Decrypts in place. Bytes after the last whole word are not encrypted.
 pub(super) fn decrypt(bytes: &mut [u8], mut key: u32) {
     let mut seed = 0xEEEE_EEEE_u32;
     for word in bytes.as_chunks_mut().0 {

@@ -9,7 +9,7 @@ const ZLIB: u8 = 0x02;
 pub(super) const PKWARE: u8 = 0x08;
 const BZIP2: u8 = 0x10;
 
-/// Keeps its zlib state from one sector to the next.
+/// The decompressors of one file. It keeps its zlib state from one sector to the next.
 #[derive(Default)]
 pub(super) struct Codecs {
     zlib: Option<Inflate>,
@@ -18,13 +18,13 @@ pub(super) struct Codecs {
 impl Codecs {
     /// Fills `plain` exactly, or says what is wrong.
     pub fn unpack(&mut self, method: u8, packed: &[u8], plain: &mut [u8]) -> Result<(), String> {
-        let (name, whole) = match method {
+        let (name, is_complete) = match method {
             ZLIB => ("zlib", self.inflate(packed, plain)),
             PKWARE => ("PKWARE", explode(packed, plain)),
             BZIP2 => ("bzip2", bunzip(packed, plain)),
             _ => return Err(format!("compression {method:#04x} is not zlib, bzip2 or PKWARE")),
         };
-        if whole { Ok(()) } else { Err(format!("not {} bytes of {name} data", plain.len())) }
+        if is_complete { Ok(()) } else { Err(format!("not {} bytes of {name} data", plain.len())) }
     }
 
     fn inflate(&mut self, packed: &[u8], plain: &mut [u8]) -> bool {

@@ -3,27 +3,40 @@
 //! The game searches from a name's home slot to the next slot that was never used. In a full table
 //! that is every slot, so the same answer is found here by binary search.
 
-use super::cipher::{Use, hash};
-use crate::{Name, formats::span::Fields};
+use bytemuck::{Pod, Zeroable};
+
+use super::cipher::{HashKind, hash};
+use crate::Name;
 
 /// The block number of a slot that was never used, which ends a search.
 const NEVER_USED: u32 = u32::MAX;
 /// The block number of a slot whose file was removed.
 const REMOVED: u32 = u32::MAX - 1;
 
+/// A slot of the table, as the archive stores it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct HashRecord {
+    check: [u32; 2],
+    /// 0 for a file of every language.
+    locale: u16,
+    platform: u16,
+    block: u32,
+}
+
 pub(super) struct HashTable {
     /// The slots that name a block, sorted by their `check`.
-    used: Vec<Slot>,
-    /// The places of the slots that were never used, in order.
+    used: Vec<UsedSlot>,
+    /// The indices of the slots that were never used, in order.
     never_used: Vec<u32>,
     length: u32,
 }
 
-struct Slot {
-    /// Two hashes of its name.
+struct UsedSlot {
+    /// Two hashes of the name of its file.
     check: [u32; 2],
-    /// Where it is in the table.
-    place: u32,
+    /// The slot's index in the table.
+    index: u32,
     is_localised: bool,
     block: u32,
 }
@@ -31,19 +44,20 @@ struct Slot {
 impl HashTable {
     /// Indexes a decrypted table.
     pub fn new(bytes: &[u8]) -> Self {
-        let records = bytes.as_chunks::<16>().0;
+        let records = bytes.chunks_exact(size_of::<HashRecord>());
+        let length = records.len() as u32;
         let mut used = Vec::new();
         let mut never_used = Vec::new();
-        for (record, place) in records.iter().zip(0..) {
-            let is_localised = record.short(8) != 0;
-            match record.at(12) {
-                NEVER_USED => never_used.push(place),
+        for (record, index) in records.zip(0..) {
+            let HashRecord { check, locale, block, .. } = bytemuck::pod_read_unaligned(record);
+            match block {
+                NEVER_USED => never_used.push(index),
                 REMOVED => {}
-                block => used.push(Slot { check: record.at(0), place, is_localised, block }),
+                _ => used.push(UsedSlot { check, index, is_localised: locale != 0, block }),
             }
         }
         used.sort_unstable_by_key(|slot| slot.check);
-        Self { used, never_used, length: records.len() as u32 }
+        Self { used, never_used, length }
     }
 
     /// Whether the table is garbled, which would hide files in silence.
@@ -51,25 +65,26 @@ impl HashTable {
     /// One wrong byte garbles an encrypted table from there to its end, so the last slot shows it.
     /// Any other slot that names none of the `blocks` is a stale entry, and is passed over.
     pub fn is_garbled(&self, blocks: usize) -> bool {
-        let is_last = |slot: &&Slot| slot.place + 1 == self.length;
+        let is_last = |slot: &&UsedSlot| slot.index + 1 == self.length;
         self.used.iter().find(is_last).is_some_and(|slot| slot.block as usize >= blocks)
     }
 
     /// Which of `blocks` blocks holds `name`: the one for every language, or else the first.
     pub fn find(&self, name: &Name, blocks: usize) -> Option<usize> {
-        let home = hash(name, Use::Slot).checked_rem(self.length)?;
-        let steps_to = |place: u32| (place + self.length - home) % self.length;
-        let next_unused = self.never_used.partition_point(|&place| place < home);
+        let home = hash(name, HashKind::Slot).checked_rem(self.length)?;
+        let steps_to = |index: u32| (index + self.length - home) % self.length;
+        let next_unused = self.never_used.partition_point(|&index| index < home);
         let end = self.never_used.get(next_unused).or(self.never_used.first());
-        let steps_searched = end.map_or(self.length, |&place| steps_to(place));
+        let steps_searched = end.map_or(self.length, |&index| steps_to(index));
 
-        let check = [hash(name, Use::CheckA), hash(name, Use::CheckB)];
+        let check = [hash(name, HashKind::CheckA), hash(name, HashKind::CheckB)];
         let first = self.used.partition_point(|slot| slot.check < check);
         let named = self.used[first..].iter().take_while(|slot| slot.check == check);
-        let is_found =
-            |slot: &&Slot| steps_to(slot.place) < steps_searched && (slot.block as usize) < blocks;
+        let is_found = |slot: &&UsedSlot| {
+            steps_to(slot.index) < steps_searched && (slot.block as usize) < blocks
+        };
         let best =
-            named.filter(is_found).min_by_key(|slot| (slot.is_localised, steps_to(slot.place)));
+            named.filter(is_found).min_by_key(|slot| (slot.is_localised, steps_to(slot.index)));
         best.map(|slot| slot.block as usize)
     }
 }
@@ -82,9 +97,9 @@ mod tests {
 
     /// A table of four slots, which hold these block numbers and locales from the name's home on.
     fn table(name: &Name, from_home: [(u32, u32); 4]) -> HashTable {
-        let check = [hash(name, Use::CheckA), hash(name, Use::CheckB)];
+        let check = [hash(name, HashKind::CheckA), hash(name, HashKind::CheckB)];
         let mut slots = from_home.map(|(block, locale)| [check[0], check[1], locale, block]);
-        slots.rotate_right(hash(name, Use::Slot) as usize % 4);
+        slots.rotate_right(hash(name, HashKind::Slot) as usize % 4);
         HashTable::new(bytemuck::cast_slice(&slots))
     }
 

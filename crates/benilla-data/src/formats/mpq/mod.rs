@@ -11,10 +11,10 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use cipher::{Use, decrypt, hash};
+use bytemuck::{Pod, Zeroable};
+use cipher::{HashKind, decrypt, hash};
 use hash_table::HashTable;
 
-use super::span::Fields;
 use crate::{
     DiskStorage, Error, Name, Result, Source, Storage, StorageFile, files::source, limits,
     name::printable,
@@ -23,21 +23,52 @@ use crate::{
 const IMPLODED: u32 = 0x0000_0100;
 const COMPRESSED: u32 = 0x0000_0200;
 const ENCRYPTED: u32 = 0x0001_0000;
-const KEY_BY_PLACE: u32 = 0x0002_0000;
+const KEY_BY_OFFSET: u32 = 0x0002_0000;
 const ONE_SECTOR: u32 = 0x0100_0000;
 const DELETION: u32 = 0x0200_0000;
 const EXISTS: u32 = 0x8000_0000;
 
-/// An open archive. Only its two tables are held in memory.
+/// The bytes of an entry in the hash table, and in the block table.
+const ENTRY_BYTES: usize = 16;
+
+/// The header of format 1, which format 2 extends. Offsets count from its start.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct MpqHeader {
+    magic: [u8; 4],
+    header_size: u32,
+    archive_size: u32,
+    /// 0 for format 1.
+    version: u16,
+    /// A sector has 512 bytes, shifted left by this.
+    sector_size_shift: u16,
+    hash_table_offset: u32,
+    block_table_offset: u32,
+    slot_count: u32,
+    block_count: u32,
+}
+
+/// An open MPQ archive. Only its two tables are held in memory.
+///
+/// ```no_run
+/// use benilla_data::formats::mpq::Archive;
+///
+/// let archive = Archive::open("Data/dbc.MPQ")?;
+/// if let Some(file) = archive.read(r"DBFilesClient\Map.dbc")? {
+///     println!("{} bytes", file.bytes().len());
+/// }
+/// # Ok::<(), benilla_data::Error>(())
+/// ```
 pub struct Archive {
-    disk: Disk,
+    file: ArchiveFile,
     sector_size: usize,
     slots: HashTable,
     blocks: Vec<u8>,
 }
 
 /// Where a file lies in its archive, and how it is stored.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Block {
     offset: u32,
     packed_size: u32,
@@ -45,7 +76,8 @@ pub(crate) struct Block {
     flags: u32,
 }
 
-struct Disk {
+/// The archive's own file.
+struct ArchiveFile {
     path: PathBuf,
     /// Locked for the read alone, not for unpacking.
     file: Mutex<Box<dyn StorageFile>>,
@@ -55,40 +87,43 @@ struct Disk {
 }
 
 impl Archive {
-    /// Reads the header and the tables.
+    /// Opens an archive on disk, and reads its header and its tables.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be read, is damaged, is of a format after 2, or has more entries
+    /// than [`limits::ARCHIVE_ENTRIES`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_in(&DiskStorage, path.as_ref())
     }
 
     pub(crate) fn open_in(storage: &dyn Storage, path: &Path) -> Result<Self> {
-        let mut disk = Disk::open(storage, path)?;
-        let header = disk.find_header()?;
-        let origin = disk.origin();
+        let mut file = ArchiveFile::open(storage, path)?;
+        let header = file.find_header()?;
+        let origin = file.origin();
         // Version 1 adds only offsets above 4 GiB, and mod tools often write it.
-        let version: u16 = header.at(12);
-        if version > 1 {
-            let (found, supported) = (format!("MPQ format {}", version as u32 + 1), "1 and 2");
-            return Err(Error::Unsupported { file: origin, found, supported: supported.into() });
+        if header.version > 1 {
+            let found = format!("MPQ format {}", u32::from(header.version) + 1);
+            return Err(Error::Unsupported { file: origin, found, supported: "1 and 2".into() });
         }
-        let sector_size = 512 << header.at::<u16>(14).min(48);
+        let sector_size = 512 << header.sector_size_shift.min(48);
         let sector_size = Error::limit(&origin, "bytes a sector", sector_size, limits::FILE_BYTES)?;
-        let table = |place: &str, field: usize| {
-            let count = header.at::<u32>(field + 8).into();
-            let count = Error::limit(&origin, "table entries", count, limits::ARCHIVE_ENTRIES)?;
-            let mut bytes = disk.read(&format!("the {place}"), header.at(field), 16 * count)?;
-            decrypt(&mut bytes, hash(&format!("({place})").into(), Use::Key));
-            Ok::<_, Error>(bytes)
-        };
-        let slots = HashTable::new(&table("hash table", 16)?);
-        let blocks = table("block table", 20)?;
-        if slots.is_garbled(blocks.len() / 16) {
-            let problem = format!("it names blocks past the {} there are", blocks.len() / 16);
-            return Err(disk.damaged("the hash table", header.at::<u32>(16).into(), problem));
+        let slots = file.read_table("hash table", header.hash_table_offset, header.slot_count)?;
+        let slots = HashTable::new(&slots);
+        let blocks =
+            file.read_table("block table", header.block_table_offset, header.block_count)?;
+        if slots.is_garbled(header.block_count as usize) {
+            let problem = format!("it names blocks past the {} there are", header.block_count);
+            return Err(file.damaged("the hash table", header.hash_table_offset.into(), problem));
         }
-        Ok(Self { disk, sector_size, slots, blocks })
+        Ok(Self { file, sector_size, slots, blocks })
     }
 
     /// Reads a file, unless it is absent or marked as deleted.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be read or unpacked, or is larger than [`limits::FILE_BYTES`].
     pub fn read(&self, name: impl Into<Name>) -> Result<Option<Source>> {
         let name = name.into();
         let block = self.find(&name).filter(|block| !block.is_deletion());
@@ -108,44 +143,35 @@ impl Archive {
     }
 
     pub(crate) fn unpack(&self, name: &Name, block: Block) -> Result<Source> {
-        let origin = format!("{name} in {}", self.disk.origin());
-        let damaged = |offset: usize, problem: String| {
-            self.disk.damaged(&name.to_string(), u64::from(block.offset) + offset as u64, problem)
-        };
+        let origin = format!("{name} in {}", self.file.origin());
         let size = Error::limit(&origin, "bytes", block.size.into(), limits::FILE_BYTES)?;
         if size == 0 {
             return Ok(Source::new(origin, Vec::new()));
         }
         let stored = block.packed_size.into();
         let stored = Error::limit(&origin, "packed bytes", stored, 2 * limits::FILE_BYTES)?;
-        let mut packed = self.disk.read(&name.to_string(), block.offset, stored)?;
+        let mut packed = self.file.read(&name.to_string(), block.offset, stored)?;
 
         let key = block.key(name);
         let sector_size = if block.has(ONE_SECTOR) { size } else { self.sector_size };
-        let sectors = size.div_ceil(sector_size);
-        // Some writers give a sector table to a file that is not compressed.
-        let table_size = 4 * (sectors + 1);
-        let has_table = block.has(COMPRESSED | IMPLODED) || stored == table_size + size;
-        let bounds: Vec<usize> = if block.has(ONE_SECTOR) {
-            vec![0, stored]
-        } else if has_table {
-            let table = packed.get_mut(..table_size);
-            let table = table.ok_or_else(|| damaged(0, "its sector table is cut short".into()))?;
-            key.inspect(|key| decrypt(table, key.wrapping_sub(1)));
-            table.as_chunks::<4>().0.iter().map(|word| word.at::<u32>(0) as usize).collect()
-        } else {
-            (0..=sectors).map(|sector| size.min(sector * sector_size)).collect()
+        let Some(bounds) = block.sector_bounds(&mut packed, sector_size, key) else {
+            return Err(self.damaged_file(name, block, 0, "its sector table is cut short".into()));
         };
 
         // The size is only a claim until the sectors bear it out.
         let mut bytes = Vec::with_capacity(size.min(stored.saturating_mul(16)));
         let mut codecs = codec::Codecs::default();
         for (number, &[start, end]) in bounds.array_windows().enumerate() {
-            let bad = |problem: String| damaged(start, format!("sector {number}: {problem}"));
+            let bad = |problem: String| {
+                self.damaged_file(name, block, start, format!("sector {number}: {problem}"))
+            };
             let sector = packed.get_mut(start..end).filter(|sector| !sector.is_empty());
             let sector = sector.ok_or_else(|| bad("it lies outside the file".into()))?;
-            key.inspect(|key| decrypt(sector, key.wrapping_add(number as u32)));
-            let (done, length) = (bytes.len(), sector_size.min(size - bytes.len()));
+            if let Some(key) = key {
+                decrypt(sector, key.wrapping_add(number as u32));
+            }
+            let done = bytes.len();
+            let length = sector_size.min(size - done);
             if sector.len() >= length {
                 bytes.extend_from_slice(&sector[..length]);
                 continue;
@@ -160,18 +186,22 @@ impl Archive {
         }
         Ok(Source::new(origin, bytes))
     }
+
+    /// The error for a fault `offset` bytes into the stored file `name`.
+    fn damaged_file(&self, name: &Name, block: Block, offset: usize, problem: String) -> Error {
+        self.file.damaged(&name.to_string(), u64::from(block.offset) + offset as u64, problem)
+    }
 }
 
 impl fmt::Debug for Archive {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Archive").field(&self.disk.path).finish()
+        f.debug_tuple("Archive").field(&self.file.path).finish()
     }
 }
 
 impl Block {
-    fn new(record: &[u8; 16]) -> Self {
-        let [offset, packed_size, size, flags] = record.at(0);
-        Self { offset, packed_size, size, flags }
+    fn new(record: &[u8; ENTRY_BYTES]) -> Self {
+        bytemuck::cast(*record)
     }
 
     fn has(self, flags: u32) -> bool {
@@ -182,26 +212,52 @@ impl Block {
         self.has(DELETION)
     }
 
+    /// Where each sector starts in `packed`, and then where the last ends. `None` if the table
+    /// that says so is cut short.
+    fn sector_bounds(
+        self,
+        packed: &mut [u8],
+        sector_size: usize,
+        key: Option<u32>,
+    ) -> Option<Vec<usize>> {
+        if self.has(ONE_SECTOR) {
+            return Some(vec![0, packed.len()]);
+        }
+        let size = self.size as usize;
+        let sectors = size.div_ceil(sector_size);
+        let table_size = size_of::<u32>() * (sectors + 1);
+        // Some writers give a sector table to a file that is not compressed.
+        let has_table = self.has(COMPRESSED | IMPLODED) || packed.len() == table_size + size;
+        if !has_table {
+            return Some((0..=sectors).map(|sector| size.min(sector * sector_size)).collect());
+        }
+        let table = packed.get_mut(..table_size)?;
+        if let Some(key) = key {
+            decrypt(table, key.wrapping_sub(1));
+        }
+        Some(table.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word) as usize).collect())
+    }
+
     /// The key of the first sector, which comes from the name without its folders.
     fn key(self, name: &Name) -> Option<u32> {
-        let key = self.has(ENCRYPTED).then(|| hash(&name.base(), Use::Key))?;
-        Some(if self.has(KEY_BY_PLACE) { key.wrapping_add(self.offset) ^ self.size } else { key })
+        let key = self.has(ENCRYPTED).then(|| hash(&name.base(), HashKind::Key))?;
+        Some(if self.has(KEY_BY_OFFSET) { key.wrapping_add(self.offset) ^ self.size } else { key })
     }
 }
 
-impl Disk {
+impl ArchiveFile {
     fn open(storage: &dyn Storage, path: &Path) -> Result<Self> {
         let (file, length) = source::open(storage, path)?;
         Ok(Self { path: path.to_owned(), file: Mutex::new(file), length, start: 0 })
     }
 
     /// The header is on a 512-byte boundary, since an archive may follow other data.
-    fn find_header(&mut self) -> Result<[u8; 32]> {
+    fn find_header(&mut self) -> Result<MpqHeader> {
         for start in (0..self.length.min(limits::FILE_BYTES as u64)).step_by(512) {
             self.start = start;
-            let mut header = [0; 32];
-            header.copy_from_slice(&self.read("the header", 0, 32)?);
-            if header.starts_with(b"MPQ\x1A") {
+            let bytes = self.read("the header", 0, size_of::<MpqHeader>())?;
+            let header: MpqHeader = bytemuck::pod_read_unaligned(&bytes);
+            if header.magic == *b"MPQ\x1A" {
                 return Ok(header);
             }
         }
@@ -209,13 +265,26 @@ impl Disk {
         Err(self.damaged("the header", 0, "there is no MPQ signature".into()))
     }
 
+    /// Reads and decrypts the hash table or the block table, whose key comes from its `name`.
+    fn read_table(&self, name: &str, offset: u32, count: u32) -> Result<Vec<u8>> {
+        let count =
+            Error::limit(&self.origin(), "table entries", count.into(), limits::ARCHIVE_ENTRIES)?;
+        let mut bytes = self.read(&format!("the {name}"), offset, count * ENTRY_BYTES)?;
+        decrypt(&mut bytes, hash(&format!("({name})").into(), HashKind::Key));
+        Ok(bytes)
+    }
+
     fn origin(&self) -> String {
         printable(self.path.display())
     }
 
     fn damaged(&self, place: &str, offset: u64, problem: String) -> Error {
-        let (place, offset) = (place.to_owned(), self.start + offset);
-        Error::Damaged { file: self.origin(), place, offset, problem }
+        Error::Damaged {
+            file: self.origin(),
+            place: place.to_owned(),
+            offset: self.start + offset,
+            problem,
+        }
     }
 
     fn read(&self, place: &str, offset: u32, length: usize) -> Result<Vec<u8>> {

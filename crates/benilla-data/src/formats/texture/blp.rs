@@ -5,7 +5,7 @@ use std::{borrow::Cow, mem::offset_of};
 use bytemuck::{Pod, Zeroable};
 
 use super::{encoding::TexelEncoding, size::check_size};
-use crate::{Result, Source, formats::span::Span};
+use crate::{Result, Source, formats::span::FileSpan};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -43,7 +43,7 @@ pub(crate) struct Blp<'a> {
 
 impl<'a> Blp<'a> {
     pub fn parse(source: &'a Source) -> Result<Self> {
-        let file = Span::new(source);
+        let file = FileSpan::new(source);
         if let [b'B', b'L', b'P', version @ (b'0' | b'1'), ..] = *file.bytes {
             return Err(file.unsupported(format_args!("BLP{}", version as char), "BLP2"));
         }
@@ -85,7 +85,7 @@ impl<'a> Blp<'a> {
     ///
     /// The game's encoder rounds a level down to whole blocks, and the game reads on into the
     /// levels that follow. What would lie past the end of the file is zeros.
-    fn read_level(&self, file: Span<'a>, level: usize, offset: usize) -> Result<Cow<'a, [u8]>> {
+    fn read_level(&self, file: FileSpan<'a>, level: usize, offset: usize) -> Result<Cow<'a, [u8]>> {
         let [width, height] = self.level_size(level);
         let is_smallest = level > 0 && width.min(height) < 4;
         let required = if is_smallest { 0 } else { self.least_stored_bytes(width, height) };
@@ -166,7 +166,7 @@ impl<'a> Blp<'a> {
 }
 
 impl BlpHeader {
-    fn texel_encoding(&self, file: Span) -> Result<TexelEncoding> {
+    fn texel_encoding(&self, file: FileSpan) -> Result<TexelEncoding> {
         if self.content == 0 {
             return Err(file.unsupported("a JPEG BLP", "palette, DXT and BGRA"));
         }

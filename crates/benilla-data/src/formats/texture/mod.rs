@@ -11,7 +11,7 @@ pub use encoding::TexelEncoding;
 use image::{DynamicImage, ImageDecoder, codecs::tga::TgaDecoder};
 use size::check_size;
 
-use super::span::Span;
+use super::span::FileSpan;
 use crate::{Files, Name, Result, Source};
 
 const TGA_HEADER_BYTES: usize = 18;
@@ -94,7 +94,7 @@ impl Image {
     /// Fails if the file is damaged, or has a side longer than
     /// [`limits::TEXTURE_SIDE`](crate::limits::TEXTURE_SIDE).
     pub fn from_tga(source: &Source) -> Result<Self> {
-        let file = Span::new(source);
+        let file = FileSpan::new(source);
         let header = file.named("the header", TGA_HEADER_BYTES);
         let decoder = TgaDecoder::new(Cursor::new(file.bytes));
         let decoder = decoder.map_err(|error| header.damaged(error))?;

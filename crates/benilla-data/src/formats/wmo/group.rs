@@ -2,269 +2,174 @@
 
 use std::ops::Range;
 
-use benilla_math::{
-    color::Rgb8,
-    wmo::{self, BlendMode, Surface},
-};
-use benilla_scene::limits::is_position;
-use benilla_scene::{Bounds, Group, GroupBatch, GroupVertex, LiquidKind, Texture, Wrap};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use super::{LATER_LIQUIDS, Root, SharedCells, VERSION, liquid};
+use super::records::{VERSION, WmoBatchRecord, WmoGroupHeader, WmoLiquidHeader};
 use crate::{
-    Error, Name, Result, Source,
+    Result, Source,
     formats::{
-        UNNAMED_TEXTURE,
         chunks::Chunks,
-        span::{Budget, Fields, Flaws, Span},
+        records::{Bgra, StoredLiquidVertex},
+        span::{FileSpan, Records, RunningLimit, Tag},
     },
     limits,
 };
 
-const HEADER: usize = 68;
-const BATCH: usize = 24;
-
-const HAS_COLORS: u32 = 0x4;
-const HAS_DOODADS: u32 = 0x800;
-const HAS_LIQUID: u32 = 0x1000;
-const SHOWS_SKYBOX: u32 = 0x4_0000;
-
-/// Indices have 16 bits, so no later vertex can be drawn.
-const MAX_VERTICES: usize = 1 << 16;
-
-/// A group's file, with its batches checked. Its mesh is copied only by [`GroupFile::into_group`].
-pub(crate) struct GroupFile<'a> {
-    header: &'a [u8; HEADER],
+/// A group's file, with the ranges of its batches checked.
+pub(crate) struct WmoGroup<'a> {
+    pub header: WmoGroupHeader,
+    pub batches: Vec<WmoBatch>,
     chunks: Chunks<'a>,
-    pub batches: Vec<Batch>,
 }
 
-/// An entry of MOBA.
-pub(crate) struct Batch {
-    /// Its places in MOVI: whole triangles, or none.
+/// A run of a group's triangles that share a material.
+pub(crate) struct WmoBatch {
+    /// A range of the group's indices: whole triangles, or none.
     pub indices: Range<u32>,
-    material: usize,
+    pub material: usize,
 }
 
-impl<'a> GroupFile<'a> {
+/// MLIQ: a grid of liquid, with x running fastest.
+pub(crate) struct WmoLiquid<'a> {
+    pub chunk: FileSpan<'a>,
+    pub header: WmoLiquidHeader,
+    pub vertices: Records<'a, StoredLiquidVertex>,
+    pub cells: &'a [u8],
+}
+
+impl WmoLiquid<'_> {
+    /// The flag of a cell that a neighbouring group has too.
+    pub const CELL_IN_TWO_GROUPS: u8 = 0x80;
+}
+
+impl<'a> WmoGroup<'a> {
     pub fn parse(source: &'a Source) -> Result<Self> {
-        let file = Chunks::of_file(Span::new(source), "WMO", VERSION)?;
+        let file = Chunks::of_file(FileSpan::new(source), "WMO", VERSION)?;
         let body = file.require(b"MOGP")?;
-        let header = body.record("the group's header", 0)?;
-        let chunks = Chunks::within(body.skip(HEADER))?;
+        let header = body.read("the group's header", 0)?;
+        let chunks = Chunks::within(body.skip(size_of::<WmoGroupHeader>()))?;
         let mut group = Self { header, chunks, batches: Vec::new() };
         if let Some(overrun) = file.overrun().or(group.chunks.overrun())
             && group.lacks_a_drawn_chunk()
         {
-            return Err(Error::clone(overrun));
+            return Err(overrun.clone());
         }
         group.batches = group.read_batches()?;
-        group.check_drawn_vertices()?;
         Ok(group)
     }
 
     /// Whether the header announces something to draw whose chunk is not there. That tells a file
     /// that is cut short from one whose last chunk only declares too much.
     fn lacks_a_drawn_chunk(&self) -> bool {
-        let lacks = |flag: u32, tag| self.flags() & flag != 0 && !self.has(tag);
-        !self.has(b"MOBA")
-            || lacks(HAS_DOODADS, b"MODR")
-            || lacks(HAS_LIQUID, b"MLIQ")
-            || (lacks(HAS_COLORS, b"MOCV") && self.is_interior())
+        let lacks = |flag, tag| self.header.has(flag) && !self.has_chunk(tag);
+        !self.has_chunk(b"MOBA")
+            || lacks(WmoGroupHeader::HAS_DOODADS, b"MODR")
+            || lacks(WmoGroupHeader::HAS_LIQUID, b"MLIQ")
+            || (lacks(WmoGroupHeader::HAS_COLORS, b"MOCV") && self.is_interior())
     }
 
-    fn read_batches(&self) -> Result<Vec<Batch>> {
-        let counted: usize = self.batch_counts().into_iter().map(usize::from).sum();
-        self.chunks.require_uncut(b"MOBA", BATCH * counted)?;
+    fn read_batches(&self) -> Result<Vec<WmoBatch>> {
+        let counted: usize = self.header.batch_counts.into_iter().map(usize::from).sum();
+        self.chunks.require_uncut(b"MOBA", counted * size_of::<WmoBatchRecord>())?;
         if counted == 0 {
-            self.chunks.require_whole_records(b"MOBA", BATCH)?;
+            self.chunks.require_whole_records(b"MOBA", size_of::<WmoBatchRecord>())?;
         }
-        let table = self.chunks.optional(b"MOBA");
-        table.limit("batches", table.records::<BATCH>().len(), limits::BATCHES)?;
+        let records = self.chunks.records::<WmoBatchRecord>(b"MOBA");
+        records.span.limit("batches", records.len(), limits::BATCHES)?;
         let total = self.indices().len();
-        let drawn = Budget::new("indices in its batches", limits::DRAWN_INDICES);
-        let read = |record: &[u8; BATCH]| {
-            let count = record.short(16) / 3 * 3;
-            let first = if count == 0 { 0 } else { record.long(12) };
+        let drawn = RunningLimit::new("indices in its batches", limits::DRAWN_INDICES);
+        let mut batches = Vec::with_capacity(records.len());
+        for record in records.iter() {
+            let count = usize::from(record.index_count) / 3 * 3;
+            let first = if count == 0 { 0 } else { record.first_index as usize };
             if first.saturating_add(count) > total {
                 let problem = format!("a batch has {count} indices from {first}, of {total}");
-                return Err(table.damaged(problem));
+                return Err(records.span.damaged(problem));
             }
-            drawn.spend(table.file, count)?;
-            Ok(Batch { indices: first as u32..(first + count) as u32, material: record[23].into() })
-        };
-        table.records().iter().map(read).collect()
+            drawn.spend(records.span.file, count)?;
+            let indices = first as u32..(first + count) as u32;
+            batches.push(WmoBatch { indices, material: record.material.into() });
+        }
+        Ok(batches)
     }
 
-    /// Fails if a batch draws a vertex that lacks its data. Other vertices may hold anything.
-    fn check_drawn_vertices(&self) -> Result<()> {
-        let corners = self.chunks.optional(b"MOVI");
-        let positions = self.chunks.optional(b"MOVT");
-        let mut needed = 0;
-        for place in self.batches.iter().flat_map(|batch| batch.indices.clone()) {
-            let index = corners.records::<2>()[place as usize].short(0);
-            let Some(position) = positions.records::<12>().get(index) else {
-                let count = self.vertex_count();
-                return Err(corners.damaged(format_args!("it names vertex {index} of {count}")));
-            };
-            positions.position(position.at(0))?;
-            needed = needed.max(index + 1);
-        }
-        self.chunks.require_uncut(b"MONR", 12 * needed)?;
-        self.chunks.require_uncut(b"MOTV", 8 * needed)?;
+    /// Fails if the end of the file took the normal, the uv or the colour of one of the first
+    /// `count` vertices.
+    pub fn require_uncut_vertices(&self, count: usize) -> Result<()> {
+        self.chunks.require_uncut(b"MONR", count * size_of::<Vec3>())?;
+        self.chunks.require_uncut(b"MOTV", count * size_of::<Vec2>())?;
         if self.is_interior() {
             // A shipped group ends inside its last colour, for which the one before stands in.
-            self.chunks.require_uncut(b"MOCV", (4 * needed).saturating_sub(3))?;
+            let color_bytes = count * size_of::<Bgra>();
+            self.chunks.require_uncut(b"MOCV", color_bytes.saturating_sub(3))?;
         }
         Ok(())
-    }
-
-    pub fn vertex_count(&self) -> usize {
-        self.chunks.optional(b"MOVT").records::<12>().len()
-    }
-
-    /// The vertices, indices and points of liquid that [`GroupFile::into_group`] keeps or visits.
-    pub fn mesh_elements(&self) -> usize {
-        let drawn: usize = self.batches.iter().map(|batch| batch.indices.len()).sum();
-        let liquid_points = self.chunks.optional(b"MLIQ").records::<8>().len();
-        self.vertex_count().min(MAX_VERTICES) + self.indices().len().max(drawn) + liquid_points
-    }
-
-    fn indices(&self) -> impl ExactSizeIterator<Item = u16> + use<'a> {
-        self.chunks.optional(b"MOVI").values()
-    }
-
-    fn vertices(&self) -> Vec<GroupVertex> {
-        // A group that is only for collision has no normals and no texture coordinates.
-        let normals = self.chunks.optional(b"MONR").records::<12>();
-        let uvs = self.chunks.optional(b"MOTV").records::<8>();
-        let colors = self.colors();
-        let positions = self.chunks.optional(b"MOVT").values::<Vec3>().take(MAX_VERTICES);
-        let mut vertices = Vec::with_capacity(positions.len());
-        for (index, position) in positions.enumerate() {
-            let [b, g, r, a] = colors.get(index).or(colors.last()).copied().unwrap_or([u8::MAX; 4]);
-            vertices.push(GroupVertex {
-                position: if is_position(position) { position } else { Vec3::ZERO },
-                normal: normals.get(index).map_or([0.0; 3], |normal| normal.finite(0)).into(),
-                uv: uvs.get(index).map_or([0.0; 2], |uv| uv.finite(0)).into(),
-                color: [r, g, b, a],
-            });
-        }
-        vertices
-    }
-
-    /// The BGRA of each vertex, if it has any.
-    fn colors(&self) -> &'a [[u8; 4]] {
-        self.chunks.optional(b"MOCV").records()
     }
 
     pub fn is_interior(&self) -> bool {
-        wmo::is_interior(self.flags())
+        benilla_math::wmo::is_interior(self.header.flags)
     }
 
-    pub fn flags(&self) -> u32 {
-        self.header.at(8)
-    }
-
-    pub fn bounds(&self) -> Bounds {
-        Bounds { min: self.header.at(12), max: self.header.at(24) }
-    }
-
-    pub fn batch_counts(&self) -> [u16; 3] {
-        self.header.at(40)
-    }
-
-    pub fn has(&self, tag: &[u8; 4]) -> bool {
+    pub fn has_chunk(&self, tag: &Tag) -> bool {
         self.chunks.find(tag).is_some()
     }
 
-    /// Its places in the root's lights.
-    pub fn lights(&self) -> impl ExactSizeIterator<Item = usize> + use<'a> {
-        self.chunks.optional(b"MOLR").values::<u16>().map(usize::from)
+    /// How many indices the batches draw between them.
+    pub fn drawn_index_count(&self) -> usize {
+        self.batches.iter().map(|batch| batch.indices.len()).sum()
     }
 
-    /// Its places in the root's doodads.
-    pub fn doodads(&self) -> impl ExactSizeIterator<Item = usize> + use<'a> {
-        self.chunks.optional(b"MODR").values::<u16>().map(usize::from)
+    /// Three vertex indices for each triangle.
+    pub fn indices(&self) -> Records<'a, u16> {
+        self.chunks.records(b"MOVI")
     }
 
-    /// The group, with the materials, portals and fogs of its root. A liquid, a fog or a texture's
-    /// name that cannot be read is noted and left out.
-    pub fn into_group(
-        self,
-        root: &Root,
-        shared: &mut SharedCells,
-        flaws: &Flaws,
-        load: impl Fn(&Name) -> Texture,
-    ) -> Result<Group> {
-        let mut batches = Vec::with_capacity(self.batches.len());
-        for (number, batch) in self.batches.iter().enumerate() {
-            if batch.indices.is_empty() {
-                continue;
-            }
-            let material = root.nth::<64>(b"MOMT", batch.material)?;
-            let name = flaws.note(root.texture(batch.material)).flatten();
-            let has = |flag| material.long(0) & flag != 0;
-            let surface = Surface::of_batch(self.flags(), self.batch_counts(), number, has(0x01));
-            batches.push(GroupBatch {
-                indices: batch.indices.clone(),
-                texture: load(&name.unwrap_or_else(|| UNNAMED_TEXTURE.into())),
-                wrap: [0x40, 0x80].map(|flag| if has(flag) { Wrap::Clamp } else { Wrap::Repeat }),
-                surface: if self.colors().is_empty() { surface.without_colors() } else { surface },
-                blend: BlendMode::from_index(material.at(8)).unwrap_or(BlendMode::Alpha),
-                unfogged: has(0x02),
-                two_sided: has(0x04),
-                window: has(0x20),
-                night_glow: if has(0x10) { material.color(16) } else { Rgb8::BLACK },
-            });
-        }
-
-        let vertices = self.vertices();
-        // Only an index that no batch draws can be out of range.
-        let indices = match vertices.len().checked_sub(1) {
-            Some(last) => self.indices().map(|index| u32::from(index).min(last as u32)).collect(),
-            None => Vec::new(),
-        };
-        let interior = self.is_interior();
-        let fogs = if interior { flaws.note(root.fogs(self.header.at(48))) } else { None };
-        let flood = u8::try_from(self.header.long(52)).ok();
-        let flood = flood.filter(|_| root.header.short(60) & LATER_LIQUIDS == 0);
-        let mut group = Group {
-            vertices,
-            indices,
-            batches,
-            interior,
-            shows_skybox: self.flags() & SHOWS_SKYBOX != 0,
-            pool: flaws.note(liquid::pool(self.chunks.optional(b"MLIQ"), root, shared)).flatten(),
-            flooded: flood.and_then(LiquidKind::of_wmo_cell),
-            fogs: fogs.unwrap_or_default(),
-        };
-        self.light_doorways(root, &mut group)?;
-        Ok(group)
+    pub fn positions(&self) -> Records<'a, Vec3> {
+        self.chunks.records(b"MOVT")
     }
 
-    /// Lets daylight in on the vertices of the transition batches.
-    fn light_doorways(&self, root: &Root, group: &mut Group) -> Result<()> {
-        let transitions = group.batches.iter().filter(|batch| batch.surface == Surface::Transition);
-        let places = transitions.flat_map(|batch| batch.indices.clone());
-        let mut near: Vec<_> = places.map(|place| group.indices[place as usize]).collect();
-        if near.is_empty() {
-            return Ok(());
+    /// The normals, which a group that is only for collision lacks.
+    pub fn normals(&self) -> Records<'a, Vec3> {
+        self.chunks.records(b"MONR")
+    }
+
+    /// The texture coordinates, which a group that is only for collision lacks.
+    pub fn uvs(&self) -> Records<'a, Vec2> {
+        self.chunks.records(b"MOTV")
+    }
+
+    /// The vertex colours, which many groups lack.
+    pub fn colors(&self) -> Records<'a, Bgra> {
+        self.chunks.records(b"MOCV")
+    }
+
+    /// The indices of the root's lights that shine in this group.
+    pub fn light_references(&self) -> Records<'a, u16> {
+        self.chunks.records(b"MOLR")
+    }
+
+    /// The indices of the root's doodads that stand in this group.
+    pub fn doodad_references(&self) -> Records<'a, u16> {
+        self.chunks.records(b"MODR")
+    }
+
+    /// The most vertices that the liquid's chunk has room for.
+    pub fn max_liquid_vertices(&self) -> usize {
+        self.chunks.records::<StoredLiquidVertex>(b"MLIQ").len()
+    }
+
+    pub fn liquid(&self) -> Result<Option<WmoLiquid<'a>>> {
+        let chunk = self.chunks.optional(b"MLIQ");
+        if chunk.bytes.is_empty() {
+            return Ok(None);
         }
-        near.sort_unstable();
-        near.dedup();
-        let first = self.header.short(36);
-        let doorways = root.doorways(first..first + self.header.short(38))?;
-        let corners: usize = doorways.iter().map(|doorway| doorway.corners.len().max(1)).sum();
-        let file = self.chunks.optional(b"MOVT").file;
-        root.pairs.spend(file, corners.saturating_mul(near.len()))?;
-        for index in near {
-            let GroupVertex { position, color, .. } = &mut group.vertices[index as usize];
-            let to =
-                |way: &super::Doorway| wmo::portal_distance(*position, &way.corners, way.plane);
-            let distance = doorways.iter().map(to).fold(f32::INFINITY, f32::min);
-            *color = wmo::doorway_color(*color, distance);
-        }
-        Ok(())
+        let header: WmoLiquidHeader = chunk.read("the liquid's header", 0)?;
+        let area = |counts: [u32; 2]| (counts[0] as usize).saturating_mul(counts[1] as usize);
+        let body = chunk.skip(size_of::<WmoLiquidHeader>());
+        let vertices =
+            body.as_records().part("the liquid's vertices", 0, area(header.vertex_counts))?;
+        let cells =
+            body.part("the liquid's cells", vertices.span.bytes.len(), area(header.cell_counts))?;
+        Ok(Some(WmoLiquid { chunk, header, vertices, cells: cells.bytes }))
     }
 }

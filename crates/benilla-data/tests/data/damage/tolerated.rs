@@ -3,7 +3,7 @@
 use benilla_data::{
     Files, Source, Subject,
     facts::Facts,
-    formats::{Format, dbc::Dbc},
+    formats::{FileFormat, dbc::Dbc},
 };
 use benilla_math::grid::TileId;
 use benilla_scene::low_level::Scene;
@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-fn facts(format: Format, bytes: Vec<u8>) -> benilla_data::Result<Facts> {
+fn facts(format: FileFormat, bytes: Vec<u8>) -> benilla_data::Result<Facts> {
     Facts::of(format, Source::new("made", bytes))
 }
 
@@ -39,15 +39,15 @@ fn word(file: &[u8], offset: usize) -> u32 {
 }
 
 /// One sound file of each chunked format.
-fn chunked_files() -> [(Format, Vec<u8>); 6] {
+fn chunked_files() -> [(FileFormat, Vec<u8>); 6] {
     let keep = Placed::wmo("keep.wmo", 0, [0.0; 3], 0);
     [
-        (Format::Adt, Tile::new(3, 4).bytes()),
-        (Format::Wdt, terrain::wdt(0, &[(1, 2)], None)),
-        (Format::Wdt, terrain::wdt(1, &[], Some(keep))),
-        (Format::Wdl, terrain::wdl(&[(1, 2), (3, 4)])),
-        (Format::Wmo, wmo::root(&[wmo::EXTERIOR], "")),
-        (Format::WmoGroup, wmo::Group::default().bytes()),
+        (FileFormat::Adt, Tile::new(3, 4).bytes()),
+        (FileFormat::Wdt, terrain::wdt(0, &[(1, 2)], None)),
+        (FileFormat::Wdt, terrain::wdt(1, &[], Some(keep))),
+        (FileFormat::Wdl, terrain::wdl(&[(1, 2), (3, 4)])),
+        (FileFormat::Wmo, wmo::root(&[wmo::EXTERIOR], "")),
+        (FileFormat::WmoGroup, wmo::Group::default().bytes()),
     ]
 }
 

@@ -1,0 +1,9 @@
+//! Turns the files of a WMO into the parts of a scene's building.
+
+mod doorways;
+mod group;
+mod liquid;
+mod root;
+
+pub(crate) use group::{GroupConverter, mesh_elements, parse_group};
+pub(crate) use root::{BuildingDoodad, BuildingLight};

@@ -1,0 +1,126 @@
+//! A WMO's root file, which holds what its groups share.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::records::{
+    VERSION, WmoDoodad, WmoDoodadSet, WmoFog, WmoGroupInfo, WmoHeader, WmoLight, WmoMaterial,
+    WmoPortal, WmoPortalReference,
+};
+use crate::{
+    Name, Result, Source,
+    formats::{
+        chunks::Chunks,
+        span::{FileSpan, Records, Tag},
+    },
+    limits,
+};
+
+/// A placement names a doodad set in 16 bits.
+const MAX_DOODAD_SETS: usize = 1 << 16;
+
+pub(crate) struct WmoRoot<'a> {
+    pub header: WmoHeader,
+    chunks: Chunks<'a>,
+}
+
+impl<'a> WmoRoot<'a> {
+    pub fn parse(source: &'a Source) -> Result<Self> {
+        let file = FileSpan::new(source);
+        let chunks = Chunks::of_file(file, "WMO", VERSION)?;
+        let header = chunks.require(b"MOHD")?.as_records().require(0)?;
+        let root = Self { header, chunks };
+        file.limit("groups", root.group_count(), limits::GROUPS)?;
+        file.limit("lights", root.lights().len(), limits::OBJECTS)?;
+        root.check_not_cut()?;
+        Ok(root)
+    }
+
+    /// Fails if the file ends before the records that its header counts.
+    fn check_not_cut(&self) -> Result<()> {
+        let header = &self.header;
+        let doodads_in_sets = self.doodad_sets().iter().map(|set| set.end).max().unwrap_or(0);
+        let doodad_count = doodads_in_sets.min(header.doodad_count as usize);
+        self.check_count::<WmoMaterial>(b"MOMT", header.material_count as usize)?;
+        self.check_count::<WmoGroupInfo>(b"MOGI", header.group_count as usize)?;
+        self.check_count::<WmoPortal>(b"MOPT", header.portal_count as usize)?;
+        self.check_count::<WmoLight>(b"MOLT", header.light_count as usize)?;
+        self.check_count::<WmoDoodadSet>(b"MODS", header.doodad_set_count as usize)?;
+        self.check_count::<WmoDoodad>(b"MODD", doodad_count)
+    }
+
+    /// Fails if the end of the file took any of the `count` records of a chunk.
+    ///
+    /// A count can be too high, so it says nothing against a root that reaches its last chunk.
+    fn check_count<T>(&self, tag: &Tag, count: usize) -> Result<()> {
+        let reaches_the_end = self.chunks.find(b"MFOG").is_some();
+        if count > 0 && !reaches_the_end {
+            self.chunks.require(tag)?;
+        }
+        self.chunks.require_uncut(tag, count.saturating_mul(size_of::<T>()))
+    }
+
+    pub fn group_count(&self) -> usize {
+        self.header.group_count as usize
+    }
+
+    pub fn group_infos(&self) -> Records<'a, WmoGroupInfo> {
+        self.chunks.records(b"MOGI")
+    }
+
+    pub fn materials(&self) -> Records<'a, WmoMaterial> {
+        self.chunks.records(b"MOMT")
+    }
+
+    pub fn lights(&self) -> Records<'a, WmoLight> {
+        self.chunks.records(b"MOLT")
+    }
+
+    pub fn doodads(&self) -> Records<'a, WmoDoodad> {
+        self.chunks.records(b"MODD")
+    }
+
+    pub fn portals(&self) -> Records<'a, WmoPortal> {
+        self.chunks.records(b"MOPT")
+    }
+
+    pub fn portal_corners(&self) -> Records<'a, Vec3> {
+        self.chunks.records(b"MOPV")
+    }
+
+    pub fn portal_references(&self) -> Records<'a, WmoPortalReference> {
+        self.chunks.records(b"MOPR")
+    }
+
+    /// Every fog. It is an error if the end of the file took one of the first `needed`.
+    pub fn fogs(&self, needed: usize) -> Result<Records<'a, WmoFog>> {
+        self.chunks.require_uncut(b"MFOG", needed * size_of::<WmoFog>())?;
+        Ok(self.chunks.records(b"MFOG"))
+    }
+
+    /// The range of doodads in each set.
+    pub fn doodad_sets(&self) -> Vec<Range<usize>> {
+        let range = |set: WmoDoodadSet| {
+            let first = set.first as usize;
+            first..first.saturating_add(set.count as usize)
+        };
+        self.chunks.records(b"MODS").iter().take(MAX_DOODAD_SETS).map(range).collect()
+    }
+
+    pub fn doodad_name(&self, doodad: &WmoDoodad) -> Result<Name> {
+        self.chunks.optional(b"MODN").name(doodad.name_and_flags as usize & 0xFF_FFFF)
+    }
+
+    /// The name of a material's texture, if it has one.
+    pub fn texture_name(&self, material: &WmoMaterial) -> Result<Option<Name>> {
+        let name = self.chunks.optional(b"MOTX").name(material.texture_name as usize)?;
+        Ok((!name.is_empty()).then_some(name))
+    }
+
+    /// The name of the model that replaces the sky, if there is one.
+    pub fn skybox_name(&self) -> Result<Option<Name>> {
+        let name = self.chunks.optional(b"MOSB").name(0)?;
+        Ok((!name.is_empty()).then_some(name))
+    }
+}
