@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| drop(benilla_fuzz::m2(input, |_, _| ())));
+use benilla_test_files::harness;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| drop(harness::m2(input, |_, _| ())));

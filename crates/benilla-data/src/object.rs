@@ -182,18 +182,6 @@ impl ObjectPart {
         }
     }
 
-    /// How many objects the part counts for, against a limit or a frame's share of loading.
-    pub fn count(&self) -> usize {
-        match self {
-            Self::Doodad(Instance {
-                model, light: InstanceLight::Indoors { lamps, .. }, ..
-            }) => doodad_cost(model, lamps.len()),
-            Self::Doodad(doodad) => doodad_cost(&doodad.model, 0),
-            Self::Building(building, _) => building_cost(building),
-            Self::Light(_) => 1,
-        }
-    }
-
     /// The liquid of each pool in a building.
     pub fn liquids(&self) -> impl Iterator<Item = LiquidKind> {
         let groups = match self {

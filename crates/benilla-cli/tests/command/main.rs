@@ -4,9 +4,6 @@ mod glow;
 mod land;
 mod listings;
 mod lone;
-#[allow(dead_code)]
-#[path = "../../../benilla-data/tests/data/make/mod.rs"]
-mod make;
 mod map;
 mod output;
 mod render;
@@ -19,8 +16,8 @@ use std::{
     process::Command,
 };
 
+use benilla_test_files::make::{self, Folder};
 use image::RgbaImage;
-use make::Folder;
 
 const BACKENDS: [&str; 3] = ["cpu", "wgpu", "vulkan"];
 

@@ -6,16 +6,15 @@ use benilla_math::grid::TileId;
 
 use super::load::Loaded;
 use crate::{
-    Assets, Dependencies, MapEntry, Result, Warning,
-    assets::lock,
-    formats::{adt::Adt, wdt::Wdt},
+    Assets, Dependencies, MapEntry, Result, Warning, assets::lock, convert::map::MapLayout,
+    formats::adt::Adt,
 };
 
 /// Reads the tiles of one map, on any thread.
 #[derive(Debug)]
 pub(super) struct MapReader {
     pub entry: MapEntry,
-    pub wdt: Wdt,
+    pub wdt: MapLayout,
     pub assets: Assets,
     /// What each tile was last loaded from.
     pub dependencies: Mutex<BTreeMap<TileId, Dependencies>>,
@@ -33,9 +32,9 @@ impl MapReader {
         let name = self.entry.tile_file(id);
         let source = self.assets.files().require(&name)?;
         let adt = Adt::parse(&source)?;
-        if adt.place().ok() != Some(id) {
+        if adt.tile_id().ok() != Some(id) {
             self.assets.warn(Warning::MovedTile(name));
         }
-        Loaded::new(&self.assets, source.origin(), adt, id, Some(self.wdt.alpha))
+        Loaded::new(&self.assets, source.origin(), adt, id, Some(self.wdt.alpha_depth))
     }
 }

@@ -27,8 +27,10 @@ use rayon::prelude::*;
 use crate::{
     Assets, Dependencies, Error, Files, MapEntry, Report, Result, Subject,
     assets::lock,
-    formats::{wdl, wdt::Wdt},
-    limits, object,
+    convert::{self, map::MapLayout},
+    formats::wdl::Wdl,
+    limits, maps,
+    object::{self, ObjectLimit},
 };
 
 /// Tiles that a stream has asked for at once. Few, so that it follows a camera that turns back.

@@ -5,7 +5,7 @@ use benilla_data::{
     light::{LightTables, Summary, map_id},
 };
 use benilla_math::{daylight::TimeOfDay, glam::vec3, random::Rng, water::Liquid};
-use benilla_scene::sky::{Conditions, Daylight};
+use benilla_scene::sky::{Ambience, Conditions, Daylight};
 
 use crate::{
     assert_fails,
@@ -38,12 +38,12 @@ pub fn default_light(id: u32, map: u32, clear: u32) -> [u32; 12] {
     [id, map, 0, 0, 0, 0, 0, clear, 0, 0, 0, 4]
 }
 
-fn load(tables: &[Vec<u8>], map: u32) -> Result<(Daylight, Vec<Warning>)> {
+fn load(tables: &[Vec<u8>], map: u32) -> Result<(Daylight, Report)> {
     let (folder, mut report) = (Folder::new(), Report::default());
     for (name, bytes) in TABLES.iter().zip(tables) {
         folder.write(&format!("dbfilesclient/{name}.dbc"), bytes);
     }
-    Ok((LightTables::require(&folder.files())?.daylight(Some(map), &mut report)?, report.warnings))
+    Ok((LightTables::require(&folder.files())?.daylight(Some(map), &mut report)?, report))
 }
 
 fn fog(daylight: &Daylight, at: Conditions) -> ([u8; 3], f32) {
@@ -56,7 +56,7 @@ fn a_map_takes_its_last_default_light_or_else_light_one() {
     let tables =
         tables(&[default_light(9, 5, 4), default_light(1, 0, 12), default_light(7, 5, 30)]);
     for (map, red) in [(0, 12), (5, 30), (369, 12)] {
-        let (daylight, warnings) = load(&tables, map).unwrap();
+        let (daylight, Report { warnings, .. }) = load(&tables, map).unwrap();
         assert_eq!(
             (fog(&daylight, Conditions::default()), warnings),
             (([red, 0, 0], red.into()), vec![])
@@ -89,7 +89,7 @@ fn rows_that_the_tables_lack_get_the_built_in_day_and_a_warning() {
     for (light, table, id) in
         [(default_light(1, 0, 99), "LightParams", 99), (default_light(2, 7, 12), "Light", 1)]
     {
-        let (daylight, warnings) = load(&tables(&[light]), 0).unwrap();
+        let (daylight, Report { warnings, .. }) = load(&tables(&[light]), 0).unwrap();
         assert_eq!(fog(&daylight, Conditions::default()), built_in);
         assert_eq!(warnings, [Warning::MissingLight { table, id }]);
     }
@@ -113,17 +113,46 @@ fn no_tables_are_no_error_but_half_of_them_are() {
     );
 }
 
+/// A default light of profile 12, and two zones of profile 30 around the middle of the map.
+fn tables_with_zones() -> [Vec<u8>; 5] {
+    let [middle, inner, outer] = [614_400.0, 3600.0, 7200.0].map(f32::to_bits);
+    let zone = |id| [id, 0, middle, 0, middle, inner, outer, 30, 0, 0, 0, 4];
+    tables(&[default_light(1, 0, 12), zone(2), zone(3)])
+}
+
+/// Loads [`tables_with_zones`] with one word changed, and checks the one error that it reports.
+fn load_damaged(table: usize, offset: usize, value: u32, words: &[&str]) -> Daylight {
+    let mut tables = tables_with_zones();
+    tables[table] = tables[table].clone().put(offset, value);
+    let (daylight, report) = load(&tables, 0).unwrap();
+    assert_eq!((report.errors.len(), report.warnings), (1, vec![]));
+    assert_fails::<()>(Err(report.errors[0].clone()), words);
+    daylight
+}
+
 #[test]
-fn a_damaged_row_is_named_with_its_place() {
+fn a_damaged_row_costs_only_its_profile_and_is_named_with_its_place() {
+    let far_away = Conditions { eye: vec3(5000.0, 0.0, 0.0), ..Conditions::default() };
+    let in_zones = Conditions { eye: vec3(0.0, 0.0, 0.0), ..Conditions::default() };
     for (table, offset, value, words) in [
-        (0, 28, f32::NAN.to_bits(), ["Light.dbc", "a row at byte 20", "column 2 is NaN (id 1)"]),
+        (1, 36, f32::NAN.to_bits(), ["LightParams.dbc", "id 12", "column 4"]),
         (2, 24, 17, ["LightIntBand.dbc", "id 206", "17 keys"]),
         (3, 92, f32::INFINITY.to_bits(), ["LightFloatBand.dbc", "id 67", "column 18"]),
     ] {
-        let mut tables = tables(&[default_light(1, 0, 12)]);
-        tables[table] = tables[table].clone().put(offset, value);
-        assert_fails(load(&tables, 0), &words);
+        let daylight = load_damaged(table, offset, value, &words);
+        assert_eq!(fog(&daylight, far_away), fog(&Daylight::default(), far_away));
+        assert_eq!(fog(&daylight, in_zones), ([30, 0, 0], 30.0));
     }
+}
+
+#[test]
+fn a_damaged_light_or_skybox_costs_only_itself() {
+    let words = ["Light.dbc", "a row at byte 68", "column 2 is NaN (id 2)"];
+    assert_eq!(load_damaged(0, 76, f32::NAN.to_bits(), &words).zones.len(), 1);
+
+    let daylight = load_damaged(4, 24, 999, &["LightSkybox.dbc", "the strings"]);
+    assert_eq!(daylight.zones.len(), 2);
+    assert_eq!(daylight.ghost_skybox(), Some(Ambience::DEATH_CLOUDS));
 }
 
 #[test]

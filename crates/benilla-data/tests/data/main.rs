@@ -4,11 +4,10 @@ mod buildings;
 mod damage;
 mod dependencies;
 mod files;
-mod harness;
 mod heap;
 mod light;
+mod limits;
 mod lone;
-mod make;
 mod models;
 mod sky;
 mod storage;
@@ -23,6 +22,7 @@ use std::path::{Path, PathBuf};
 use benilla_data::{Files, Subject};
 use benilla_scene::Texture;
 use benilla_scene::low_level::Scene;
+use benilla_test_files::{harness, make};
 
 /// A path under `BENILLA_TEST_DATA`. Where that is unset, says that the test did not run.
 fn outside(path: &str) -> Option<PathBuf> {

@@ -13,6 +13,7 @@ use wow_mpq::{ArchiveBuilder, FormatVersion, ListfileOption};
 
 /// Writes fields into a record.
 pub trait Put: Sized {
+    /// Overwrites the bytes at `offset` with `value`.
     fn put<T: Pod>(self, offset: usize, value: T) -> Self;
 }
 
@@ -23,6 +24,7 @@ impl Put for Vec<u8> {
     }
 }
 
+/// The bytes of some plain values.
 pub fn bytes<T: Pod>(values: &[T]) -> Vec<u8> {
     bytemuck::cast_slice(values).to_vec()
 }
@@ -47,6 +49,7 @@ pub fn names<'a>(list: impl IntoIterator<Item = &'a str>) -> (Vec<u8>, Vec<u32>)
     (block, offsets)
 }
 
+/// A file in memory, called `made.file`.
 pub fn source(bytes: Vec<u8>) -> Source {
     Source::new("made.file", bytes)
 }
@@ -75,6 +78,7 @@ pub fn tga(bgra: &[[u8; 4]]) -> Vec<u8> {
     [header, bytes(bgra)].concat()
 }
 
+/// A DBC table of 32-bit `cells`, row by row.
 pub fn dbc(columns: u32, cells: &[u32], strings: &[u8]) -> Vec<u8> {
     let header = [cells.len() as u32 / columns, columns, 4 * columns, strings.len() as u32];
     [b"WDBC", &bytes(&header)[..], &bytes(cells), strings].concat()
@@ -102,7 +106,9 @@ pub fn edit_blocks(path: &Path, edit: impl FnMut(&mut [u32])) {
 /// `AIAIAIAIAIAIA` in PKWARE's format.
 pub const IMPLODED: [u8; 8] = [0x00, 0x04, 0x82, 0x24, 0x25, 0x8F, 0x80, 0x7F];
 
+/// The block flag of an encrypted file.
 pub const ENCRYPTED: u32 = 0x1_0000;
+/// The block flag of a file whose key depends on its offset and its size.
 pub const KEY_BY_PLACE: u32 = 0x2_0000;
 
 /// Encrypts the one file of an archive. The writer's own encryption takes the key from the whole
@@ -140,21 +146,31 @@ pub fn encrypt(path: &Path, base_name: &str, flags: u32) {
 /// A temporary folder, with a space and a letter beyond ASCII in its path.
 pub struct Folder(TempDir);
 
+impl Default for Folder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Folder {
+    /// Makes an empty folder, which is removed when it is dropped.
     pub fn new() -> Self {
         Self(TempDir::with_prefix("benilla dätä ").unwrap())
     }
 
+    /// The path of a file in the folder.
     pub fn path(&self, name: &str) -> std::path::PathBuf {
         self.0.path().join(name)
     }
 
+    /// Writes a file, and any folders that it needs.
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
         self
     }
 
+    /// Writes an archive of named files.
     pub fn pack(&self, name: &str, files: &[(&str, &[u8])]) -> &Self {
         let add =
             |to: ArchiveBuilder, file: &(&str, &[u8])| to.add_file_data(file.1.into(), file.0);
@@ -163,6 +179,7 @@ impl Folder {
         self
     }
 
+    /// Opens the folder as game data.
     pub fn files(&self) -> Files {
         Files::open(self.0.path()).unwrap()
     }

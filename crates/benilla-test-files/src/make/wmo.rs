@@ -2,7 +2,9 @@
 
 use super::{Put, bytes, chunk, names};
 
+/// The flag of a group that is out of doors.
 pub const EXTERIOR: u32 = 0x08;
+/// The flag of a group that is a room.
 pub const INTERIOR: u32 = 0x2000;
 
 /// A root with two materials (the second has no texture), a light, a portal in the plane x = 0
@@ -47,7 +49,9 @@ pub fn root(group_flags: &[u32], skybox: &str) -> Vec<u8> {
 /// materials 0, 1 and 0, one of each count. A fourth is a collision face.
 #[derive(Default)]
 pub struct Group {
+    /// The flags of the group's header.
     pub flags: u32,
+    /// The indices of the root's doodads that stand in the group.
     pub doodads: Vec<u16>,
     /// BGRA. The last chunk of the file.
     pub colors: Option<[[u8; 4]; 3]>,
@@ -56,6 +60,7 @@ pub struct Group {
 }
 
 impl Group {
+    /// The group's file.
     pub fn bytes(&self) -> Vec<u8> {
         let header = vec![0; 68].put(8, self.flags).put(12, [0.0_f32, 0.0, 0.0, 10.0, 10.0, 5.0]);
         let batch = |n: u32| vec![0; 24].put(12, 3 * n).put(16, [3_u16, 0, 2]).put(23, n as u8 & 1);

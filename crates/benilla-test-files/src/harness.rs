@@ -71,14 +71,17 @@ pub fn map(input: &[u8]) -> Vec<Error> {
 /// The table of maps, and then the five of light.
 pub fn tables(input: &[u8]) -> Vec<Error> {
     let files = with_files(input, TABLES.map(|table| format!("DBFilesClient/{table}.dbc")));
-    let daylight = || {
-        let daylight = LightTables::require(&files)?.daylight(Some(0), &mut Report::default())?;
+    let mut report = Report::default();
+    let mut daylight = || {
+        let daylight = LightTables::require(&files)?.daylight(Some(0), &mut report)?;
         for (ghost, storm) in [(false, 0.0), (false, 0.5), (true, 0.0)] {
             daylight.record(&Conditions { ghost, storm, ..Conditions::default() });
         }
         Ok(())
     };
-    benilla_data::maps(&files).err().into_iter().chain(daylight().err()).collect()
+    let failures = [benilla_data::maps(&files).err(), daylight().err()];
+    report.errors.extend(failures.into_iter().flatten());
+    report.errors
 }
 
 /// A BLP, or else a TGA.

@@ -2,27 +2,40 @@
 
 use super::{Folder, Put, bytes, chunk, names};
 
+/// The side of a tile, in yards.
 pub const TILE: f64 = 1600.0 / 3.0;
+/// The distance from a map's edge to its middle, in yards.
 pub const ORIGIN: f64 = 32.0 * TILE;
 
+/// An MCNK chunk of level ground.
 #[derive(Clone, Default)]
 pub struct Chunk {
+    /// The flags of the chunk's header.
     pub flags: u32,
+    /// The mask of holes.
     pub holes: u16,
+    /// The height of every vertex.
     pub height: f32,
+    /// The normal of every vertex, out of 127.
     pub normal: [i8; 3],
     /// Texture, flags and alpha map.
     pub layers: Vec<(u32, u32, Vec<u8>)>,
+    /// The data of MCSH.
     pub shadow: Vec<u8>,
+    /// The data of MCLQ.
     pub liquid: Vec<u8>,
 }
 
+/// A record of MDDF or MODF.
 #[derive(Clone, Copy)]
 pub struct Placed {
+    /// The name of the model or the building.
     pub name: &'static str,
+    /// The unique id.
     pub id: u32,
     /// In the stored axes.
     pub position: [f32; 3],
+    /// The three angles, in degrees.
     pub angles: [f32; 3],
     /// The scale of a doodad, or the doodad set of a WMO.
     pub extra: u16,
@@ -35,6 +48,7 @@ impl Placed {
         Self { name, id, position, angles: [0.0, 180.0, 0.0], extra: 1024 }
     }
 
+    /// A building at a world position, which shows doodad set `set`.
     pub fn wmo(name: &'static str, id: u32, position: [f64; 3], set: u16) -> Self {
         Self { extra: set, ..Self::doodad(name, id, position) }
     }
@@ -45,13 +59,20 @@ impl Placed {
     }
 }
 
+/// An ADT file.
 #[derive(Clone)]
 pub struct Tile {
+    /// The column that the chunks lie in.
     pub column: u32,
+    /// The row that the chunks lie in.
     pub row: u32,
+    /// The names of MTEX.
     pub textures: Vec<&'static str>,
+    /// The 256 chunks, row by row.
     pub chunks: Vec<Chunk>,
+    /// The records of MDDF.
     pub doodads: Vec<Placed>,
+    /// The records of MODF.
     pub wmos: Vec<Placed>,
 }
 
@@ -63,6 +84,7 @@ impl Tile {
         Self { column, row, textures, chunks, doodads: vec![], wmos: vec![] }
     }
 
+    /// The tile's file.
     pub fn bytes(&self) -> Vec<u8> {
         let (models, model_offsets) = names(self.doodads.iter().map(|placed| placed.name));
         let (wmos, wmo_offsets) = names(self.wmos.iter().map(|placed| placed.name));
@@ -127,6 +149,7 @@ pub fn liquid(kind: u8, height: f32, data: [u8; 4]) -> Vec<u8> {
     block
 }
 
+/// A WDT with these flags in MPHD, and tiles at these columns and rows.
 pub fn wdt(flags: u32, tiles: &[(u32, u32)], wmo: Option<Placed>) -> Vec<u8> {
     let mut main = [[0_u32; 2]; 4096];
     tiles.iter().for_each(|&(column, row)| main[(64 * row + column) as usize][0] = 1);
