@@ -189,11 +189,12 @@ impl Recorder {
         self.change(Change::DropGroup(id));
     }
 
-    /// Adds a render pass.
+    /// Adds a pass that draws into `color`, and tests against `depth` if there is one.
     pub fn render(
         &mut self,
         label: &'static str,
-        (color, depth): (Attachment, Option<ImageId>),
+        color: Attachment,
+        depth: Option<ImageId>,
         size: Size,
         clear: Option<Clear>,
         draws: impl IntoIterator<Item = Draw>,

@@ -173,7 +173,7 @@ impl ResidentChunk {
 }
 
 #[derive(Debug, Default)]
-struct ResidentTile {
+struct CachedTile {
     /// By chunk number.
     chunks: Vec<ResidentChunk>,
     last_seen: u64,
@@ -182,7 +182,7 @@ struct ResidentTile {
 #[derive(Debug, Default)]
 pub(crate) struct ChunkCache {
     /// By tile identity.
-    tiles: FxHashMap<u64, ResidentTile>,
+    tiles: FxHashMap<u64, CachedTile>,
     storage: ChunkStorage,
 }
 

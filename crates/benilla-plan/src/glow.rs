@@ -133,7 +133,7 @@ impl GlowPasses {
             instances: 0..1,
         };
         // The draw replaces every pixel, so the target's contents may be undefined.
-        recorder.render("present", (Attachment::Host, None), size, Some(Clear::Depth), [draw]);
+        recorder.render("present", Attachment::Host, None, size, Some(Clear::Depth), [draw]);
     }
 }
 

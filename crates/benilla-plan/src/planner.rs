@@ -166,21 +166,29 @@ impl Planner {
             stats.draws += 1;
             stats.triangles += draw.elements.len() / 3 * draw.instances.len();
         };
-        let attachments = (Attachment::Image(color), Some(depth));
+        let target = Attachment::Image(color);
         let clear = Some(Clear::Depth);
         if let Destination::Host(_) = destination {
-            recorder.render("world", attachments, view.size, clear, opaque.inspect(&mut count));
+            recorder.render(
+                "world",
+                target,
+                Some(depth),
+                view.size,
+                clear,
+                opaque.inspect(&mut count),
+            );
             recorder.host_draws(color, depth);
             recorder.render(
                 "translucents",
-                attachments,
+                target,
+                Some(depth),
                 view.size,
                 None,
                 translucent.inspect(count),
             );
         } else {
             let draws = opaque.chain(translucent).inspect(count);
-            recorder.render("world", attachments, view.size, clear, draws);
+            recorder.render("world", target, Some(depth), view.size, clear, draws);
         }
         check::limit("triangles in a frame", stats.triangles as u64, limits::TRIANGLES)?;
         deliver(&mut self.targets, recorder, &context, color, destination);

@@ -152,7 +152,7 @@ impl Window {
     pub fn draw(&mut self, scene: &Scene, view: &View) -> Result<bool, Error> {
         let Some((size, encoding)) = self.surface.acquire(view.size)? else { return Ok(false) };
         let view = View { size, ..view.clone() };
-        self.renderer.draw_with(scene, &view, encoding, |backend, frame| {
+        self.renderer.submit_with(scene, &view, encoding, |backend, frame| {
             self.surface.present(backend, frame)
         })?;
         Ok(true)

@@ -154,7 +154,7 @@ impl Window {
             return Ok(false);
         };
         retry_after_dropped_encoder(|| {
-            self.renderer.draw_with(scene, view, encoding, |backend, frame| {
+            self.renderer.submit_with(scene, view, encoding, |backend, frame| {
                 self.surface.present(backend, frame)
             })
         })?;

@@ -17,7 +17,7 @@ const FEATURES: [(&str, &[&str]); 5] = [
 /// No library feature may pull in a command-line or window crate.
 const TOOLS: [&str; 3] = ["clap", "indicatif", "winit"];
 /// Only `data` may pull in a file-format crate: these, or any `wow-*`.
-const FORMATS: [&str; 4] = ["image", "png", "serde_json", "texpresso"];
+const FORMATS: [&str; 3] = ["image", "png", "serde_json"];
 /// The backends replay frames, and know nothing of where those come from.
 const BACKENDS: [&str; 3] = ["benilla-wgpu", "benilla-vulkan", "benilla-cpu"];
 /// The crates that no backend may pull in.

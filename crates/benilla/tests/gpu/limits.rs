@@ -1,9 +1,14 @@
 //! A safe wrapper may report any limits. The device must still be given only what it can take.
 
 use benilla::low_level::{Format, Frame, ImageDesc, Recorder, Size, Usage};
+use benilla::math::grid::ChunkId;
 use benilla::{Adapter, Backend, BackendError, Error, Limits, PassTime, Renderer};
+use benilla::{
+    BlockAlpha, BlockFormat, Camera, Chunk, Layer, Scene, Texture, View, VulkanBackend, Weights,
+};
 use benilla_shaders::Programs;
 
+use crate::hosts::ash_host;
 use crate::{assert_valid, backends, scenes};
 
 /// A backend that reports limits of its own choice.
@@ -88,4 +93,31 @@ fn limits_too_small_for_any_frame_are_an_error() {
             backend = renderer.into_backend().inner;
         }
     }
+}
+
+#[test]
+fn a_hosts_vulkan_device_is_not_assumed_to_have_block_compression() {
+    let host = ash_host::Host::new().unwrap();
+    // SAFETY: the backend is dropped before the host, and there is one thread.
+    let mut backend = unsafe { VulkanBackend::on_device(host.lend()) }.unwrap();
+    let size = Size::new(4, 4);
+    let format = Format::Compressed(BlockFormat::Bc1);
+    let desc = ImageDesc { size, levels: 1, format, usage: Usage::Sampled };
+    assert_eq!(refusal(&mut backend, |recorder| _ = recorder.image(desc)), 0);
+
+    let block = vec![0x00, 0xF8, 0x1F, 0x00, 0x1B, 0xE4, 0x1B, 0xE4];
+    let blocks =
+        Texture::from_blocks(size, BlockFormat::Bc1, vec![block], BlockAlpha::Stored).unwrap();
+    let decoded = Texture::with_levels(size, blocks.levels().to_vec()).unwrap();
+    let mut renderer = Renderer::new(backend);
+    let pictures = [blocks, decoded, Texture::solid([0; 4])].map(|texture| {
+        let mut scene = Scene::new();
+        let layers = vec![Layer::new(texture, Weights::Full)];
+        let chunk = Chunk { layers, ..Chunk::flat(0.0) };
+        scene.set_chunk(ChunkId::new(512, 512).unwrap(), chunk).unwrap();
+        let camera = Camera::top_down([-16.0, -16.0, 100.0].into(), 8.0);
+        renderer.render(&scene, &View::new(camera, Size::new(32, 32))).unwrap()
+    });
+    assert!(pictures[0] == pictures[1] && pictures[0] != pictures[2]);
+    assert_eq!(*host.messages.lock().unwrap(), [""; 0]);
 }

@@ -135,10 +135,17 @@ fn draws_keep_the_conventions_of_webgpu() {
             instances: 3..4,
             ..solid.clone()
         };
-        let attachments = (Attachment::Image(color), Some(depth));
-        recorder.render("solid", attachments, SIZE, Some(Clear::To([1, 2, 3, 4])), [solid]);
+        let attachment = Attachment::Image(color);
+        recorder.render(
+            "solid",
+            attachment,
+            Some(depth),
+            SIZE,
+            Some(Clear::To([1, 2, 3, 4])),
+            [solid],
+        );
         recorder.host_draws(color, depth);
-        recorder.render("added", attachments, SIZE, None, [added]);
+        recorder.render("added", attachment, Some(depth), SIZE, None, [added]);
         recorder.read(Readback::Image(color));
         recorder.read(Readback::Image(depth));
         backend.submit(recorder.finish()).unwrap();
@@ -153,10 +160,10 @@ fn draws_keep_the_conventions_of_webgpu() {
 fn timings_name_the_passes_of_the_last_frame_only() {
     on_each_backend(|backend, recorder| {
         assert!(backend.timings().unwrap().is_empty());
-        let color = (Attachment::Image(target(recorder, Format::Rgba8)), None);
+        let color = Attachment::Image(target(recorder, Format::Rgba8));
         for labels in [&["a"][..], &["b", "c", "d"], &[], &["e"]] {
             for label in labels {
-                recorder.render(label, color, SIZE, Some(Clear::To([0; 4])), []);
+                recorder.render(label, color, None, SIZE, Some(Clear::To([0; 4])), []);
             }
             backend.submit(recorder.finish()).unwrap();
             let timings = backend.timings().unwrap();
@@ -183,7 +190,7 @@ fn a_frame_out_of_turn_is_refused_and_so_is_its_successor() {
 #[test]
 fn a_frame_for_a_host_is_refused_without_one() {
     on_each_backend(|backend, recorder| {
-        recorder.render("host", (Attachment::Host, None), SIZE, None, []);
+        recorder.render("host", Attachment::Host, None, SIZE, None, []);
         assert!(matches!(backend.submit(recorder.finish()), Err(BackendError::HostImage(_))));
     });
 }
