@@ -67,6 +67,16 @@ pub enum Error {
         /// The most that are read.
         limit: usize,
     },
+    /// An [`Assets`](crate::Assets) has no room left for a texture, a model or a building.
+    #[error(
+        "{file} is not loaded: textures, models and buildings would pass the limit of {limit} bytes"
+    )]
+    AssetLimit {
+        /// The file that was left out.
+        file: String,
+        /// The most bytes that are held at once.
+        limit: usize,
+    },
     /// The scene would not take something that a file describes.
     #[error("{file} cannot go into the scene: {cause}")]
     Refused {

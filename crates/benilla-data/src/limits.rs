@@ -4,6 +4,11 @@
 /// Bytes in one file, on disk or unpacked from an archive.
 pub const FILE_BYTES: usize = 128 << 20;
 
+/// Bytes of the textures, models and buildings that one [`Assets`](crate::Assets) has loaded and that
+/// are still alive. A texture counts as it is kept, and a model or a building as its files. Past
+/// this, the error is [`Error::AssetLimit`](crate::Error::AssetLimit).
+pub const ASSET_BYTES: usize = 2 << 30;
+
 /// Entries in an archive's hash table, and in its block table.
 pub const ARCHIVE_ENTRIES: usize = 1 << 21;
 

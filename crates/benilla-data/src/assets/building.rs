@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use benilla_scene::{Building, BuildingDesc, Group, Model};
 
-use super::{cache::Cache, models::ModelLoader, reader::ReportingReader, textures::TextureLoader};
+use super::{
+    cache::Cache, meter::Claim, models::ModelLoader, reader::ReportingReader,
+    textures::TextureLoader,
+};
 use crate::{
     Error, Name, Result, Source, Warning,
     convert::building::{
@@ -69,6 +72,11 @@ impl BuildingLoader {
         self.buildings.get(name, load)
     }
 
+    /// Lets the buildings that could not be loaded be tried again.
+    pub fn forget_failures(&self) {
+        self.buildings.forget_failures();
+    }
+
     /// Drops the buildings that nothing else uses.
     pub fn trim(&self) {
         self.buildings.trim(|wmo| Arc::strong_count(wmo) > 1 || wmo.building.is_shared());
@@ -87,10 +95,11 @@ impl BuildingLoader {
             });
         }
 
+        let mut claim = self.reader.meter.claim(source.origin(), source.bytes().len())?;
         let root = WmoRoot::parse(source)?;
         let lights: Vec<_> = root.lights().iter().map(BuildingLight::new).collect();
         let LoadedGroups { groups, rooms } =
-            self.load_groups(name, source.origin(), &root, &lights)?;
+            self.load_groups(name, source.origin(), &root, &lights, &mut claim)?;
         // Where no group asks for a skybox, MOSB may hold anything.
         let shows_skybox = groups.iter().any(|group| group.shows_skybox);
         let skybox = if shows_skybox { self.skybox(&root) } else { None };
@@ -100,6 +109,7 @@ impl BuildingLoader {
             furniture.insert(index, doodad.map(|doodad| Furniture { doodad, room }));
         }
         let building = build(BuildingDesc { groups, skybox })?;
+        claim.keep_for(building.data().watch());
         Ok(Wmo { building, lights, furniture, doodad_sets: root.doodad_sets() })
     }
 
@@ -111,6 +121,7 @@ impl BuildingLoader {
         origin: &str,
         root: &WmoRoot,
         lights: &[BuildingLight],
+        claim: &mut Claim,
     ) -> Result<LoadedGroups> {
         let bytes = RunningLimit::new("bytes in its groups", limits::BUILDING_BYTES);
         let elements = RunningLimit::new("vertices and indices", limits::BUILDING_ELEMENTS);
@@ -123,6 +134,7 @@ impl BuildingLoader {
             let name = name.with_ending(&format!("_{number:03}.wmo"));
             let Some(source) = self.read_group_file(&name) else { continue };
             bytes.spend(origin, source.bytes().len())?;
+            claim.add(origin, source.bytes().len())?;
             let Some(file) = self.reader.or_report(parse_group(&source)) else { continue };
             elements.spend(origin, mesh_elements(&file))?;
             batches.spend(origin, file.batches.len())?;

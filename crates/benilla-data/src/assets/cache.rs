@@ -35,6 +35,11 @@ impl<T: Clone> Cache<T> {
         value.clone()
     }
 
+    /// Forgets which names have no value, so that they are tried again.
+    pub fn forget_failures(&self) {
+        lock(&self.0).retain(|_, cell| !matches!(cell.get(), Some((None, _))));
+    }
+
     /// Drops the values that nobody else holds. That a name has no value is remembered.
     pub fn trim(&self, is_shared: impl Fn(&T) -> bool) {
         let unused = |_: &Name, cell: &mut CacheEntry<T>| {

@@ -3,6 +3,7 @@
 mod building;
 mod cache;
 mod cube;
+mod meter;
 mod models;
 mod reader;
 mod skin;
@@ -19,7 +20,7 @@ use models::ModelLoader;
 use reader::ReportingReader;
 use textures::TextureLoader;
 
-use crate::{Error, Feature, Files, Name, Report, Result, Source, Warning};
+use crate::{Error, Feature, Files, Name, Report, Result, Source, Warning, limits};
 
 /// Loads each texture and model once, for any number of threads.
 ///
@@ -45,8 +46,17 @@ pub struct Assets {
 
 impl Assets {
     /// Makes an empty cache of the textures and models in `files`.
+    ///
+    /// It holds at most [`limits::ASSET_BYTES`].
     pub fn new(files: &Files) -> Self {
-        let reader = Arc::new(ReportingReader::new(files));
+        Self::with_limit(files, limits::ASSET_BYTES)
+    }
+
+    /// Makes an empty cache that holds at most `bytes`, counted as for [`limits::ASSET_BYTES`].
+    ///
+    /// What does not fit gets a stand-in and is reported. It is tried again after a [`trim`](Self::trim).
+    pub fn with_limit(files: &Files, bytes: usize) -> Self {
+        let reader = Arc::new(ReportingReader::new(files, bytes));
         let textures = Arc::new(TextureLoader::new(reader.clone()));
         let models = Arc::new(ModelLoader::new(reader.clone(), textures.clone()));
         let buildings = BuildingLoader::new(reader.clone(), textures.clone(), models.clone());
@@ -91,6 +101,11 @@ impl Assets {
         self.buildings.trim();
         self.models.trim();
         self.textures.trim();
+        if self.reader.meter.settle() {
+            self.buildings.forget_failures();
+            self.models.forget_failures();
+            self.textures.forget_failures();
+        }
     }
 
     /// Takes the warnings and errors that have come up since the last call, in an order that

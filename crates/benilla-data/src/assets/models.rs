@@ -58,6 +58,7 @@ impl ModelLoader {
         if source.bytes().is_empty() {
             return Model::new(ModelDesc::default()).map_err(Error::refused(source.origin()));
         }
+        let claim = self.reader.meter.claim(source.origin(), source.bytes().len())?;
         let m2 = M2::parse(source)?;
         // A model lists a skin once, but a damaged one may list it thousands of times.
         let mut skins = FxHashMap::default();
@@ -71,11 +72,17 @@ impl ModelLoader {
         })?;
         let model = self.textures.stand_ins.fit_to_model(model);
         let model = model.map_err(Error::refused(source.origin()))?;
+        claim.keep_for(model.data().watch());
         self.reader.warn_not_drawn(m2.not_drawn());
         if let Err(error) = m2.flaws.check() {
             self.reader.warn(Warning::SkippedPart(error.to_string()));
         }
         Ok(model)
+    }
+
+    /// Lets the models that could not be loaded be tried again.
+    pub fn forget_failures(&self) {
+        self.models.forget_failures();
     }
 
     /// Drops the models that nothing else uses.

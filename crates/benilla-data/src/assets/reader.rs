@@ -2,13 +2,15 @@
 
 use std::{collections::BTreeSet, sync::Mutex};
 
-use super::cache::lock;
+use super::{cache::lock, meter::AssetMeter};
 use crate::{Error, Feature, Files, Name, Report, Result, Source, Warning};
 
 /// Reads files for any number of threads, and names each trouble once.
 #[derive(Debug)]
 pub(super) struct ReportingReader {
     pub files: Files,
+    /// Counts what is made of the files.
+    pub meter: AssetMeter,
     log: Mutex<ReportLog>,
 }
 
@@ -21,8 +23,8 @@ struct ReportLog {
 }
 
 impl ReportingReader {
-    pub fn new(files: &Files) -> Self {
-        Self { files: files.clone(), log: Mutex::default() }
+    pub fn new(files: &Files, byte_limit: usize) -> Self {
+        Self { files: files.clone(), meter: AssetMeter::new(byte_limit), log: Mutex::default() }
     }
 
     /// Parses a file if it is there. A failure goes into the report.

@@ -88,6 +88,12 @@ impl TextureLoader {
         ENDINGS.into_iter().any(exists)
     }
 
+    /// Lets the textures that could not be loaded be tried again.
+    pub fn forget_failures(&self) {
+        self.textures.forget_failures();
+        self.matte.forget_failures();
+    }
+
     /// Drops the textures that nothing else uses.
     pub fn trim(&self) {
         self.textures.trim(Texture::is_shared);
@@ -104,10 +110,11 @@ impl TextureLoader {
     }
 
     fn read(&self, name: &Name, alpha: AlphaChannel) -> Result<Option<Texture>> {
-        match TextureFile::find(&self.reader.files, name)? {
-            Some(file) => texture::texture(&file, name, alpha).map(Some),
-            None => Ok(None),
-        }
+        let Some(file) = TextureFile::find(&self.reader.files, name)? else { return Ok(None) };
+        let claim = self.reader.meter.claim(&name.to_string(), file.kept_bytes()?)?;
+        let texture = texture::texture(&file, name, alpha)?;
+        claim.keep_for(texture.data().watch());
+        Ok(Some(texture))
     }
 
     /// A damaged texture needs no warning, since its error names it.

@@ -1,12 +1,12 @@
 //! Turns a texture's file into a scene's texture.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
-use benilla_scene::{Size, Texture};
+use benilla_scene::{BlockAlpha, Size, Texture};
 
 use crate::{
     Error, Name, Result,
-    formats::texture::{Image, TextureFile},
+    formats::texture::{Blp, Image, TextureFile},
 };
 
 /// What a drawn texture is called if its file gives it no name. It is missing, like any other.
@@ -20,8 +20,21 @@ pub(crate) enum AlphaChannel {
     Zero,
 }
 
-/// The texture in `file`. An error from the scene names it as `name`.
+/// The texture in `file`, which keeps DXT blocks as they are. An error from the scene names it as `name`.
 pub(crate) fn texture(file: &TextureFile, name: &Name, alpha: AlphaChannel) -> Result<Texture> {
+    if let TextureFile::Blp(source) = file
+        && let blp = Blp::parse(source)?
+        && let Some(format) = blp.encoding.block_format()
+    {
+        let alpha = match alpha {
+            AlphaChannel::Zero => BlockAlpha::Zero,
+            AlphaChannel::Keep if blp.alpha_bits == 0 => BlockAlpha::Opaque,
+            AlphaChannel::Keep => BlockAlpha::Stored,
+        };
+        let levels = blp.levels.into_iter().map(Cow::into_owned).collect();
+        return Texture::from_blocks(Size::new(blp.width, blp.height), format, levels, alpha)
+            .map_err(Error::refused(&name.to_string()));
+    }
     let Image { width, height, mut levels, .. } = file.decode()?;
     if alpha == AlphaChannel::Zero {
         for level in &mut levels {

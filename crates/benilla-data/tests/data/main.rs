@@ -8,6 +8,7 @@ mod heap;
 mod light;
 mod limits;
 mod lone;
+mod memory;
 mod models;
 mod sky;
 mod storage;

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, mem::offset_of};
 
+use benilla_frame::Size;
 use bytemuck::{Pod, Zeroable};
 
 use super::{encoding::TexelEncoding, size::check_size};
@@ -105,7 +106,7 @@ impl<'a> Blp<'a> {
     fn needed_bytes(&self, width: usize, height: usize) -> usize {
         let texels = width * height;
         match self.encoding.block_format() {
-            Some(format) => format.compressed_size(width, height),
+            Some(format) => format.image_bytes(Size::new(width as u32, height as u32)),
             None if self.encoding == TexelEncoding::Palette => {
                 texels + (texels * usize::from(self.alpha_bits)).div_ceil(8)
             }
@@ -117,12 +118,26 @@ impl<'a> Blp<'a> {
     fn least_stored_bytes(&self, width: usize, height: usize) -> usize {
         let texels = width * height;
         match self.encoding.block_format() {
-            Some(format) => ((width / 4) * (height / 4)).max(1) * format.block_size(),
+            Some(format) => ((width / 4) * (height / 4)).max(1) * format.block_bytes(),
             None if self.encoding == TexelEncoding::Palette => {
                 texels + texels * usize::from(self.alpha_bits) / 8
             }
             None => 4 * texels,
         }
+    }
+
+    /// The bytes of every mip level as a scene keeps it: as blocks, or else as RGBA.
+    pub fn kept_bytes(&self) -> usize {
+        let mut bytes = 0;
+        for (level, stored) in self.levels.iter().enumerate() {
+            let [width, height] = self.level_size(level);
+            bytes += if self.encoding.block_format().is_some() {
+                stored.len()
+            } else {
+                4 * width * height
+            };
+        }
+        bytes
     }
 
     /// Decodes every mip level to RGBA bytes.
@@ -135,7 +150,8 @@ impl<'a> Blp<'a> {
         let stored = &self.levels[level];
         let mut rgba = vec![[0; 4]; width * height];
         if let Some(format) = self.encoding.block_format() {
-            format.decompress(stored, width, height, rgba.as_flattened_mut());
+            let decoded = format.decode(Size::new(width as u32, height as u32), stored);
+            rgba.as_flattened_mut().copy_from_slice(&decoded);
         } else if self.encoding == TexelEncoding::Palette {
             self.decode_palette(stored, &mut rgba);
         } else {

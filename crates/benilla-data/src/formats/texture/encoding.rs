@@ -1,5 +1,7 @@
 //! The ways in which texture files store their texels.
 
+use benilla_frame::BlockFormat;
+
 /// How a texture's file stores its texels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -20,11 +22,11 @@ pub enum TexelEncoding {
 
 impl TexelEncoding {
     /// The block format, for the three DXT encodings.
-    pub(super) fn block_format(self) -> Option<texpresso::Format> {
+    pub(crate) fn block_format(self) -> Option<BlockFormat> {
         match self {
-            Self::Dxt1 => Some(texpresso::Format::Bc1),
-            Self::Dxt3 => Some(texpresso::Format::Bc2),
-            Self::Dxt5 => Some(texpresso::Format::Bc3),
+            Self::Dxt1 => Some(BlockFormat::Bc1),
+            Self::Dxt3 => Some(BlockFormat::Bc2),
+            Self::Dxt5 => Some(BlockFormat::Bc3),
             Self::Palette | Self::Bgra | Self::Tga => None,
         }
     }

@@ -38,6 +38,17 @@ impl TextureFile {
         Ok(None)
     }
 
+    /// The bytes that a scene's texture of this file takes, found without decoding it.
+    pub fn kept_bytes(&self) -> Result<usize> {
+        match self {
+            Self::Blp(source) => Ok(Blp::parse(source)?.kept_bytes()),
+            Self::Tga(source) => {
+                let (width, height) = open_tga(FileSpan::new(source))?.dimensions();
+                Ok(4 * width as usize * height as usize)
+            }
+        }
+    }
+
     pub fn decode(&self) -> Result<Image> {
         match self {
             Self::Blp(source) => Image::from_blp(source),
@@ -95,11 +106,8 @@ impl Image {
     /// [`limits::TEXTURE_SIDE`](crate::limits::TEXTURE_SIDE).
     pub fn from_tga(source: &Source) -> Result<Self> {
         let file = FileSpan::new(source);
-        let header = file.named("the header", TGA_HEADER_BYTES);
-        let decoder = TgaDecoder::new(Cursor::new(file.bytes));
-        let decoder = decoder.map_err(|error| header.damaged(error))?;
+        let decoder = open_tga(file)?;
         let (width, height) = decoder.dimensions();
-        check_size(file.part("the size", TGA_SIZE_OFFSET, 4)?, width, height)?;
         // The best packing is two bytes for a run of 128 texels.
         let least_bytes = width as usize * height as usize / 64;
         let texels = file.part("the texels", TGA_HEADER_BYTES, least_bytes)?;
@@ -108,4 +116,14 @@ impl Image {
         let levels = vec![image.into_rgba8().into_raw()];
         Ok(Self { width, height, encoding: TexelEncoding::Tga, alpha_bits, levels })
     }
+}
+
+/// Reads and checks the header of a TGA file.
+fn open_tga(file: FileSpan<'_>) -> Result<TgaDecoder<Cursor<&[u8]>>> {
+    let header = file.named("the header", TGA_HEADER_BYTES);
+    let decoder =
+        TgaDecoder::new(Cursor::new(file.bytes)).map_err(|error| header.damaged(error))?;
+    let (width, height) = decoder.dimensions();
+    check_size(file.part("the size", TGA_SIZE_OFFSET, 4)?, width, height)?;
+    Ok(decoder)
 }
