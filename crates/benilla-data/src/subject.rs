@@ -16,7 +16,7 @@ use crate::{
         span::FileSpan,
     },
     object::{self, ObjectLimit, ObjectPart, PartHandle},
-    world::load::{Frames, Loaded},
+    world::load::{LiquidFrames, LoadedTile},
 };
 
 /// What a lone ADT, M2 or WMO has put into a scene.
@@ -104,7 +104,7 @@ impl Subject {
                 let limit = ObjectLimit::new(origin);
                 let mut parts = object::wmo_parts(&assets, &wmo, Affine3A::IDENTITY, 0, &limit)?;
                 stop_fading(&mut parts);
-                Frames::load(&assets, &[], parts.iter()).install(scene);
+                LiquidFrames::load(&assets, &[], parts.iter()).install(scene);
                 Self::of_parts(scene, &assets, origin, &parts)
             }
             other => {
@@ -118,8 +118,8 @@ impl Subject {
         let adt = Adt::parse(source)?;
         let id = adt.tile_id()?;
         let depth = alpha_depth(assets, name);
-        let Loaded { tile, objects, frames } =
-            Loaded::new(assets, source.origin(), adt, id, depth)?;
+        let LoadedTile { tile, objects, frames } =
+            LoadedTile::new(assets, source.origin(), adt, id, depth)?;
         let mut parts: Vec<_> = objects.iter().flat_map(|object| &object.parts).cloned().collect();
         stop_fading(&mut parts);
 

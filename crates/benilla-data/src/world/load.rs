@@ -1,4 +1,4 @@
-//! The costly half of loading, which needs no scene.
+//! Turns a tile's file into scene data. This is the slow part of loading, and needs no scene.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -24,18 +24,18 @@ pub(crate) struct MapObject {
 
 /// A tile, ready to go into a scene.
 #[derive(Debug)]
-pub(crate) struct Loaded {
+pub(crate) struct LoadedTile {
     pub tile: Tile,
     /// In the order of their ids, each once.
     pub objects: Vec<Arc<MapObject>>,
-    pub frames: Frames,
+    pub frames: LiquidFrames,
 }
 
-/// The textures of the liquids that something has.
+/// The animation frames of each kind of liquid in a tile or a building.
 #[derive(Debug)]
-pub(crate) struct Frames(Vec<(LiquidKind, Vec<Texture>)>);
+pub(crate) struct LiquidFrames(Vec<(LiquidKind, Vec<Texture>)>);
 
-impl Frames {
+impl LiquidFrames {
     pub fn load<'a>(
         assets: &Assets,
         chunks: &[Chunk],
@@ -46,7 +46,7 @@ impl Frames {
         Self(kinds.into_iter().map(|kind| (kind, assets.liquid_frames(kind))).collect())
     }
 
-    /// Frames that the scene has already are kept.
+    /// Gives the scene the frames of each liquid that has none there yet.
     pub fn install(self, scene: &mut Scene) {
         for (kind, frames) in self.0 {
             let slot = &mut scene.art.liquids[kind as usize];
@@ -57,8 +57,8 @@ impl Frames {
     }
 }
 
-impl Loaded {
-    /// `depth` is what the map's WDT says, if there is one.
+impl LoadedTile {
+    /// Loads all that `adt` names. `depth` is the alpha depth in the map's WDT, if there is one.
     pub fn new(
         assets: &Assets,
         origin: &str,
@@ -81,7 +81,8 @@ impl Loaded {
         };
         let objects: Vec<_> = placements.into_iter().map(load).collect::<Result<_>>()?;
 
-        let frames = Frames::load(assets, &chunks, objects.iter().flat_map(|object| &object.parts));
+        let frames =
+            LiquidFrames::load(assets, &chunks, objects.iter().flat_map(|object| &object.parts));
         let tile = Tile::new(id, id.chunks().zip(chunks)).map_err(Error::refused(&origin))?;
         Ok(Self { tile, objects, frames })
     }

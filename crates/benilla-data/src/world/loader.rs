@@ -13,7 +13,7 @@ use benilla_math::grid::TileId;
 use benilla_scene::Tile;
 
 use super::{
-    load::{Loaded, MapObject},
+    load::{LoadedTile, MapObject},
     map::MapReader,
 };
 use crate::{Error, Result};
@@ -26,7 +26,7 @@ pub(super) enum LoaderJob {
     Trim,
 }
 
-type FinishedTile = (TileId, Result<Loaded>);
+type FinishedTile = (TileId, Result<LoadedTile>);
 
 impl LoaderJob {
     fn run(self, map: &MapReader) -> Option<FinishedTile> {

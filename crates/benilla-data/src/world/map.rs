@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Mutex};
 
 use benilla_math::grid::TileId;
 
-use super::load::Loaded;
+use super::load::LoadedTile;
 use crate::{
     Assets, Dependencies, MapEntry, Result, Warning, assets::lock, convert::map::MapLayout,
     formats::adt::Adt,
@@ -22,19 +22,19 @@ pub(super) struct MapReader {
 
 impl MapReader {
     /// Reads a tile, and records which files it came from.
-    pub fn load(&self, id: TileId) -> Result<Loaded> {
+    pub fn load(&self, id: TileId) -> Result<LoadedTile> {
         let (loaded, dependencies) = Dependencies::record(|| self.read(id));
         lock(&self.dependencies).insert(id, dependencies);
         loaded
     }
 
-    fn read(&self, id: TileId) -> Result<Loaded> {
+    fn read(&self, id: TileId) -> Result<LoadedTile> {
         let name = self.entry.tile_file(id);
         let source = self.assets.files().require(&name)?;
         let adt = Adt::parse(&source)?;
         if adt.tile_id().ok() != Some(id) {
             self.assets.warn(Warning::MovedTile(name));
         }
-        Loaded::new(&self.assets, source.origin(), adt, id, Some(self.wdt.alpha_depth))
+        LoadedTile::new(&self.assets, source.origin(), adt, id, Some(self.wdt.alpha_depth))
     }
 }

@@ -17,7 +17,7 @@ use benilla_math::grid::TileId;
 use benilla_scene::low_level::Scene;
 use benilla_scene::{Bounds, Camera, Size, Tile};
 use glam::Vec2;
-use load::{Frames, Loaded, MapObject};
+use load::{LiquidFrames, LoadedTile, MapObject};
 use loader::{Loader, LoaderJob};
 use map::MapReader;
 use objects::Objects;
@@ -103,7 +103,7 @@ impl World {
         let mut building = None;
         if let Some(placement) = &wdt.wmo {
             let parts = object::parts(&assets, placement, &ObjectLimit::new(source.origin()))?;
-            Frames::load(&assets, &[], parts.iter()).install(scene);
+            LiquidFrames::load(&assets, &[], parts.iter()).install(scene);
             building = Some(Subject::of_parts(scene, &assets, source.origin(), &parts));
         }
         let mut horizon = Vec::new();
@@ -337,7 +337,7 @@ impl World {
     }
 
     /// Reads those of the `wanted` tiles that the scene lacks, and returns them in map order.
-    fn read_missing(&mut self, wanted: BTreeSet<TileId>) -> Vec<(TileId, Result<Loaded>)> {
+    fn read_missing(&mut self, wanted: BTreeSet<TileId>) -> Vec<(TileId, Result<LoadedTile>)> {
         let mut missing = Vec::new();
         for tile in wanted {
             if self.needs_loading(tile) {
@@ -393,11 +393,11 @@ impl World {
         !self.resident.contains_key(&tile) && !self.failed.contains_key(&tile)
     }
 
-    fn insert(&mut self, scene: &mut Scene, id: TileId, result: Result<Loaded>) {
+    fn insert(&mut self, scene: &mut Scene, id: TileId, result: Result<LoadedTile>) {
         if let Err(error) = &result {
             self.failed.insert(id, error.clone());
         }
-        let Some(Loaded { tile, objects, frames }) = self.map.assets.or_report(result) else {
+        let Some(LoadedTile { tile, objects, frames }) = self.map.assets.or_report(result) else {
             return;
         };
         let revision = tile.revision();

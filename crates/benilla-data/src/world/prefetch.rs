@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use benilla_math::grid::TileId;
 
-use super::{load::Loaded, map::MapReader};
+use super::{load::LoadedTile, map::MapReader};
 use crate::{Result, assets::lock};
 
 /// One tile, loaded by a background job or by the caller of [`take`](Self::take), whichever locks
@@ -16,7 +16,7 @@ pub(super) struct Prefetch(Mutex<PrefetchState>);
 enum PrefetchState {
     #[default]
     Waiting,
-    Ready(Result<Loaded>),
+    Ready(Result<LoadedTile>),
     Taken,
 }
 
@@ -35,7 +35,7 @@ impl Prefetch {
         prefetch
     }
 
-    pub fn take(&self, map: &MapReader, tile: TileId) -> Result<Loaded> {
+    pub fn take(&self, map: &MapReader, tile: TileId) -> Result<LoadedTile> {
         let state = std::mem::replace(&mut *lock(&self.0), PrefetchState::Taken);
         if let PrefetchState::Ready(loaded) = state { loaded } else { map.load(tile) }
     }

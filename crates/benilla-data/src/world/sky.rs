@@ -26,8 +26,12 @@ pub(super) fn load(scene: &mut Scene, assets: &Assets, map: Option<u32>) {
     sky.daylight = daylight(assets, map).unwrap_or_default();
     sky.skyboxes = skyboxes(assets, &sky.daylight);
     sky.stars = assets.find_model(r"Environments\Stars\Stars.m2");
-    let found = |(which, name)| Some((which, assets.find_texture(name)?));
-    sky.textures = TEXTURES.into_iter().filter_map(found).collect();
+    sky.textures.clear();
+    for (which, name) in TEXTURES {
+        if let Some(texture) = assets.find_texture(name) {
+            sky.textures.insert(which, texture);
+        }
+    }
     scene.art.ring = assets.find_texture(r"Textures\UnitSelectTexture.blp");
     scene.art.shadow = assets.find_texture(r"Textures\ShadowBlob.blp");
 }
@@ -50,8 +54,11 @@ fn skyboxes(assets: &Assets, daylight: &Daylight) -> BTreeMap<String, Model> {
         assets.or_report(ghost_sky().map_err(Error::refused("the generated skybox")))
     });
     let ambiences = daylight.zones.iter().map(|(_, zone)| zone).chain([&daylight.base]);
-    let load = |name: &String| {
-        Some((name.clone(), assets.find_model(name.as_str()).or_else(|| stand_in.clone())?))
-    };
-    ambiences.filter_map(|ambience| ambience.ghost_skybox.as_ref()).filter_map(load).collect()
+    let mut skyboxes = BTreeMap::new();
+    for name in ambiences.filter_map(|ambience| ambience.ghost_skybox.as_ref()) {
+        if let Some(model) = assets.find_model(name.as_str()).or_else(|| stand_in.clone()) {
+            skyboxes.insert(name.clone(), model);
+        }
+    }
+    skyboxes
 }
