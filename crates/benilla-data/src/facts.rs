@@ -14,7 +14,7 @@ use crate::{
         FileFormat,
         adt::Adt,
         dbc::Dbc,
-        m2::{M2, TextureOrigin},
+        m2::{M2File, TextureOrigin},
         mpq::Archive,
         texture::{Image, TexelEncoding},
         wdl::Wdl,
@@ -242,7 +242,7 @@ impl Facts {
             FileFormat::Adt => Self::Adt(tile(&Adt::parse(&source)?)?),
             FileFormat::Blp => Self::Blp(texture(Image::from_blp(&source)?)),
             FileFormat::Tga => Self::Tga(texture(Image::from_tga(&source)?)),
-            FileFormat::M2 => Self::M2(model(&M2::parse(&source)?)?),
+            FileFormat::M2 => Self::M2(model(&M2File::parse(&source)?)?),
             // The game ships stubs of zero bytes.
             FileFormat::Wmo if source.bytes().is_empty() => Self::Wmo(BuildingFacts::default()),
             FileFormat::Wmo => Self::Wmo(building(&WmoRoot::parse(&source)?)),
@@ -328,7 +328,7 @@ fn tile(adt: &Adt) -> Result<TileFacts> {
     })
 }
 
-fn model(m2: &M2) -> Result<ModelFacts> {
+fn model(m2: &M2File) -> Result<ModelFacts> {
     let model = convert::model::model(m2, |_| white())?;
     let desc = model.desc();
     let mut textures = Vec::new();

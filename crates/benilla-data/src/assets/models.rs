@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Error, Name, Result, Source, Warning,
     convert::{self, texture::white},
-    formats::m2::{M2, TextureOrigin},
+    formats::m2::{M2File, TextureOrigin},
 };
 
 /// The game's stand-in for a model.
@@ -59,7 +59,7 @@ impl ModelLoader {
             return Model::new(ModelDesc::default()).map_err(Error::refused(source.origin()));
         }
         let claim = self.reader.meter.claim(source.origin(), source.bytes().len())?;
-        let m2 = M2::parse(source)?;
+        let m2 = M2File::parse(source)?;
         // A model lists a skin once, but a damaged one may list it thousands of times.
         let mut skins = FxHashMap::default();
         let model = convert::model::model(&m2, |listed| match &listed.origin {

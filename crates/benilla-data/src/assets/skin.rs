@@ -11,7 +11,7 @@ use crate::{
     formats::{
         columns::{creature_display, creature_model},
         dbc::Dbc,
-        m2::{M2, TextureOrigin},
+        m2::{M2File, TextureOrigin},
     },
     limits,
 };
@@ -108,7 +108,7 @@ impl SkinFinder {
     }
 
     /// The texture that `m2` lists with no name, or a stand-in.
-    pub fn texture(&self, model: &Name, origin: &TextureOrigin, m2: &M2) -> Texture {
+    pub fn texture(&self, model: &Name, origin: &TextureOrigin, m2: &M2File) -> Texture {
         let listed = m2.textures().unwrap_or_default();
         let origins: Vec<_> = listed.into_iter().map(|texture| texture.origin).collect();
         match self.find_skin(model, origin, &origins) {

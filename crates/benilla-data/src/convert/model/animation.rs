@@ -11,7 +11,7 @@ use crate::{
     convert::numbers::{checked_position, position_or_zero},
     formats::{
         m2::{
-            M2,
+            M2File,
             records::{M2Bounds, M2Light, M2Sequence},
         },
         span::FileSpan,
@@ -19,7 +19,7 @@ use crate::{
     limits,
 };
 
-pub(super) fn sequences(m2: &M2) -> Result<Vec<Sequence>> {
+pub(super) fn sequences(m2: &M2File) -> Result<Vec<Sequence>> {
     Ok(m2.sequences().all()?.iter().map(sequence).collect())
 }
 
@@ -41,7 +41,7 @@ fn sequence(record: M2Sequence) -> Sequence {
 }
 
 /// A bone whose parent does not come before it is noted as a flaw, and gets none.
-pub(super) fn bones(m2: &M2) -> Result<Vec<Bone>> {
+pub(super) fn bones(m2: &M2File) -> Result<Vec<Bone>> {
     let records = m2.bones().all()?;
     m2.file.limit("bones", records.len(), benilla_scene::limits::BONES)?;
     let mut bones = Vec::with_capacity(records.len());
@@ -62,7 +62,7 @@ pub(super) fn bones(m2: &M2) -> Result<Vec<Bone>> {
 }
 
 /// The point lights. One that cannot be read is noted as a flaw, and left out.
-pub(super) fn lights(m2: &M2, bone_count: usize) -> Result<Vec<ModelLight>> {
+pub(super) fn lights(m2: &M2File, bone_count: usize) -> Result<Vec<ModelLight>> {
     let records = m2.lights().all()?;
     m2.file.limit("lights", records.len(), limits::MODEL_LIGHTS)?;
     let mut lights = Vec::new();
@@ -72,7 +72,7 @@ pub(super) fn lights(m2: &M2, bone_count: usize) -> Result<Vec<ModelLight>> {
     Ok(lights)
 }
 
-fn light(m2: &M2, record: &M2Light, table: FileSpan, bone_count: usize) -> Result<ModelLight> {
+fn light(m2: &M2File, record: &M2Light, table: FileSpan, bone_count: usize) -> Result<ModelLight> {
     let bone = usize::from(record.bone);
     Ok(ModelLight {
         bone: (bone < bone_count).then_some(bone),

@@ -2,13 +2,13 @@
 
 use benilla_scene::{AttachmentId, AttachmentPoint};
 
-use crate::{Result, convert::numbers::checked_position, formats::m2::M2};
+use crate::{Result, convert::numbers::checked_position, formats::m2::M2File};
 
 /// The point that the attachment lookup gives for each id.
 ///
 /// The records' own ids can repeat, so the game never reads them. A point that cannot be read is
 /// noted as a flaw, and left out.
-pub(super) fn attachment_points(m2: &M2, bone_count: usize) -> Result<Vec<AttachmentPoint>> {
+pub(super) fn attachment_points(m2: &M2File, bone_count: usize) -> Result<Vec<AttachmentPoint>> {
     let table = m2.attachments();
     let span = table.all()?.span;
     let mut points = Vec::new();

@@ -13,14 +13,14 @@ use crate::{
     Result,
     convert::{numbers::position_or_zero, texture::white},
     formats::m2::{
-        M2, M2Texture, NO_INDEX,
+        M2File, M2Texture, NO_INDEX,
         records::{M2Batch, M2Material, M2Submesh},
     },
 };
 
 /// Converts the batches of one model. A texture is read and loaded when a batch first uses it.
 pub(super) struct BatchConverter<'a, Load> {
-    m2: &'a M2<'a>,
+    m2: &'a M2File<'a>,
     load: Load,
     /// The textures that have been used so far, by their index in the model.
     textures: Vec<Option<LoadedTexture>>,
@@ -33,7 +33,7 @@ struct LoadedTexture {
 }
 
 impl<'a, Load: FnMut(&M2Texture) -> Texture> BatchConverter<'a, Load> {
-    pub fn new(m2: &'a M2<'a>, load: Load) -> Result<Self> {
+    pub fn new(m2: &'a M2File<'a>, load: Load) -> Result<Self> {
         Ok(Self { m2, load, textures: vec![None; m2.texture_count()?] })
     }
 
@@ -107,7 +107,7 @@ impl<'a, Load: FnMut(&M2Texture) -> Texture> BatchConverter<'a, Load> {
     }
 }
 
-fn texture_index(m2: &M2, batch: &M2Batch, stage: usize) -> Result<usize> {
+fn texture_index(m2: &M2File, batch: &M2Batch, stage: usize) -> Result<usize> {
     if stage >= usize::from(batch.stage_count) {
         return Ok(NO_INDEX.into());
     }
@@ -115,7 +115,7 @@ fn texture_index(m2: &M2, batch: &M2Batch, stage: usize) -> Result<usize> {
 }
 
 /// The lookup only says whether a stage is sphere-mapped. If not, stage s reads uv set s.
-fn coordinates(m2: &M2, batch: &M2Batch, stage: usize) -> Result<Coordinates> {
+fn coordinates(m2: &M2File, batch: &M2Batch, stage: usize) -> Result<Coordinates> {
     let lookup = m2.coordinate_lookup();
     let position = usize::from(batch.first_coordinate_lookup) + stage;
     // The game does not check the position, so it reads on into whatever follows the lookup.
@@ -131,7 +131,7 @@ fn coordinates(m2: &M2, batch: &M2Batch, stage: usize) -> Result<Coordinates> {
     })
 }
 
-fn uv_animation(m2: &M2, index: usize) -> Result<Motion> {
+fn uv_animation(m2: &M2File, index: usize) -> Result<Motion> {
     match m2.uv_animations().get(index)? {
         Some(record) => motion(m2, &record),
         None => Ok(Motion::default()),
@@ -139,7 +139,7 @@ fn uv_animation(m2: &M2, index: usize) -> Result<Motion> {
 }
 
 /// Version 257 gives each stage one operation for all batches. In 256 the blend mode decides.
-fn operation(m2: &M2, stage: usize) -> Result<Option<StageOperation>> {
+fn operation(m2: &M2File, stage: usize) -> Result<Option<StageOperation>> {
     let Some(operations) = m2.stage_operations()? else { return Ok(None) };
     let number = operations.look_up(stage)?;
     Ok(Some(StageOperation::from_index(number as u32).unwrap_or(StageOperation::Modulate)))

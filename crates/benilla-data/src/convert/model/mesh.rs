@@ -9,7 +9,7 @@ use crate::{
     convert::numbers::finite_or_zero,
     formats::{
         m2::{
-            M2, M2Texture,
+            M2File, M2Texture,
             records::{M2Batch, M2Submesh, M2Vertex, M2View},
         },
         span::{Records, RunningLimit},
@@ -30,7 +30,7 @@ pub(super) struct ViewMesh {
 
 impl ViewMesh {
     /// Reads the view with the most bones that fit the palette, and the later one on a tie.
-    pub fn read(m2: &M2, load: impl FnMut(&M2Texture) -> Texture) -> Result<Self> {
+    pub fn read(m2: &M2File, load: impl FnMut(&M2Texture) -> Texture) -> Result<Self> {
         let vertices = m2.vertices().all()?.iter().map(vertex).collect();
         let mut mesh = Self { vertices, ..Self::default() };
         let fitting_bones =
@@ -45,7 +45,7 @@ impl ViewMesh {
     /// Fills in the indices and batches. An index that no batch draws is left as 0.
     fn read_view(
         &mut self,
-        m2: &M2,
+        m2: &M2File,
         view: &M2View,
         load: impl FnMut(&M2Texture) -> Texture,
     ) -> Result<()> {
@@ -89,7 +89,7 @@ impl ViewMesh {
 
     /// Collapses each triangle that has a corner at no position, such as NaN. The stray vertex
     /// moves onto a valid one, so that it does not stretch the model's bounds.
-    fn hide_stray_vertices(&mut self, m2: &M2) -> Result<()> {
+    fn hide_stray_vertices(&mut self, m2: &M2File) -> Result<()> {
         let Self { vertices, indices, batches } = self;
         let is_stray = |vertex: &Vertex| !is_position(vertex.position);
         let Some(first) = vertices.iter().position(is_stray) else { return Ok(()) };

@@ -14,13 +14,13 @@ use mesh::ViewMesh;
 use super::numbers::is_coordinate;
 use crate::{
     Error, Result,
-    formats::m2::{M2, M2Texture, records::M2Bounds},
+    formats::m2::{M2File, M2Texture, records::M2Bounds},
 };
 
 /// The whole model. `load` is asked once for each texture that a batch uses.
 ///
-/// A fault in a part that the mesh can do without is noted in [`M2::flaws`].
-pub(crate) fn model(m2: &M2, load: impl FnMut(&M2Texture) -> Texture) -> Result<Model> {
+/// A fault in a part that the mesh can do without is noted in [`M2File::flaws`].
+pub(crate) fn model(m2: &M2File, load: impl FnMut(&M2Texture) -> Texture) -> Result<Model> {
     let ViewMesh { vertices, indices, batches } = ViewMesh::read(m2, load)?;
     let bones = animation::bones(m2)?;
     let lights = m2.flaws.note(animation::lights(m2, bones.len())).unwrap_or_default();

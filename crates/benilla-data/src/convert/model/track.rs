@@ -9,7 +9,7 @@ use crate::{
     Result,
     convert::numbers::{is_coordinate, rotation},
     formats::m2::{
-        M2,
+        M2File,
         records::{M2Motion, M2Track},
     },
 };
@@ -67,7 +67,7 @@ impl StoredKey for u8 {
 
 /// Reads a track whose keys are `K`. A key that holds junk is read as `neutral`.
 pub(super) fn track<K: StoredKey>(
-    m2: &M2,
+    m2: &M2File,
     record: &M2Track,
     neutral: K::Value,
 ) -> Result<Track<K::Value>> {
@@ -85,7 +85,7 @@ pub(super) fn track<K: StoredKey>(
 }
 
 /// Reads the three tracks that move a bone or a texture.
-pub(super) fn motion(m2: &M2, record: &M2Motion) -> Result<Motion> {
+pub(super) fn motion(m2: &M2File, record: &M2Motion) -> Result<Motion> {
     Ok(Motion {
         translation: track::<Vec3>(m2, &record.translation, Vec3::ZERO)?,
         rotation: track::<[f32; 4]>(m2, &record.rotation, Quat::IDENTITY)?,

@@ -16,7 +16,7 @@ use super::span::{FileSpan, Flaws, Records, RunningLimit};
 use crate::{Feature, Name, Result, Source, limits};
 
 /// An M2 file. Its arrays are checked as they are read.
-pub(crate) struct M2<'a> {
+pub(crate) struct M2File<'a> {
     pub file: FileSpan<'a>,
     pub header: M2Header,
     /// The first fault in a part that the mesh can do without.
@@ -47,7 +47,7 @@ pub(crate) enum TextureOrigin {
     CharacterOrItem,
 }
 
-impl<'a> M2<'a> {
+impl<'a> M2File<'a> {
     pub fn parse(source: &'a Source) -> Result<Self> {
         const SUPPORTED: &str = "M2 versions 256 and 257";
         let file = FileSpan::new(source);
