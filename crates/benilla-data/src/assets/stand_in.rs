@@ -92,6 +92,10 @@ impl StandIns {
             };
             if is_stand_in(&batch.stage) {
                 self.exchange(&mut batch.stage.texture, blended);
+                // An appearance may put a real texture in a slot, which needs the model's own uvs.
+                if batch.stage.slot.is_some() {
+                    continue;
+                }
                 let indices =
                     &desc.indices[batch.indices.start as usize..batch.indices.end as usize];
                 let uvs = indices.iter().map(|&index| desc.vertices[index as usize].uv[0]);
