@@ -1,4 +1,4 @@
-//! One HTML page with every shot's pictures, difference maps and numbers.
+//! One HTML page with every comparison's pictures, difference maps and numbers.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use benilla::{Picture, Size};
 use rayon::prelude::*;
 
-use super::frames::{Drawn, FIGURES, FrameResults, LEGEND, Shot, errors};
+use super::frames::{BackendPictures, Comparison, FIGURES, FrameResults, LEGEND, errors};
 
 const HEAD: &str = r#"<!doctype html>
 <meta charset="utf-8">
@@ -29,9 +29,10 @@ where they are past it.</p>
 pub fn write(outcome: &FrameResults, folder: &Path) -> Result<PathBuf> {
     let context = || format!("cannot write the report into {}", folder.display());
     std::fs::create_dir_all(folder).with_context(context)?;
-    let mut shots: Vec<_> = outcome.shots.iter().collect();
-    shots.sort_by_key(|shot| shot.faults.is_empty());
-    let sections: Result<String> = shots.par_iter().map(|shot| section(shot, folder)).collect();
+    let mut comparisons: Vec<_> = outcome.comparisons.iter().collect();
+    comparisons.sort_by_key(|comparison| comparison.faults.is_empty());
+    let sections: Result<String> =
+        comparisons.par_iter().map(|comparison| section(comparison, folder)).collect();
     let preface = escape(&format!("{}\n\n{LEGEND}", outcome.adapters.join("\n")));
     let page = format!("{HEAD}<pre>{preface}</pre>\n{}", sections.with_context(context)?);
     let path = folder.join("index.html");
@@ -39,25 +40,29 @@ pub fn write(outcome: &FrameResults, folder: &Path) -> Result<PathBuf> {
     Ok(path)
 }
 
-fn section(shot: &Shot, folder: &Path) -> Result<String> {
-    let mut html = format!("<h2 id=\"{0}\">{0}</h2>\n", shot.name);
+fn section(comparison: &Comparison, folder: &Path) -> Result<String> {
+    let mut html = format!("<h2 id=\"{0}\">{0}</h2>\n", comparison.name);
     let headings = FIGURES.join("<th>");
-    let figures = shot.figures().join("<td>");
+    let figures = comparison.figures().join("<td>");
     writeln!(html, "<table><tr><th>{headings}<tr><td>{figures}</table>\n<ul>")?;
-    for fault in &shot.faults {
+    for fault in &comparison.faults {
         writeln!(html, "<li class=\"fault\">{}", escape(fault))?;
     }
-    for law in &shot.laws {
+    for law in &comparison.laws {
         writeln!(html, "<li>{}", escape(law))?;
     }
     html += "</ul>\n";
 
-    let mut row = |stage: &str, picture: fn(&Drawn) -> &Picture, bound, edges| -> Result<()> {
-        let difference = difference_map(shot, picture, bound, edges)?;
-        let pictures = shot.drawn.iter().map(|drawn| (drawn.backend, picture(drawn)));
+    let mut row = |stage: &str,
+                   picture: fn(&BackendPictures) -> &Picture,
+                   bound,
+                   edges|
+     -> Result<()> {
+        let difference = difference_map(comparison, picture, bound, edges)?;
+        let pictures = comparison.drawn.iter().map(|drawn| (drawn.backend, picture(drawn)));
         html += "<div>";
         for (label, picture) in pictures.chain([("difference", &difference)]) {
-            let file = format!("{}-{stage}-{label}.png", shot.name);
+            let file = format!("{}-{stage}-{label}.png", comparison.name);
             let Size { width, height } = picture.size();
             image::save_buffer(
                 folder.join(&file),
@@ -74,18 +79,18 @@ fn section(shot: &Shot, folder: &Path) -> Result<String> {
         html += "</div>\n";
         Ok(())
     };
-    row("before", |drawn| &drawn.before, shot.sampling.bound(), &shot.edges[..])?;
-    row("after", |drawn| &drawn.after, shot.sampling.glowed_bound(), &[])?;
+    row("before", |drawn| &drawn.before, comparison.sampling.bound(), &comparison.edges[..])?;
+    row("after", |drawn| &drawn.after, comparison.sampling.glowed_bound(), &[])?;
     Ok(html)
 }
 
 fn difference_map(
-    shot: &Shot,
-    picture: fn(&Drawn) -> &Picture,
+    comparison: &Comparison,
+    picture: fn(&BackendPictures) -> &Picture,
     bound: u8,
     edges: &[bool],
 ) -> Result<Picture> {
-    let (cpu, gpus) = shot.drawn.split_last().context("the shot has no pictures")?;
+    let (cpu, gpus) = comparison.drawn.split_last().context("the comparison has no pictures")?;
     let errors: Vec<_> = gpus.iter().map(|gpu| errors(picture(gpu), picture(cpu))).collect();
     let size = picture(cpu).size();
     let pixel = |at: usize| {

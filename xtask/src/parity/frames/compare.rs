@@ -53,7 +53,7 @@ pub enum Sampling {
 
 /// One backend's picture, before and after glow.
 #[derive(Clone)]
-pub struct Drawn {
+pub struct BackendPictures {
     pub backend: &'static str,
     pub before: Picture,
     pub after: Picture,
@@ -205,7 +205,12 @@ impl Sampling {
     }
 
     /// Measures `gpu` against `cpu`, and says which gates it fails.
-    pub fn compare(self, gpu: &Drawn, cpu: &Drawn, edges: &[bool]) -> (Agreement, Vec<String>) {
+    pub fn compare(
+        self,
+        gpu: &BackendPictures,
+        cpu: &BackendPictures,
+        edges: &[bool],
+    ) -> (Agreement, Vec<String>) {
         let bound = self.bound();
         let glowed_bound = self.glowed_bound();
         let wrong = errors(&gpu.before, &cpu.before);
@@ -265,9 +270,13 @@ mod tests {
 
     /// The gates that a picture fails against one of 100, whose first ten rows are edges.
     fn faults(sampling: Sampling, before: Picture, after: Picture) -> String {
-        let cpu = Drawn { backend: "cpu", before: grey(|_, _| 100), after: grey(|_, _| 100) };
+        let cpu =
+            BackendPictures { backend: "cpu", before: grey(|_, _| 100), after: grey(|_, _| 100) };
         let edges: Vec<_> = (0..SIZE.area()).map(|at| at < 4000).collect();
-        sampling.compare(&Drawn { backend: "gpu", before, after }, &cpu, &edges).1.concat()
+        sampling
+            .compare(&BackendPictures { backend: "gpu", before, after }, &cpu, &edges)
+            .1
+            .concat()
     }
 
     fn before(sampling: Sampling, value: impl Fn(u32, u32) -> u8) -> String {

@@ -1,18 +1,18 @@
 //! Whole frames on all three backends.
 
 mod compare;
-mod shot;
-mod stage;
+mod comparison;
+mod harness;
 
 use std::fmt;
 
 use anyhow::Result;
-pub use compare::{Drawn, Sampling, errors};
+pub use compare::{BackendPictures, Sampling, errors};
+pub use comparison::Comparison;
+pub use harness::Harness;
 use serde::Serialize;
-pub use shot::Shot;
-pub use stage::Stage;
 
-use super::scenes::Scene;
+use super::scenes::ParityScene;
 use crate::gpus::Gpus;
 
 /// What the scenes showed.
@@ -20,20 +20,21 @@ use crate::gpus::Gpus;
 pub struct FrameResults {
     /// The adapter and driver of each GPU backend.
     pub adapters: Vec<String>,
-    pub shots: Vec<Shot>,
+    #[serde(rename = "shots")]
+    pub comparisons: Vec<Comparison>,
 }
 
-/// Plays `scenes` on `gpus` and on the CPU.
-pub fn check(gpus: Gpus, scenes: &[Scene]) -> Result<FrameResults> {
+/// Runs `scenes` on `gpus` and on the CPU.
+pub fn check(gpus: Gpus, scenes: &[ParityScene]) -> Result<FrameResults> {
     let adapters = gpus.backends.iter().map(|gpu| {
         let adapter = gpu.adapter();
         let layer = if adapter.validated { "validated" } else { "the validation layer is missing" };
         format!("{}: {}, {}; {layer}", adapter.backend, adapter.name, adapter.driver)
     });
-    let mut outcome = FrameResults { adapters: adapters.collect(), shots: Vec::new() };
-    let mut stage = Stage::new(gpus.backends, gpus.subpixel_bits);
+    let mut outcome = FrameResults { adapters: adapters.collect(), comparisons: Vec::new() };
+    let mut harness = Harness::new(gpus.backends, gpus.subpixel_bits);
     for scene in scenes {
-        outcome.shots.extend(stage.play(scene)?);
+        outcome.comparisons.extend(scene.run(&mut harness)?);
     }
     Ok(outcome)
 }
@@ -41,11 +42,11 @@ pub fn check(gpus: Gpus, scenes: &[Scene]) -> Result<FrameResults> {
 impl FrameResults {
     /// Each gate and law that failed. Parity holds if there are none.
     pub fn failures(&self) -> Vec<String> {
-        self.shots.iter().flat_map(Shot::failures).collect()
+        self.comparisons.iter().flat_map(Comparison::failures).collect()
     }
 }
 
-/// The headings of [`Shot::figures`].
+/// The headings of [`Comparison::figures`].
 pub const FIGURES: [&str; 9] =
     ["sampling", "worst", "within %", "seam", "edges", "missed", "glow worst", "within %", "laws"];
 
@@ -57,8 +58,8 @@ worst, within: off the edges and before glow, the largest difference in bytes, a
 edges, missed: the pixels on an outline, and those of them past that bound.
 glow worst, within: the same for all pixels after glow, within 26 (compressed) or 4.";
 
-impl Shot {
-    /// Its row of the table.
+impl Comparison {
+    /// The comparison's row of the table.
     pub fn figures(&self) -> [String; 9] {
         let sampling = self.sampling;
         let gpu = &self.agreements[0];
@@ -75,7 +76,7 @@ impl Shot {
         ]
     }
 
-    /// Its faults, each under its name.
+    /// The comparison's faults, each under its name.
     pub fn failures(&self) -> impl Iterator<Item = String> {
         self.faults.iter().map(|fault| format!("{}: {fault}", self.name))
     }
@@ -92,8 +93,12 @@ impl fmt::Display for FrameResults {
             write!(f, "{verdict}")
         };
         row("scene", FIGURES.map(String::from), "")?;
-        for shot in &self.shots {
-            row(&shot.name, shot.figures(), if shot.faults.is_empty() { "" } else { "  FAIL" })?;
+        for comparison in &self.comparisons {
+            row(
+                &comparison.name,
+                comparison.figures(),
+                if comparison.faults.is_empty() { "" } else { "  FAIL" },
+            )?;
         }
         write!(f, "\n\n{LEGEND}")
     }

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use benilla_shaders::{Module, Programs, Sources};
 use serde::Serialize;
 
-use super::frames::Stage;
-use super::scenes::{self, Scene};
+use super::frames::Harness;
+use super::scenes::{self, ParityScene};
 use super::{ParityArgs, formulas};
 use table::{Mutant, PROBES};
 
@@ -53,7 +53,7 @@ fn compile(sources: &Sources) -> Result<Programs> {
 struct Trial<'a> {
     args: &'a ParityArgs,
     sources: Sources,
-    stage: Stage,
+    harness: Harness,
 }
 
 impl<'a> Trial<'a> {
@@ -61,11 +61,11 @@ impl<'a> Trial<'a> {
         // Both GPU backends run the same WGSL, so one is enough.
         let gpus = args.open_gpus(&compile(&sources)?)?;
         let [_, vulkan] = gpus.backends;
-        Ok(Self { args, sources, stage: Stage::new([vulkan], gpus.subpixel_bits) })
+        Ok(Self { args, sources, harness: Harness::new([vulkan], gpus.subpixel_bits) })
     }
 
     /// The first failure of a scene, or with `None` of the probes.
-    fn failure(&mut self, check: Option<&Scene>) -> Result<Option<String>> {
+    fn failure(&mut self, check: Option<&ParityScene>) -> Result<Option<String>> {
         let Some(scene) = check else {
             let built_in = self.sources == Sources::default();
             let scope = if built_in { formulas::Scope::All } else { formulas::Scope::Changed };
@@ -74,11 +74,11 @@ impl<'a> Trial<'a> {
                 .into_iter()
                 .next());
         };
-        Ok(self.stage.play(scene)?.iter().flat_map(|shot| shot.failures()).next())
+        Ok(scene.run(&mut self.harness)?.iter().flat_map(|comparison| comparison.failures()).next())
     }
 }
 
-fn name_of(check: Option<&Scene>) -> &str {
+fn name_of(check: Option<&ParityScene>) -> &str {
     check.map_or(PROBES, |scene| &scene.name)
 }
 
@@ -86,8 +86,8 @@ fn name_of(check: Option<&Scene>) -> &str {
 fn first_failure<'a>(
     args: &ParityArgs,
     mutant: &Mutant,
-    scenes: &'a [Scene],
-) -> Result<(Option<&'a Scene>, String)> {
+    scenes: &'a [ParityScene],
+) -> Result<(Option<&'a ParityScene>, String)> {
     let mut trial = Trial::new(args, mutant.sources()?)?;
     let mut checks: Vec<_> = scenes.iter().map(Some).chain([None]).collect();
     checks.sort_by_key(|&check| name_of(check) != mutant.expected_check);

@@ -9,7 +9,7 @@ use benilla::math::wmo::{BlendMode, Surface};
 use benilla::{Building, BuildingDesc, Group, GroupBatch, GroupVertex, Scene, Texture};
 
 use super::props::*;
-use super::{Sampling::Magnified, Stage};
+use super::{Harness, Sampling::Magnified};
 
 /// Adds a level square of one vertex colour to a group, and returns its batch.
 pub fn add_floor(
@@ -19,7 +19,8 @@ pub fn add_floor(
     color: [u8; 4],
     texture: Texture,
 ) -> &mut GroupBatch {
-    let (vertex, index) = (group.vertices.len() as u32, group.indices.len() as u32);
+    let vertex = group.vertices.len() as u32;
+    let index = group.indices.len() as u32;
     let corner =
         |(position, uv): (Vec3, Vec2)| GroupVertex { position, normal: Vec3::Z, uv, color };
     group.vertices.extend(corners(center, half).map(corner));
@@ -33,8 +34,9 @@ pub fn build(scene: &mut Scene, groups: Vec<Group>, transform: Affine3A) -> Resu
     Ok(())
 }
 
-pub fn surfaces(stage: &mut Stage) -> Result<()> {
-    let (mut outside, mut room) = (Group::default(), Group { interior: true, ..Group::default() });
+pub fn surfaces(harness: &mut Harness) -> Result<()> {
+    let mut outside = Group::default();
+    let mut room = Group { interior: true, ..Group::default() };
     let color = [100, 150, 200, 100];
     let texel = || Texture::solid([128, 128, 128, 0]);
     add_floor(&mut outside, slot(0), 3.0, color, texel());
@@ -44,19 +46,21 @@ pub fn surfaces(stage: &mut Stage) -> Result<()> {
         add_floor(&mut room, slot(n), 3.0, color, texel()).surface = surface;
     }
     let window = add_floor(&mut room, slot(7), 3.0, color, texel());
-    (window.surface, window.window) = (Surface::Interior, true);
+    window.surface = Surface::Interior;
+    window.window = true;
     let mut scene = Scene::new();
     build(&mut scene, vec![outside, room], Affine3A::IDENTITY)?;
     // A building takes no point lights, so this bright lamp changes none of the colours below.
     let over_the_middle = (slot(0) + slot(7)) / 2.0 + Vec3::Z * 10.0;
     scene.add_light(PointLight::new(over_the_middle, Vec3::splat(8.0)))?;
 
-    let (c, a) = (rgb(color) / 255.0, 100.0 / 255.0);
+    let c = rgb(color) / 255.0;
+    let a = 100.0 / 255.0;
     let light = vec3(0.7, 0.7, 0.65);
     let through_window = (LOW_SUN.ambient + LOW_SUN.diffuse) / 2.0 * 1.5 + 16.0 / 255.0;
     let view = benilla::View { time: TimeOfDay::from_fraction(0.0), ..overhead(LOW_SUN) };
-    stage
-        .shoot(&scene, &view, Magnified)?
+    harness
+        .compare(&scene, &view, Magnified)?
         .expect("an outer wall ignores its vertex colour", slot(0), 128.0 * light)
         .expect("an unlit one is its texel", slot(1), Vec3::splat(128.0))
         .expect("a window glows at night", slot(2), 128.0 * vec3(0.9, 0.7, 1.0))
@@ -67,7 +71,7 @@ pub fn surfaces(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn blend_modes(stage: &mut Stage) -> Result<()> {
+pub fn blend_modes(harness: &mut Harness) -> Result<()> {
     // Each batch lies in the plane of the one before it, and so tests that the later wins.
     let mut group = Group::default();
     let key = |alpha| (BlendMode::Key, alpha);
@@ -80,9 +84,10 @@ pub fn blend_modes(stage: &mut Stage) -> Result<()> {
     }
     let mut scene = Scene::new();
     build(&mut scene, vec![group], Affine3A::IDENTITY)?;
-    let (t, behind) = (vec3(150.0, 100.0, 50.0), vec3(60.0, 120.0, 180.0));
-    stage
-        .shoot(&scene, &overhead(WHITE_LIGHT), Magnified)?
+    let t = vec3(150.0, 100.0, 50.0);
+    let behind = vec3(60.0, 120.0, 180.0);
+    harness
+        .compare(&scene, &overhead(WHITE_LIGHT), Magnified)?
         .expect("the later of two coplanar batches wins", slot(0), t)
         .expect("a key keeps 224", slot(1), t)
         .expect("a key drops 223", slot(7), behind)

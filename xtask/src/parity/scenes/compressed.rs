@@ -7,7 +7,7 @@ use benilla::math::model::BlendMode;
 use benilla::{BlockAlpha, BlockFormat, Chunk, Layer, Scene, Size, Texture, Weights};
 
 use super::props::*;
-use super::{Sampling, Stage};
+use super::{Harness, Sampling};
 
 const FORMATS: [BlockFormat; 3] = [BlockFormat::Bc1, BlockFormat::Bc2, BlockFormat::Bc3];
 const WHITE_565: u16 = 0xFFFF;
@@ -37,7 +37,7 @@ fn flat_levels(
 }
 
 /// Cards of arbitrary blocks: a row that shows their colours, and a row that shows their alpha.
-pub fn blocks(stage: &mut Stage) -> Result<()> {
+pub fn blocks(harness: &mut Harness) -> Result<()> {
     let mut state = 1_u64;
     let mut random = || {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -55,15 +55,18 @@ pub fn blocks(stage: &mut Stage) -> Result<()> {
         }
         for (row, level, blend) in [(0, colored, BlendMode::Opaque), (1, white, BlendMode::Alpha)] {
             let texture = Texture::from_blocks(size, format, vec![level], BlockAlpha::Stored)?;
-            scene.add_instance(place(card(3.5, texture, veil(blend)), slot(4 * row + column))?)?;
+            scene.add_instance(place(
+                card(3.5, texture, translucent(blend)),
+                slot(4 * row + column),
+            )?)?;
         }
     }
-    stage.shoot(&scene, &overhead(WHITE_LIGHT), Sampling::Compressed)?.shows_detail();
+    harness.compare(&scene, &overhead(WHITE_LIGHT), Sampling::Compressed)?.shows_detail();
     Ok(())
 }
 
 /// Blocks whose endpoints are equal, which leave a decoder less than a byte of freedom.
-pub fn mip_chains(stage: &mut Stage) -> Result<()> {
+pub fn mip_chains(harness: &mut Harness) -> Result<()> {
     // Red is full, blue is 0, and green counts the levels in steps of 7 of its 63.
     let color = |level: u32| 0xF800 | (7 * level as u16) << 5;
     let wanted = |level: f32| vec3(255.0, 7.0 * level * 255.0 / 63.0, 0.0);
@@ -76,19 +79,27 @@ pub fn mip_chains(stage: &mut Stage) -> Result<()> {
             let layers = vec![Layer::new(texture, Weights::Full)];
             scene.set_chunk(chunk(at % 2, at / 2)?, Chunk { layers, ..Chunk::flat(0.0) })?;
         }
-        stage
-            .shoot(&scene, &map_view(2, WHITE_LIGHT), Sampling::Mipped)?
+        harness
+            .compare(&scene, &map_view(2, WHITE_LIGHT), Sampling::Mipped)?
             .within(2.0)
             .expect("the mips are the texture's own", spot(0.0, 0.0, 0.0), wanted(3.0))
-            .expect("a level may be lower than a block", spot(0.0, -K, 0.0), wanted(4.0))
-            .expect("a level may be narrower than a block", spot(-K, 0.0, 0.0), wanted(5.0))
-            .expect("a texture of partial blocks is decoded", spot(-K, -K, 0.0), wanted(2.0));
+            .expect("a level may be lower than a block", spot(0.0, -CHUNK_YARDS, 0.0), wanted(4.0))
+            .expect(
+                "a level may be narrower than a block",
+                spot(-CHUNK_YARDS, 0.0, 0.0),
+                wanted(5.0),
+            )
+            .expect(
+                "a texture of partial blocks is decoded",
+                spot(-CHUNK_YARDS, -CHUNK_YARDS, 0.0),
+                wanted(2.0),
+            );
     }
     Ok(())
 }
 
 /// Two white BC1 layers under the sun's reflection, of which one is matte.
-pub fn matte_layers(stage: &mut Stage) -> Result<()> {
+pub fn matte_layers(harness: &mut Harness) -> Result<()> {
     let white = |alpha| flat_levels(BlockFormat::Bc1, Size::new(4, 4), alpha, |_| WHITE_565);
     let sun = Sun { ambient: Vec3::splat(0.2), specular: Vec3::splat(0.6), ..WHITE_LIGHT };
     let middle = spot(0.0, 0.0, 0.0);
@@ -101,8 +112,8 @@ pub fn matte_layers(stage: &mut Stage) -> Result<()> {
             Layer::new(white(upper)?, Weights::nibbles(|_, _| 5)),
         ];
         let scene = scene_of(Chunk { layers, ..Chunk::flat(0.0) })?;
-        stage
-            .shoot(&scene, &view_down(middle + Vec3::Z * 60.0, sun), Sampling::Magnified)?
+        harness
+            .compare(&scene, &view_down(middle + Vec3::Z * 60.0, sun), Sampling::Magnified)?
             .within(2.0)
             .expect("a matte layer adds no sheen", middle, Vec3::splat(255.0 * (0.2 + 0.6 * mask)));
     }

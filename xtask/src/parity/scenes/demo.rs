@@ -6,9 +6,9 @@ use benilla::glam::DVec3;
 use benilla::math::daylight::TimeOfDay;
 use benilla::{Camera, Size, View};
 
-use super::{Sampling::Mipped, Stage};
+use super::{Harness, Sampling::Mipped};
 
-pub fn world(stage: &mut Stage) -> Result<()> {
+pub fn world(harness: &mut Harness) -> Result<()> {
     let Demo { scene, camera, .. } = Demo::new(0)?;
     let noon = View::new(camera, Size::new(640, 360));
     let views = [
@@ -17,7 +17,7 @@ pub fn world(stage: &mut Stage) -> Result<()> {
         View::new(Camera::top_down(camera.eye + DVec3::Z * 500.0, 200.0), Size::new(384, 384)),
     ];
     for view in [noon].iter().chain(&views) {
-        stage.shoot(&scene, view, Mipped)?.shows_detail();
+        harness.compare(&scene, view, Mipped)?.shows_detail();
     }
     Ok(())
 }

@@ -9,11 +9,11 @@ use benilla::{Camera, Chunk, Group, Liquid, LiquidKind, Pool, Scene, Texture, Vi
 
 use super::buildings::build;
 use super::props::*;
-use super::{Sampling::Magnified, Stage};
+use super::{Harness, Sampling::Magnified};
 
 /// Water of one colour that hides half of what is behind it, under [`WHITE_LIGHT`].
 pub const CLEAR_WATER: Vec3 = vec3(0.0, 0.0, 200.0);
-/// How much it hides.
+/// The alpha of [`CLEAR_WATER`].
 pub const CLEAR_WATER_ALPHA: f32 = 127.0 / 255.0;
 
 /// A black chunk under a river of [`CLEAR_WATER`] at height 10, in a view that shows it so.
@@ -26,7 +26,7 @@ pub fn lake(view: &mut View) -> Result<Scene> {
     Ok(scene)
 }
 
-pub fn looks(stage: &mut Stage) -> Result<()> {
+pub fn looks(harness: &mut Harness) -> Result<()> {
     let part = |kind, depth, columns: std::ops::Range<usize>| Liquid {
         wet: (0..64).map(|cell| cell < 32 && columns.contains(&(cell % 8))).collect(),
         ..Liquid::level(kind, 1.0, depth)
@@ -43,7 +43,8 @@ pub fn looks(stage: &mut Stage) -> Result<()> {
     let pool = |n: usize, kind, interior| {
         let Liquid { points, .. } = Liquid::level(kind, 1.0, 86);
         let liquid = Liquid { kind, cells: [1, 1], points: points[..4].into(), wet: vec![true] };
-        let (corner, color) = (slot(n).truncate() - 2.0, Rgb8::new(10, 60, 110));
+        let corner = slot(n).truncate() - 2.0;
+        let color = Rgb8::new(10, 60, 110);
         Group {
             interior,
             pool: Some(Pool { liquid, corner, color, flows: false }),
@@ -65,11 +66,12 @@ pub fn looks(stage: &mut Stage) -> Result<()> {
     let shade =
         WaterShade { color: [Rgb8::new(79, 93, 20), Rgb8::new(51, 82, 85)], alpha: [0.5, 1.0] };
     view.overrides.record = Some(Record { river: shade, ocean: shade, ..Record::default() });
-    let (light, glint) = (vec3(0.7, 0.7, 0.65), LOW_SUN.specular * 0.421_875);
+    let light = vec3(0.7, 0.7, 0.65);
+    let glint = LOW_SUN.specular * 0.421_875;
     let ocean = light * vec3(45.0, 73.0, 74.0) + 4.0 + (glint + 0.25) * 51.0;
     let outdoors = (light * vec3(51.0, 82.0, 85.0) + 4.0 + glint * 51.0) * 170.0 / 255.0;
-    stage
-        .shoot(&scene, &view, Magnified)?
+    harness
+        .compare(&scene, &view, Magnified)?
         .expect("magma is its texel", slot(2), [250.0, 90.0, 10.0])
         .expect("so is slime", slot(10), [20.0, 200.0, 30.0])
         .expect("a dry cell shows the ground", slot(3), Vec3::ZERO)
@@ -81,18 +83,19 @@ pub fn looks(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn sides(stage: &mut Stage) -> Result<()> {
+pub fn sides(harness: &mut Harness) -> Result<()> {
     let mut view = view_down(spot(0.0, 0.0, 20.0), WHITE_LIGHT);
     let mut scene = lake(&mut view)?;
-    let (under, over) = (spot(0.0, 2.0, 7.0), spot(0.0, -4.0, 13.0));
+    let under = spot(0.0, 2.0, 7.0);
+    let over = spot(0.0, -4.0, 13.0);
     for at in [under, over] {
-        let pane = card(1.5, Texture::solid([250, 0, 0, 153]), veil(BlendMode::Alpha));
+        let pane = card(1.5, Texture::solid([250, 0, 0, 153]), translucent(BlendMode::Alpha));
         scene.add_instance(place(pane, at)?)?;
     }
     let pane = |behind: Vec3| behind.lerp(Vec3::X * 250.0, 0.6);
     let water = |behind: Vec3| behind.lerp(CLEAR_WATER, CLEAR_WATER_ALPHA);
-    stage
-        .shoot(&scene, &view, Magnified)?
+    harness
+        .compare(&scene, &view, Magnified)?
         .within(2.0)
         .expect("from above, water covers a translucent under it", under, water(pane(Vec3::ZERO)))
         .expect("and is covered by one over it", over, pane(water(Vec3::ZERO)));
@@ -102,9 +105,10 @@ pub fn sides(stage: &mut Stage) -> Result<()> {
     // Under water the frame clears to the fog's colour, which here is black. The glow is its own,
     // so that the haze is the one that being under water brings.
     view.overrides.glow = None;
-    let shot = stage.shoot(&scene, &view, Magnified)?;
-    let beside = shot.pixel_of(under + Vec3::Y * 1.55);
-    shot.within(2.0)
+    let comparison = harness.compare(&scene, &view, Magnified)?;
+    let beside = comparison.pixel_of(under + Vec3::Y * 1.55);
+    comparison
+        .within(2.0)
         .expect(
             "from below, a translucent under the water covers it",
             under,

@@ -14,7 +14,7 @@ use benilla::{
 use super::buildings::{add_floor, build};
 use super::liquids::{CLEAR_WATER, CLEAR_WATER_ALPHA, lake};
 use super::props::*;
-use super::{Sampling::Magnified, Stage};
+use super::{Harness, Sampling::Magnified};
 
 const WHITE: [u8; 4] = [255; 4];
 
@@ -26,7 +26,7 @@ fn add_unit(scene: &mut Scene, feet: Vec3, half: f32) -> Result<InstanceId> {
     Ok(scene.add_instance(place(model, feet - Vec3::Z * 0.01)?)?)
 }
 
-pub fn puffs(stage: &mut Stage) -> Result<()> {
+pub fn puffs(harness: &mut Harness) -> Result<()> {
     let view = overhead(WHITE_LIGHT);
     let stack = |count, color| -> Result<Scene> {
         let mut scene = scene_of(ground([20, 30, 40, 0]))?;
@@ -34,27 +34,27 @@ pub fn puffs(stage: &mut Stage) -> Result<()> {
         scene.add_mark(Effect::new(Texture::solid(WHITE), BlendMode::Add, quads))?;
         Ok(scene)
     };
-    let one = stage.shoot(&stack(1, WHITE)?, &view, Magnified)?.drawn.clone();
-    stage
-        .shoot(&stack(400, [60, 40, 20, 255])?, &view, Magnified)?
+    let one = harness.compare(&stack(1, WHITE)?, &view, Magnified)?.drawn.clone();
+    harness
+        .compare(&stack(400, [60, 40, 20, 255])?, &view, Magnified)?
         .expect("400 additive puffs saturate", spot(0.0, 0.0, 1.0), Vec3::splat(255.0))
         .same_as("and glow no more than one white one", &one);
     Ok(())
 }
 
-pub fn effect_order(stage: &mut Stage) -> Result<()> {
+pub fn effect_order(harness: &mut Harness) -> Result<()> {
     // Each effect is a yard farther from the eye than the pane above it.
     let mut scene = scene_of(ground([0; 4]))?;
     for (n, owned, no_depth_write) in [(5, true, true), (6, false, true), (9, false, false)] {
-        let material = Material { no_depth_write, ..veil(BlendMode::Alpha) };
+        let material = Material { no_depth_write, ..translucent(BlendMode::Alpha) };
         let pane = card(3.0, Texture::solid([250, 0, 0, 153]), material);
         let pane = scene.add_instance(place(pane, slot(n) + Vec3::Z)?)?;
         let quads = vec![Quad::billboard(slot(n), 4.0, [0, 250, 0, 153])];
         let effect = Effect::new(Texture::solid(WHITE), BlendMode::Alpha, quads);
         scene.add_mark(Effect { owner: owned.then_some(pane), ..effect })?;
     }
-    stage
-        .shoot(&scene, &overhead(WHITE_LIGHT), Magnified)?
+    harness
+        .compare(&scene, &overhead(WHITE_LIGHT), Magnified)?
         .within(2.0)
         .expect("an effect follows its owner", slot(5), [60.0, 150.0, 0.0])
         .expect("and every other model's batches", slot(6), [60.0, 150.0, 0.0])
@@ -62,31 +62,36 @@ pub fn effect_order(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn insertion_order(stage: &mut Stage) -> Result<()> {
+pub fn insertion_order(harness: &mut Harness) -> Result<()> {
     let scene = |order: [u8; 9]| -> Result<Scene> {
         let mut scene = scene_of(ground([90, 90, 90, 0]))?;
         for n in order {
-            let (color, step) = ([28 * n, 250 - 25 * n, 70 * (n % 4), 150], f32::from(n));
+            let color = [28 * n, 250 - 25 * n, 70 * (n % 4), 150];
+            let step = f32::from(n);
             let at = spot(0.0, 0.0, 1.0 + 0.4 * step) + Vec2::from_angle(step).extend(0.0) * 3.0;
             let blend = BlendMode::ALL[2 + usize::from(n) % 5];
             if n % 3 == 0 {
                 let quads = vec![Quad::billboard(at, 9.0, color)];
                 scene.add_mark(Effect::new(Texture::solid(WHITE), blend, quads))?;
             } else {
-                scene.add_instance(place(card(4.5, Texture::solid(color), veil(blend)), at)?)?;
+                scene.add_instance(place(
+                    card(4.5, Texture::solid(color), translucent(blend)),
+                    at,
+                )?)?;
             }
         }
         Ok(scene)
     };
     let view = overhead(WHITE_LIGHT);
-    let first = stage.shoot(&scene([0, 1, 2, 3, 4, 5, 6, 7, 8])?, &view, Magnified)?.drawn.clone();
-    stage
-        .shoot(&scene([8, 3, 5, 0, 7, 1, 6, 4, 2])?, &view, Magnified)?
+    let first =
+        harness.compare(&scene([0, 1, 2, 3, 4, 5, 6, 7, 8])?, &view, Magnified)?.drawn.clone();
+    harness
+        .compare(&scene([8, 3, 5, 0, 7, 1, 6, 4, 2])?, &view, Magnified)?
         .same_as("the order of adding changes no byte", &first);
     Ok(())
 }
 
-pub fn ring_and_shadow(stage: &mut Stage) -> Result<()> {
+pub fn ring_and_shadow(harness: &mut Harness) -> Result<()> {
     let mut scene = scene_of(ground([200, 100, 100, 0]))?;
     let mut storey = Group::default();
     add_floor(&mut storey, slot(7), 4.0, WHITE, Texture::solid([200, 100, 100, 255]));
@@ -94,14 +99,15 @@ pub fn ring_and_shadow(stage: &mut Stage) -> Result<()> {
     scene.art.ring = Some(Texture::solid(WHITE));
     scene.art.shadow = Some(Texture::solid([0, 0, 0, 153]));
     // The shadow reaches 3 yards, and the ring √(½√72) = 2.06.
-    let (on_ground, on_floor) = (slot(5).with_z(0.0), slot(7));
+    let on_ground = slot(5).with_z(0.0);
+    let on_floor = slot(7);
     for feet in [on_ground, on_floor] {
         let unit = add_unit(&mut scene, feet, 3.0)?;
         scene.add_mark(Mark::Ring(unit, Rgb8::new(0, 150, 0)))?;
         scene.add_mark(Mark::Shadow(unit))?;
     }
-    stage
-        .shoot(&scene, &overhead(WHITE_LIGHT), Magnified)?
+    harness
+        .compare(&scene, &overhead(WHITE_LIGHT), Magnified)?
         .expect("a decal ends at its box", on_ground + Vec3::X * 3.3, [200.0, 100.0, 100.0])
         .within(2.0)
         .expect("the shadow multiplies the ground", on_ground + Vec3::X * 2.5, [80.0, 40.0, 40.0])
@@ -110,7 +116,7 @@ pub fn ring_and_shadow(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn decal_depth(stage: &mut Stage) -> Result<()> {
+pub fn decal_depth(harness: &mut Harness) -> Result<()> {
     let feet = vec3(-9999.3, 10_001.7, 80.0);
     let normal = vec3(-0.5, -0.2, 1.0).normalize();
     let slope = |at: benilla::glam::DVec2| {
@@ -126,7 +132,8 @@ pub fn decal_depth(stage: &mut Stage) -> Result<()> {
         scene.set_chunk(id, Chunk { layers, ..Chunk::from_surface(id, slope) })?;
     }
     let area = DecalBox::between(feet - vec3(9.0, 9.0, 20.0), feet + vec3(9.0, 9.0, 20.0));
-    let (texture, color) = (Texture::solid(WHITE), [100, 0, 0, 255]);
+    let texture = Texture::solid(WHITE);
+    let color = [100, 0, 0, 255];
     scene.add_mark(GroundEffect { area, texture, color, blend: BlendMode::Add })?;
     scene.art.ring = Some(Texture::solid(WHITE));
     scene.art.shadow = Some(Texture::solid([0, 0, 0, 153]));
@@ -142,8 +149,8 @@ pub fn decal_depth(stage: &mut Stage) -> Result<()> {
 
     for (distance, fov) in [(1.0, 70.0), (8.0, 30.0), (30.0, 8.0)] {
         let camera = Camera::look_at(feet + vec3(-0.6, 0.3, 0.7).normalize() * distance, feet);
-        stage
-            .shoot(&scene, &plain(camera.with_fov(fov), SIZE, WHITE_LIGHT), Magnified)?
+        harness
+            .compare(&scene, &plain(camera.with_fov(fov), SIZE, WHITE_LIGHT), Magnified)?
             .expect("no decal bleeds through what is 20 cm in front", tile, [0.0, 0.0, 250.0])
             .within(2.0)
             .everywhere("no decal stipples on a slope at 10⁴ yards", |ray| {
@@ -155,7 +162,7 @@ pub fn decal_depth(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn names(stage: &mut Stage) -> Result<()> {
+pub fn names(harness: &mut Harness) -> Result<()> {
     let mut view = view_down(spot(0.0, 0.0, 30.0), WHITE_LIGHT);
     let mut scene = lake(&mut view)?;
     // All three are under the water, and two are under a wall as well.
@@ -171,8 +178,8 @@ pub fn names(stage: &mut Stage) -> Result<()> {
     }
     let wall = card(6.0, Texture::solid([200, 0, 0, 255]), Material::default());
     scene.add_instance(place(wall, spot(0.0, -4.0, 12.0))?)?;
-    stage
-        .shoot(&scene, &view, Magnified)?
+    harness
+        .compare(&scene, &view, Magnified)?
         .expect("a name shows over water", open, [0.0, 250.0, 0.0])
         .expect("which is there beside it", open + Vec3::X * 2.0, CLEAR_WATER * CLEAR_WATER_ALPHA)
         .expect("but not through a wall", walled, [200.0, 0.0, 0.0])

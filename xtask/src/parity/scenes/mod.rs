@@ -1,7 +1,9 @@
 //! The scenes that frames are compared on.
 //!
-//! A scene is a function that builds something, shoots it on the [`Stage`], and states what the
-//! pixels must be. The colours in those laws are worked out from the definitions, without
+//! A scene is a function that builds something, has the [`Harness`] compare views of it, and states
+//! what the pixels must be.
+//!
+//! The colours in those laws are worked out from the definitions, without
 //! benilla-math, so they also hold the CPU backend and the planner to account.
 
 mod buildings;
@@ -22,11 +24,11 @@ mod units;
 use anyhow::Result;
 use benilla::math::random::Rng;
 
-use super::frames::{Sampling, Stage};
+use super::frames::{Comparison, Harness, Sampling};
 
-type Play = fn(&mut Stage) -> Result<()>;
+type SceneFn = fn(&mut Harness) -> Result<()>;
 
-const NAMED: &[(&str, Play)] = &[
+const NAMED: &[(&str, SceneFn)] = &[
     ("torch", terrain::torch),
     ("steep-chunk", terrain::steep_chunk),
     ("sheen", terrain::sheen),
@@ -81,36 +83,38 @@ const NAMED: &[(&str, Play)] = &[
     ("demo", demo::world),
 ];
 
-/// A scene, ready to be played.
-pub struct Scene {
+/// A scene, ready to be run.
+pub struct ParityScene {
     pub name: String,
-    source: Source,
+    kind: SceneKind,
 }
 
-enum Source {
-    Named(Play),
+enum SceneKind {
+    Named(SceneFn),
     Random(Rng, Sampling),
 }
 
-impl Scene {
-    /// Shoots it on `stage`.
-    pub fn play(&self, stage: &mut Stage) -> Result<()> {
-        match &self.source {
-            Source::Named(play) => play(stage),
-            Source::Random(rng, sampling) => random::scene(stage, *rng, *sampling),
-        }
+impl ParityScene {
+    /// Runs the scene, and returns its comparisons.
+    pub fn run(&self, harness: &mut Harness) -> Result<Vec<Comparison>> {
+        harness.run(&self.name, |harness| match self.kind {
+            SceneKind::Named(function) => function(harness),
+            SceneKind::Random(rng, sampling) => random::scene(harness, rng, sampling),
+        })
     }
 }
 
 /// The named scenes, then `random` scenes of `seed`, every other one with mips.
-pub fn all(seed: u64, random: u32) -> Vec<Scene> {
-    let named =
-        NAMED.iter().map(|&(name, play)| Scene { name: name.into(), source: Source::Named(play) });
+pub fn all(seed: u64, random: u32) -> Vec<ParityScene> {
+    let named = NAMED.iter().map(|&(name, function)| ParityScene {
+        name: name.into(),
+        kind: SceneKind::Named(function),
+    });
     let random = (0..random).map(|n| {
         let sampling = [Sampling::Magnified, Sampling::Mipped][n as usize % 2];
-        Scene {
+        ParityScene {
             name: format!("random-{n}"),
-            source: Source::Random(Rng::new(seed).at(n.into()), sampling),
+            kind: SceneKind::Random(Rng::new(seed).at(n.into()), sampling),
         }
     });
     named.chain(random).collect()

@@ -13,7 +13,7 @@ use benilla::{
 };
 
 use super::props::*;
-use super::{Sampling::Magnified, Stage};
+use super::{Harness, Sampling::Magnified};
 
 const TEXEL: [u8; 4] = [200, 150, 100, 255];
 
@@ -27,10 +27,11 @@ fn tinted(scene: &mut Scene, instance: Instance, hex: u32) -> Result<Instance> {
     Ok(Instance { rig: Some(rig), ..instance })
 }
 
-pub fn light(stage: &mut Stage) -> Result<()> {
+pub fn light(harness: &mut Harness) -> Result<()> {
     let mut scene = Scene::new();
     let lamp = Directional { direction: Vec3::Z, color: vec3(0.2, 0.0, 0.0) };
-    let (color, receiver) = (Rgb8::new(90, 86, 141), Receiver::Doodad);
+    let color = Rgb8::new(90, 86, 141);
+    let receiver = Receiver::Doodad;
     let room = InstanceLight::Indoors { color, receiver, daylight: 0, lamps: [lamp].into() };
     let [shade, sun, unit] = [0.5, 1.0, 2.5].map(InstanceLight::Outdoors);
     for (n, light) in [sun, shade, unit, room].into_iter().enumerate() {
@@ -50,8 +51,8 @@ pub fn light(stage: &mut Stage) -> Result<()> {
     // In the room g(0.9) = 0.869118. With no normal, g = (4/17)(1 + 5/64) = 0.253676.
     let indoors = (vec3(61.0 + 51.0, 59.0, 96.0) + vec3(90.0, 86.0, 141.0) * 0.869_118) / 255.0;
     let without_normal = LOW_SUN.ambient + LOW_SUN.diffuse * 0.253_676;
-    stage
-        .shoot(&scene, &overhead(LOW_SUN), Magnified)?
+    harness
+        .compare(&scene, &overhead(LOW_SUN), Magnified)?
         .expect("a doodad in the sun", slot(0), [129.41, 98.05, 61.69])
         .expect("a doodad in shadow", slot(1), [94.71, 75.28, 50.85])
         .expect("a unit in the sun", slot(2), [200.0, 150.0, 94.23])
@@ -62,7 +63,7 @@ pub fn light(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn tint(stage: &mut Stage) -> Result<()> {
+pub fn tint(harness: &mut Harness) -> Result<()> {
     let mut scene = Scene::new();
     let unlit = Material { unlit: true, ..Material::default() };
     let unlit = place(card(3.0, Texture::solid(TEXEL), unlit), slot(5))?;
@@ -79,25 +80,26 @@ pub fn tint(stage: &mut Stage) -> Result<()> {
     }
     let blue = vec3(140.0, 185.0, 253.0) / 255.0;
     let highlight = rgb(TEXEL) * 64.0 / 255.0;
-    stage
-        .shoot(&scene, &overhead(LOW_SUN), Magnified)?
+    harness
+        .compare(&scene, &overhead(LOW_SUN), Magnified)?
         .expect("no tint changes nothing", slot(0), [129.41, 98.05, 61.69])
         .expect("black tint differs from none", slot(1), Vec3::ZERO)
         .expect("a tint scales the light", slot(2), [71.05, 71.14, 61.21])
         .expect("it spares the highlight", slot(3), vec3(71.05, 71.14, 61.21) + highlight)
         .expect("an unlit batch takes tint but no highlight", slot(5), rgb(TEXEL) * blue);
-    stage
-        .shoot(&scene, &overhead(Sun { ambient: Vec3::splat(1.6), ..WHITE_LIGHT }), Magnified)?
+    harness
+        .compare(&scene, &overhead(Sun { ambient: Vec3::splat(1.6), ..WHITE_LIGHT }), Magnified)?
         .expect("light 1.6 × tint 0.5 gives 0.8", slot(4), rgb(TEXEL) * 1.6 * 128.0 / 255.0);
     Ok(())
 }
 
-pub fn reused_slot(stage: &mut Stage) -> Result<()> {
-    let (mut scene, view) = (Scene::new(), overhead(WHITE_LIGHT));
+pub fn reused_slot(harness: &mut Harness) -> Result<()> {
+    let mut scene = Scene::new();
+    let view = overhead(WHITE_LIGHT);
     let first = scene.add_rig()?;
     scene.set_tint(first, Tint::new(Rgb8::new(255, 0, 0)))?;
     let owner = scene.add_instance(Instance { rig: Some(first), ..lit_card(0)? })?;
-    stage.shoot(&scene, &view, Magnified)?.expect(
+    harness.compare(&scene, &view, Magnified)?.expect(
         "a tint comes at once",
         slot(0),
         [200.0, 0.0, 0.0],
@@ -108,11 +110,15 @@ pub fn reused_slot(stage: &mut Stage) -> Result<()> {
     let second = scene.add_rig()?;
     anyhow::ensure!(second.slot() == first.slot(), "the slot was not used again");
     scene.add_instance(Instance { rig: Some(second), ..lit_card(0)? })?;
-    stage.shoot(&scene, &view, Magnified)?.expect("a reused slot is untinted", slot(0), rgb(TEXEL));
+    harness.compare(&scene, &view, Magnified)?.expect(
+        "a reused slot is untinted",
+        slot(0),
+        rgb(TEXEL),
+    );
     Ok(())
 }
 
-pub fn blend_modes(stage: &mut Stage) -> Result<()> {
+pub fn blend_modes(harness: &mut Harness) -> Result<()> {
     let mut scene = scene_of(ground([60, 120, 180, 0]))?;
     let texel = |alpha| Texture::solid([150, 100, 50, alpha]);
     for (n, blend) in BlendMode::ALL.into_iter().enumerate() {
@@ -126,18 +132,19 @@ pub fn blend_modes(stage: &mut Stage) -> Result<()> {
     scene.add_instance(place(card(3.0, texel(255), unfogged), slot(8))?)?;
     let flipped = Affine3A::from_rotation_translation(Quat::from_rotation_x(3.1), slot(9));
     scene.add_instance(Instance { transform: flipped, ..lit_card(9)? })?;
-    let through = Material { no_depth_test: true, ..veil(BlendMode::Alpha) };
+    let through = Material { no_depth_test: true, ..translucent(BlendMode::Alpha) };
     let buried = slot(10) - Vec3::Z * 2.0;
     scene.add_instance(place(card(3.0, texel(255), through), buried)?)?;
 
     // A yard of depth hides 1/80: the cards keep 0.75 of their colour.
     let mut view = overhead(WHITE_LIGHT);
     view.overrides.fog = Some(Fog { color: Vec3::X, start: 0.0, end: 80.0 });
-    let (t, fog) = (vec3(150.0, 100.0, 50.0), Vec3::X * 255.0);
+    let t = vec3(150.0, 100.0, 50.0);
+    let fog = Vec3::X * 255.0;
     let behind = vec3(60.0, 120.0, 180.0).lerp(fog, 21.0 / 80.0);
     let fogged = |to: Vec3| t.lerp(to, 0.25);
-    stage
-        .shoot(&scene, &view, Magnified)?
+    harness
+        .compare(&scene, &view, Magnified)?
         .expect("opaque ignores alpha", slot(0), fogged(fog))
         .expect("a key keeps 224", slot(1), fogged(fog))
         .expect("a key drops 223", slot(7), behind)
@@ -153,7 +160,7 @@ pub fn blend_modes(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn fading(stage: &mut Stage) -> Result<()> {
+pub fn fading(harness: &mut Harness) -> Result<()> {
     let mut scene = scene_of(ground([0, 0, 200, 0]))?;
     // Both sides of the ball are drawn, and its triangles come in no order of depth.
     let solid = Material { unlit: true, two_sided: true, ..Material::default() };
@@ -162,10 +169,10 @@ pub fn fading(stage: &mut Stage) -> Result<()> {
     let transform =
         Affine3A::from_scale_rotation_translation(Vec3::splat(6.0), turn, spot(0.0, 0.0, 7.0));
     scene.add_instance(Instance { alpha: 0.5, transform, ..body })?;
-    stage.shoot(&scene, &overhead(WHITE_LIGHT), Magnified)?.within(2.0).everywhere(
+    harness.compare(&scene, &overhead(WHITE_LIGHT), Magnified)?.within(2.0).everywhere(
         "a fading body shows only its front",
         |ray| {
-            (ray.level(7.0).distance(Vec2::splat(-K / 2.0)) < 5.5)
+            (ray.level(7.0).distance(Vec2::splat(-CHUNK_YARDS / 2.0)) < 5.5)
                 .then_some(vec3(100.0, 0.0, 100.0))
         },
     );
@@ -182,16 +189,16 @@ pub fn fading(stage: &mut Stage) -> Result<()> {
         scene.add_instance(Instance { fades: true, ..place(model, at)? })?;
     }
     let camera = benilla::Camera::look_at(Vec3::Z * 30.0, places[0].0).with_fov(5.0);
-    let faded = rgb(VOID).lerp(Vec3::Y * 250.0, 0.6 * 225.0 / 255.0);
-    stage
-        .shoot(&scene, &plain(camera, SIZE, WHITE_LIGHT), Magnified)?
-        .expect("a fading key keeps its outline", places[1].0, rgb(VOID))
+    let faded = rgb(BACKGROUND).lerp(Vec3::Y * 250.0, 0.6 * 225.0 / 255.0);
+    harness
+        .compare(&scene, &plain(camera, SIZE, WHITE_LIGHT), Magnified)?
+        .expect("a fading key keeps its outline", places[1].0, rgb(BACKGROUND))
         .within(2.0)
         .expect("a doodad fades with distance", places[0].0, faded);
     Ok(())
 }
 
-pub fn skinning(stage: &mut Stage) -> Result<()> {
+pub fn skinning(harness: &mut Harness) -> Result<()> {
     // Bone 1 moves 16 yards east in a second. The card's east edge follows it by half.
     let mut model = card(2.0, Texture::solid(TEXEL), Material::default());
     let translation = Track::linear([(0, Vec3::ZERO), (1000, Vec3::NEG_Y * 16.0)]);
@@ -211,15 +218,15 @@ pub fn skinning(stage: &mut Stage) -> Result<()> {
     scene.add_instance(Instance { rig: Some(rig), ..place(model, slot(6))? })?;
 
     let lit = vec3(129.41, 98.05, 61.69);
-    stage
-        .shoot(&scene, &overhead(LOW_SUN), Magnified)?
+    harness
+        .compare(&scene, &overhead(LOW_SUN), Magnified)?
         .expect("a vertex follows its bones by their weights", slot(0) - Vec3::Y * 5.8, lit)
-        .expect("and stops at the first zero weight", slot(0) - Vec3::Y * 6.3, rgb(VOID))
+        .expect("and stops at the first zero weight", slot(0) - Vec3::Y * 6.3, rgb(BACKGROUND))
         .expect("the normal turns with the bone", slot(6), [200.0, 150.0, 90.0]);
     Ok(())
 }
 
-pub fn stages(stage: &mut Stage) -> Result<()> {
+pub fn stages(harness: &mut Harness) -> Result<()> {
     // Red grows with u and green with v, by 4 bytes a texel.
     let ramp = Texture::from_fn(Size::new(64, 64), |x, y| [4 * x as u8, 4 * y as u8, 200, 255]);
     let ramp = one_level(&ramp)?;
@@ -243,8 +250,8 @@ pub fn stages(stage: &mut Stage) -> Result<()> {
     for (n, model) in models.into_iter().enumerate() {
         scene.add_instance(place(model, slot(n))?)?;
     }
-    stage
-        .shoot(&scene, &map_view(1, WHITE_LIGHT), Magnified)?
+    harness
+        .compare(&scene, &map_view(1, WHITE_LIGHT), Magnified)?
         .within(2.0)
         .expect("the second uv set", slot(0), texel(vec2(0.6, 0.3)))
         .expect("a moving texture", slot(1), texel(vec2(0.5, 0.25)))
@@ -257,14 +264,14 @@ pub fn stages(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn stage_operations(stage: &mut Stage) -> Result<()> {
+pub fn stage_operations(harness: &mut Harness) -> Result<()> {
     use StageOperation::{Add, Decal, Fade, Modulate, Modulate2x, ModulateColor};
 
     // Each card starts from a grey of 0.8, and its second texel has an alpha of 0.4.
     let first = Texture::solid([200, 150, 100, 255]);
     let second = Texture::solid([51, 102, 204, 102]);
     let two_stages = |blend, operations: [Option<StageOperation>; 2]| {
-        let mut model = card(3.0, first.clone(), veil(blend));
+        let mut model = card(3.0, first.clone(), translucent(blend));
         let batch = &mut model.batches[0];
         batch.color = Track::constant(Vec3::splat(0.8));
         batch.stage.operation = operations[0];
@@ -295,8 +302,8 @@ pub fn stage_operations(stage: &mut Stage) -> Result<()> {
     scene.add_instance(place(added, slot(8))?)?;
 
     let behind = Vec3::splat(100.0);
-    stage
-        .shoot(&scene, &overhead(WHITE_LIGHT), Magnified)?
+    harness
+        .compare(&scene, &overhead(WHITE_LIGHT), Magnified)?
         .within(2.0)
         .expect("operation 0 keeps alpha", slot(0), [32.0, 48.0, 64.0])
         .expect("operation 1", slot(1), behind.lerp(vec3(32.0, 48.0, 64.0), 0.4))
@@ -310,7 +317,7 @@ pub fn stage_operations(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn translucent_order(stage: &mut Stage) -> Result<()> {
+pub fn translucent_order(harness: &mut Harness) -> Result<()> {
     const RED: [u8; 4] = [200, 0, 0, 255];
     const BLUE: [u8; 4] = [0, 0, 200, 255];
     let mut scene = scene_of(ground([0; 4]))?;
@@ -322,7 +329,7 @@ pub fn translucent_order(stage: &mut Stage) -> Result<()> {
 
     // Each of these models lists red first and blue second, and writes no depth.
     let red_then_blue = || {
-        let mut model = card(3.0, Texture::solid(RED), veil(BlendMode::Alpha));
+        let mut model = card(3.0, Texture::solid(RED), translucent(BlendMode::Alpha));
         let mut blue = model.batches[0].clone();
         blue.stage.texture = Texture::solid(BLUE);
         model.batches.push(blue);
@@ -339,14 +346,17 @@ pub fn translucent_order(stage: &mut Stage) -> Result<()> {
     }
 
     // The blue card's origin is off to the side: nearer along the view axis, but farther away.
-    let mut aside = card(3.0, Texture::solid(BLUE), veil(BlendMode::Alpha));
+    let mut aside = card(3.0, Texture::solid(BLUE), translucent(BlendMode::Alpha));
     let shift = vec3(-20.0, 0.0, 1.0);
     aside.vertices.iter_mut().for_each(|vertex| vertex.position -= shift);
     scene.add_instance(place(aside, slot(9) + shift)?)?;
-    scene.add_instance(place(card(3.0, Texture::solid(RED), veil(BlendMode::Alpha)), slot(9))?)?;
+    scene.add_instance(place(
+        card(3.0, Texture::solid(RED), translucent(BlendMode::Alpha)),
+        slot(9),
+    )?)?;
 
-    stage
-        .shoot(&scene, &overhead(WHITE_LIGHT), Magnified)?
+    harness
+        .compare(&scene, &overhead(WHITE_LIGHT), Magnified)?
         .within(2.0)
         .expect("a half-clear doodad shows one just behind it", slot(5), [100.0, 0.0, 50.0])
         .expect("equal batches go in file order", slot(0), rgb(BLUE))
@@ -357,22 +367,26 @@ pub fn translucent_order(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn projected(stage: &mut Stage) -> Result<()> {
-    let mut model = card(3.0, Texture::solid(TEXEL), veil(BlendMode::Alpha));
+pub fn projected(harness: &mut Harness) -> Result<()> {
+    let mut model = card(3.0, Texture::solid(TEXEL), translucent(BlendMode::Alpha));
     model.batches[0].projected = true;
     let view = overhead(WHITE_LIGHT);
 
     let mut scene = Scene::new();
     scene.add_instance(place(model.clone(), slot(0))?)?;
-    stage.shoot(&scene, &view, Magnified)?.expect("with no ground it is flat", slot(0), rgb(TEXEL));
+    harness.compare(&scene, &view, Magnified)?.expect(
+        "with no ground it is flat",
+        slot(0),
+        rgb(TEXEL),
+    );
 
     let raised = slot(5).with_z(5.0);
     let high = spot(0.0, -8.0, 8.0);
     let mut scene = scene_of(ground([0; 4]))?;
     scene.add_instance(place(model.clone(), raised)?)?;
     scene.add_instance(place(model, high)?)?;
-    stage
-        .shoot(&scene, &view, Magnified)?
+    harness
+        .compare(&scene, &view, Magnified)?
         .expect("it is drawn on the ground", raised.with_z(0.0), rgb(TEXEL))
         .expect("and not in the air", raised + Vec3::Y * 2.8, Vec3::ZERO)
         .expect("high above the ground it draws nothing", high, Vec3::ZERO);

@@ -15,9 +15,9 @@ use benilla::{
 };
 
 /// A chunk's width in yards.
-pub const K: f32 = 100.0 / 3.0;
+pub const CHUNK_YARDS: f32 = 100.0 / 3.0;
 /// What shows where nothing is drawn.
-pub const VOID: [u8; 4] = [255, 0, 255, 255];
+pub const BACKGROUND: [u8; 4] = [255, 0, 255, 255];
 /// The size of a picture in perspective.
 pub const SIZE: Size = Size::new(256, 192);
 
@@ -37,7 +37,7 @@ pub const LOW_SUN: Sun = Sun {
 pub fn plain(camera: Camera, size: Size, sun: Sun) -> View {
     View {
         show: Show { sky: false, horizon: false, ..Show::default() },
-        background: Some(VOID),
+        background: Some(BACKGROUND),
         overrides: Overrides {
             record: Some(Record::default()),
             sun: Some(sun),
@@ -63,7 +63,7 @@ pub fn view_down(eye: Vec3, sun: Sun) -> View {
 
 /// The point at height `z` that lies this many yards from the middle of [`chunk`]`(0, 0)`.
 pub fn spot(north: f32, west: f32, z: f32) -> Vec3 {
-    vec3(north - K / 2.0, west - K / 2.0, z)
+    vec3(north - CHUNK_YARDS / 2.0, west - CHUNK_YARDS / 2.0, z)
 }
 
 /// The middle of place `n` in a grid of 4 × 3, a yard above the ground.
@@ -83,7 +83,7 @@ pub fn chunk(east: i32, south: i32) -> Result<ChunkId> {
 
 /// How many chunks east and south of the world's origin a point is.
 pub fn in_chunks(point: Vec2) -> Vec2 {
-    -vec2(point.y, point.x) / K
+    -vec2(point.y, point.x) / CHUNK_YARDS
 }
 
 /// Level ground at height 0 in one colour, whose alpha is its sheen mask.
@@ -152,7 +152,7 @@ pub fn card(half: f32, texture: Texture, material: Material) -> ModelDesc {
 }
 
 /// An unlit, two-sided material that writes no depth, so that only order decides what covers it.
-pub fn veil(blend: BlendMode) -> Material {
+pub fn translucent(blend: BlendMode) -> Material {
     Material { blend, unlit: true, two_sided: true, no_depth_write: true, ..Material::default() }
 }
 

@@ -25,7 +25,7 @@ use benilla::{
 
 use super::buildings::{add_floor, build};
 use super::props::*;
-use super::{Sampling, Stage};
+use super::{Harness, Sampling};
 
 /// Chunks along one side of the ground.
 const SIDE: u32 = 4;
@@ -37,7 +37,7 @@ fn repaint(texture: &Texture, paint: impl Fn(usize, [u8; 4]) -> [u8; 4]) -> Resu
     Ok(Texture::with_levels(texture.size(), vec![rgba])?)
 }
 
-struct Maker {
+struct SceneGenerator {
     rng: Rng,
     scene: Scene,
     textures: Vec<Texture>,
@@ -46,7 +46,7 @@ struct Maker {
     blends: bool,
 }
 
-impl Maker {
+impl SceneGenerator {
     fn below(&mut self, count: usize) -> usize {
         self.rng.range(0.0, count as f32) as usize % count
     }
@@ -96,7 +96,8 @@ impl Maker {
 
     fn add_ground(&mut self) -> Result<()> {
         let [column, row] = [(); 2].map(|()| self.below(1020) as u32);
-        let (relief, wave) = (self.rng.range(1.0, 7.0), f64::from(self.rng.range(0.04, 0.12)));
+        let relief = self.rng.range(1.0, 7.0);
+        let wave = f64::from(self.rng.range(0.04, 0.12));
         let hills = |at: DVec2| relief * ((at.x * wave).sin() + (at.y * wave * 1.3).cos()) as f32;
         let liquid = self.pick(&[LiquidKind::River, LiquidKind::Ocean, LiquidKind::Magma]);
         for at in 0..SIDE * SIDE {
@@ -215,37 +216,39 @@ impl Maker {
 }
 
 /// The scene that `rng` gives. With [`Sampling::Magnified`] its textures have one level.
-pub fn scene(stage: &mut Stage, rng: Rng, sampling: Sampling) -> Result<()> {
+pub fn scene(harness: &mut Harness, rng: Rng, sampling: Sampling) -> Result<()> {
     let mipped = sampling == Sampling::Mipped;
     let texture = |n: u32| match mipped {
         true => Ok(waves(32 << (n % 3), n)),
         false => one_level(&waves(8 << (n % 2), n)),
     };
     let textures = (0..9).map(texture).collect::<Result<_>>()?;
-    let mut maker =
-        Maker { rng, scene: Scene::new(), textures, middle: Vec2::ZERO, blends: mipped };
+    let mut generator =
+        SceneGenerator { rng, scene: Scene::new(), textures, middle: Vec2::ZERO, blends: mipped };
     if !mipped {
         // As in the game, water's frames are nearly black and carry the ripple in their alpha.
-        let water = repaint(&maker.texture(), |_, [.., alpha]| [4, 4, 4, alpha / 2])?;
-        let frames = [water.clone(), water, maker.texture(), maker.texture()];
-        maker.scene.art.liquids = frames.map(|frame| vec![frame]);
+        let water = repaint(&generator.texture(), |_, [.., alpha]| [4, 4, 4, alpha / 2])?;
+        let frames = [water.clone(), water, generator.texture(), generator.texture()];
+        generator.scene.art.liquids = frames.map(|frame| vec![frame]);
     }
-    maker.add_ground()?;
+    generator.add_ground()?;
     for _ in 0..12 {
-        let light =
-            PointLight::new(maker.point(60.0, 2.0), Rgb8::from(maker.bytes()).to_vec3() * 3.0);
-        maker.scene.add_light(light)?;
+        let light = PointLight::new(
+            generator.point(60.0, 2.0),
+            Rgb8::from(generator.bytes()).to_vec3() * 3.0,
+        );
+        generator.scene.add_light(light)?;
     }
     for _ in 0..2 {
-        (0..4).try_for_each(|_| maker.add_model())?;
-        maker.add_building()?;
+        (0..4).try_for_each(|_| generator.add_model())?;
+        generator.add_building()?;
         if mipped {
-            maker.add_effect()?;
+            generator.add_effect()?;
         }
     }
-    let time = Duration::from_secs_f32(maker.rng.range(0.0, 100.0));
-    maker.scene.set_time(time);
-    let view = View { tiling: if mipped { 8.0 } else { 1.0 }, ..maker.view() };
-    stage.shoot(&maker.scene, &view, sampling)?.shows_detail();
+    let time = Duration::from_secs_f32(generator.rng.range(0.0, 100.0));
+    generator.scene.set_time(time);
+    let view = View { tiling: if mipped { 8.0 } else { 1.0 }, ..generator.view() };
+    harness.compare(&generator.scene, &view, sampling)?.shows_detail();
     Ok(())
 }

@@ -22,8 +22,8 @@ use benilla::{
 
 use super::props::*;
 use super::{
+    Harness,
     Sampling::{Magnified, Mipped},
-    Stage,
 };
 
 const FOG: [u8; 3] = [10, 90, 40];
@@ -49,7 +49,8 @@ fn flat(sky: [u8; 3]) -> Record {
 
 fn view(record: Record, time: &str, forward: Vec3, fov: f32) -> Result<View> {
     let mut view = View::new(Camera::look_at(Vec3::ZERO, forward).with_fov(fov), SIZE);
-    (view.time, view.overrides.record) = (time.parse()?, Some(record));
+    view.time = time.parse()?;
+    view.overrides.record = Some(record);
     Ok(view)
 }
 
@@ -92,18 +93,18 @@ fn set_horizon(scene: &mut Scene, reach: f64, height: impl Fn(DVec2) -> f32) {
     for id in TileId::all().filter(|id| id.center().length() < reach) {
         let at = |index: usize, side: usize, inset: f64| {
             let chunks = DVec2::new((index / side) as f64, (index % side) as f64) + inset;
-            height(id.corner() - chunks * f64::from(K)).round() as i16
+            height(id.corner() - chunks * f64::from(CHUNK_YARDS)).round() as i16
         };
-        let (corners, centers) =
-            (std::array::from_fn(|i| at(i, 17, 0.0)), std::array::from_fn(|i| at(i, 16, 0.5)));
+        let corners = std::array::from_fn(|i| at(i, 17, 0.0));
+        let centers = std::array::from_fn(|i| at(i, 16, 0.5));
         scene.set_horizon(id, Some(&HorizonTile { corners, centers }));
     }
 }
 
-pub fn gradient(stage: &mut Stage) -> Result<()> {
+pub fn gradient(harness: &mut Harness) -> Result<()> {
     let scene = painted(&[(SkyTexture::Sun, [200, 100, 20, 255])]);
-    stage
-        .shoot(&scene, &view(flat([58, 162, 207]), "08:00", raised(15.0), 50.0)?, Magnified)?
+    harness
+        .compare(&scene, &view(flat([58, 162, 207]), "08:00", raised(15.0), 50.0)?, Magnified)?
         .expect(
             "with nothing behind it the gradient lands as it is",
             raised(15.0),
@@ -117,9 +118,10 @@ pub fn gradient(stage: &mut Stage) -> Result<()> {
         fog_color: Rgb8::new(120, 0, 0),
         ..flat([0; 3])
     };
-    let shot = stage.shoot(&scene, &view(rings, "12:00", raised(9.0), 20.0)?, Magnified)?;
+    let comparison =
+        harness.compare(&scene, &view(rings, "12:00", raised(9.0), 20.0)?, Magnified)?;
     for (degrees, red) in [(16.79, 60), (9.84, 80), (3.72, 100), (1.83, 110), (0.0, 120)] {
-        shot.expect(
+        comparison.expect(
             &format!("the ring {degrees}° up has its band's colour"),
             raised(degrees),
             color([red, 0, 0]),
@@ -135,8 +137,8 @@ pub fn gradient(stage: &mut Stage) -> Result<()> {
         );
     scene.sky.textures.insert(SkyTexture::Sun, one_level(&halves)?);
     let black = Record { fog_color: Rgb8::BLACK, ..flat([0; 3]) };
-    stage
-        .shoot(&scene, &view(black, "06:15", NORTH_WEST, 14.0)?, Magnified)?
+    harness
+        .compare(&scene, &view(black, "06:15", NORTH_WEST, 14.0)?, Magnified)?
         .within(2.0)
         .everywhere("a rising sun is upright, fades to the horizon and is cut there", |ray| {
             let at = ray.at(11.99777);
@@ -144,10 +146,10 @@ pub fn gradient(stage: &mut Stage) -> Result<()> {
             let upper = (0.77..1.05).contains(&at.z).then_some(vec3(0.0, 200.0, 0.0));
             upper.or((at.z < 0.53).then_some(lower)).filter(|_| (at.x - at.y).abs() < 1.1)
         });
-    wide_views(stage)
+    wide_views(harness)
 }
 
-fn wide_views(stage: &mut Stage) -> Result<()> {
+fn wide_views(harness: &mut Harness) -> Result<()> {
     const SKY: [u8; 3] = [58, 162, 207];
     let scene = painted(&[]);
     for (forward, fov, size) in [
@@ -156,7 +158,7 @@ fn wide_views(stage: &mut Stage) -> Result<()> {
         (Vec3::X, 70.0, Size::new(4096, 8)),
     ] {
         let view = View { size, ..view(flat(SKY), "12:00", forward, fov)? };
-        stage.shoot(&scene, &view, Magnified)?.everywhere("the sky fills a wide view", |ray| {
+        harness.compare(&scene, &view, Magnified)?.everywhere("the sky fills a wide view", |ray| {
             // The sky's colour turns into the fog's over the last 1.83°.
             let height = ray.at(1.0).normalize().z;
             if height > 0.04 { Some(color(SKY)) } else { (height < -0.005).then_some(color(FOG)) }
@@ -165,7 +167,7 @@ fn wide_views(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn mountain(stage: &mut Stage) -> Result<()> {
+pub fn mountain(harness: &mut Harness) -> Result<()> {
     use SkyTexture::*;
     const RED: [u8; 4] = [255, 0, 0, 255];
     let sheet = |material| Model::new(shell(vec![(Texture::solid(RED), material)]));
@@ -175,10 +177,11 @@ pub fn mountain(stage: &mut Stage) -> Result<()> {
         Ok(scene)
     };
     let mut stars = painted(&[]);
-    stars.sky.stars = Some(sheet(veil(BlendMode::Alpha))?);
+    stars.sky.stars = Some(sheet(translucent(BlendMode::Alpha))?);
     let mut moon = painted(&[(WhiteMoon, RED)]);
     moon.sky.stars = Some(Model::new(ModelDesc::default())?);
-    let (dark, cloudy) = (flat([0, 0, 90]), Record { cloud_density: 1.0, ..flat([0, 0, 90]) });
+    let dark = flat([0, 0, 90]);
+    let cloudy = Record { cloud_density: 1.0, ..flat([0, 0, 90]) };
     for (what, mut scene, record, time) in [
         ("generated stars", painted(&[]), dark, "00:00"),
         ("a model of stars", stars, dark, "00:00"),
@@ -189,13 +192,13 @@ pub fn mountain(stage: &mut Stage) -> Result<()> {
         ("the glare of a sun above it", painted(&[(SunGlare, RED)]), dark, "08:00"),
         (
             "a skybox that writes depth",
-            ghost(Material { no_depth_write: false, ..veil(BlendMode::Opaque) })?,
+            ghost(Material { no_depth_write: false, ..translucent(BlendMode::Opaque) })?,
             dark,
             "12:00",
         ),
         (
             "a skybox that tests none",
-            ghost(Material { no_depth_test: true, ..veil(BlendMode::Key) })?,
+            ghost(Material { no_depth_test: true, ..translucent(BlendMode::Key) })?,
             dark,
             "12:00",
         ),
@@ -205,7 +208,7 @@ pub fn mountain(stage: &mut Stage) -> Result<()> {
         let mut view =
             View { ghost: !scene.sky.skyboxes.is_empty(), ..view(record, time, NORTH_WEST, 60.0)? };
         view.size = Size::new(128, 192);
-        stage.shoot(&scene, &view, Mipped)?.everywhere(
+        harness.compare(&scene, &view, Mipped)?.everywhere(
             &format!("nothing of {what} shows through a mountain"),
             |ray| {
                 let at = ray.at(1.0);
@@ -213,23 +216,29 @@ pub fn mountain(stage: &mut Stage) -> Result<()> {
             },
         );
         view.show.horizon = false;
-        stage.shoot(&scene, &view, Mipped)?.law("which it does with the mountain gone", |drawn| {
-            let behind = |at: u32| {
-                drawn.before.pixel(20 + at % 88, 40 + at / 88).is_some_and(|pixel| pixel[0] > 40)
-            };
-            (0..88 * 56).any(behind).then_some(()).ok_or("it is not there".into())
-        });
+        harness.compare(&scene, &view, Mipped)?.law(
+            "which it does with the mountain gone",
+            |drawn| {
+                let behind = |at: u32| {
+                    drawn
+                        .before
+                        .pixel(20 + at % 88, 40 + at / 88)
+                        .is_some_and(|pixel| pixel[0] > 40)
+                };
+                (0..88 * 56).any(behind).then_some(()).ok_or("it is not there".into())
+            },
+        );
     }
     Ok(())
 }
 
-pub fn order(stage: &mut Stage) -> Result<()> {
+pub fn order(harness: &mut Harness) -> Result<()> {
     use SkyTexture::*;
     const GREEN: [u8; 4] = [0, 255, 0, 255];
     // At 20:00 the sun is 5.1° up, and wider than this picture.
     let overcast = Record { cloud_density: 1.0, ..flat([0; 3]) };
     let sunset = View { size: Size::new(128, 96), ..view(overcast, "20:00", raised(5.5), 2.5)? };
-    stage.shoot(&painted(&[(Sun, GREEN)]), &sunset, Magnified)?.law(
+    harness.compare(&painted(&[(Sun, GREEN)]), &sunset, Magnified)?.law(
         "red clouds take from a green setting sun all that they cover",
         |drawn| {
             count(&drawn.before, sunset.size.area(), |pixel| {
@@ -241,8 +250,8 @@ pub fn order(stage: &mut Stage) -> Result<()> {
     // The two are never up together, so the moon is moved.
     let mut eclipse = view(flat([0; 3]), "08:00", MORNING_SUN, 10.0)?;
     eclipse.overrides.white_moon = Some(Disc { direction: MORNING_SUN, size: 0.5 });
-    stage
-        .shoot(&painted(&[(Sun, GREEN), (WhiteMoon, [0, 0, 200, 255])]), &eclipse, Magnified)?
+    harness
+        .compare(&painted(&[(Sun, GREEN), (WhiteMoon, [0, 0, 200, 255])]), &eclipse, Magnified)?
         .expect("the moon covers the sun", MORNING_SUN, color([0, 0, 200]))
         .expect("which shows around it", raised(28.8), color([0, 255, 0]));
 
@@ -251,15 +260,15 @@ pub fn order(stage: &mut Stage) -> Result<()> {
         let name = Name::at(raised(degrees) * 10.0 - Vec3::Z * 0.25, "", Rgb8::WHITE);
         scene.add_mark(Name { image: Texture::solid([200, 0, 50, 255]), floating, ..name })?;
     }
-    stage
-        .shoot(&scene, &view(flat([0; 3]), "08:00", MORNING_SUN, 20.0)?, Magnified)?
+    harness
+        .compare(&scene, &view(flat([0; 3]), "08:00", MORNING_SUN, 20.0)?, Magnified)?
         .expect("the glare is added to the sky", MORNING_SUN, color([0, 100, 0]))
         .expect("a name is over the glare", raised(24.0), color([200, 0, 50]))
         .expect("even one that writes no depth", raised(30.0), color([200, 0, 50]));
     Ok(())
 }
 
-pub fn weather(stage: &mut Stage) -> Result<()> {
+pub fn weather(harness: &mut Harness) -> Result<()> {
     // A full storm puts the glare out, so this one is half-way up: the sun's alpha is 127.
     let weather = Weather::default().toward(Weather::new(Kind::Rain, 1.0), 5.0);
     let rainy = |record| {
@@ -269,8 +278,8 @@ pub fn weather(stage: &mut Stage) -> Result<()> {
         anyhow::Ok(view)
     };
     let drops = (SkyTexture::RainDrop, [0, 0, 0, 255]);
-    stage
-        .shoot(
+    harness
+        .compare(
             &painted(&[drops]),
             &rainy(Record { cloud_density: 1.0, ..flat([0; 3]) })?,
             Magnified,
@@ -281,8 +290,8 @@ pub fn weather(stage: &mut Stage) -> Result<()> {
         .law("which fill the rest", |drawn| {
             count(&drawn.before, SIZE.area() / 2, |pixel| pixel[0] > 150)
         });
-    stage
-        .shoot(
+    harness
+        .compare(
             &painted(&[drops, (SkyTexture::SunGlare, [0, 255, 0, 255])]),
             &rainy(flat([200, 0, 0]))?,
             Magnified,
@@ -297,12 +306,12 @@ pub fn weather(stage: &mut Stage) -> Result<()> {
     let mut distant = View { weather, ..view(flat([100, 0, 0]), "08:00", raised(20.0), 6.0)? };
     distant.camera.lens = Lens::Perspective { fov: 6.0, near: 70.0 };
     let scene = painted(&[drops]);
-    stage.shoot(&scene, &distant, Mipped)?.law("rain still shows at 70 yards", |drawn| {
+    harness.compare(&scene, &distant, Mipped)?.law("rain still shows at 70 yards", |drawn| {
         count(&drawn.before, 50, |pixel| pixel[0] < 80)
     });
     distant.camera.lens = Lens::Perspective { fov: 6.0, near: 75.0 };
-    stage
-        .shoot(&scene, &distant, Magnified)?
+    harness
+        .compare(&scene, &distant, Magnified)?
         .everywhere("and has faded out by 75", |_| Some(color([100, 0, 0])));
 
     let layers = vec![Layer::new(waves(16, 1), Weights::Full)];
@@ -310,8 +319,8 @@ pub fn weather(stage: &mut Stage) -> Result<()> {
     scene.set_time(Duration::from_secs(1000));
     for kind in [Kind::Rain, Kind::Snow] {
         let camera = Camera::look_at(spot(-15.0, 0.0, 2.0), spot(0.0, 0.0, 1.0)).with_fov(15.0);
-        stage
-            .shoot(
+        harness
+            .compare(
                 &scene,
                 &View { weather: Weather::new(kind, 0.4), ..View::new(camera, SIZE) },
                 Mipped,
@@ -321,12 +330,12 @@ pub fn weather(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn skybox(stage: &mut Stage) -> Result<()> {
+pub fn skybox(harness: &mut Harness) -> Result<()> {
     // The sheet is white all over, and has its stars in alpha: a band up from 45°.
     let stars =
         Texture::from_fn(Size::new(1, 16), |_, y| [255, 255, 255, if y < 4 { 100 } else { 0 }]);
-    let backdrop = (Texture::solid([20, 30, 60, 255]), veil(BlendMode::Opaque));
-    let mut desc = shell(vec![backdrop, (one_level(&stars)?, veil(BlendMode::AlphaAdd))]);
+    let backdrop = (Texture::solid([20, 30, 60, 255]), translucent(BlendMode::Opaque));
+    let mut desc = shell(vec![backdrop, (one_level(&stars)?, translucent(BlendMode::AlphaAdd))]);
     desc.batches[1].alpha =
         Track { global_length: Some(2000), ..Track::linear([(0, 1.0), (2000, 0.0)]) };
     let skybox = Some(Model::new(desc)?);
@@ -353,15 +362,15 @@ pub fn skybox(stage: &mut Stage) -> Result<()> {
             Affine3A::IDENTITY,
         )?;
         scene.add_instance(place(
-            card(30.0, Texture::solid([220, 30, 0, 128]), veil(BlendMode::Alpha)),
+            card(30.0, Texture::solid([220, 30, 0, 128]), translucent(BlendMode::Alpha)),
             raised(12.0) * 200.0,
         )?)?;
         Ok(scene)
     };
-    let (mut scene, mut view) =
-        (inside(true)?, view(flat([0, 200, 0]), "08:00", raised(40.0), 70.0)?);
-    stage
-        .shoot(&scene, &view, Magnified)?
+    let mut scene = inside(true)?;
+    let mut view = view(flat([0, 200, 0]), "08:00", raised(40.0), 70.0)?;
+    harness
+        .compare(&scene, &view, Magnified)?
         .expect(
             "a building's skybox replaces the sky, sun and glare",
             MORNING_SUN,
@@ -375,23 +384,27 @@ pub fn skybox(stage: &mut Stage) -> Result<()> {
         .within(2.0)
         .expect("it is under a far translucent", raised(12.0), color([120, 30, 30]));
     scene.set_time(Duration::from_secs(1));
-    stage.shoot(&scene, &view, Magnified)?.expect(
+    harness.compare(&scene, &view, Magnified)?.expect(
         "it is animated",
         raised(65.0),
         color([70, 80, 110]),
     );
 
-    let own = Model::new(shell(vec![(Texture::solid([90, 0, 90, 255]), veil(BlendMode::Opaque))]))?;
+    let own = Model::new(shell(vec![(
+        Texture::solid([90, 0, 90, 255]),
+        translucent(BlendMode::Opaque),
+    )]))?;
     scene.sky.skyboxes.insert(Ambience::DEATH_CLOUDS.into(), own);
     view.ghost = true;
-    stage.shoot(&scene, &view, Magnified)?.expect(
+    harness.compare(&scene, &view, Magnified)?.expect(
         "a ghost's skybox wins",
         raised(65.0),
         color([90, 0, 90]),
     );
 
-    (view.ghost, view.time) = (false, "05:00".parse()?);
-    stage.shoot(&inside(false)?, &view, Magnified)?.expect(
+    view.ghost = false;
+    view.time = "05:00".parse()?;
+    harness.compare(&inside(false)?, &view, Magnified)?.expect(
         "with no group to show it, the sky stays",
         raised(65.0),
         color([0, 200, 0]),
@@ -399,7 +412,7 @@ pub fn skybox(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn seam(stage: &mut Stage) -> Result<()> {
+pub fn seam(harness: &mut Harness) -> Result<()> {
     let height = |at: DVec2| 2.5 * (at.as_vec2() / vec2(17.0, 11.0)).map(f32::sin).element_sum();
     let mut scene = Scene::new();
     for at in 0..8 * 12 {
@@ -415,10 +428,10 @@ pub fn seam(stage: &mut Stage) -> Result<()> {
         let mut view = plain(Camera { far_clip: 200.0, ..camera }.with_fov(fov), SIZE, LOW_SUN);
         view.show.horizon = true;
         view.overrides.fog = Some(Fog { color: Vec3::Z, start: 5000.0, end: 6000.0 });
-        stage
-            .shoot(&scene, &view, Magnified)?
+        harness
+            .compare(&scene, &view, Magnified)?
             .law("there is no gap between terrain and horizon", |drawn| {
-                count(&drawn.before, SIZE.area(), |pixel| pixel != VOID)
+                count(&drawn.before, SIZE.area(), |pixel| pixel != BACKGROUND)
             })
             .law("terrain shows", |drawn| count(&drawn.before, 2000, |pixel| pixel[1] > 20))
             .law("and so does the horizon", |drawn| {
@@ -428,11 +441,12 @@ pub fn seam(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn ghost(stage: &mut Stage) -> Result<()> {
+pub fn ghost(harness: &mut Harness) -> Result<()> {
     const LIGHT: [u8; 3] = [60, 10, 0];
     const SKYBOX: [u8; 3] = [0, 0, 40];
     // Fog is a wall at 40 yards, and there is no bloom, so that every pixel is one known colour.
-    let (ambient, diffuse) = (LIGHT.into(), Rgb8::BLACK);
+    let ambient = LIGHT.into();
+    let diffuse = Rgb8::BLACK;
     let death =
         Record { ambient, diffuse, fog_end: 40.0, fog_start_fraction: 1.0, ..flat([255; 3]) };
     let mut scene = Scene::new();
@@ -441,7 +455,7 @@ pub fn ghost(stage: &mut Stage) -> Result<()> {
     base.profiles[Slot::Death as usize] = Arc::new(Profile::through(&[(TimeOfDay::NOON, death)]));
     base.ghost_skybox = Some("dead".into());
     let texture = Texture::solid(Rgb8::from(SKYBOX).with_alpha(255));
-    let unfogged = Material { unfogged: true, ..veil(BlendMode::Opaque) };
+    let unfogged = Material { unfogged: true, ..translucent(BlendMode::Opaque) };
     scene.sky.skyboxes.insert("dead".into(), Model::new(shell(vec![(texture, unfogged)]))?);
     for at in 0..3 * 8 {
         scene.set_chunk(chunk(at % 8 - 4, -1 - at / 8)?, Chunk::flat(-10.0))?;
@@ -454,7 +468,7 @@ pub fn ghost(stage: &mut Stage) -> Result<()> {
     };
     let living = View { size: SIZE, ..View::default() };
     let blank = Picture::new(SIZE, vec![0; 4 * SIZE.area()])?;
-    stage
+    harness
         .finish(&blank, |renderer| {
             renderer.draw(&scene, &living)?;
             renderer.render(&scene, &View { ghost: true, ..living.clone() })

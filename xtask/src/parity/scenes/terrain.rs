@@ -10,7 +10,7 @@ use benilla::math::terrain::{Holes, height_at, vertex_uv};
 use benilla::{Camera, Chunk, Layer, Material, Scene, Texture, Weights};
 
 use super::props::*;
-use super::{Sampling::Magnified, Stage};
+use super::{Harness, Sampling::Magnified};
 
 const GREY: [u8; 4] = [200, 200, 200, 0];
 const RED: [u8; 4] = [240, 0, 0, 0];
@@ -22,7 +22,7 @@ const DIM: Sun = Sun { ambient: Vec3::splat(0.1), ..WHITE_LIGHT };
 fn lit_at_vertices(chunk: &Chunk, lights: &[PointLight]) -> impl Fn(Vec2) -> Vec3 + use<> {
     let at_vertex: [Vec3; 145] = std::array::from_fn(|vertex| {
         let uv = vertex_uv(vertex as u32);
-        let position = vec3(-uv.y * K, -uv.x * K, chunk.heights[vertex]);
+        let position = vec3(-uv.y * CHUNK_YARDS, -uv.x * CHUNK_YARDS, chunk.heights[vertex]);
         let normal = Vec3::from(chunk.normals[vertex].map(f32::from)).normalize();
         let adds = |light: &PointLight| {
             let (towards, d) = (light.position - position).normalize_and_length();
@@ -34,20 +34,20 @@ fn lit_at_vertices(chunk: &Chunk, lights: &[PointLight]) -> impl Fn(Vec2) -> Vec
     move |point| Vec3::from(channels.each_ref().map(|values| height_at(values, in_chunks(point))))
 }
 
-pub fn torch(stage: &mut Stage) -> Result<()> {
+pub fn torch(harness: &mut Harness) -> Result<()> {
     let mut scene = scene_of(ground(GREY))?;
     let torch = PointLight::new(spot(0.0, 0.0, 0.3), vec3(1.4, 0.87, 0.4));
     scene.add_light(torch)?;
     let color = lit_at_vertices(&ground(GREY), &[torch]);
-    stage
-        .shoot(&scene, &map_view(1, DIM), Magnified)?
+    harness
+        .compare(&scene, &map_view(1, DIM), Magnified)?
         .everywhere("an over-bright torch falls off linearly from one vertex", |ray| {
             Some(color(ray.level(0.0)))
         });
     Ok(())
 }
 
-pub fn steep_chunk(stage: &mut Stage) -> Result<()> {
+pub fn steep_chunk(harness: &mut Harness) -> Result<()> {
     // Its heights span 40 yards, so it reaches 40.912 from its anchor.
     let slope = Chunk::from_surface(chunk(0, 0)?, |at| at.x as f32 * 1.2 + 20.0);
     let slope = Chunk { layers: ground(GREY).layers, ..slope };
@@ -69,8 +69,8 @@ pub fn steep_chunk(stage: &mut Stage) -> Result<()> {
     for light in left_out.into_iter().chain(committed) {
         scene.add_light(light)?;
     }
-    stage
-        .shoot(&scene, &map_view(1, DIM), Magnified)?
+    harness
+        .compare(&scene, &map_view(1, DIM), Magnified)?
         .everywhere("one light set serves a whole steep chunk", |ray| Some(color(ray.level(0.0))));
     Ok(())
 }
@@ -78,7 +78,11 @@ pub fn steep_chunk(stage: &mut Stage) -> Result<()> {
 /// A BLP2 file of one uncompressed texel.
 fn blp([r, g, b, a]: [u8; 4]) -> Vec<u8> {
     let mut words = [0_u32; 37 + 256];
-    (words[1], words[3], words[4], words[5], words[21]) = (1, 1, 1, size_of_val(&words) as u32, 4);
+    words[1] = 1;
+    words[3] = 1;
+    words[4] = 1;
+    words[5] = size_of_val(&words) as u32;
+    words[21] = 4;
     let mut file: Vec<_> =
         words.into_iter().flat_map(u32::to_le_bytes).chain([b, g, r, a]).collect();
     file[..4].copy_from_slice(b"BLP2");
@@ -86,7 +90,7 @@ fn blp([r, g, b, a]: [u8; 4]) -> Vec<u8> {
     file
 }
 
-pub fn sheen(stage: &mut Stage) -> Result<()> {
+pub fn sheen(harness: &mut Harness) -> Result<()> {
     // Seen from overhead, N·H is 1. A mask of 0.2 makes the sheen add (12.75, 12.75, 10.2).
     let sun = Sun { ambient: vec3(0.8, 0.7, 0.6), specular: vec3(0.25, 0.25, 0.2), ..WHITE_LIGHT };
     let files = Files::default()
@@ -101,9 +105,11 @@ pub fn sheen(stage: &mut Stage) -> Result<()> {
         shadow: shadow_map(|column, _| column >= 40),
         ..Chunk::flat(0.0)
     })?;
-    let (lit, shadowed, matte) = (spot(0.0, 0.0, 0.0), spot(0.0, -9.0, 0.0), spot(9.0, 0.0, 0.0));
-    stage
-        .shoot(&scene, &map_view(1, sun), Magnified)?
+    let lit = spot(0.0, 0.0, 0.0);
+    let shadowed = spot(0.0, -9.0, 0.0);
+    let matte = spot(9.0, 0.0, 0.0);
+    harness
+        .compare(&scene, &map_view(1, sun), Magnified)?
         .expect("the sheen is added through its mask", lit, [172.75, 117.75, 70.2])
         .expect("there is no sheen in shadow", shadowed, [112.0, 73.5, 42.0])
         .expect("nor without an _s texture", matte, [160.0, 105.0, 60.0]);
@@ -112,24 +118,25 @@ pub fn sheen(stage: &mut Stage) -> Result<()> {
     view.camera = view.camera.with_fov(6.0);
     view.overrides.fog =
         Some(Fog { color: vec3(77.0, 120.0, 143.0) / 255.0, start: 125.0, end: 500.0 });
-    stage
-        .shoot(&scene, &view, Magnified)?
+    harness
+        .compare(&scene, &view, Magnified)?
         .expect("fog covers the sheen", lit, [128.07, 118.8, 104.17])
         .expect("fog covers the shadow", shadowed, [95.67, 95.2, 89.13]);
     Ok(())
 }
 
-pub fn shadow(stage: &mut Stage) -> Result<()> {
+pub fn shadow(harness: &mut Harness) -> Result<()> {
     let shadow = shadow_map(|_, row| row >= 32);
     let scene = scene_of(Chunk { shadow, ..ground([200, 100, 250, 0]) })?;
-    let (lit, shadowed) = (spot(8.0, 0.0, 0.0), spot(-8.0, 0.0, 0.0));
+    let lit = spot(8.0, 0.0, 0.0);
+    let shadowed = spot(-8.0, 0.0, 0.0);
     let mut view = map_view(1, WHITE_LIGHT);
-    stage
-        .shoot(&scene, &view, Magnified)?
+    harness
+        .compare(&scene, &view, Magnified)?
         .expect("lit ground keeps its colour", lit, [200.0, 100.0, 250.0])
         .expect("shadow is × 0.7", shadowed, [140.0, 70.0, 175.0]);
     view.show.shadow = false;
-    stage.shoot(&scene, &view, Magnified)?.expect(
+    harness.compare(&scene, &view, Magnified)?.expect(
         "it can be turned off",
         shadowed,
         [200.0, 100.0, 250.0],
@@ -137,7 +144,7 @@ pub fn shadow(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn weight_borders(stage: &mut Stage) -> Result<()> {
+pub fn weight_borders(harness: &mut Harness) -> Result<()> {
     // Green runs 0 to 15 and back again going east, and blue does so going south.
     let weight =
         |chunk: usize, texel: usize| if chunk == 0 { texel / 4 } else { 15 - texel / 4 } as u8;
@@ -156,7 +163,7 @@ pub fn weight_borders(stage: &mut Stage) -> Result<()> {
             [texel.floor(), texel.ceil()].map(|n| f32::from(weight(at as usize, n as usize)));
         (a + (b - a) * texel.fract()) / 15.0
     };
-    stage.shoot(&scene, &map_view(2, WHITE_LIGHT), Magnified)?.within(2.0).everywhere(
+    harness.compare(&scene, &map_view(2, WHITE_LIGHT), Magnified)?.within(2.0).everywhere(
         "weights are filtered and clamped, so borders have no seam",
         |ray| {
             let at = in_chunks(ray.level(0.0));
@@ -166,18 +173,18 @@ pub fn weight_borders(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn last_row(stage: &mut Stage) -> Result<()> {
+pub fn last_row(harness: &mut Harness) -> Result<()> {
     let junk = |column, row| column == 63 || row == 63;
     let weights = Weights::nibbles(|column, row| if junk(column, row) { 15 } else { 5 });
     let layers = vec![layer(RED, Weights::Full), layer(GREEN, weights)];
     let scene = scene_of(Chunk { layers, shadow: shadow_map(junk), ..Chunk::flat(0.0) })?;
-    stage
-        .shoot(&scene, &map_view(1, WHITE_LIGHT), Magnified)?
+    harness
+        .compare(&scene, &map_view(1, WHITE_LIGHT), Magnified)?
         .everywhere("junk in row and column 63 never shows", |_| Some(vec3(160.0, 80.0, 0.0)));
     Ok(())
 }
 
-pub fn splat(stage: &mut Stage) -> Result<()> {
+pub fn splat(harness: &mut Harness) -> Result<()> {
     let halves = |north: u8, south: u8| {
         Weights::Bytes(Box::new(std::array::from_fn(|at| if at < 2048 { north } else { south })))
     };
@@ -188,8 +195,8 @@ pub fn splat(stage: &mut Stage) -> Result<()> {
         layer(BLUE, halves(127, 0)),
         layer([10, 20, 30, 0], west),
     ];
-    stage
-        .shoot(
+    harness
+        .compare(
             &scene_of(Chunk { layers, ..Chunk::flat(0.0) })?,
             &map_view(1, WHITE_LIGHT),
             Magnified,
@@ -200,7 +207,7 @@ pub fn splat(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn holes(stage: &mut Stage) -> Result<()> {
+pub fn holes(harness: &mut Harness) -> Result<()> {
     let mut scene = Scene::new();
     for bit in 0..16 {
         scene.set_chunk(
@@ -208,30 +215,30 @@ pub fn holes(stage: &mut Stage) -> Result<()> {
             Chunk { holes: Holes(1 << bit), ..ground(GREY) },
         )?;
     }
-    stage.shoot(&scene, &map_view(4, WHITE_LIGHT), Magnified)?.everywhere(
+    harness.compare(&scene, &map_view(4, WHITE_LIGHT), Magnified)?.everywhere(
         "each hole bit drops its own 2 × 2 cells",
         |ray| {
             let at = in_chunks(ray.level(0.0));
-            Some(rgb(if (at.fract() * 4.0).floor() == at.floor() { VOID } else { GREY }))
+            Some(rgb(if (at.fract() * 4.0).floor() == at.floor() { BACKGROUND } else { GREY }))
         },
     );
     Ok(())
 }
 
-pub fn fog(stage: &mut Stage) -> Result<()> {
+pub fn fog(harness: &mut Harness) -> Result<()> {
     // The ground faces the eye like a wall, and so does a model that lies just above it.
     let mut scene = scene_of(ground(GREY))?;
     let mut view = view_down(spot(0.0, 0.0, 16.0), WHITE_LIGHT);
     view.overrides.fog = Some(Fog { color: Vec3::Z, start: 6.0, end: 26.0 });
     let law = "fog is equal at the centre and the corner of a facing wall";
-    stage.shoot(&scene, &view, Magnified)?.everywhere(law, |_| Some(vec3(100.0, 100.0, 227.5)));
+    harness.compare(&scene, &view, Magnified)?.everywhere(law, |_| Some(vec3(100.0, 100.0, 227.5)));
     let wall = card(20.0, Texture::solid(RED), Material::default());
     scene.add_instance(place(wall, spot(0.0, 0.0, 5.0))?)?;
-    stage.shoot(&scene, &view, Magnified)?.everywhere(law, |_| Some(vec3(180.0, 0.0, 63.75)));
+    harness.compare(&scene, &view, Magnified)?.everywhere(law, |_| Some(vec3(180.0, 0.0, 63.75)));
     Ok(())
 }
 
-pub fn far_clip(stage: &mut Stage) -> Result<()> {
+pub fn far_clip(harness: &mut Harness) -> Result<()> {
     let mut scene = Scene::new();
     for at in 0..25 {
         scene.set_chunk(chunk(at % 5 - 2, at / 5 - 3)?, ground(GREY))?;
@@ -245,12 +252,12 @@ pub fn far_clip(stage: &mut Stage) -> Result<()> {
             WHITE_LIGHT,
         );
         view.overrides.fog = Some(Fog { color: Vec3::Z, start: 0.0, end: fog_end });
-        stage.shoot(&scene, &view, Magnified)?.everywhere(
+        harness.compare(&scene, &view, Magnified)?.everywhere(
             "the far clip is a plane that cuts triangles",
             |ray| {
                 let depth = ray.depth(Vec3::ZERO, Vec3::Z);
                 let fogged = rgb(GREY).lerp(Vec3::Z * 255.0, (depth / fog_end).min(1.0));
-                let color = if (0.0..far_clip).contains(&depth) { fogged } else { rgb(VOID) };
+                let color = if (0.0..far_clip).contains(&depth) { fogged } else { rgb(BACKGROUND) };
                 ((depth / far_clip - 1.0).abs() > 0.005).then_some(color)
             },
         );
@@ -258,7 +265,7 @@ pub fn far_clip(stage: &mut Stage) -> Result<()> {
     Ok(())
 }
 
-pub fn far_corner(stage: &mut Stage) -> Result<()> {
+pub fn far_corner(harness: &mut Harness) -> Result<()> {
     let hills = |at: DVec2| (3.0 * (at.x * 0.21).sin() * (at.y * 0.17).cos()) as f32 + 300.0;
     let mut scene = Scene::new();
     for at in 0..20 * 20 {
@@ -269,27 +276,32 @@ pub fn far_corner(stage: &mut Stage) -> Result<()> {
         scene.set_chunk(id, chunk)?;
     }
     // Over the corner that the last four chunks share, over the last four tiles', and over all.
-    for (from_edge, height) in [(K, 0.7), (16.0 * K, 0.7), (16.0 * K, 40.0), (10.0 * K, 250.0)] {
-        let corner = Vec2::splat(from_edge - 512.0 * K);
+    for (from_edge, height) in [
+        (CHUNK_YARDS, 0.7),
+        (16.0 * CHUNK_YARDS, 0.7),
+        (16.0 * CHUNK_YARDS, 40.0),
+        (10.0 * CHUNK_YARDS, 250.0),
+    ] {
+        let corner = Vec2::splat(from_edge - 512.0 * CHUNK_YARDS);
         let target = corner.extend(hills(corner.as_dvec2()));
         let camera = Camera::look_at(target + vec3(0.13, 0.07, 1.0) * height, target);
-        stage
-            .shoot(&scene, &plain(camera, SIZE, WHITE_LIGHT), Magnified)?
+        harness
+            .compare(&scene, &plain(camera, SIZE, WHITE_LIGHT), Magnified)?
             .everywhere("there are no cracks at the map's far corner", |_| Some(rgb(GREY)));
     }
     Ok(())
 }
 
-pub fn no_layers(stage: &mut Stage) -> Result<()> {
-    stage
-        .shoot(&scene_of(Chunk::flat(0.0))?, &map_view(1, LOW_SUN), Magnified)?
+pub fn no_layers(harness: &mut Harness) -> Result<()> {
+    harness
+        .compare(&scene_of(Chunk::flat(0.0))?, &map_view(1, LOW_SUN), Magnified)?
         .everywhere("a chunk with no layers is matte white", |_| {
             Some(vec3(0.7, 0.7, 0.65) * 255.0)
         });
     Ok(())
 }
 
-pub fn moving_layers(stage: &mut Stage) -> Result<()> {
+pub fn moving_layers(harness: &mut Harness) -> Result<()> {
     let stripes =
         Texture::from_fn(benilla::Size::new(1, 8), |_, y| if y < 4 { RED } else { GREEN });
     // One repeat a second towards +v, which is south.
@@ -298,9 +310,9 @@ pub fn moving_layers(stage: &mut Stage) -> Result<()> {
     let layers = vec![scrolling, Layer { unlit: true, ..layer(BLUE, east) }];
     let mut scene = scene_of(Chunk { layers, ..Chunk::flat(0.0) })?;
     scene.set_time(std::time::Duration::from_millis(500));
-    let at = |uv: Vec2| vec3(-uv.y * K, -uv.x * K, 0.0);
-    stage
-        .shoot(&scene, &map_view(1, Sun { ambient: Vec3::splat(0.5), ..WHITE_LIGHT }), Magnified)?
+    let at = |uv: Vec2| vec3(-uv.y * CHUNK_YARDS, -uv.x * CHUNK_YARDS, 0.0);
+    harness
+        .compare(&scene, &map_view(1, Sun { ambient: Vec3::splat(0.5), ..WHITE_LIGHT }), Magnified)?
         .expect("a layer scrolls", at(vec2(0.25, 0.25 / 8.0)), [0.0, 120.0, 0.0])
         .expect("an unlit layer keeps its colour", at(vec2(0.75, 0.5)), rgb(BLUE));
     Ok(())

@@ -6,13 +6,13 @@ use benilla::math::model::BlendMode;
 use benilla::{Camera, Chunk, Layer, Scene, Size, Texture, Weights};
 
 use super::props::*;
-use super::{Sampling, Stage};
+use super::{Harness, Sampling};
 
 fn paved(texture: Texture) -> Chunk {
     Chunk { layers: vec![Layer::new(texture, Weights::Full)], ..Chunk::flat(0.0) }
 }
 
-pub fn mip_chains(stage: &mut Stage) -> Result<()> {
+pub fn mip_chains(harness: &mut Harness) -> Result<()> {
     // Each level is flat, and no average of the one before. A pixel covers 8 texels: level 3.
     let size = Size::new(128, 128);
     let color = |level: u32| [200, 10 + 16 * level as u8, 50, 0];
@@ -24,16 +24,24 @@ pub fn mip_chains(stage: &mut Stage) -> Result<()> {
     for (at, levels) in [(0, 8), (1, 2), (2, 1)] {
         scene.set_chunk(chunk(at % 2, at / 2)?, paved(chain(levels)?))?;
     }
-    stage
-        .shoot(&scene, &map_view(2, WHITE_LIGHT), Sampling::Mipped)?
-        .expect("a short chain stops at its last level", spot(0.0, -K, 0.0), rgb(color(1)))
-        .expect("a texture with no mips shows its one level", spot(-K, 0.0, 0.0), rgb(color(0)))
+    harness
+        .compare(&scene, &map_view(2, WHITE_LIGHT), Sampling::Mipped)?
+        .expect(
+            "a short chain stops at its last level",
+            spot(0.0, -CHUNK_YARDS, 0.0),
+            rgb(color(1)),
+        )
+        .expect(
+            "a texture with no mips shows its one level",
+            spot(-CHUNK_YARDS, 0.0, 0.0),
+            rgb(color(0)),
+        )
         .within(2.0)
         .expect("the mips are the texture's own", spot(0.0, 0.0, 0.0), rgb(color(3)));
     Ok(())
 }
 
-pub fn anisotropy(stage: &mut Stage) -> Result<()> {
+pub fn anisotropy(harness: &mut Harness) -> Result<()> {
     // Stripes that run away from the eye, two to a repeat. Only anisotropy keeps them apart.
     let stripes = Texture::from_fn(Size::new(64, 64), |x, _| [if x < 32 { 40 } else { 220 }; 4]);
     let mut scene = Scene::new();
@@ -42,14 +50,14 @@ pub fn anisotropy(stage: &mut Stage) -> Result<()> {
     }
     let camera = Camera::look_at(spot(0.0, 0.0, 3.0), spot(40.0, 0.0, 0.0));
     let mut view = plain(camera, SIZE, WHITE_LIGHT);
-    let stripe = spot(52.0, -K / 32.0, 0.0);
-    stage.shoot(&scene, &view, Sampling::Anisotropic)?.within(30.0).expect(
+    let stripe = spot(52.0, -CHUNK_YARDS / 32.0, 0.0);
+    harness.compare(&scene, &view, Sampling::Anisotropic)?.within(30.0).expect(
         "without anisotropy, far stripes blur",
         stripe,
         Vec3::splat(130.0),
     );
     view.anisotropy = 16;
-    stage.shoot(&scene, &view, Sampling::Anisotropic)?.within(30.0).expect(
+    harness.compare(&scene, &view, Sampling::Anisotropic)?.within(30.0).expect(
         "with it, they stay apart",
         stripe,
         Vec3::splat(40.0),
@@ -58,7 +66,7 @@ pub fn anisotropy(stage: &mut Stage) -> Result<()> {
 }
 
 /// Two meshes that no one page of the heap holds, and a texture that is staged in two strips.
-pub fn large_uploads(stage: &mut Stage) -> Result<()> {
+pub fn large_uploads(harness: &mut Harness) -> Result<()> {
     const PADDING: u32 = 400_000;
     let upper = [200, 40, 40, 255];
     let lower = [40, 40, 200, 255];
@@ -67,16 +75,16 @@ pub fn large_uploads(stage: &mut Stage) -> Result<()> {
     let texture = Texture::with_levels(size, vec![halves])?;
     let mut scene = Scene::new();
     for (number, half) in [(0, 3.0), (1, 1.0)] {
-        let mut model = card(half, texture.clone(), veil(BlendMode::Opaque));
+        let mut model = card(half, texture.clone(), translucent(BlendMode::Opaque));
         model.vertices.splice(0..0, vec![model.vertices[0]; PADDING as usize]);
         model.indices.iter_mut().for_each(|index| *index += PADDING);
         scene.add_instance(place(model, slot(number))?)?;
     }
-    stage
-        .shoot(&scene, &overhead(WHITE_LIGHT), Sampling::Magnified)?
+    harness
+        .compare(&scene, &overhead(WHITE_LIGHT), Sampling::Magnified)?
         .expect("the first strip arrives", slot(0) + Vec3::X * 2.0, rgb(upper))
         .expect("the second strip arrives", slot(0) - Vec3::X * 2.0, rgb(lower))
         .expect("a mesh on a second page is drawn", slot(1) + Vec3::X * 0.5, rgb(upper))
-        .expect("it has its own vertices", slot(1) + Vec3::X * 2.0, rgb(VOID));
+        .expect("it has its own vertices", slot(1) + Vec3::X * 2.0, rgb(BACKGROUND));
     Ok(())
 }

@@ -13,7 +13,7 @@ use benilla::{
 };
 
 use super::props::*;
-use super::{Sampling::Magnified, Stage};
+use super::{Harness, Sampling::Magnified};
 
 const RED: [u8; 4] = [200, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 200, 0, 255];
@@ -21,7 +21,7 @@ const BLUE: [u8; 4] = [0, 0, 200, 255];
 const GREY: [u8; 4] = [200, 200, 200, 255];
 const HAND: AttachmentId = AttachmentId(1);
 
-pub fn appearances(stage: &mut Stage) -> Result<()> {
+pub fn appearances(harness: &mut Harness) -> Result<()> {
     // Part 0 is a red card with a body slot. Part 1 is a smaller blue card just above it.
     let mut desc = card(3.0, Texture::solid(RED), Material::default());
     desc.batches[0].stage.slot = Some(TextureSlot::BODY);
@@ -46,18 +46,18 @@ pub fn appearances(stage: &mut Stage) -> Result<()> {
         let instance = Instance::new(model.clone(), Affine3A::from_translation(slot(n)));
         scene.add_instance(Instance { appearance, ..instance })?;
     }
-    let mut two_stages = card(3.0, Texture::solid(GREY), veil(BlendMode::Alpha));
+    let mut two_stages = card(3.0, Texture::solid(GREY), translucent(BlendMode::Alpha));
     let second = benilla::Stage::new(Texture::solid(RED));
     two_stages.batches[0].second = Some(benilla::Stage { slot: Some(TextureSlot::BODY), ..second });
     scene.add_instance(Instance { appearance: green, ..place(two_stages, slot(5))? })?;
 
     let rim = |n| slot(n) + Vec3::X * 2.0;
-    stage
-        .shoot(&scene, &overhead(WHITE_LIGHT), Magnified)?
+    harness
+        .compare(&scene, &overhead(WHITE_LIGHT), Magnified)?
         .expect("every part shows by default", slot(0), rgb(BLUE))
         .expect("with the model's own textures", rim(0), rgb(RED))
         .expect("a hidden part shows what is behind it", slot(1), rgb(RED))
-        .expect("part 0 can be hidden too", rim(2), rgb(VOID))
+        .expect("part 0 can be hidden too", rim(2), rgb(BACKGROUND))
         .expect("a slot takes the appearance's texture", rim(3), rgb(GREEN))
         .expect("a stage with no slot keeps its own", slot(3), rgb(BLUE))
         .expect("another slot changes nothing", rim(4), rgb(RED))
@@ -76,7 +76,7 @@ fn owner_model() -> Result<Model> {
     Ok(Model::new(desc)?)
 }
 
-pub fn attachments(stage: &mut Stage) -> Result<()> {
+pub fn attachments(harness: &mut Harness) -> Result<()> {
     let model = owner_model()?;
     let owner_at = |n| Instance::new(model.clone(), Affine3A::from_translation(slot(n)));
     let mut scene = scene_of(ground([0; 4]))?;
@@ -99,18 +99,18 @@ pub fn attachments(stage: &mut Stage) -> Result<()> {
     let sword = Instance::attached(model.clone(), holder, HAND);
     scene.add_instance(Instance { rig: Some(posed), ..sword })?;
 
-    stage
-        .shoot(&scene, &overhead(WHITE_LIGHT), Magnified)?
+    harness
+        .compare(&scene, &overhead(WHITE_LIGHT), Magnified)?
         .expect("a rider follows the playback, and takes the tint", slot(1), rgb(RED))
         .expect("and so does what the rider holds", slot(2), rgb(RED))
         .expect("an attachment takes its parent's alpha", slot(5), rgb(GREY) * 0.5)
         .expect("an attachment follows the host's pose", slot(10), rgb(GREY))
         .expect("which does not skin it", slot(10) + Vec3::X * 4.0, Vec3::ZERO);
-    carried_light(stage, &model)
+    carried_light(harness, &model)
 }
 
 /// A torch that the host's pose holds 5 yards above a speck, which nothing else lights.
-fn carried_light(stage: &mut Stage, owner: &Model) -> Result<()> {
+fn carried_light(harness: &mut Harness, owner: &Model) -> Result<()> {
     let mut scene = Scene::new();
     let rig = scene.add_rig()?;
     let holder = Instance::new(owner.clone(), Affine3A::from_translation(slot(4)));
@@ -124,7 +124,7 @@ fn carried_light(stage: &mut Stage, owner: &Model) -> Result<()> {
 
     // At 5 yards the attenuation is 0.235294.
     let dark = Sun { ambient: Vec3::ZERO, diffuse: Vec3::ZERO, ..WHITE_LIGHT };
-    stage.shoot(&scene, &overhead(dark), Magnified)?.within(2.0).expect(
+    harness.compare(&scene, &overhead(dark), Magnified)?.within(2.0).expect(
         "an attachment's light follows the host's pose",
         slot(6),
         [47.06, 94.12, 141.18],

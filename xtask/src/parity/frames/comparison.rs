@@ -6,11 +6,11 @@ use benilla::glam::{UVec2, Vec2, Vec3};
 use benilla::{Lens, Picture, View};
 use serde::Serialize;
 
-use super::compare::{self, Agreement, Drawn, Sampling};
+use super::compare::{self, Agreement, BackendPictures, Sampling};
 
 /// One view as every backend drew it.
 #[derive(Serialize)]
-pub struct Shot {
+pub struct Comparison {
     pub name: String,
     pub sampling: Sampling,
     /// Each GPU backend against the CPU.
@@ -21,7 +21,7 @@ pub struct Shot {
     pub faults: Vec<String>,
     /// The GPUs' pictures, then the CPU's.
     #[serde(skip)]
-    pub drawn: Vec<Drawn>,
+    pub drawn: Vec<BackendPictures>,
     #[serde(skip)]
     pub edges: Vec<bool>,
     #[serde(skip)]
@@ -30,7 +30,7 @@ pub struct Shot {
     tolerance: f32,
 }
 
-/// What a pixel's centre looks along. It is worked out here, apart from the planner's matrices.
+/// The ray through a pixel's centre. It is worked out here, apart from the planner's matrices.
 #[derive(Clone, Copy)]
 pub struct PixelRay {
     origin: Vec3,
@@ -39,7 +39,7 @@ pub struct PixelRay {
 }
 
 impl PixelRay {
-    /// The depth at which it meets the plane through `point`.
+    /// The depth at which the ray meets the plane through `point`.
     pub fn depth(self, point: Vec3, normal: Vec3) -> f32 {
         (point - self.origin).dot(normal) / self.step.dot(normal)
     }
@@ -49,28 +49,27 @@ impl PixelRay {
         self.origin + self.step * depth
     }
 
-    /// Where it is at height `z`.
+    /// The (x, y) at which the ray is at height `z`.
     pub fn level(self, z: f32) -> Vec2 {
         self.at(self.depth(Vec3::Z * z, Vec3::Z)).truncate()
     }
 }
 
-impl Shot {
+impl Comparison {
     /// Applies the gates between the backends.
     pub(super) fn new(
         name: String,
         view: View,
         sampling: Sampling,
-        drawn: Vec<Drawn>,
+        drawn: Vec<BackendPictures>,
         edges: Vec<bool>,
     ) -> Self {
-        let (agreements, laws, faults) = Default::default();
-        let mut shot = Self {
+        let mut comparison = Self {
             name,
             sampling,
-            agreements,
-            laws,
-            faults,
+            agreements: Vec::new(),
+            laws: Vec::new(),
+            faults: Vec::new(),
             drawn: Vec::new(),
             edges,
             view,
@@ -78,21 +77,27 @@ impl Shot {
         };
         if let [gpus @ .., cpu] = &drawn[..] {
             for gpu in gpus {
-                let (agreement, faults) = sampling.compare(gpu, cpu, &shot.edges);
-                shot.agreements.push(agreement);
-                shot.faults.extend(faults);
+                let (agreement, faults) = sampling.compare(gpu, cpu, &comparison.edges);
+                comparison.agreements.push(agreement);
+                comparison.faults.extend(faults);
             }
             for pair in gpus.windows(2) {
-                shot.require_identical(["before glow", "after glow"], &pair[0], &pair[1]);
+                comparison.require_identical(["before glow", "after glow"], &pair[0], &pair[1]);
             }
         }
-        Self { drawn, ..shot }
+        Self { drawn, ..comparison }
     }
 
-    pub(super) fn require_identical(&mut self, stages: [&str; 2], a: &Drawn, b: &Drawn) {
+    pub(super) fn require_identical(
+        &mut self,
+        stages: [&str; 2],
+        a: &BackendPictures,
+        b: &BackendPictures,
+    ) {
         for (stage, pictures) in stages.iter().zip([[&a.before, &b.before], [&a.after, &b.after]]) {
             if let Err(detail) = compare::identical(pictures[0], pictures[1]) {
-                let (a, b) = (a.backend, b.backend);
+                let a = a.backend;
+                let b = b.backend;
                 self.faults.push(format!("{a} against {b}, {stage} must be identical: {detail}"));
             }
         }
@@ -106,7 +111,11 @@ impl Shot {
     }
 
     /// Asserts anything of each backend's pictures. An error says what was seen instead.
-    pub fn law(&mut self, law: &str, holds: impl Fn(&Drawn) -> Result<(), String>) -> &mut Self {
+    pub fn law(
+        &mut self,
+        law: &str,
+        holds: impl Fn(&BackendPictures) -> Result<(), String>,
+    ) -> &mut Self {
         self.laws.push(law.into());
         for drawn in &self.drawn {
             if let Err(seen) = holds(drawn) {
@@ -128,15 +137,15 @@ impl Shot {
         self.expect_pixels(law, &wanted, |drawn| &drawn.before)
     }
 
-    /// The same after glow.
+    /// Like [`everywhere`](Self::everywhere), but after glow.
     pub fn after_glow(&mut self, law: &str, color: impl Fn(PixelRay) -> Option<Vec3>) -> &mut Self {
         let wanted = self.wanted(color);
         self.expect_pixels(law, &wanted, |drawn| &drawn.after)
     }
 
     /// Asserts that after glow each backend has the very bytes that it had in `earlier`, which is
-    /// another shot's [`drawn`](Self::drawn).
-    pub fn same_as(&mut self, law: &str, earlier: &[Drawn]) -> &mut Self {
+    /// another comparison's [`drawn`](Self::drawn).
+    pub fn same_as(&mut self, law: &str, earlier: &[BackendPictures]) -> &mut Self {
         self.law(law, |drawn| {
             let earlier = earlier.iter().find(|earlier| earlier.backend == drawn.backend);
             compare::identical(&drawn.after, &earlier.ok_or("it did not draw both")?.after)
@@ -167,7 +176,7 @@ impl Shot {
         UVec2::new(self.view.size.width, self.view.size.height)
     }
 
-    /// In yards, or in perspective at a depth of 1.
+    /// The side of a pixel in yards. In perspective, that is at a depth of 1.
     fn pixel_size(&self) -> f32 {
         let height = match self.view.camera.lens {
             Lens::Perspective { fov, .. } => 2.0 * (fov.to_radians() / 2.0).tan(),
@@ -177,8 +186,11 @@ impl Shot {
     }
 
     fn wanted(&self, color: impl Fn(PixelRay) -> Option<Vec3>) -> Vec<(UVec2, Vec3)> {
-        let (camera, size, pixel_size) = (self.view.camera, self.size(), self.pixel_size());
-        let ([right, up, forward], eye) = (camera.axes(), camera.eye.as_vec3());
+        let camera = self.view.camera;
+        let size = self.size();
+        let pixel_size = self.pixel_size();
+        let [right, up, forward] = camera.axes();
+        let eye = camera.eye.as_vec3();
         let pixels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
         let wanted = pixels.filter_map(|pixel| {
             let at = (pixel.as_vec2() + 0.5 - size.as_vec2() / 2.0) * pixel_size;
@@ -196,7 +208,7 @@ impl Shot {
         &mut self,
         law: &str,
         wanted: &[(UVec2, Vec3)],
-        picture: fn(&Drawn) -> &Picture,
+        picture: fn(&BackendPictures) -> &Picture,
     ) -> &mut Self {
         let tolerance = self.tolerance;
         self.law(law, |drawn| {

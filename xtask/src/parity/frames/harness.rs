@@ -6,9 +6,8 @@ use anyhow::{Context, Result};
 use benilla::cpu::CpuBackend;
 use benilla::{Backend, Error, Glow, Picture, Renderer, Scene, View};
 
-use super::compare::{self, Drawn, EDGE_SHIFT, Sampling};
-use super::shot::Shot;
-use crate::parity::scenes;
+use super::compare::{self, BackendPictures, EDGE_SHIFT, Sampling};
+use super::comparison::Comparison;
 
 type AnyRenderer = Renderer<Box<dyn Backend>>;
 
@@ -16,17 +15,19 @@ type AnyRenderer = Renderer<Box<dyn Backend>>;
 const GLOWS: [Glow; 2] =
     [Glow { weight: 165, haze: 84, death: false }, Glow { weight: 165, haze: 0, death: true }];
 
-/// A renderer for each backend, and the shots taken so far.
-pub struct Stage {
+/// A renderer for each backend, and the comparisons made so far.
+pub struct Harness {
     /// The GPUs, then the CPU.
     renderers: Vec<AnyRenderer>,
+    /// For each axis, two CPU backends that shift the picture either way, to find its edges.
     shifted: [[AnyRenderer; 2]; 2],
+    /// The name of the scene that is running.
     scene: String,
-    shots: Vec<Shot>,
+    comparisons: Vec<Comparison>,
 }
 
-impl Stage {
-    /// A stage for these GPU backends and the CPU, which snaps vertices to as many bits of a pixel
+impl Harness {
+    /// A harness for these GPU backends and the CPU, which snaps vertices to as many bits of a pixel
     /// as they do. Otherwise a level edge near the pixels' centres would move by a whole row.
     pub fn new(gpus: impl IntoIterator<Item = Box<dyn Backend>>, subpixel_bits: u32) -> Self {
         let cpu = |shift| -> Box<dyn Backend> {
@@ -37,22 +38,30 @@ impl Stage {
             renderers: gpus.into_iter().chain([cpu([0.0; 2])]).map(Renderer::new).collect(),
             shifted: [[EDGE_SHIFT, 0.0], [0.0, EDGE_SHIFT]].map(pair),
             scene: String::new(),
-            shots: Vec::new(),
+            comparisons: Vec::new(),
         }
     }
 
-    /// Runs one scene, and returns its shots.
-    pub fn play(&mut self, scene: &scenes::Scene) -> Result<Vec<Shot>> {
-        let name = &scene.name;
-        self.scene = name.clone();
-        scene.play(self).with_context(|| format!("scene {name}"))?;
-        anyhow::ensure!(!self.shots.is_empty(), "scene {name} drew nothing");
-        Ok(std::mem::take(&mut self.shots))
+    /// Runs the function of the scene `name`, and returns the comparisons that it made.
+    pub fn run(
+        &mut self,
+        name: &str,
+        scene: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Vec<Comparison>> {
+        self.scene = name.into();
+        scene(self).with_context(|| format!("scene {name}"))?;
+        anyhow::ensure!(!self.comparisons.is_empty(), "scene {name} drew nothing");
+        Ok(std::mem::take(&mut self.comparisons))
     }
 
     /// Draws a view on every backend, with and without its glow, and applies the gates. The laws
-    /// that the picture must keep are then stated on the shot.
-    pub fn shoot(&mut self, scene: &Scene, view: &View, sampling: Sampling) -> Result<&mut Shot> {
+    /// that the picture must keep are then stated on the comparison.
+    pub fn compare(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        sampling: Sampling,
+    ) -> Result<&mut Comparison> {
         let mut bare = view.clone();
         bare.overrides.glow = Some(Glow { weight: 0, haze: 0, death: false });
         let drawn = self
@@ -68,11 +77,15 @@ impl Stage {
         let glowed = self.draw(|renderer| {
             Ok([renderer.glow(&reference, GLOWS[0])?, renderer.glow(&reference, GLOWS[1])?])
         })?;
-        let shot = self.keep(view.clone(), sampling, drawn, edges);
+        let comparison = self.record(view.clone(), sampling, drawn, edges);
         for pair in glowed.windows(2) {
-            shot.require_identical(["glow of one input", "death of one input"], &pair[0], &pair[1]);
+            comparison.require_identical(
+                ["glow of one input", "death of one input"],
+                &pair[0],
+                &pair[1],
+            );
         }
-        Ok(shot)
+        Ok(comparison)
     }
 
     /// Has every backend finish `input` by itself, which must give the same bytes on all.
@@ -80,41 +93,43 @@ impl Stage {
         &mut self,
         input: &Picture,
         pass: impl Fn(&mut AnyRenderer) -> Result<Picture, Error>,
-    ) -> Result<&mut Shot> {
+    ) -> Result<&mut Comparison> {
         let drawn = self.draw(|renderer| Ok([input.clone(), pass(renderer)?]))?;
         let view = View { size: input.size(), ..View::default() };
-        Ok(self.keep(view, Sampling::Exact, drawn, vec![false; input.size().area()]))
+        Ok(self.record(view, Sampling::Exact, drawn, vec![false; input.size().area()]))
     }
 
     fn draw(
         &mut self,
         draw: impl Fn(&mut AnyRenderer) -> Result<[Picture; 2], Error>,
-    ) -> Result<Vec<Drawn>> {
+    ) -> Result<Vec<BackendPictures>> {
         let each = |renderer: &mut AnyRenderer| {
             let backend = renderer.backend().adapter().backend;
             let [before, after] = draw(renderer).context(backend)?;
-            Ok(Drawn { backend, before, after })
+            Ok(BackendPictures { backend, before, after })
         };
         self.renderers.iter_mut().map(each).collect()
     }
 
-    fn keep(
+    fn record(
         &mut self,
         view: View,
         sampling: Sampling,
-        drawn: Vec<Drawn>,
+        drawn: Vec<BackendPictures>,
         edges: Vec<bool>,
-    ) -> &mut Shot {
-        let name = match self.shots.len() {
+    ) -> &mut Comparison {
+        let name = match self.comparisons.len() {
             0 => self.scene.clone(),
             earlier => format!("{}.{}", self.scene, earlier + 1),
         };
-        let mut shot = Shot::new(name, view, sampling, drawn, edges);
+        let mut comparison = Comparison::new(name, view, sampling, drawn, edges);
         for renderer in &mut self.renderers {
             let backend = renderer.backend().adapter().backend;
             let messages = BTreeSet::from_iter(renderer.backend_mut().messages());
-            shot.faults.extend(messages.iter().map(|text| format!("{backend} validation: {text}")));
+            comparison
+                .faults
+                .extend(messages.iter().map(|text| format!("{backend} validation: {text}")));
         }
-        self.shots.push_mut(shot)
+        self.comparisons.push_mut(comparison)
     }
 }
