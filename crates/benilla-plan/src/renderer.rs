@@ -68,7 +68,7 @@ impl<B: Backend> Renderer<B> {
     ///
     /// # Errors
     ///
-    /// As for [`draw`](Self::draw).
+    /// As for [`draw`](Self::draw) and [`read`](Self::read).
     pub fn render(&mut self, scene: &Scene, view: &View) -> Result<Picture, Error> {
         self.submit(scene, view)?;
         self.read_last()
@@ -91,7 +91,8 @@ impl<B: Backend> Renderer<B> {
     ///
     /// # Errors
     ///
-    /// [`Error::Backend`] if no picture is queued, or the device has failed.
+    /// [`Error::Backend`] if no picture is queued, or the device has failed. A browser cannot wait,
+    /// so there it may be [`BackendError::WouldBlock`]: use [`try_read`](Self::try_read).
     pub fn read(&mut self) -> Result<Picture, Error> {
         self.check_queued()?;
         let bytes = self.backend.read();
