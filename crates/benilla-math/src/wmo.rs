@@ -1,10 +1,11 @@
 //! The batches of a building, and the daylight that its doorways let in.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::blend::{Blend, KEY_THRESHOLD};
 use crate::color::{sat, sat3};
 use crate::light::Sun;
+use crate::portal::surrounds_origin;
 
 /// What a window adds to its ambient light.
 pub const WINDOW_LIFT: f32 = 16.0 / 255.0;
@@ -166,16 +167,11 @@ pub fn portal_distance(point: Vec3, corners: &[Vec3], plane: Vec4) -> f32 {
     let normal = plane.truncate();
     let edges = || corners.iter().zip(corners.iter().cycle().skip(1));
     if plane.dot(point.extend(1.0)).abs() <= 1.0 / 6.0 {
-        // Counts the edges that a ray in the plane crosses, so the polygon need not be convex.
         let along = normal.any_orthogonal_vector();
-        let across = normal.cross(normal.any_orthogonal_vector());
-        let flat = |corner: &Vec3| {
-            glam::Vec2::new((*corner - point).dot(along), (*corner - point).dot(across))
-        };
-        let crossed = edges()
-            .map(|(a, b)| (flat(a), flat(b)))
-            .filter(|(a, b)| (a.y > 0.0) != (b.y > 0.0) && (a.perp_dot(*b) > 0.0) == (b.y > a.y));
-        if crossed.count() % 2 == 1 {
+        let across = normal.cross(along);
+        let flatten =
+            |corner: Vec3| Vec2::new((corner - point).dot(along), (corner - point).dot(across));
+        if surrounds_origin(corners, flatten) {
             return 0.0;
         }
     }

@@ -1,6 +1,6 @@
 //! The fog inside a building.
 
-use super::{Blend, round::mix_in_256ths};
+use super::round::mix_in_256ths;
 use crate::{color::Rgb8, fog::Fog};
 
 const WEIGHT_PER_SECOND: f32 = 0.25;
@@ -27,9 +27,11 @@ pub fn interior_weight(weight: f32, inside: bool, seconds: f32) -> f32 {
 /// ```
 pub fn interior_fog(scene: Fog, building: Fog, weight: f32) -> Fog {
     let [from, to] = [scene.color, building.color].map(Rgb8::from_vec3);
+    // In this form a weight of 1 gives the building's depths, however far the scene's fog is.
+    let mix = |scene: f32, building: f32| scene * (1.0 - weight) + building * weight;
     Fog {
         color: mix_in_256ths(from, to, weight.into()).to_vec3(),
-        start: scene.start.blend(building.start, weight),
-        end: scene.end.blend(building.end, weight),
+        start: mix(scene.start, building.start),
+        end: mix(scene.end, building.end),
     }
 }

@@ -6,6 +6,7 @@ mod light;
 mod model;
 mod opengl;
 mod order;
+mod portal;
 mod surfaces;
 mod terrain;
 
