@@ -49,6 +49,9 @@ pub const BUILDING_ELEMENTS: usize = 12 << 20;
 /// Batches in the groups of one WMO together.
 pub const BUILDING_BATCHES: usize = 1 << 17;
 
+/// Corners of the portals of one WMO, counted in each group that lists them.
+pub const PORTAL_CORNERS: usize = benilla_scene::limits::PORTAL_CORNERS;
+
 /// Textures that one tile or model names.
 pub const TEXTURES: usize = 4096;
 

@@ -1,12 +1,15 @@
 //! A placed doodad or WMO, as the things that it adds to a scene.
 
+use std::sync::Arc;
+
 use benilla_math::{
     light::PointLight,
     model::{Directional, Receiver},
 };
 use benilla_scene::low_level::Scene;
 use benilla_scene::{
-    Bounds, Building, BuildingId, Instance, InstanceId, InstanceLight, LightId, LiquidKind, Model,
+    Bounds, Building, BuildingId, InBuilding, Instance, InstanceId, InstanceLight, LightId,
+    LiquidKind, Model,
 };
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -32,6 +35,8 @@ pub(crate) enum ObjectPart {
     Building(Building, Affine3A),
     Light(PointLight),
     Doodad(Instance),
+    /// A doodad of the last building before it, with the groups that list it.
+    Furniture(Instance, Arc<[usize]>),
 }
 
 /// The handle of a part that is in a scene.
@@ -116,7 +121,7 @@ pub(crate) fn wmo_parts(
                 lamps: lamps(piece, transform).collect(),
             };
         }
-        parts.push(ObjectPart::Doodad(instance));
+        parts.push(ObjectPart::Furniture(instance, piece.groups.clone()));
     }
     Ok(parts)
 }
@@ -148,24 +153,34 @@ fn doodad(model: Model, transform: Affine3A) -> Instance {
 }
 
 /// Whether a doodad in a scene is the one that was placed, in sun or in shadow.
-fn is_same_but_for_shadow(placed: &Instance, now: &Instance) -> bool {
+fn is_same_but_for_shadow(placed: Instance, now: &Instance) -> bool {
     let sun = InstanceLight::Outdoors(Receiver::Doodad.intensity(false));
     let shadow = InstanceLight::Outdoors(Receiver::Doodad.intensity(true));
     let is_sunlight = |light: &InstanceLight| *light == sun || *light == shadow;
     let same_light =
         now.light == placed.light || (is_sunlight(&now.light) && is_sunlight(&placed.light));
-    same_light && *now == Instance { light: now.light.clone(), ..placed.clone() }
+    same_light && *now == Instance { light: now.light.clone(), ..placed }
 }
 
 impl ObjectPart {
+    /// The part's instance, if it is a doodad of either kind.
+    fn instance(&self) -> Option<&Instance> {
+        match self {
+            Self::Doodad(doodad) | Self::Furniture(doodad, _) => Some(doodad),
+            Self::Building(..) | Self::Light(_) => None,
+        }
+    }
+
+    /// The groups that the part stands in, once its building is in a scene as `building`.
+    fn in_building(&self, building: Option<BuildingId>) -> Option<InBuilding> {
+        let Self::Furniture(_, groups) = self else { return None };
+        Some(InBuilding { building: building?, groups: groups.clone() })
+    }
+
     /// The point of the ground's shadow map that decides an outdoor doodad's light.
     pub fn shadow_point(&self) -> Option<Vec2> {
-        match self {
-            Self::Doodad(doodad @ Instance { light: InstanceLight::Outdoors(_), .. }) => {
-                Some(doodad.position().truncate())
-            }
-            _ => None,
-        }
+        let doodad = self.instance()?;
+        matches!(doodad.light, InstanceLight::Outdoors(_)).then(|| doodad.position().truncate())
     }
 
     fn sunlight(&self, scene: &Scene) -> Option<InstanceLight> {
@@ -178,7 +193,7 @@ impl ObjectPart {
         match self {
             Self::Building(..) => 0,
             Self::Light(_) => 1,
-            Self::Doodad(doodad) => doodad.model.desc().lights.len(),
+            Self::Doodad(doodad) | Self::Furniture(doodad, _) => doodad.model.desc().lights.len(),
         }
     }
 
@@ -186,7 +201,7 @@ impl ObjectPart {
     pub fn liquids(&self) -> impl Iterator<Item = LiquidKind> {
         let groups = match self {
             Self::Building(building, _) => &building.desc().groups[..],
-            Self::Light(_) | Self::Doodad(_) => &[],
+            Self::Light(_) | Self::Doodad(_) | Self::Furniture(..) => &[],
         };
         groups.iter().filter_map(|group| Some(group.pool.as_ref()?.liquid.kind))
     }
@@ -195,33 +210,43 @@ impl ObjectPart {
         match self {
             Self::Building(building, transform) => building.bounds().transformed(transform),
             Self::Light(_) => Bounds::EMPTY,
-            Self::Doodad(doodad) => doodad.model.bounds().transformed(&doodad.transform),
+            Self::Doodad(doodad) | Self::Furniture(doodad, _) => {
+                doodad.model.bounds().transformed(&doodad.transform)
+            }
         }
     }
 
-    pub fn add(&self, scene: &mut Scene) -> SceneResult<PartHandle> {
+    /// Adds the part to a scene. `building` is the handle of the last building before it.
+    pub fn add(&self, scene: &mut Scene, building: Option<BuildingId>) -> SceneResult<PartHandle> {
         match self {
             Self::Building(building, transform) => {
                 scene.add_building(building.clone(), *transform).map(PartHandle::Building)
             }
             Self::Light(light) => scene.add_light(*light).map(PartHandle::Light),
-            Self::Doodad(doodad) => {
-                let mut doodad = doodad.clone();
+            Self::Doodad(doodad) | Self::Furniture(doodad, _) => {
+                let mut doodad =
+                    Instance { in_building: self.in_building(building), ..doodad.clone() };
                 doodad.light = self.sunlight(scene).unwrap_or(doodad.light);
                 scene.add_instance(doodad).map(PartHandle::Doodad)
             }
         }
     }
 
-    /// Whether the host has changed or removed what was added for this part.
-    pub fn is_edited(&self, scene: &Scene, added: PartHandle) -> bool {
+    /// Whether the host has changed or removed what was added for this part, with that `building`.
+    pub fn is_edited(
+        &self,
+        scene: &Scene,
+        added: PartHandle,
+        building: Option<BuildingId>,
+    ) -> bool {
         let is_as_added = match (self, added) {
             (Self::Building(building, transform), PartHandle::Building(id)) => {
                 scene.building(id) == Ok((building, *transform))
             }
             (Self::Light(light), PartHandle::Light(id)) => scene.light(id) == Ok(light),
-            (Self::Doodad(doodad), PartHandle::Doodad(id)) => {
-                scene.instance(id).is_ok_and(|now| is_same_but_for_shadow(doodad, now))
+            (Self::Doodad(doodad) | Self::Furniture(doodad, _), PartHandle::Doodad(id)) => {
+                let placed = Instance { in_building: self.in_building(building), ..doodad.clone() };
+                scene.instance(id).is_ok_and(|now| is_same_but_for_shadow(placed, now))
             }
             _ => false,
         };

@@ -143,9 +143,16 @@ impl Subject {
         parts: &[ObjectPart],
     ) -> Self {
         let mut subject = Self::default();
+        let mut building = None;
         for part in parts {
-            match assets.or_report(part.add(scene).map_err(Error::refused(origin))) {
-                Some(PartHandle::Building(id)) => subject.buildings.push(id),
+            if let ObjectPart::Building(..) = part {
+                building = None;
+            }
+            match assets.or_report(part.add(scene, building).map_err(Error::refused(origin))) {
+                Some(PartHandle::Building(id)) => {
+                    building = Some(id);
+                    subject.buildings.push(id);
+                }
                 Some(PartHandle::Light(id)) => subject.lights.push(id),
                 Some(PartHandle::Doodad(id)) => subject.instances.push(id),
                 None => continue,
@@ -158,7 +165,7 @@ impl Subject {
 
 fn stop_fading(parts: &mut [ObjectPart]) {
     for part in parts {
-        if let ObjectPart::Doodad(doodad) = part {
+        if let ObjectPart::Doodad(doodad) | ObjectPart::Furniture(doodad, _) = part {
             doodad.fades = false;
         }
     }

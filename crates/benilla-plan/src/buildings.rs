@@ -60,20 +60,26 @@ impl BuildingPainter {
         placed: &PlacedBuilding,
     ) {
         let groups = placed.building.desc().groups.iter().zip(&placed.building.data().extents);
+        let visibility = context.visibility;
+        builder.stats.portal_groups += visibility.groups_left(building, placed);
         for (index, (group, bounds)) in groups.enumerate() {
             if context.frustum.sees(placed.groups[index])
+                && visibility.sees_group(building, placed, index)
                 && builder.has_room_for(group.batches.len())
             {
                 let view_z = -context.depth(placed.groups[index].center());
                 let key = SortKey::new(Rung::World, view_z, Offset::NONE, placed.rank);
+                builder.stats.groups += 1;
                 self.visible.push(VisibleGroup { key, building, index });
             }
             if let Some(pool) = &group.pool
                 && context.view.show.water
                 && context.frustum.sees(bounds.pool.transformed(&placed.transform))
+                && visibility.sees_pool(building, placed, index)
                 && builder.has_room_for(1)
             {
-                liquids.add_pool(context, builder, placed, index, pool);
+                let fog = context.fog_kind(group.interior.then_some(building));
+                liquids.add_pool(context, builder, placed, index, pool, fog);
             }
         }
     }
@@ -85,12 +91,13 @@ fn paint_group(
     placed: &PlacedBuilding,
     visible: VisibleGroup,
 ) {
-    let VisibleGroup { key, index, .. } = visible;
+    let VisibleGroup { key, building, index } = visible;
     let group = &placed.building.desc().groups[index];
     let batch_bounds = &placed.building.data().extents[index].batches;
     let build = || (group.vertices.iter().map(vertex_record).collect(), &group.indices);
     let mesh = builder.mesh(placed.building.data(), index, build);
     let transform = rows(context.relative(placed.transform));
+    let fog = context.fog_kind(group.interior.then_some(building));
     // A batch that blends needs the sky behind it, and the later batches must follow that one.
     let mut after_sky = false;
     for (batch, bounds) in group.batches.iter().zip(batch_bounds) {
@@ -98,7 +105,7 @@ fn paint_group(
         if !context.frustum.sees(bounds.transformed(&placed.transform)) {
             continue;
         }
-        let place = builder.stream.push(&batch_record(group, batch, transform));
+        let place = builder.stream.push(&batch_record(group, batch, transform, fog));
         let item = DrawItem {
             pipeline: batch_pipeline(batch),
             material: Some(builder.material(&batch.texture, batch.wrap, context.view.anisotropy)),
@@ -116,13 +123,18 @@ fn vertex_record(vertex: &GroupVertex) -> BuildingVertex {
     BuildingVertex { position, color, normal, uv, ..BuildingVertex::default() }
 }
 
-fn batch_record(group: &Group, batch: &GroupBatch, transform: [Vec4; 3]) -> BuildingRecord {
+fn batch_record(
+    group: &Group,
+    batch: &GroupBatch,
+    transform: [Vec4; 3],
+    fog: FogKind,
+) -> BuildingRecord {
     BuildingRecord {
         transform,
         surface: batch.surface as u32,
         emissive: batch.night_glow.to_vec3(),
         window: (batch.window && group.interior).into(),
-        fog: if batch.unfogged { FogKind::Off } else { FogKind::Interior } as u32,
+        fog: if batch.unfogged { FogKind::Off } else { fog } as u32,
         threshold: batch.blend.alpha_threshold(),
         mode: batch.blend as u32,
     }

@@ -4,7 +4,7 @@ use benilla_frame::layout::{Chosen, TerrainVertex, chosen};
 use benilla_math::grid::ChunkId;
 use benilla_math::terrain::VERTICES;
 use benilla_math::{light, water};
-use benilla_scene::low_level::{ChunkRevisions, ChunkSummary, WeldedChunk};
+use benilla_scene::low_level::{ChunkRevisions, ChunkSummary, ShownLights, WeldedChunk};
 use benilla_scene::{Chunk, Scene, Tile};
 use rustc_hash::FxHashMap;
 
@@ -35,7 +35,7 @@ pub(crate) struct ResidentChunk {
     /// The revision of the mesh for which `lights` were chosen.
     lit_mesh: u64,
     /// The placement of the scene's lights for which `lights` were chosen.
-    lit_placement: u64,
+    light_revision: u64,
     lights: Chosen,
     liquids: Vec<ResidentLiquid>,
 }
@@ -111,11 +111,10 @@ impl ResidentChunk {
 
     /// The point lights that reach the chunk.
     #[inline]
-    pub fn lights(&mut self, at: ChunkId, summary: &ChunkSummary, scene: &Scene) -> Chosen {
-        let table = &scene.tables().lights;
-        if self.lit_mesh != summary.revisions.mesh || self.lit_placement != table.placement {
+    pub fn lights(&mut self, at: ChunkId, summary: &ChunkSummary, table: ShownLights) -> Chosen {
+        if self.lit_mesh != summary.revisions.mesh || self.light_revision != table.revision {
             self.lit_mesh = summary.revisions.mesh;
-            self.lit_placement = table.placement;
+            self.light_revision = table.revision;
             let low = summary.ground.min.z;
             let high = summary.ground.max.z;
             self.lights = chosen(&table.for_chunk(at.anchor(low, high), light::reach(high - low)));

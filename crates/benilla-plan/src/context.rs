@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use benilla_frame::codes::FogKind;
 use benilla_frame::layout::{CameraRecord, Environment};
 use benilla_math::color::{Rgb8, sat3, to_byte};
 use benilla_math::daylight::{Record, interior_fog, night_fraction};
@@ -11,8 +12,8 @@ use benilla_math::grid::{CELL_SIZE, CELLS_PER_CHUNK, ChunkId, HALF_EXTENT};
 use benilla_math::horizon;
 use benilla_math::light::Sun;
 use benilla_math::order::{Rung, WaterSide};
-use benilla_scene::low_level::{Frustum, Snapshot};
-use benilla_scene::{Bounds, Glow, LiquidKind, Scene, View};
+use benilla_scene::low_level::{Frustum, ShownLights, Snapshot, Visibility};
+use benilla_scene::{Bounds, BuildingId, Glow, LiquidKind, Scene, View};
 use glam::{Affine3A, IVec2, Mat4, Vec2, Vec3, Vec3A};
 
 /// No part of the sky that is at least this far from the eye is cut by its near plane, in yards.
@@ -36,6 +37,8 @@ pub(crate) struct FrameContext<'a> {
     pub forward: Vec3,
     /// The frustum of the detailed world, which ends at the far clip.
     pub frustum: Frustum,
+    /// What the portals of buildings leave in sight.
+    pub visibility: &'a Visibility,
     /// The depths of the horizon, if it shows.
     pub horizon: Option<Range<f32>>,
     /// The part of the depth buffer's range that each space draws into. The world's is such that
@@ -53,13 +56,14 @@ pub(crate) struct FrameContext<'a> {
 
 impl<'a> FrameContext<'a> {
     pub fn new(snapshot: &'a Snapshot<'a>) -> Self {
-        let Snapshot { scene, view, .. } = snapshot;
+        let Snapshot { scene, view, visibility, .. } = snapshot;
         let camera = &view.camera;
         let [right, up, forward] = camera.axes();
         let submerged = snapshot.surroundings.submerged;
         let horizon = horizon::depths(camera.far_clip);
         let horizon = horizon.start.max(camera.near())..horizon.end;
         let has_horizon = !camera.is_parallel() && view.show.horizon && !horizon.is_empty();
+        let has_sky = snapshot.sky.is_some_and(|sky| visibility.sees_outside() || sky.is_replaced);
         let at_far_clip = camera.near() / camera.far_clip;
         let cell = ((HALF_EXTENT - camera.eye.truncate()) / CELL_SIZE).round().as_ivec2();
         Self {
@@ -71,12 +75,42 @@ impl<'a> FrameContext<'a> {
             up,
             forward,
             frustum: camera.frustum(view.size, camera.near(), camera.far_clip),
+            visibility,
             horizon: has_horizon.then_some(horizon),
             depth_ranges: [[at_far_clip, 1.0], [at_far_clip * 0.25, at_far_clip * 0.5], [0.0, 0.0]],
             grid: IVec2::new(cell.y, cell.x),
             submerged,
-            has_sky: snapshot.sky.is_some() && submerged.is_none(),
+            has_sky: has_sky && submerged.is_none(),
             record: &snapshot.record,
+        }
+    }
+
+    /// Whether a box of the outside world may show: it is in the frustum, and in a window if the
+    /// eye is inside a building.
+    #[inline]
+    pub fn sees_outdoors(&self, bounds: Bounds) -> bool {
+        self.frustum.sees(bounds) && self.visibility.sees_outdoors(bounds)
+    }
+
+    /// The point lights that chunks and instances choose from.
+    #[inline]
+    pub fn lights(&self) -> ShownLights<'a> {
+        self.visibility.lights(self.scene)
+    }
+
+    /// The building whose rooms have a fog of their own: the one that the eye is in or has just left.
+    #[inline]
+    pub fn fogged_building(&self) -> Option<BuildingId> {
+        self.snapshot.room_fog.map(|fog| fog.value.building)
+    }
+
+    /// The fog of something that is in a room of the building `indoors`, or else in no room.
+    #[inline]
+    pub fn fog_kind(&self, indoors: Option<BuildingId>) -> FogKind {
+        if indoors.is_some() && indoors == self.fogged_building() {
+            FogKind::Interior
+        } else {
+            FogKind::Scene
         }
     }
 
@@ -137,7 +171,7 @@ impl<'a> FrameContext<'a> {
         let applies = self.has_fog() && self.submerged.is_none();
         let Some(room) = self.snapshot.room_fog.filter(|_| applies) else { return self.fog() };
         let record = Record {
-            fog_color: room.value.color,
+            fog_color: Rgb8::from_vec3(room.value.color),
             fog_end: room.value.end,
             fog_start_fraction: room.value.start_fraction,
             ..*self.record
@@ -151,7 +185,11 @@ impl<'a> FrameContext<'a> {
         match self.submerged {
             Some(_) => fog,
             None if self.has_sky => Rgb8::BLACK.with_alpha(u8::MAX),
-            None => self.view.background.unwrap_or(fog),
+            None if self.visibility.sees_outside() => self.view.background.unwrap_or(fog),
+            None => {
+                let room_fog = Rgb8::from_vec3(self.room_fog().color).with_alpha(u8::MAX);
+                self.view.background.unwrap_or(room_fog)
+            }
         }
     }
 

@@ -93,7 +93,7 @@ impl HorizonPainter {
         patches: &HorizonPatches,
     ) {
         for (patch, index) in patches.iter().zip(0..) {
-            if !frustum.sees(patch.bounds) {
+            if !frustum.sees(patch.bounds) || !context.visibility.sees_outdoors(patch.bounds) {
                 continue;
             }
             let mesh = builder.mesh(patches, 0, || (vertices(&patches[..]), [])).binding;

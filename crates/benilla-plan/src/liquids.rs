@@ -142,7 +142,7 @@ impl LiquidPainter {
         self.visible.push(VisibleLiquid { order, vertex_page, indices, record });
     }
 
-    /// Adds the pool of group `index` of a building.
+    /// Adds the pool of group `index` of a building, with the `fog` of that group.
     pub fn add_pool(
         &mut self,
         context: &FrameContext,
@@ -150,6 +150,7 @@ impl LiquidPainter {
         placed: &PlacedBuilding,
         index: usize,
         pool: &Pool,
+        fog: FogKind,
     ) {
         let liquid = &pool.liquid;
         let groups = &placed.building.desc().groups;
@@ -157,10 +158,7 @@ impl LiquidPainter {
         let part = groups.len() + index;
         let build = || (vertices(liquid, 1.0), liquid.triangles().flatten().collect::<Vec<_>>());
         let mesh = builder.mesh(placed.building.data(), part, build);
-        let (look, fog) = match groups[index].interior {
-            true => (LiquidLook::Interior, FogKind::Interior),
-            false => (LiquidLook::Exterior, FogKind::Scene),
-        };
+        let look = if groups[index].interior { LiquidLook::Interior } else { LiquidLook::Exterior };
         let grid = Affine3A::from_translation(pool.corner.extend(0.0))
             * Affine3A::from_scale(Vec3::new(CELL, CELL, 1.0));
         let record = LiquidRecord {

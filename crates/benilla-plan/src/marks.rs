@@ -8,7 +8,7 @@ use benilla_math::decal::{DecalBox, ring_half_width};
 use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
 use benilla_math::order::{KeyDepth, Offset, Place, Rung, SortKey};
-use benilla_scene::low_level::{PlacedInstance, rank, scale_of};
+use benilla_scene::low_level::{PlacedInstance, Sight, rank, scale_of};
 use benilla_scene::{Bounds, Effect, GroundEffect, InstanceId, Mark, Name, Quad, Texture, art};
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -35,16 +35,20 @@ struct MarkOwner<'a> {
 }
 
 impl<'a> MarkOwner<'a> {
-    /// Finds an owner, unless it has been removed or is not shown.
+    /// Finds an owner, unless it has been removed, is not shown, or is hidden by portals.
     fn find(context: &FrameContext<'a>, id: InstanceId) -> Option<Self> {
         if !context.view.show.models {
             return None;
         }
         let placed = context.scene.tables().instances.slots.get(id).ok()?;
         let poser = frame_poser(context);
+        let root = poser.root(placed);
+        if context.visibility.place_of(context.scene, &root.instance).sight == Sight::Hidden {
+            return None;
+        }
         Some(Self {
             placed,
-            root: poser.root(placed),
+            root,
             to_world: poser.world_transform(&placed.instance)?,
             alpha: poser.alpha(&placed.instance),
         })

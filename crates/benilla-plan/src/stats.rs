@@ -10,6 +10,11 @@ pub struct Stats {
     pub triangles: usize,
     /// Terrain chunks in view.
     pub chunks: usize,
+    /// Groups of buildings that were drawn.
+    pub groups: usize,
+    /// Groups that the portals leave before the frustum, of the buildings in view: the rooms in
+    /// sight, and every exterior group.
+    pub portal_groups: usize,
     /// Model instances in view.
     pub instances: usize,
     /// The bytes uploaded for the frame.

@@ -82,7 +82,7 @@ impl ChunkOrder {
 #[derive(Debug, PartialEq)]
 struct TerrainCullInputs {
     terrain_revision: u64,
-    light_placement: u64,
+    light_revision: u64,
     fog_end: f32,
     anisotropy: u8,
     shows_water: bool,
@@ -124,7 +124,7 @@ impl TerrainPainter {
     ) {
         let inputs = TerrainCullInputs {
             terrain_revision: context.scene.tables().terrain.revision,
-            light_placement: context.scene.tables().lights.placement,
+            light_revision: context.lights().revision,
             fog_end: context.fog().end,
             anisotropy: context.view.anisotropy,
             shows_water: context.view.show.water,
@@ -151,7 +151,7 @@ impl TerrainPainter {
         self.order.clear();
         self.liquids.clear();
         for tile in context.scene.tiles() {
-            if context.frustum.sees(tile.bounds()) && !builder.recorder.has_failed() {
+            if context.sees_outdoors(tile.bounds()) && !builder.recorder.has_failed() {
                 self.cull_ground(context, builder, tile);
                 if context.view.show.water && !tile.wet_chunks().is_empty() {
                     self.cull_liquids(context, builder, tile);
@@ -167,6 +167,9 @@ impl TerrainPainter {
         let (residents, storage) = self.chunks.tile(tile, self.culled_in);
         tile.visible(&context.frustum, |at, summary| {
             let ChunkSummary { ground, holes, revisions } = *summary;
+            if !context.visibility.sees_outdoors(ground) {
+                return;
+            }
             let number = usize::from(at.number());
             let chunk = || tile.welded_chunks()[number].as_ref().expect("its ground is in view");
             let resident = &mut residents[number];
@@ -197,7 +200,7 @@ impl TerrainPainter {
                 record.map = material.slot.index;
                 record.sizes = material.sizes;
                 record.matte = material.matte.into();
-                record.lights = resident.lights(at, summary, context.scene);
+                record.lights = resident.lights(at, summary, context.lights());
                 if material.program == Program::TerrainGeneral {
                     add_layer_effects(&mut record, &chunk().chunk, context, builder);
                     // The record now points into this frame's stream, so no later frame can use it.
@@ -215,7 +218,7 @@ impl TerrainPainter {
     fn cull_liquids(&mut self, context: &FrameContext, builder: &mut FrameBuilder, tile: &Tile) {
         let (residents, _) = self.chunks.tile(tile, self.culled_in);
         for &(number, bounds) in tile.wet_chunks() {
-            if !context.frustum.sees(bounds) {
+            if !context.sees_outdoors(bounds) {
                 continue;
             }
             let at = tile.id().chunk(number);
@@ -224,7 +227,7 @@ impl TerrainPainter {
             let summary = &tile.summaries()[number];
             let resident = &mut residents[number];
             resident.last_seen = self.culled_in;
-            let lights = resident.lights(at, summary, context.scene);
+            let lights = resident.lights(at, summary, context.lights());
             let uploaded = resident.liquids(&welded.chunk, summary.revisions.liquids, builder);
             for (liquid, uploaded) in welded.chunk.liquids.iter().zip(uploaded) {
                 self.liquids.push(ChunkLiquid {

@@ -9,10 +9,12 @@ use crate::context::FrameContext;
 struct CullInputs<T> {
     camera: Camera,
     size: Size,
+    visibility_revision: u64,
     further: T,
 }
 
-/// Remembers the camera, the size and the further inputs `T` of a painter's last cull.
+/// Remembers the camera, the size, the visibility and the further inputs `T` of a painter's last
+/// cull.
 ///
 /// A painter that keeps places in the heaps or groups with its cull must mark those as seen before
 /// each eviction, since a skipped cull marks nothing.
@@ -28,8 +30,12 @@ impl<T> Default for ViewCache<T> {
 impl<T: PartialEq> ViewCache<T> {
     /// Whether the inputs differ from those of the last call. If so, the caller must cull again.
     pub fn is_stale(&mut self, context: &FrameContext, further: T) -> bool {
-        let now =
-            Some(CullInputs { camera: context.view.camera, size: context.view.size, further });
+        let now = Some(CullInputs {
+            camera: context.view.camera,
+            size: context.view.size,
+            visibility_revision: context.visibility.revision(),
+            further,
+        });
         let is_stale = self.0 != now;
         self.0 = now;
         is_stale

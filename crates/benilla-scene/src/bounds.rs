@@ -45,6 +45,12 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// This box, with each side moved out by `margin`.
+    #[must_use]
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     /// Whether the box holds no point.
     pub fn is_empty(self) -> bool {
         !self.min.cmple(self.max).all()

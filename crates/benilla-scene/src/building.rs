@@ -15,17 +15,38 @@ use crate::error::Error;
 use crate::geometry::bvh::{Bvh, BvhItem};
 use crate::liquid::Liquid;
 use crate::model::{Model, check_mesh, rank};
+use crate::portal::Portal;
+use crate::room_fog::{BlendedFog, GroupFog};
 use crate::shared::Shared;
 use crate::texture::Texture;
 use crate::{check, limits};
 
 /// A building, described as plain data. Its lights and doodads go into the scene by themselves.
+///
+/// It is drawn whole unless a group has a [portal](Group::portals) or is [enclosed](Group::enclosed).
 #[derive(Clone, Debug, Default)]
 pub struct BuildingDesc {
     /// The building's rooms and outer parts.
     pub groups: Vec<Group>,
     /// A model that replaces the sky while the eye is inside, if a group [shows it](Group::shows_skybox).
     pub skybox: Option<Model>,
+}
+
+impl BuildingDesc {
+    /// Joins two groups by a portal each way. The corners run counter-clockwise as seen from `from`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if the building lacks either group, or if the corners have no area.
+    pub fn connect(&mut self, from: usize, to: usize, corners: &[Vec3]) -> Result<(), Error> {
+        let there = Portal::new(corners.to_vec(), to);
+        let back = Portal { plane: -there.plane, beyond: from, ..there.clone() };
+        there.check(self.groups.len())?;
+        back.check(self.groups.len())?;
+        self.groups[from].portals.push(there);
+        self.groups[to].portals.push(back);
+        Ok(())
+    }
 }
 
 /// A part of a building that is culled as one: a room, or an outer part.
@@ -37,16 +58,33 @@ pub struct Group {
     pub indices: Vec<u32>,
     /// The group's batches, in drawing order. Triangles that no batch has are ignored.
     pub batches: Vec<GroupBatch>,
-    /// Whether the group is a room.
+    /// For each triangle of `indices`, whether it is solid, drawn or not. The eye and units are in
+    /// the group of the solid triangle below them. If the list is empty, what is drawn is solid.
+    pub solid: Vec<bool>,
+    /// The ways out of the group.
+    pub portals: Vec<Portal>,
+    /// A box in model space that counts as part of the group, besides its triangles and portals.
+    /// The doodads of an exterior group show only while some part of it is in view.
+    pub extra_bounds: Bounds,
+    /// Whether the group is a room: lit and fogged as indoors, and seen only through portals.
     pub interior: bool,
+    /// Whether the group is seen only through portals even if it is no room, as a city's street is.
+    pub enclosed: bool,
+    /// Whether the group is drawn whenever its box is in view. Nothing is seen through its portals.
+    pub ignores_portals: bool,
+    /// Whether rain and snow are drawn while the group is in sight, even if it is a room.
+    pub shows_weather: bool,
     /// Whether the building's skybox can be seen from the group.
     pub shows_skybox: bool,
     /// The group's liquid, if it has a surface.
     pub pool: Option<Pool>,
     /// The liquid that fills the whole group.
     pub flooded: Option<LiquidKind>,
-    /// The group's own fogs. The last whose sphere holds the eye applies.
+    /// The fogs for an eye in the group. The last whose sphere holds the eye applies. An exterior
+    /// group's are ignored.
     pub fogs: Vec<GroupFog>,
+    /// Fogs that are mixed into that one, the farthest first.
+    pub blended_fogs: Vec<BlendedFog>,
 }
 
 /// A vertex of a building.
@@ -133,21 +171,6 @@ impl Pool {
     }
 }
 
-/// A fog that applies while the eye is in a sphere inside a building.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct GroupFog {
-    /// The sphere's centre, in model space.
-    pub center: Vec3,
-    /// The sphere's radius, which may be infinite.
-    pub radius: f32,
-    /// The fog's colour.
-    pub color: Rgb8,
-    /// The depth at which the fog hides everything.
-    pub end: f32,
-    /// The depth at which the fog starts, as a fraction of `end`.
-    pub start_fraction: f32,
-}
-
 /// A checked building, to be placed any number of times in any scene. Cloning it is cheap.
 ///
 /// ```
@@ -182,28 +205,44 @@ pub struct BuildingData {
     pub bounds: Bounds,
     /// A hash of the building's contents, which breaks ties in sorting alike in every run.
     pub rank: u32,
+    /// The box around every group's [outer box](GroupBounds::outer).
+    pub(crate) outer_bounds: Bounds,
+    /// Whether portals decide which groups show. If not, the building is drawn whole.
+    pub(crate) is_culled: bool,
+    /// Whether the building has a portal, or a group that is not exterior.
+    pub(crate) has_rooms: bool,
+    /// Whether any exterior group draws something.
+    pub(crate) has_shell: bool,
     pub(crate) groups_with_pools: Vec<usize>,
     group_tree: OnceLock<Bvh>,
     /// One for each group.
     triangle_trees: Vec<OnceLock<Bvh>>,
+    /// One for each group, over its solid triangles.
+    solid_trees: Vec<OnceLock<Bvh>>,
 }
 
 impl BuildingData {
-    /// The tree over the groups' meshes, whose items are the groups' numbers.
+    /// The tree over the groups' outer boxes, whose items are the groups' numbers.
     pub(crate) fn group_tree(&self) -> &Bvh {
         self.group_tree.get_or_init(|| {
             let numbered = self.extents.iter().zip(0..);
-            Bvh::new(numbered.map(|(group, number)| BvhItem { number, bounds: group.mesh }))
+            Bvh::new(numbered.map(|(group, number)| BvhItem { number, bounds: group.outer }))
         })
     }
 
-    /// The tree over a group's triangles, whose items are the places of their first indices.
+    /// The tree over a group's drawn triangles, whose items are the places of their first indices.
     pub(crate) fn triangle_tree(&self, group_index: usize) -> &Bvh {
-        self.triangle_trees[group_index].get_or_init(|| {
-            let group = &self.desc.groups[group_index];
-            let item = |number| BvhItem { number, bounds: group.triangle_bounds(number) };
-            Bvh::new(group.drawn_triangles().into_iter().map(item))
-        })
+        let group = &self.desc.groups[group_index];
+        self.triangle_trees[group_index].get_or_init(|| group.tree_over(group.drawn_triangles()))
+    }
+
+    /// The tree over a group's solid triangles, whose items are the places of their first indices.
+    pub(crate) fn solid_tree(&self, group_index: usize) -> &Bvh {
+        let group = &self.desc.groups[group_index];
+        if group.solid.is_empty() {
+            return self.triangle_tree(group_index);
+        }
+        self.solid_trees[group_index].get_or_init(|| group.tree_over(group.marked_solid()))
     }
 
     /// Whether the tree of each group has been built.
@@ -220,17 +259,37 @@ pub struct GroupBounds {
     pub mesh: Bounds,
     /// The box around the group's pool. It is empty if there is none.
     pub pool: Bounds,
+    /// The box around all that the group has: its mesh, pool, solid triangles, portals and
+    /// [extra bounds](Group::extra_bounds).
+    pub outer: Bounds,
     /// The box around each batch.
     pub batches: Vec<Bounds>,
 }
 
 impl Group {
-    fn check(&self) -> Result<(), Error> {
+    /// Whether the group is part of the outside world: neither a room nor enclosed.
+    #[inline]
+    pub fn is_exterior(&self) -> bool {
+        !self.interior && !self.enclosed
+    }
+
+    fn check(&self, group_count: usize) -> Result<(), Error> {
         let positions = self.vertices.iter().map(|vertex| vertex.position);
         let batches = self.batches.iter().map(|batch| &batch.indices);
         check_mesh("building", positions, &self.indices, batches)?;
-        let is_finite = |fog: &GroupFog| (fog.end * fog.start_fraction).is_finite();
-        check::require(self.fogs.iter().all(is_finite), "building", "a fog is not finite")?;
+        let require = |holds, why| check::require(holds, "building", why);
+        let marks_each = self.solid.is_empty() || self.solid.len() == self.indices.len() / 3;
+        require(marks_each, "a group's list of what is solid is not one for each triangle")?;
+        let Bounds { min, max } = self.extra_bounds;
+        let is_placed = limits::is_position(min) && limits::is_position(max);
+        require(is_placed || self.extra_bounds == Bounds::EMPTY, "a group's box is out of bounds")?;
+        let blended = &self.blended_fogs;
+        check::limit("blended fogs in a group", blended.len() as u64, limits::BLENDED_FOGS as u64)?;
+        require(blended.iter().all(BlendedFog::is_sound), "a blended fog is not finite")?;
+        require(self.fogs.iter().all(GroupFog::is_sound), "a fog is not finite")?;
+        for portal in &self.portals {
+            portal.check(group_count)?;
+        }
         if let Some(pool) = &self.pool {
             let is_placed = limits::is_position(pool.corner.extend(0.0));
             check::require(is_placed, "building", "a pool is not at a position")?;
@@ -241,11 +300,27 @@ impl Group {
 
     fn measure(&self) -> GroupBounds {
         let batches: Vec<_> = self.batches.iter().map(|batch| self.batch_bounds(batch)).collect();
-        GroupBounds {
-            mesh: batches.iter().copied().fold(Bounds::EMPTY, Bounds::union),
-            pool: self.pool.as_ref().map_or(Bounds::EMPTY, Pool::bounds),
-            batches,
+        let mesh = batches.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+        let pool = self.pool.as_ref().map_or(Bounds::EMPTY, Pool::bounds);
+        let mut outer = mesh.union(pool).union(self.extra_bounds);
+        for first_index in self.marked_solid() {
+            outer = outer.union(self.triangle_bounds(first_index));
         }
+        for portal in &self.portals {
+            outer = outer.union(Bounds::of(portal.corners.iter().copied()));
+        }
+        GroupBounds { mesh, pool, outer, batches }
+    }
+
+    /// Where each triangle that `solid` marks starts in the indices.
+    fn marked_solid(&self) -> impl Iterator<Item = u32> {
+        let triangles = (0..).step_by(3).zip(&self.solid);
+        triangles.filter_map(|(first_index, &is_solid)| is_solid.then_some(first_index))
+    }
+
+    fn tree_over(&self, triangles: impl IntoIterator<Item = u32>) -> Bvh {
+        let item = |number| BvhItem { number, bounds: self.triangle_bounds(number) };
+        Bvh::new(triangles.into_iter().map(item))
     }
 
     fn batch_bounds(&self, batch: &GroupBatch) -> Bounds {
@@ -287,10 +362,15 @@ impl Building {
     ///
     /// # Errors
     ///
-    /// [`Error::Invalid`] if a vertex, a fog or a pool is malformed, or if an index or a batch is
-    /// out of range. [`Error::Limit`] if a group's mesh or pool is too large.
+    /// [`Error::Invalid`] if a vertex, a portal, a fog or a pool is malformed, or if an index or a
+    /// batch is out of range. [`Error::Limit`] if a group's mesh or pool is too large, or if there
+    /// are too many fogs or corners of portals.
     pub fn new(desc: BuildingDesc) -> Result<Self, Error> {
-        desc.groups.iter().try_for_each(Group::check)?;
+        let groups = &desc.groups;
+        let portals = groups.iter().flat_map(|group| &group.portals);
+        let corners: usize = portals.map(|portal| portal.corners.len()).sum();
+        check::limit("corners of portals", corners as u64, limits::PORTAL_CORNERS as u64)?;
+        groups.iter().try_for_each(|group| group.check(groups.len()))?;
         let extents: Vec<_> = desc.groups.iter().map(Group::measure).collect();
         let boxes = || extents.iter().flat_map(|group| [group.mesh, group.pool]);
         let has_pool = |&index: &usize| desc.groups[index].pool.is_some();
@@ -298,6 +378,14 @@ impl Building {
             bounds: boxes().fold(Bounds::EMPTY, Bounds::union),
             rank: rank(boxes().map(|bounds| bounds.min)),
             groups_with_pools: (0..desc.groups.len()).filter(has_pool).collect(),
+            outer_bounds: extents
+                .iter()
+                .map(|group| group.outer)
+                .fold(Bounds::EMPTY, Bounds::union),
+            is_culled: corners > 0 || groups.iter().any(|group| group.enclosed),
+            has_rooms: corners > 0 || !groups.iter().all(Group::is_exterior),
+            has_shell: groups.iter().any(|group| group.is_exterior() && !group.batches.is_empty()),
+            solid_trees: groups.iter().map(|_| OnceLock::new()).collect(),
             group_tree: OnceLock::new(),
             triangle_trees: desc.groups.iter().map(|_| OnceLock::new()).collect(),
             extents,

@@ -2,6 +2,7 @@
 
 use benilla_frame::Size;
 use benilla_math::fog::DEFAULT_FAR_CLIP;
+use benilla_math::portal::ScreenRect;
 use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use crate::bounds::Bounds;
@@ -210,17 +211,24 @@ impl Camera {
 
     /// The volume that shows on a picture of `size`, between the depths `near` and `far`.
     pub fn frustum(&self, size: Size, near: f32, far: f32) -> Frustum {
+        self.frustum_within(size, ScreenRect::FULL, near, far)
+    }
+
+    /// The volume that shows in a part of a picture of `size`, between the depths `near` and `far`.
+    pub fn frustum_within(&self, size: Size, rect: ScreenRect, near: f32, far: f32) -> Frustum {
         let [right, up, forward] = self.axes();
-        let half = self.half_view(size);
-        let side = |inward: Vec3, half: f32| {
+        let low = self.half_view(size) * rect.min;
+        let high = self.half_view(size) * rect.max;
+        // `reach` is how far the side is from the view axis, against `inward`.
+        let side = |inward: Vec3, reach: f32| {
             if self.is_parallel() {
-                inward.extend(half)
+                inward.extend(reach)
             } else {
-                (inward + forward * half).normalize_or_zero().extend(0.0)
+                (inward + forward * reach).normalize_or_zero().extend(0.0)
             }
         };
         let sides =
-            [side(right, half.x), side(-right, half.x), side(up, half.y), side(-up, half.y)];
+            [side(right, -low.x), side(-right, high.x), side(up, -low.y), side(-up, high.y)];
         let far_plane = (-forward).extend(far.min(f32::MAX));
         Frustum::new(self.eye.as_vec3a(), sides, forward.extend(-near), far_plane)
     }

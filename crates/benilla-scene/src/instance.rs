@@ -12,6 +12,7 @@ use crate::appearance::Appearance;
 use crate::bounds::scale_of;
 use crate::error::Error;
 use crate::model::{AttachmentId, Model, rank};
+use crate::placed_building::BuildingId;
 use crate::rig::RigId;
 use crate::slots::{Handle, SceneObject, Slots};
 use crate::sphere::Sphere;
@@ -43,6 +44,8 @@ pub struct Instance {
     pub transform: Affine3A,
     /// The instance that this one is attached to.
     pub parent: Option<Parent>,
+    /// The groups of a building that the instance is a doodad of.
+    pub in_building: Option<InBuilding>,
     /// The opacity, from 0 to 1. Below 1 the instance is translucent, and shows only its front.
     pub alpha: f32,
     /// Where the instance's ambient and directional light come from.
@@ -71,6 +74,18 @@ pub struct Parent {
     pub instance: InstanceId,
     /// An attachment point of that instance's model.
     pub point: AttachmentId,
+}
+
+/// The groups of a placed building that a doodad stands in.
+///
+/// The doodad and its lights show while portals leave any of the groups. Once the building is
+/// removed, the doodad is an ordinary instance. An attachment goes with its parent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InBuilding {
+    /// The placed building.
+    pub building: BuildingId,
+    /// Places in the building's list of groups. There is at least one.
+    pub groups: Arc<[usize]>,
 }
 
 /// Where an instance's light comes from.
@@ -104,6 +119,7 @@ impl Instance {
             appearance: Appearance::default(),
             transform,
             parent: None,
+            in_building: None,
             alpha: 1.0,
             light: InstanceLight::Outdoors(Receiver::Doodad.intensity(false)),
             highlighted: false,

@@ -55,6 +55,11 @@ impl InstanceLights {
         }
     }
 
+    /// Each instance that has lights, with their handles, in no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = (InstanceId, &[Option<LightId>])> {
+        self.ids.iter().map(|(&id, lights)| (id, &lights[..]))
+    }
+
     /// Takes an instance's lights out of the scene.
     pub fn remove(&mut self, id: InstanceId, table: &mut LightTable) {
         let Some(ids) = self.ids.remove(&id) else { return };

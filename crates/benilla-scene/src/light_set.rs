@@ -16,6 +16,8 @@ const LEAF_LIGHTS: usize = 16;
 pub(crate) struct Search<'a, F> {
     /// Every light, by slot.
     pub table: &'a [PointLight],
+    /// The slots of the lights that may not serve, in order.
+    pub hidden: &'a [u32],
     /// The point from which distances are measured.
     pub from: Vec3,
     /// Whether a light may serve. It must stay true if the light comes nearer or reaches farther.
@@ -135,7 +137,7 @@ impl<F: Fn(&PointLight) -> bool> Search<'_, F> {
 
     fn offer(&mut self, slot: u32) {
         let light = &self.table[slot as usize];
-        if (self.is_candidate)(light) {
+        if (self.is_candidate)(light) && self.hidden.binary_search(&slot).is_err() {
             self.nearest.offer(slot, light.position.distance_squared(self.from));
         }
     }

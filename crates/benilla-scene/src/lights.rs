@@ -107,24 +107,37 @@ impl LightTable {
         self.far_reaching.remove(slot);
         self.placement = unique();
     }
+}
 
+/// The lights of a table that one view may choose from.
+#[derive(Clone, Copy, Debug)]
+pub struct ShownLights<'a> {
+    pub(crate) table: &'a LightTable,
+    /// The slots of the lights that are left out, in order.
+    pub(crate) hidden: &'a [u32],
+    /// A new number whenever a choice of lights may change.
+    pub revision: u64,
+}
+
+impl ShownLights<'_> {
     /// Searches at least the lights within `reach` of `from` on both horizontal axes.
     fn search<F>(&self, from: Vec3, reach: f32, is_candidate: F) -> Search<'_, F>
     where
         F: Fn(&PointLight) -> bool,
     {
-        let mut search =
-            Search { table: &self.table, from, is_candidate, nearest: Nearest::default() };
+        let LightTable { table, cells, .. } = self.table;
+        let hidden = self.hidden;
+        let mut search = Search { table, hidden, from, is_candidate, nearest: Nearest::default() };
         // The yard more covers the rounding of the box's corners.
         let low = cell(from - reach - 1.0);
         let high = cell(from + reach + 1.0);
-        if (high.as_vec2() - low.as_vec2() + 1.0).element_product() > self.cells.len() as f32 {
-            self.cells.values().for_each(|set| search.visit(set));
+        if (high.as_vec2() - low.as_vec2() + 1.0).element_product() > cells.len() as f32 {
+            cells.values().for_each(|set| search.visit(set));
             return search;
         }
         for x in low.x..=high.x {
             for y in low.y..=high.y {
-                if let Some(set) = self.cells.get(&IVec2::new(x, y)) {
+                if let Some(set) = cells.get(&IVec2::new(x, y)) {
                     search.visit(set);
                 }
             }
@@ -142,7 +155,7 @@ impl LightTable {
     pub fn for_model(&self, origin: Vec3) -> Nearest {
         let mut search =
             self.search(origin, INDEXED_RANGE, |light| is_model_candidate(origin, light));
-        search.visit(&self.far_reaching);
+        search.visit(&self.table.far_reaching);
         search.nearest
     }
 }

@@ -10,6 +10,15 @@ pub const LIGHTS: usize = 1 << 20;
 pub const OBJECTS: usize = 1 << 22;
 /// Vertices, and indices, in a model or a building's group.
 pub const MESH_ELEMENTS: usize = 1 << 24;
+/// Corners of the portals of one building, counted in each group that lists them.
+pub const PORTAL_CORNERS: usize = 1 << 20;
+/// Blended fogs in one group of a building.
+pub const BLENDED_FOGS: usize = 16;
+/// Corners of portals that the floods of a frame look at. Past this nothing is refused: the
+/// buildings that are left are drawn whole.
+pub const FLOOD_STEPS: usize = 1 << 18;
+/// Windows on the outside world in a frame. Any more are merged.
+pub const WINDOWS: usize = 32;
 /// Bones in a model.
 pub const BONES: usize = 4096;
 /// Attachments in a chain. A mount with a rider who holds a sword has a depth of 2.

@@ -1,13 +1,16 @@
 //! A building at its place in a scene.
 
 use benilla_math::grid::CELL_SIZE;
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Affine3A, DVec3, Vec3, Vec4};
 
 use crate::bounds::Bounds;
 use crate::building::{Building, Group};
 use crate::liquid::InLiquid;
 use crate::model::rank;
 use crate::slots::{Handle, SceneObject};
+
+/// A unit's floor is looked for from this far above its feet, which rounding may put under it.
+pub(crate) const STEP_HEIGHT: f32 = 0.5;
 
 /// The handle of a building that is placed in a scene.
 pub type BuildingId = Handle<Building>;
@@ -30,15 +33,17 @@ pub struct PlacedBuilding {
     pub bounds: Bounds,
     /// The box around each group's mesh, in the world.
     pub groups: Vec<Bounds>,
+    /// The box around each group's [outer box](crate::low_level::GroupBounds::outer), in the world.
+    pub(crate) outer_group_bounds: Vec<Bounds>,
+    /// The box around all of those.
+    pub(crate) outer_bounds: Bounds,
     /// A hash of the building and its position, which breaks ties in sorting alike in every run.
     pub rank: u32,
 }
 
 /// The surface of a building that is straight below a point.
 #[derive(Clone, Copy, Debug)]
-pub struct Floor<'a> {
-    /// The building that the floor is part of.
-    pub placed: &'a PlacedBuilding,
+pub(crate) struct Floor<'a> {
     /// The group that the floor is part of.
     pub group: &'a Group,
     pub(crate) height: f32,
@@ -49,14 +54,22 @@ pub struct Floor<'a> {
 impl PlacedBuilding {
     pub(crate) fn new(building: Building, transform: Affine3A) -> Self {
         let data = building.data();
+        let outer = data.extents.iter().map(|group| group.outer.transformed(&transform));
         Self {
             transform,
             inverse: transform.inverse(),
             bounds: data.bounds.transformed(&transform),
             groups: data.extents.iter().map(|group| group.mesh.transformed(&transform)).collect(),
+            outer_group_bounds: outer.collect(),
+            outer_bounds: data.outer_bounds.transformed(&transform),
             rank: rank([transform.translation.into()]) ^ data.rank,
             building,
         }
+    }
+
+    /// A point of the world in model space, as precise as the building is small.
+    pub(crate) fn to_model(&self, point: DVec3) -> Vec3 {
+        self.inverse.transform_vector3((point - self.transform.translation.as_dvec3()).as_vec3())
     }
 
     /// The pool of `group`, if a point of the world is under its surface.

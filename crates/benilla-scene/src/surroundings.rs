@@ -5,18 +5,19 @@ use benilla_math::water::Liquid as LiquidKind;
 use glam::{Vec2, Vec3};
 
 use crate::bounds::Bounds;
-use crate::building::GroupFog;
 use crate::model::Model;
-use crate::placed_building::Floor;
+use crate::room_fog::RoomFog;
 use crate::scene::Scene;
 use crate::sky::Conditions;
 use crate::view::View;
+use crate::visibility::Visibility;
+use crate::whereabouts::Whereabouts;
 
 /// What the eye of a view is in. An orthographic view has no eye, so it is in nothing.
 #[derive(Clone, Copy, Debug)]
 pub struct Surroundings<'a> {
-    /// The floor of the building that the eye is over.
-    pub floor: Option<Floor<'a>>,
+    /// The group of a building that the eye is in, which may be an exterior one.
+    pub whereabouts: Option<Whereabouts<'a>>,
     /// The liquid that the lowest point of the near plane is in.
     pub submerged: Option<LiquidKind>,
     /// The daylight at the eye, before a look at the sun dims it.
@@ -29,9 +30,9 @@ impl Scene {
     pub fn surroundings(&self, view: &View) -> Surroundings<'_> {
         let eye = view.camera.eye.as_vec3();
         let has_eye = !view.camera.is_parallel();
-        let floor = if has_eye && view.show.models { self.floor(eye) } else { None };
+        let whereabouts = if has_eye && view.show.models { self.group_of_eye(eye) } else { None };
         let submerged = if has_eye && view.show.water {
-            self.liquid_over(lowest_point_of_near_plane(view), floor)
+            self.liquid_over(lowest_point_of_near_plane(view), whereabouts)
         } else {
             None
         };
@@ -43,16 +44,16 @@ impl Scene {
             ghost: view.ghost,
         };
         let record = view.overrides.record.unwrap_or_else(|| self.sky.daylight.record(&conditions));
-        Surroundings { floor, submerged, record, eye }
+        Surroundings { whereabouts, submerged, record, eye }
     }
 
     /// The liquid that covers `point`. In a room only that room's liquid counts, so a cellar under
     /// a lake stays dry.
-    fn liquid_over(&self, point: Vec3, floor: Option<Floor>) -> Option<LiquidKind> {
-        match floor {
-            Some(Floor { placed, group, .. }) if group.interior => {
-                let pool = placed.liquid_in(group, point);
-                group.flooded.or(pool.map(|pool| pool.kind))
+    fn liquid_over(&self, point: Vec3, eye: Option<Whereabouts>) -> Option<LiquidKind> {
+        match eye {
+            Some(eye) if !eye.group().is_exterior() => {
+                let pool = eye.placed.liquid_in(eye.group(), point);
+                eye.group().flooded.or(pool.map(|pool| pool.kind))
             }
             _ => self.liquid_at(point).map(|liquid| liquid.kind),
         }
@@ -68,25 +69,36 @@ fn lowest_point_of_near_plane(view: &View) -> Vec3 {
 }
 
 impl<'a> Surroundings<'a> {
-    /// The floor under the eye, if it is a room's.
-    pub fn room(&self) -> Option<Floor<'a>> {
-        self.floor.filter(|floor| floor.group.interior)
+    /// The eye's group, unless that is exterior: a room, or an enclosed street.
+    pub fn inside(&self) -> Option<Whereabouts<'a>> {
+        self.whereabouts.filter(|eye| !eye.group().is_exterior())
     }
 
-    /// The fog of the room that the eye is in.
-    pub fn room_fog(&self) -> Option<&'a GroupFog> {
-        let room = self.room()?;
-        let eye = room.placed.inverse.transform_point3(self.eye);
-        room.group.fogs.iter().rfind(|fog| fog.center.distance(eye) <= fog.radius)
+    /// The eye's group, if it is a room.
+    pub fn room(&self) -> Option<Whereabouts<'a>> {
+        self.whereabouts.filter(|eye| eye.group().interior)
     }
 
-    /// The skybox of the building that the eye is inside: over one of its floors, and under its top.
-    pub fn skybox(&self) -> Option<&'a Model> {
-        let placed = self.floor?.placed;
-        let desc = placed.building.desc();
-        let skybox = desc.skybox.as_ref()?;
-        let is_inside = placed.bounds.touches(Bounds::of([self.eye]));
-        let is_shown = desc.groups.iter().any(|group| group.shows_skybox);
+    /// The fog of the building that the eye is inside.
+    pub fn room_fog(&self) -> Option<RoomFog> {
+        let eye = self.inside()?;
+        let group = eye.group();
+        let in_model = eye.placed.to_model(self.eye.as_dvec3());
+        RoomFog::blend(eye.id, &group.fogs, &group.blended_fogs, in_model)
+    }
+
+    /// The skybox of the building that the eye is inside, if a group in sight shows it.
+    ///
+    /// A building that is drawn whole has the eye inside when it is over a floor and under the top.
+    pub fn skybox(&self, visibility: &Visibility) -> Option<&'a Model> {
+        let Whereabouts { id, placed, .. } = self.whereabouts?;
+        let skybox = placed.building.desc().skybox.as_ref()?;
+        let is_inside = if placed.building.data().is_culled {
+            self.inside().is_some()
+        } else {
+            placed.bounds.touches(Bounds::of([self.eye]))
+        };
+        let is_shown = visibility.leaves_any_group(id, placed, |group| group.shows_skybox);
         (is_inside && is_shown).then_some(skybox)
     }
 }

@@ -70,6 +70,8 @@ pub struct Show {
     pub horizon: bool,
     /// Glow. A ghost's death combine stays, without its bloom.
     pub glow: bool,
+    /// Culling by portals. Without it every room in view is drawn, as an editor wants.
+    pub portals: bool,
 }
 
 impl Default for Show {
@@ -83,6 +85,7 @@ impl Default for Show {
             sky: true,
             horizon: true,
             glow: true,
+            portals: true,
         }
     }
 }

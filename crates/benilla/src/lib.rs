@@ -45,14 +45,14 @@ pub use benilla_frame::{
 pub use benilla_math::{self as math, glam};
 pub use benilla_plan::{MemoryBudget, Picture, Renderer, STAGING_BYTES, Stats, Uploaded};
 pub use benilla_scene::{
-    Appearance, Art, AttachmentId, AttachmentPoint, Batch, BatchSorting, BlockAlpha, BlockFormat,
-    Bone, Bounds, Building, BuildingDesc, BuildingId, Camera, Chunk, Coordinates, Effect, Error,
-    Glow, GroundEffect, Group, GroupBatch, GroupFog, GroupVertex, Handle, HorizonTile, InLiquid,
-    Instance, InstanceId, InstanceLight, Layer, Lens, LightId, Liquid, LiquidKind, LiquidPoint,
-    MAP_TEXELS, Mark, MarkId, Material, Model, ModelDesc, ModelLight, Motion, Name, Outline,
-    Overrides, Parent, PartId, Playback, Pool, Quad, Rig, RigId, Scene, Sequence, ShadowMap, Show,
-    Size, Stage, Texture, TextureSlot, Tile, TintTable, Track, Vertex, View, Weights, Wrap, limits,
-    sky,
+    Appearance, Art, AttachmentId, AttachmentPoint, Batch, BatchSorting, BlendedFog, BlockAlpha,
+    BlockFormat, Bone, Bounds, Building, BuildingDesc, BuildingId, Camera, Chunk, Coordinates,
+    Effect, Error, Glow, GroundEffect, Group, GroupBatch, GroupFog, GroupVertex, Handle,
+    HorizonTile, InBuilding, InLiquid, Instance, InstanceId, InstanceLight, Layer, Lens, LightId,
+    Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Mark, MarkId, Material, Model, ModelDesc,
+    ModelLight, Motion, Name, Outline, Overrides, Parent, PartId, Playback, Pool, Portal, Quad,
+    Rig, RigId, Scene, Sequence, ShadowMap, Show, Size, Stage, Texture, TextureSlot, Tile,
+    TintTable, Track, Vertex, View, Weights, Wrap, limits, sky,
 };
 #[cfg(feature = "vulkan")]
 pub use benilla_vulkan::VulkanBackend;
@@ -84,6 +84,8 @@ pub mod data {
 mod manual {
     #[doc = include_str!("../../../README.md")]
     mod readme {}
+    #[doc = include_str!("../../../docs/cities.md")]
+    mod cities {}
     #[doc = include_str!("../../../docs/embedding.md")]
     mod embedding {}
     #[doc = include_str!("../../../docs/formulas.md")]

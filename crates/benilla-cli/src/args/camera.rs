@@ -71,7 +71,10 @@ impl CameraOptions {
             view.camera.forward = point - camera.eye.as_vec3();
         }
         view.camera.far_clip = self.far_clip.unwrap_or(camera.far_clip);
-        view.show.fog = framed.is_none() || self.at.is_some();
+        // A subject that the command frames shows whole.
+        let is_framed = framed.is_some() && self.is_automatic();
+        view.show.fog = !is_framed;
+        view.show.portals = !is_framed;
         Ok(view)
     }
 

@@ -76,6 +76,9 @@ pub struct ViewOptions {
     /// Leave out the horizon behind the far clip
     #[arg(long)]
     no_horizon: bool,
+    /// Draw every room in view, even those that portals would hide
+    #[arg(long)]
+    no_portals: bool,
 }
 
 impl ViewOptions {
@@ -88,5 +91,6 @@ impl ViewOptions {
         view.show.fog &= !self.no_fog;
         view.show.sky &= !self.no_sky;
         view.show.horizon &= !self.no_horizon;
+        view.show.portals &= !self.no_portals;
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use benilla::{
-    Backend, Bounds, Instance, Outline, Renderer, Scene, Size, View,
+    Backend, Bounds, Instance, Outline, Renderer, Scene, Show, Size, View,
     data::{Feature, Warning},
 };
 
@@ -35,6 +35,10 @@ pub fn explain(
     }
     if draws_anything(renderer, scene, view)? {
         return Ok(None);
+    }
+    let without_portals = View { show: Show { portals: false, ..view.show }, ..view.clone() };
+    if view.show.portals && draws_anything(renderer, scene, &without_portals)? {
+        return Ok(Some("portals hide all that is in view; --no-portals shows it".into()));
     }
 
     let subject = match &loaded.content {

@@ -4,7 +4,7 @@ use image::RgbaImage;
 
 use super::{
     Folder, Said, land,
-    make::{Put, bytes, m2::M2},
+    make::{Put, bytes, find, m2::M2, wmo},
     open, run,
 };
 
@@ -163,4 +163,21 @@ fn a_value_may_be_typed_with_spaces() {
         assert!(picture(options) == wanted, "{options}");
     }
     run(&folder, 2, "render --at 1, 2, sail.m2").mentions(&["--at"]);
+}
+
+#[test]
+fn a_room_that_portals_hide_shows_when_it_is_framed_or_they_are_off() {
+    let folder = art();
+    let room = wmo::Group { flags: wmo::INTERIOR, ..wmo::Group::default() }.bytes();
+    let positions = find(&room, b"MOVT") + 8;
+    let room = room.put(positions, [[2.0_f32, 30.0, 0.0], [9.0, 30.0, 0.0], [9.0, 39.0, 0.0]]);
+    folder.write("hut.wmo", wmo::root(&[wmo::EXTERIOR, wmo::INTERIOR], ""));
+    folder.write("hut_001.wmo", room);
+
+    let at_the_room = "hut.wmo --at 7,25,9 --look 7,33,0";
+    let (hidden, said) = render(&folder, at_the_room);
+    said.mentions(&["portals hide", "--no-portals"]);
+    assert_eq!(extent(&hidden), 0);
+    assert!(extent(&render(&folder, &format!("{at_the_room} --no-portals")).0) > 20);
+    assert!(render(&folder, "hut.wmo").0 == render(&folder, "hut.wmo --no-portals").0);
 }

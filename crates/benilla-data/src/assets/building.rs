@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Error, Name, Result, Source, Warning,
     convert::building::{
-        BuildingDoodad, BuildingLight, GroupConverter, mesh_elements, parse_group,
+        BuildingDoodad, BuildingLight, GroupConverter, PortalConverter, mesh_elements, parse_group,
     },
     formats::{
         span::{Flaws, RunningLimit},
@@ -36,17 +36,26 @@ pub(crate) struct Wmo {
 pub(crate) struct Furniture {
     pub doodad: BuildingDoodad,
     pub room: RoomLights,
+    /// The numbers of the groups that list the doodad.
+    pub groups: Arc<[usize]>,
 }
 
 /// The lights of a doodad's room, or `None` out of doors.
 type RoomLights = Option<Arc<[BuildingLight]>>;
 
 /// What the group files of a building hold between them.
-#[derive(Default)]
 struct LoadedGroups {
     groups: Vec<Group>,
-    /// The room of each doodad that a group lists, by the doodad's index in the root.
-    rooms: BTreeMap<usize, RoomLights>,
+    listings: DoodadListings,
+}
+
+/// The doodads that groups list, by their index in the root.
+#[derive(Default)]
+struct DoodadListings(BTreeMap<usize, DoodadListing>);
+
+struct DoodadListing {
+    room: RoomLights,
+    groups: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -98,22 +107,25 @@ impl BuildingLoader {
         let mut claim = self.reader.meter.claim(source.origin(), source.bytes().len())?;
         let root = WmoRoot::parse(source)?;
         let lights: Vec<_> = root.lights().iter().map(BuildingLight::new).collect();
-        let LoadedGroups { groups, rooms } =
+        let LoadedGroups { groups, listings } =
             self.load_groups(name, source.origin(), &root, &lights, &mut claim)?;
         // Where no group asks for a skybox, MOSB may hold anything.
         let shows_skybox = groups.iter().any(|group| group.shows_skybox);
         let skybox = if shows_skybox { self.skybox(&root) } else { None };
         let mut furniture = BTreeMap::new();
-        for (index, room) in rooms {
+        for (index, DoodadListing { room, groups }) in listings.0 {
             let doodad = BuildingDoodad::read(&root, index);
-            furniture.insert(index, doodad.map(|doodad| Furniture { doodad, room }));
+            furniture.insert(
+                index,
+                doodad.map(|doodad| Furniture { doodad, room, groups: groups.into() }),
+            );
         }
         let building = build(BuildingDesc { groups, skybox })?;
         claim.keep_for(building.data().watch());
         Ok(Wmo { building, lights, furniture, doodad_sets: root.doodad_sets() })
     }
 
-    /// A group that is missing or damaged is reported, and the rest make the building. Only a
+    /// A group that is missing or damaged is reported, and an empty one keeps its number. Only a
     /// limit on all groups together is an error, which names the root as `origin`.
     fn load_groups(
         &self,
@@ -129,8 +141,10 @@ impl BuildingLoader {
         let pairs =
             RunningLimit::new("pairs of doodad and light, or vertex and doorway", limits::PAIRS);
         let mut converter = GroupConverter::new(root, &pairs);
-        let mut loaded = LoadedGroups::default();
-        for number in 0..root.group_count() {
+        let portals = PortalConverter::new(root, origin);
+        let mut loaded = vec![None; root.group_count()];
+        let mut listings = DoodadListings::default();
+        for (number, slot) in loaded.iter_mut().enumerate() {
             let name = name.with_ending(&format!("_{number:03}.wmo"));
             let Some(source) = self.read_group_file(&name) else { continue };
             bytes.spend(origin, source.bytes().len())?;
@@ -140,18 +154,20 @@ impl BuildingLoader {
             batches.spend(origin, file.batches.len())?;
 
             if let Some(room) = self.reader.or_report(room_lights(&file, lights, &pairs)) {
-                loaded.assign_room(&file, root, &room);
+                listings.add_group(number, &file, root, &room);
             }
             let flaws = Flaws::default();
             let texture = |texture: &Name| self.textures.get_for(&name, texture);
-            if let Some(mut group) = self.reader.or_report(converter.group(&file, &flaws, texture))
+            if let Some(mut group) =
+                self.reader.or_report(converter.group(number, &file, &flaws, texture))
             {
                 self.textures.stand_ins.fit_to_group(&mut group);
-                loaded.groups.push(group);
+                group.portals = portals.of_group(&file)?;
+                *slot = Some(group);
             }
             self.reader.or_report(flaws.check());
         }
-        Ok(loaded)
+        Ok(LoadedGroups { groups: portals.fill_in_lost_groups(loaded)?, listings })
     }
 
     /// A group's file, unless it is missing, unreadable or one of the game's stubs of zero bytes.
@@ -193,17 +209,22 @@ impl Wmo {
     }
 }
 
-impl LoadedGroups {
-    /// Puts each doodad that `file` lists into `room`.
+impl DoodadListings {
+    /// Puts each doodad that `file` lists into group `number`, whose lights are `room`.
     ///
     /// One exterior group puts a doodad out of doors, whatever else lists it. Of several rooms, the
     /// first lights it.
-    fn assign_room(&mut self, file: &WmoGroup, root: &WmoRoot, room: &RoomLights) {
+    fn add_group(&mut self, number: usize, file: &WmoGroup, root: &WmoRoot, room: &RoomLights) {
         let count = root.doodads().len();
-        for index in file.doodad_references().iter().map(usize::from) {
-            // Tools that drop doodads leave the groups' references behind.
-            if index < count && (room.is_none() || !self.rooms.contains_key(&index)) {
-                self.rooms.insert(index, room.clone());
+        // Tools that drop doodads leave the groups' references behind.
+        for index in file.doodad_references().iter().map(usize::from).filter(|&it| it < count) {
+            let new = || DoodadListing { room: room.clone(), groups: Vec::new() };
+            let listing = self.0.entry(index).or_insert_with(new);
+            if room.is_none() {
+                listing.room = None;
+            }
+            if listing.groups.last() != Some(&number) {
+                listing.groups.push(number);
             }
         }
     }

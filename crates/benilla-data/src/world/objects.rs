@@ -6,6 +6,7 @@ use std::{
 };
 
 use benilla_math::grid::TileId;
+use benilla_scene::BuildingId;
 use benilla_scene::low_level::Scene;
 
 use super::load::MapObject;
@@ -178,8 +179,17 @@ impl ObjectState {
         self.shown.as_ref().map_or(&[], |listing| &listing.object.parts)
     }
 
+    /// The handle of the object's building, which is its first part if it has one.
+    fn building(&self) -> Option<BuildingId> {
+        match self.added.first() {
+            Some(&Some(PartHandle::Building(id))) => Some(id),
+            _ => None,
+        }
+    }
+
     fn is_part_edited(&self, scene: &Scene, index: usize) -> bool {
-        self.added[index].is_some_and(|added| self.parts()[index].is_edited(scene, added))
+        self.added[index]
+            .is_some_and(|added| self.parts()[index].is_edited(scene, added, self.building()))
     }
 
     fn notice_edits(&mut self, scene: &Scene) {
@@ -215,11 +225,14 @@ impl ObjectState {
         let Some(ListedObject { object, .. }) = &self.shown else { return false };
         let Some(part) = object.parts.get(self.shaded_parts) else { return false };
         match self.added.get(self.shaded_parts) {
-            Some(&Some(added)) if part.is_edited(scene, added) => self.is_edited = true,
+            Some(&Some(added)) if part.is_edited(scene, added, self.building()) => {
+                self.is_edited = true
+            }
             Some(&Some(added)) => part.relight(scene, added),
             Some(None) => {}
             None => {
-                let added = part.add(scene).map_err(Error::refused(&object.origin));
+                let added =
+                    part.add(scene, self.building()).map_err(Error::refused(&object.origin));
                 self.added.push(assets.or_report(added));
             }
         }

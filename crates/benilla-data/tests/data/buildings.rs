@@ -77,9 +77,11 @@ fn batches_are_drawn_and_collision_faces_are_not() {
 #[test]
 fn a_room_takes_its_fog_and_its_building_a_skybox() {
     let root = wmo::root(&[EXTERIOR, INTERIOR], "Sky.mdx");
-    let radius = make::find(&root, b"MFOG") + 8 + 20;
+    // A fog applies only if there is a second record.
+    let length = make::find(&root, b"MFOG") + 4;
+    let root = [root.put(length, 96_u32), vec![0; 48]].concat();
     let room = wmo::Group { flags: INTERIOR | 0x4_0000, ..room() };
-    let files = inn(porch().bytes(), room.bytes()).with("inn.wmo", root.put(radius, 9.0_f32));
+    let files = inn(porch().bytes(), room.bytes()).with("inn.wmo", root);
     let warnings = load("inn.wmo", &files).1.report.warnings;
     assert!(warnings.contains(&Warning::MissingSkybox("sky.m2".into())));
     let (scene, _) = load("inn.wmo", &files.with("sky.m2", M2::empty().0));
@@ -127,7 +129,7 @@ fn a_doodad_that_any_exterior_group_lists_is_out_of_doors() {
 
 #[test]
 fn a_stub_of_zero_bytes_draws_nothing() {
-    assert_eq!(read(porch().bytes(), Vec::new()).len(), 1);
+    assert!(read(porch().bytes(), Vec::new())[1].batches.is_empty());
     let mut tile = Tile::new(32, 32);
     tile.wmos.push(Placed::wmo("inn.wmo", 1, [-100.0, -100.0, 0.0], 0));
     let (_, subject) =
@@ -227,7 +229,7 @@ fn a_missing_group_is_a_warning_a_cut_one_an_error_and_the_rest_draw() {
     let files = inn(porch().bytes(), room().bytes()[..200].into());
     let (scene, mut subject) =
         load("inn.wmo", &files.with("inn.wmo", wmo::root(&[EXTERIOR; 3], "")));
-    assert_eq!(groups(&scene).len(), 1);
+    assert!(groups(&scene)[1].batches.is_empty());
     assert!(subject.report.warnings.contains(&Warning::MissingGroup("inn_002.wmo".into())));
     assert_fails(
         Err::<(), _>(subject.report.errors.remove(0)),
@@ -329,7 +331,7 @@ fn the_public_inn_draws_the_groups_it_has_and_names_the_others() {
             .filter(|w| matches!(w, Warning::MissingGroup(_)))
             .eq(&missing)
     );
-    assert_eq!((groups(&scene).len(), groups(&scene)[1].batches[0].indices.len()), (2, 453));
+    assert_eq!((groups(&scene).len(), groups(&scene)[3].batches[0].indices.len()), (11, 453));
     let color = scene.lights().next().unwrap().color;
     assert!((color / color.x).abs_diff_eq(Vec3::new(1.0, 1.0, 160.0 / 255.0), 1e-6));
 

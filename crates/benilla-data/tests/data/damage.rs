@@ -8,7 +8,7 @@ use benilla_cpu::CpuBackend;
 use benilla_data::{Error, limits};
 use benilla_math::glam::{Vec3, vec3};
 use benilla_plan::{Picture, Renderer};
-use benilla_scene::low_level::Scene;
+use benilla_scene::low_level::{Scene, Simulation};
 use benilla_scene::{Bounds, Camera, Size, View};
 use proptest::{
     prelude::*,
@@ -46,7 +46,7 @@ const MPQ: Target = Target { name: "mpq", run: harness::mpq, samples: archives }
 const TABLES: Target = Target { name: "tables", run: harness::tables, samples: tables };
 const TEXTURE: Target = Target { name: "texture", run: harness::texture, samples: textures };
 const WMO: Target =
-    Target { name: "wmo", run: |input| harness::wmo(input, draw), samples: buildings };
+    Target { name: "wmo", run: |input| harness::wmo(input, draw_building), samples: buildings };
 
 /// A small picture, from where the sound samples show.
 fn picture(scene: &Scene, subject: Bounds) -> Picture {
@@ -60,6 +60,31 @@ fn picture(scene: &Scene, subject: Bounds) -> Picture {
 
 fn draw(scene: &Scene, subject: Bounds) {
     picture(scene, subject);
+}
+
+/// A view from over the floor of the sample buildings, through their portal.
+fn view_from_the_room() -> View {
+    let camera = Camera::look_at(vec3(6.0, 1.0, 2.5), vec3(0.0, 1.0, 0.0));
+    let mut view = View::new(camera, Size::new(6, 6));
+    (view.show.sky, view.show.glow) = (false, false);
+    view
+}
+
+fn draw_building(scene: &Scene, subject: Bounds) {
+    picture(scene, subject);
+    Renderer::new(CpuBackend::new()).render(scene, &view_from_the_room()).unwrap();
+}
+
+#[test]
+fn a_sample_building_has_the_eye_in_a_foggy_room_with_a_window() {
+    let is_inside = |scene: &Scene, _| {
+        let view = view_from_the_room();
+        let mut simulation = Simulation::default();
+        let snapshot = simulation.advance(scene, &view).unwrap();
+        assert_eq!(snapshot.room_fog.unwrap().value.end, 60.0);
+        assert!(snapshot.visibility.sees_outside());
+    };
+    assert!(harness::wmo(&buildings()[1], is_inside).is_empty());
 }
 
 #[test]
@@ -147,7 +172,16 @@ fn buildings() -> Vec<Vec<u8>> {
     let colors = Some([[40, 10, 10, 0]; 3]);
     let room = wmo::Group { flags: wmo::INTERIOR, doodads: vec![1, 2], colors, liquid };
     let root = wmo::root(&[outside, wmo::INTERIOR], "sky.mdx");
-    vec![[root, porch.bytes(), room.bytes()].join(SEPARATOR)]
+    let plain = [root.clone(), porch.bytes(), room.bytes()];
+
+    // Here the room names a second fog, and has the only solid floor.
+    let second_fog = vec![0; 48].put(16, [8.0_f32, 9.0, 60.0, 0.5]);
+    let fogs_length = make::find(&root, b"MFOG") + 4;
+    let root = [root.put(fogs_length, 96_u32), second_fog].concat();
+    let faces = make::find(&porch.bytes(), b"MOPY") + 8;
+    let porch = porch.bytes().put(faces, [0x24_u8; 8]);
+    let foggy = [root, porch, room.bytes().put(20 + 48, 1_u8)];
+    vec![plain.join(SEPARATOR), foggy.join(SEPARATOR)]
 }
 
 /// The most that reading a small input may hold at once: one thing at the stated limit.

@@ -10,6 +10,7 @@ mod limits;
 mod lone;
 mod memory;
 mod models;
+mod portals;
 mod sky;
 mod storage;
 mod tables;

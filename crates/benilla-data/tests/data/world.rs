@@ -398,6 +398,18 @@ fn a_moved_building_does_not_return_as_two() {
 }
 
 #[test]
+fn a_buildings_doodad_names_its_building_and_taking_it_out_is_an_edit() {
+    let (_folder, mut world, mut scene) = near_the_hut();
+    go_away_and_return(&mut world, &mut scene);
+    let hut = scene.buildings().next().unwrap().0;
+    let (chair, doodad) = scene.instances().find(|(_, it)| it.in_building.is_some()).unwrap();
+    assert_eq!(doodad.in_building.as_ref().unwrap().building, hut);
+    assert!(world.edited_tiles(&scene).is_empty());
+    scene.edit_instance(chair, |chair| chair.in_building = None).unwrap();
+    assert!(!world.edited_tiles(&scene).is_empty());
+}
+
+#[test]
 fn every_edit_to_a_doodad_is_kept_under_the_same_handle() {
     let edits: [fn(&mut benilla_scene::Instance); 3] = [
         |doodad| doodad.transform.translation.x += 3000.0,

@@ -1,7 +1,8 @@
 //! Finds the instances in view.
 
+use benilla_frame::codes::FogKind;
 use benilla_math::model::distance_fade;
-use benilla_scene::low_level::{PlacedInstance, Poser};
+use benilla_scene::low_level::{PlacedInstance, Poser, Sphere};
 use glam::{Vec2, Vec3};
 
 use crate::context::FrameContext;
@@ -16,6 +17,8 @@ pub(super) struct VisibleInstance {
     pub slot: u32,
     /// The instance's alpha, with what it inherits and with the distance fade.
     pub alpha: f32,
+    /// The fog of the place where the instance stands.
+    pub fog: FogKind,
 }
 
 /// The order of opaque draws. Its four parts are packed into one number, which sorts quickly.
@@ -51,14 +54,15 @@ pub(super) fn find_visible(
         if (!can_fade || distance_squared <= member.shows_within.powi(2))
             && let Some(placed) = instances.slots.at(member.slot as usize)
         {
-            add_unless_faded(context, poser, member.slot, placed, visible);
+            let sphere = Sphere { center: member.center, radius: member.radius };
+            add_if_shown(context, poser, member.slot, placed, sphere, visible);
         }
     });
     for &id in &instances.outside_grid {
         let Ok(placed) = instances.slots.get(id) else { continue };
         let sphere = poser.culling_sphere(placed);
         if context.frustum.sees_sphere(sphere.center, sphere.radius) {
-            add_unless_faded(context, poser, id.index() as u32, placed, visible);
+            add_if_shown(context, poser, id.index() as u32, placed, sphere, visible);
         }
     }
     visible.sort_unstable_by_key(|instance| instance.order);
@@ -70,12 +74,14 @@ fn ground_offset(context: &FrameContext, point: Vec3) -> Vec2 {
     (point - context.origin).truncate()
 }
 
+/// Adds an instance whose `sphere` is in the frustum, unless it has faded or portals hide it.
 #[inline]
-fn add_unless_faded(
+fn add_if_shown(
     context: &FrameContext,
     poser: &Poser,
     slot: u32,
     placed: &PlacedInstance,
+    sphere: Sphere,
     visible: &mut Vec<VisibleInstance>,
 ) {
     let camera = &context.view.camera;
@@ -85,13 +91,18 @@ fn add_unless_faded(
         let distance = ground_offset(context, root.sphere.center).length();
         alpha *= distance_fade(root.sphere.radius, distance, camera.far_clip);
     }
-    if alpha > 0.0 {
+    if alpha <= 0.0 {
+        return;
+    }
+    let place = context.visibility.place_of(context.scene, &root.instance);
+    if context.visibility.sees_sphere(place, sphere) {
         let order = OpaqueOrder::new(placed, context.depth(root.sphere.center));
         visible.push(VisibleInstance {
             order,
             model: placed.instance.model.data().id(),
             slot,
             alpha,
+            fog: context.fog_kind(place.indoors),
         });
     }
 }

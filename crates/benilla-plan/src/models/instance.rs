@@ -46,6 +46,7 @@ pub(super) struct InstanceToWrite<'a> {
     pub alpha: f32,
     pub light: &'a InstanceLight,
     pub point_lights: Chosen,
+    pub fog: FogKind,
     pub space: Space,
 }
 
@@ -96,7 +97,7 @@ impl InstanceWriter {
             palette: palette.0,
             room: NONE,
             highlighted: poser.is_highlighted(instance).into(),
-            fog: FogKind::Scene as u32,
+            fog: input.fog as u32,
             space: input.space as u32,
             ..InstanceRecord::default()
         };
@@ -162,7 +163,6 @@ fn write_light(
                 stream.push(&lamp.color.extend(0.0));
             }
             record.directionals = 1 + lamps.len() as u32;
-            record.fog = FogKind::Interior as u32;
         }
     }
 }

@@ -10,10 +10,10 @@ mod projected;
 use std::ops::Range;
 
 use benilla_frame::Depth;
-use benilla_frame::codes::{NONE, Space};
+use benilla_frame::codes::{FogKind, NONE, Space};
 use benilla_math::order::{Offset, Rung, SortKey};
 use benilla_scene::low_level::Poser;
-use benilla_scene::{Instance, Model};
+use benilla_scene::{BuildingId, Instance, Model};
 use glam::Affine3A;
 
 use self::batch::{BatchDraw, ItemWriter};
@@ -26,12 +26,19 @@ use crate::builder::FrameBuilder;
 use crate::context::FrameContext;
 use crate::view_cache::ViewCache;
 
+/// What a cull of the instances depends on, besides the view.
+#[derive(Debug, PartialEq)]
+struct InstanceCullInputs {
+    instances_revision: u64,
+    fogged_building: Option<BuildingId>,
+}
+
 /// Draws the scene's instances, and the models of the sky.
 #[derive(Debug, Default)]
 pub(crate) struct ModelPainter {
     visible: Vec<VisibleInstance>,
-    /// The view, and the revision of the instances, for which `visible` holds.
-    visible_for: ViewCache<u64>,
+    /// What `visible` was found for.
+    visible_for: ViewCache<InstanceCullInputs>,
     point_lights: PointLightCache,
     writer: InstanceWriter,
     /// The instances of the model that is being drawn.
@@ -45,7 +52,11 @@ impl ModelPainter {
         let instances = context.scene.tables().instances;
         let poser = frame_poser(context);
         let mut visible = std::mem::take(&mut self.visible);
-        if self.visible_for.is_stale(context, instances.revision) {
+        let inputs = InstanceCullInputs {
+            instances_revision: instances.revision,
+            fogged_building: context.fogged_building(),
+        };
+        if self.visible_for.is_stale(context, inputs) {
             find_visible(context, &poser, &mut visible);
         }
         builder.stats.instances = visible.len();
@@ -80,7 +91,7 @@ impl ModelPainter {
         self.appearance_runs.clear();
         self.writer.begin_model();
         let mut last_appearance = None;
-        for &VisibleInstance { slot, alpha, .. } in run {
+        for &VisibleInstance { slot, alpha, fog, .. } in run {
             if !builder.is_within_limits() {
                 return;
             }
@@ -92,7 +103,8 @@ impl ModelPainter {
                 slot,
                 alpha,
                 light: &root.instance.light,
-                point_lights: self.point_lights.choose(tables.lights, slot as usize, root),
+                point_lights: self.point_lights.choose(context.lights(), slot as usize, root),
+                fog,
                 space: Space::World,
             };
             let index = self.recorded.len();
@@ -121,6 +133,7 @@ impl ModelPainter {
             alpha,
             light: &instance.light,
             point_lights: NO_LIGHTS,
+            fog: FogKind::Scene,
             space: Space::Sky,
         };
         self.writer.begin_model();

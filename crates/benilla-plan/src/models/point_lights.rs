@@ -4,12 +4,12 @@ use benilla_frame::codes::NONE;
 use benilla_frame::layout::{Chosen, chosen};
 use benilla_math::model::Receiver;
 use benilla_scene::InstanceLight;
-use benilla_scene::low_level::{LightTable, PlacedInstance};
+use benilla_scene::low_level::{PlacedInstance, ShownLights};
 
 /// No point lights.
 pub(super) const NO_LIGHTS: Chosen = [NONE; 3];
 
-/// Remembers the choice for each slot, until the instance or any light moves.
+/// Remembers the choice for each slot, until the instance or the lights change.
 #[derive(Debug, Default)]
 pub(super) struct PointLightCache {
     by_slot: Vec<CachedChoice>,
@@ -18,21 +18,21 @@ pub(super) struct PointLightCache {
 #[derive(Clone, Copy, Debug, Default)]
 struct CachedChoice {
     instance_revision: u64,
-    light_placement: u64,
+    light_revision: u64,
     lights: Chosen,
 }
 
 impl PointLightCache {
     /// The lights of the instance in `slot`, which are those of its `root`.
     #[inline]
-    pub fn choose(&mut self, table: &LightTable, slot: usize, root: &PlacedInstance) -> Chosen {
+    pub fn choose(&mut self, table: ShownLights, slot: usize, root: &PlacedInstance) -> Chosen {
         if self.by_slot.len() <= slot {
             self.by_slot.resize(slot + 1, CachedChoice::default());
         }
         let cached = &mut self.by_slot[slot];
-        if cached.instance_revision != root.revision || cached.light_placement != table.placement {
+        if cached.instance_revision != root.revision || cached.light_revision != table.revision {
             cached.instance_revision = root.revision;
-            cached.light_placement = table.placement;
+            cached.light_revision = table.revision;
             cached.lights = match root.instance.light {
                 // The lights of its room already reach an indoor doodad, as directional ones.
                 InstanceLight::Indoors { receiver: Receiver::Doodad, .. } => NO_LIGHTS,

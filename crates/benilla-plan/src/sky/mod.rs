@@ -58,7 +58,7 @@ impl SkyPainter {
         {
             models.paint_sky(context, builder, stars, Rung::Stars, from_byte(alpha));
         }
-        if let Some(skybox) = sky.skybox.filter(|_| context.has_sky) {
+        if let Some(skybox) = sky.skybox.filter(|_| context.submerged.is_none()) {
             let alpha = if sky.is_replaced { 1.0 } else { skybox.weight };
             models.paint_sky(context, builder, skybox.value, Rung::Skybox, alpha);
         }
@@ -108,5 +108,7 @@ impl SkyPainter {
 
 /// Whether the stars, the discs, the gradient and the clouds show.
 fn shows_ordinary_sky(snapshot: &Snapshot, sky: &SkySnapshot) -> bool {
-    snapshot.surroundings.submerged.is_none() && !sky.is_replaced
+    snapshot.surroundings.submerged.is_none()
+        && snapshot.visibility.sees_outside()
+        && !sky.is_replaced
 }

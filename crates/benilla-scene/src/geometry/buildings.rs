@@ -52,22 +52,39 @@ pub(super) fn visit_faces<'a>(
     }
 }
 
-/// Visits the triangles that `ray` hits within `far`, which `visit` may lower.
+/// The triangles of a building that a ray can hit.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum TriangleSet {
+    Drawn,
+    Solid,
+}
+
+/// Visits the triangles of `set` that `ray` hits within `far`, which `visit` may lower.
 pub(super) fn cast<'a>(
     id: BuildingId,
     placed: &'a PlacedBuilding,
+    set: TriangleSet,
     ray: &Ray,
     far: &mut f32,
     mut visit: impl FnMut(BuildingFace<'a>, Intersection, &mut f32),
 ) {
     let data = placed.building.data();
-    let slab_ray = ray.in_model(placed.transform.translation.into(), &placed.inverse, data.bounds);
+    let offset = placed.transform.translation.into();
+    let slab_ray = ray.in_model(offset, &placed.inverse, data.outer_bounds);
     data.group_tree().cast(&slab_ray, far, |group_index, far| {
         let group_index = group_index as usize;
-        if slab_ray.entry(data.extents[group_index].mesh, *far).is_none() {
+        let bounds = match set {
+            TriangleSet::Drawn => data.extents[group_index].mesh,
+            TriangleSet::Solid => data.extents[group_index].outer,
+        };
+        if bounds.is_empty() || slab_ray.entry(bounds, *far).is_none() {
             return;
         }
-        data.triangle_tree(group_index).cast(&slab_ray, far, |first_index, far| {
+        let tree = match set {
+            TriangleSet::Drawn => data.triangle_tree(group_index),
+            TriangleSet::Solid => data.solid_tree(group_index),
+        };
+        tree.cast(&slab_ray, far, |first_index, far| {
             let face = BuildingFace { id, placed, group_index, first_index };
             let corners = Face::Building(face).corners_from(ray.origin());
             if let Some(intersection) = ray.intersect(corners)

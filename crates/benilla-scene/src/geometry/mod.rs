@@ -18,7 +18,7 @@ use std::cmp::Reverse;
 
 use crate::bounds::Bounds;
 use crate::building::Building;
-use crate::geometry::buildings::FoundTriangle;
+use crate::geometry::buildings::{FoundTriangle, TriangleSet};
 use crate::geometry::face::{BuildingFace, Face, FaceKinds, RayHit};
 use crate::geometry::ray::{Intersection, Ray};
 use crate::geometry::top_level::TopLevel;
@@ -113,19 +113,28 @@ impl<'a> Geometry<'a> {
             return on_terrain;
         }
         let far = on_terrain.map_or(ray.far, |hit| hit.intersection.distance);
-        self.raycast_buildings(ray, far, &accept).or(on_terrain)
+        match self.raycast_buildings(TriangleSet::Drawn, ray, far, &accept) {
+            Some((face, intersection)) => Some(RayHit { face: Face::Building(face), intersection }),
+            None => on_terrain,
+        }
+    }
+
+    /// The nearest [solid](crate::Group::solid) triangle of a building along `ray`, drawn or not.
+    pub fn raycast_solid(&self, ray: &Ray) -> Option<(BuildingFace<'a>, Intersection)> {
+        self.raycast_buildings(TriangleSet::Solid, ray, ray.far, &|_| true)
     }
 
     fn raycast_buildings(
         &self,
+        set: TriangleSet,
         ray: &Ray,
         mut far: f32,
         accept: &impl Fn(&Face) -> bool,
-    ) -> Option<RayHit<'a>> {
+    ) -> Option<(BuildingFace<'a>, Intersection)> {
         let mut nearest: Option<(BuildingFace, Intersection)> = None;
         self.top_level.cast(&ray.in_world(), &mut far, |id, far| {
             let Ok(placed) = self.buildings.get(id) else { return };
-            buildings::cast(id, placed, ray, far, |face, intersection, far| {
+            buildings::cast(id, placed, set, ray, far, |face, intersection, far| {
                 let is_tied = intersection.distance == *far;
                 let loses = is_tied && nearest.is_some_and(|(best, _)| wins_tie(&best, &face));
                 if !loses && accept(&Face::Building(face)) {
@@ -134,7 +143,7 @@ impl<'a> Geometry<'a> {
                 }
             });
         });
-        nearest.map(|(face, intersection)| RayHit { face: Face::Building(face), intersection })
+        nearest
     }
 
     /// A number that changes whenever a building comes or goes, for what caches answers.

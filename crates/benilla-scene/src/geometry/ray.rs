@@ -49,6 +49,13 @@ impl Ray {
         })
     }
 
+    /// The ray that looks for a floor up to `reach` yards below `point`.
+    pub(crate) fn down(point: Vec3, reach: f32) -> Option<Self> {
+        // A surface counts if its height rounds to the point's, so a floor is its own floor.
+        let rounding = (point.z.next_up() - point.z) / 2.0;
+        Self::new(point, Vec3::NEG_Z, -rounding..=reach)
+    }
+
     /// The point that the ray's distances are measured from.
     pub fn origin(&self) -> Vec3 {
         self.origin

@@ -2,6 +2,7 @@
 
 use benilla_math::color::{Rgb8, from_bytes, to_bytes};
 use benilla_math::model::Receiver;
+use benilla_math::portal::UNIT_REACH;
 use glam::{Affine3A, Vec3};
 
 use crate::building::Building;
@@ -9,14 +10,9 @@ use crate::error::Error;
 use crate::geometry::face::{Face, FaceKinds};
 use crate::geometry::ray::Ray;
 use crate::instance::InstanceLight;
-use crate::placed_building::{BuildingId, Floor, PlacedBuilding};
+use crate::placed_building::{BuildingId, Floor, PlacedBuilding, STEP_HEIGHT};
 use crate::scene::Scene;
 use crate::{check, limits};
-
-/// A unit's floor is looked for from this far above its feet, which rounding may put under it.
-const STEP_HEIGHT: f32 = 0.5;
-/// How far below a point its floor may be.
-const FLOOR_SEARCH: f32 = 1000.0;
 
 /// Buildings.
 impl Scene {
@@ -34,7 +30,7 @@ impl Scene {
         let is_sound = limits::is_transform(&transform) && transform.matrix3.determinant() > 1e-12;
         check::require(is_sound, "building", "its transform is out of bounds, flat or mirrored")?;
         let placed = PlacedBuilding::new(building, transform);
-        let bounds = placed.bounds;
+        let bounds = placed.outer_bounds;
         let id = self.buildings.insert(placed)?;
         self.building_index.insert(id, bounds);
         Ok(id)
@@ -55,7 +51,7 @@ impl Scene {
         self.buildings.iter().map(|(id, placed)| (id, &placed.building, placed.transform))
     }
 
-    /// Removes a building, and gives it back.
+    /// Removes a building, and gives it back. Its doodads stay, as ordinary instances.
     ///
     /// # Errors
     ///
@@ -73,7 +69,7 @@ impl Scene {
         self.floor(point).map(|floor| floor.height).or_else(|| self.ground_below(point))
     }
 
-    fn ground_below(&self, point: Vec3) -> Option<f32> {
+    pub(crate) fn ground_below(&self, point: Vec3) -> Option<f32> {
         self.solid_ground_height(point.truncate()).filter(|&ground| ground <= point.z)
     }
 
@@ -93,9 +89,7 @@ impl Scene {
 
     /// The first surface of a building at or below `point`, unless the terrain comes sooner.
     pub(crate) fn floor(&self, point: Vec3) -> Option<Floor<'_>> {
-        // A surface counts if its height rounds to the point's, so a floor is its own floor.
-        let rounding = (point.z.next_up() - point.z) / 2.0;
-        let ray = Ray::new(point, Vec3::NEG_Z, -rounding..=FLOOR_SEARCH)?;
+        let ray = Ray::down(point, UNIT_REACH)?;
         let hit = self.geometry().raycast(&ray, FaceKinds::BUILDINGS, |_| true)?;
         let Face::Building(face) = hit.face else { return None };
         let height = point.z - hit.intersection.distance.max(0.0);
@@ -105,6 +99,6 @@ impl Scene {
         let [a, b, c] = face.vertices().map(|vertex| from_bytes(vertex.color));
         let weights = hit.intersection.weights;
         let color = a * weights.x + b * weights.y + c * weights.z;
-        Some(Floor { placed: face.placed, group: face.group(), height, color })
+        Some(Floor { group: face.group(), height, color })
     }
 }

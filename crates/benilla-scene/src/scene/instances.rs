@@ -3,8 +3,10 @@
 use benilla_math::animation::CameraAxes;
 use glam::{Affine3A, Vec3};
 
+use crate::check;
 use crate::error::Error;
-use crate::instance::{Instance, InstanceId};
+use crate::instance::{InBuilding, Instance, InstanceId};
+use crate::lights::LightId;
 use crate::pose::Poser;
 use crate::rig::RigId;
 use crate::scene::Scene;
@@ -16,7 +18,8 @@ impl Scene {
     /// # Errors
     ///
     /// - [`Error::Invalid`] if its transform, alpha or light is out of bounds, its model lacks the
-    ///   sequence that it plays, or its parent's model lacks the attachment point.
+    ///   sequence that it plays, its parent's model lacks the attachment point, or its building
+    ///   lacks a group that it names.
     /// - [`Error::Stale`] if its rig or its parent is not in the scene.
     /// - [`Error::Limit`] if the scene would hold too many instances or lights, or too long a chain
     ///   of attachments.
@@ -98,6 +101,17 @@ impl Scene {
         Poser { instances: &self.instances.slots, rigs: &self.rigs, time: self.time, camera }
     }
 
+    /// Visits the lights of each instance that has some, with the top of its chain of attachments.
+    /// A light that is off is `None`.
+    pub(crate) fn visit_model_lights(&self, mut visit: impl FnMut(&Instance, &[Option<LightId>])) {
+        let poser = self.poser(None);
+        for (id, lights) in self.instance_lights.iter() {
+            if let Ok(placed) = self.instances.slots.get(id) {
+                visit(&poser.root(placed).instance, lights);
+            }
+        }
+    }
+
     /// Brings the lights of models to the scene's time.
     pub(super) fn advance_model_lights(&mut self) {
         let Self { instances, rigs, time, .. } = self;
@@ -116,6 +130,13 @@ impl Scene {
     fn check_instance(&self, instance: &Instance, old_rig: Option<RigId>) -> Result<(), Error> {
         if let Some(rig) = instance.rig.filter(|_| instance.rig != old_rig) {
             self.rigs.get(rig)?;
+        }
+        if let Some(InBuilding { building, groups }) = &instance.in_building
+            && let Ok(placed) = self.buildings.get(*building)
+        {
+            let exist = groups.iter().all(|&group| group < placed.groups.len());
+            check::require(exist, "instance", "it names a group that its building lacks")?;
+            check::require(!groups.is_empty(), "instance", "it names no group of its building")?;
         }
         self.lights.check_room(instance.model.desc().lights.len())?;
         instance.check()

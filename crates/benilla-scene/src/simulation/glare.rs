@@ -98,7 +98,8 @@ fn depth_under_liquid(step: &SimulationStep) -> f32 {
 /// It stands in for an occlusion query, whose answer would come a frame late and differ by driver.
 fn unoccluded_fraction(step: &SimulationStep, disc: &Disc) -> f32 {
     let cone = &step.cone;
-    if step.surroundings.room().is_some() || !cone.sees(disc.center().into(), disc.size) {
+    let is_indoors = step.surroundings.room().is_some() || !step.visibility.sees_outside();
+    if is_indoors || !cone.sees(disc.center().into(), disc.size) {
         return 0.0;
     }
     let offset =

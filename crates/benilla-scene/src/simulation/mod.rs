@@ -23,16 +23,18 @@ use std::time::Duration;
 
 use benilla_math::daylight::Record;
 
-use crate::building::GroupFog;
 use crate::check;
 use crate::error::Error;
+use crate::instance::InstanceId;
 use crate::model::Model;
+use crate::room_fog::RoomFog;
 use crate::scene::Scene;
 use crate::simulation::fade::{Fade, Weighted};
 use crate::simulation::sky::{SkySimulation, SkySnapshot};
 use crate::simulation::step::SimulationStep;
 use crate::surroundings::Surroundings;
 use crate::view::View;
+use crate::visibility::Visibility;
 
 /// The state that one viewer carries from frame to frame. A renderer owns one, beside its planner.
 ///
@@ -52,7 +54,8 @@ use crate::view::View;
 pub struct Simulation {
     /// The scene's time in the last frame.
     last_time: Option<Duration>,
-    room_fog: Fade<GroupFog>,
+    visibility: Visibility,
+    room_fog: Fade<RoomFog>,
     building_skybox: Fade<Model>,
     /// Made by the first view that shows the sky.
     sky: Option<SkySimulation>,
@@ -67,12 +70,33 @@ pub struct Snapshot<'a> {
     pub view: &'a View,
     /// What the eye is in.
     pub surroundings: Surroundings<'a>,
+    /// What the portals of buildings leave in sight.
+    pub visibility: &'a Visibility,
     /// The daylight of the world: that of the surroundings, dimmed by a look at the sun.
     pub record: Record,
     /// The fog of the room that the eye is in, or has just left.
-    pub room_fog: Option<Weighted<&'a GroupFog>>,
+    pub room_fog: Option<Weighted<&'a RoomFog>>,
     /// The sky, the weather and the glares, unless the view is orthographic or turns them off.
     pub sky: Option<SkySnapshot<'a>>,
+}
+
+impl Snapshot<'_> {
+    /// Whether an instance is in sight: portals leave it, and its sphere is in the view.
+    ///
+    /// For what reaches beyond that sphere, such as particles, use [`Visibility::place_of`] and
+    /// [`Visibility::sees_sphere`].
+    pub fn sees_instance(&self, id: InstanceId) -> bool {
+        let Ok(placed) = self.scene.tables().instances.slots.get(id) else { return false };
+        let poser = self.scene.poser(None);
+        let sphere = poser.culling_sphere(placed);
+        let camera = &self.view.camera;
+        let frustum = camera.frustum(self.view.size, camera.near(), camera.far_clip);
+        if !self.view.show.models || !frustum.sees_sphere(sphere.center, sphere.radius) {
+            return false;
+        }
+        let place = self.visibility.place_of(self.scene, &poser.root(placed).instance);
+        self.visibility.sees_sphere(place, sphere)
+    }
 }
 
 impl Simulation {
@@ -93,14 +117,18 @@ impl Simulation {
         check::record(&surroundings.record, view.camera.far_clip)?;
 
         let elapsed = self.set_time(scene.time());
-        let room_fog = self.room_fog.advance(surroundings.room_fog(), elapsed);
-        let building_skybox = self.building_skybox.advance(surroundings.skybox(), elapsed);
+        self.visibility.update(scene, view, surroundings.inside());
+        let visibility = &self.visibility;
+        let room_fog = self.room_fog.advance(surroundings.room_fog().as_ref(), elapsed);
+        let building_skybox =
+            self.building_skybox.advance(surroundings.skybox(visibility), elapsed);
         let record = surroundings.record;
-        let mut snapshot = Snapshot { scene, view, surroundings, record, room_fog, sky: None };
+        let mut snapshot =
+            Snapshot { scene, view, surroundings, visibility, record, room_fog, sky: None };
         if view.show.sky && !view.camera.is_parallel() {
             self.sky.take_if(|sky| sky.seed() != view.seed);
             let sky = self.sky.get_or_insert_with(|| SkySimulation::new(view.seed));
-            let step = SimulationStep::new(scene, view, surroundings, elapsed);
+            let step = SimulationStep::new(scene, view, surroundings, visibility, elapsed);
             let sky = sky.advance(&step, building_skybox);
             snapshot.record = record.dazzled(sky.look_factor);
             snapshot.sky = Some(sky);

@@ -122,7 +122,8 @@ impl PrecipitationSimulation {
         self.particles.splashes.clear();
         self.particles.flakes.clear();
         let fall = step.view.weather.fall(step.scene.sky.quality);
-        let Some(fall) = fall.filter(|_| step.surroundings.submerged.is_none()) else {
+        let is_shown = step.surroundings.submerged.is_none() && step.visibility.shows_weather();
+        let Some(fall) = fall.filter(|_| is_shown) else {
             return &self.particles;
         };
 

@@ -65,10 +65,15 @@ impl SkySimulation {
         building_skybox: Option<Weighted<&'a Model>>,
     ) -> SkySnapshot<'a> {
         let view = step.view;
-        let skybox = if view.ghost { ghost_skybox(step) } else { building_skybox };
+        let sees_outside = step.visibility.sees_outside();
+        let skybox = if view.ghost {
+            ghost_skybox(step).filter(|_| sees_outside || building_skybox.is_some())
+        } else {
+            building_skybox
+        };
         let skybox_weight = skybox.map_or(0.0, |skybox| skybox.weight);
         let is_replaced = replaces_sky(skybox_weight);
-        if !is_replaced {
+        if sees_outside && !is_replaced {
             let storm = view.weather.storm_weight();
             let lighting = Lighting::new(&step.surroundings.record, view.time, storm);
             self.clouds.update(step.scene.time().as_secs_f64(), lighting);

@@ -54,22 +54,15 @@ pub(super) fn light_doorways(
 
 /// The portals of a group that lead outside.
 fn doorways(file: &WmoGroup, root: &WmoRoot, pairs: &RunningLimit) -> Result<Vec<Doorway>> {
-    let first = usize::from(file.header.first_portal_reference);
-    let count = usize::from(file.header.portal_reference_count);
     let groups = root.group_infos();
-    let portals = root.portals();
-    let all_corners = root.portal_corners();
     let mut doorways = Vec::new();
     // Tools that drop portals leave the groups' references behind, so any index may be stale.
-    for reference in root.portal_references().iter().skip(first).take(count) {
+    for reference in root.portal_references_of(&file.header) {
         if let Some(beyond) = groups.get(reference.group_beyond.into())
             && !wmo::is_interior(beyond.flags)
-            && let Some(portal) = portals.get(reference.portal.into())
-            && let Ok(corners) =
-                all_corners.part("a portal", portal.first_corner.into(), portal.corner_count.into())
+            && let Some((corners, plane)) = root.portal_polygon(reference)
         {
             pairs.spend(corners.span.file, 1 + corners.len())?;
-            let plane = Vec4::from_array(portal.plane);
             doorways.push(Doorway { corners: corners.iter().collect(), plane });
         }
     }

@@ -2,6 +2,7 @@
 
 use benilla_math::{
     color::Rgb8,
+    portal,
     wmo::{BlendMode, Surface},
 };
 use benilla_scene::limits::is_position;
@@ -11,7 +12,8 @@ use glam::Vec3;
 use super::{
     doorways::light_doorways,
     liquid::{SharedCells, pool},
-    root::room_fogs,
+    portals::group_of_kind,
+    root::GroupFogs,
 };
 use crate::{
     Name, Result, Source,
@@ -57,7 +59,7 @@ pub(crate) fn parse_group(source: &Source) -> Result<WmoGroup<'_>> {
 pub(crate) fn mesh_elements(file: &WmoGroup) -> usize {
     let vertices = file.positions().len().min(MAX_VERTICES);
     let indices = file.indices().len().max(file.drawn_index_count());
-    vertices + indices + file.max_liquid_vertices()
+    vertices + indices + file.max_liquid_vertices() + file.doodad_references().len()
 }
 
 /// Converts the groups of one building, with the materials, portals and fogs of its root.
@@ -73,10 +75,11 @@ impl<'a> GroupConverter<'a> {
         Self { root, pairs, shared_cells: SharedCells::default() }
     }
 
-    /// Converts a file from [`parse_group`]. A liquid, a fog or a texture's name that cannot be
-    /// read is noted in `flaws`, and left out.
+    /// Converts the file of group `number`, from [`parse_group`], but for its portals. A liquid, a
+    /// fog or a texture's name that cannot be read is noted in `flaws`, and left out.
     pub fn group(
         &mut self,
+        number: usize,
         file: &WmoGroup,
         flaws: &Flaws,
         load: impl Fn(&Name) -> Texture,
@@ -88,17 +91,22 @@ impl<'a> GroupConverter<'a> {
             Some(last) => file.indices().iter().map(|index| last.min(index.into())).collect(),
             None => Vec::new(),
         };
-        let interior = file.is_interior();
-        let fogs = if interior { flaws.note(room_fogs(self.root, file.header.fogs)) } else { None };
+        let kind = group_of_kind(self.root, number, file.header.flags);
+        let fogs = match kind.is_exterior() {
+            true => GroupFogs::default(),
+            false => flaws.note(GroupFogs::read(self.root, file.header.fogs)).unwrap_or_default(),
+        };
         let mut group = Group {
             vertices,
             indices,
             batches,
-            interior,
+            solid: solid_triangles(file),
             shows_skybox: file.header.has(WmoGroupHeader::SHOWS_SKYBOX),
             pool: flaws.note(pool(file, self.root, &mut self.shared_cells)).flatten(),
             flooded: self.flooding_liquid(file),
-            fogs: fogs.unwrap_or_default(),
+            fogs: fogs.base.into_iter().collect(),
+            blended_fogs: fogs.blended,
+            ..kind
         };
         light_doorways(&mut group, file, self.root, self.pairs)?;
         Ok(group)
@@ -146,6 +154,26 @@ impl<'a> GroupConverter<'a> {
         }
         LiquidKind::of_wmo_cell(u8::try_from(file.header.liquid).ok()?)
     }
+}
+
+/// Whether each triangle is solid. One with a corner that is junk is not, and nor is one that MOPY
+/// leaves out. With no MOPY at all, the list is empty.
+fn solid_triangles(file: &WmoGroup) -> Vec<bool> {
+    let faces = file.faces();
+    let indices = file.indices();
+    let positions = file.positions();
+    if faces.is_empty() || positions.is_empty() {
+        return Vec::new();
+    }
+    let is_placed = |place: usize| {
+        let position = indices.get(place).and_then(|index| positions.get(index.into()));
+        position.is_some_and(is_position)
+    };
+    let is_solid = |triangle: usize| {
+        faces.get(triangle).is_some_and(|face| portal::is_solid(face.flags))
+            && (3 * triangle..3 * triangle + 3).all(is_placed)
+    };
+    (0..indices.len() / 3).map(is_solid).collect()
 }
 
 fn vertices(file: &WmoGroup) -> Vec<GroupVertex> {

@@ -1,14 +1,17 @@
 //! The lights, doodads and fogs of a WMO's root.
 
 use benilla_math::color::Rgb8;
-use benilla_scene::GroupFog;
 use benilla_scene::limits::is_position;
+use benilla_scene::{BlendedFog, GroupFog};
 use glam::{Affine3A, Vec3};
 
 use crate::{
     Name, Result,
-    convert::numbers::{checked_position, finite_or_zero, rotation},
-    formats::wmo::{WmoRoot, records::WmoLight},
+    convert::numbers::{checked_position, finite_or_zero, is_coordinate, rotation},
+    formats::wmo::{
+        WmoRoot,
+        records::{WmoFog, WmoLight},
+    },
 };
 
 /// A light of a building, in model space.
@@ -61,30 +64,49 @@ impl BuildingDoodad {
     }
 }
 
-/// The fogs of a room. Fog 0 fills it, and those that it lists apply within their spheres.
-pub(super) fn room_fogs(root: &WmoRoot, listed: [u8; 4]) -> Result<Vec<GroupFog>> {
-    let mut indices = vec![0];
-    indices.extend(listed.into_iter().map(usize::from).filter(|&index| index != 0));
-    // Fog 0 is optional, so only a listed fog can be lost with the end of the file.
-    let needed = indices[1..].iter().max().map_or(0, |last| last + 1);
-    let records = root.fogs(needed)?;
-    let mut fogs = Vec::new();
-    for index in indices {
-        let Some(record) = records.get(index) else { continue };
-        let radius = finite_or_zero(record.outer_radius);
-        let end = finite_or_zero(record.end);
-        let start_fraction = finite_or_zero(record.start_fraction);
-        // A building with no fog of its own has one entry, of no size.
-        let is_unused = records.len() == 1 && radius == 0.0;
-        if !is_unused && end > 0.0 && (end * start_fraction).is_finite() {
-            fogs.push(GroupFog {
-                center: record.center.map(finite_or_zero),
-                radius: if index == 0 { f32::INFINITY } else { radius },
-                color: record.color.rgb(),
-                end,
-                start_fraction,
-            });
+/// The fogs of a group.
+#[derive(Default)]
+pub(super) struct GroupFogs {
+    /// Fog 0, which fills the group.
+    pub base: Option<GroupFog>,
+    /// Those that the group lists, which are mixed in within their spheres.
+    pub blended: Vec<BlendedFog>,
+}
+
+impl GroupFogs {
+    /// The fogs of a group whose header lists these records of the root.
+    pub fn read(root: &WmoRoot, listed: [u8; 4]) -> Result<Self> {
+        // Fog 0 is optional, so only another can be lost with the end of the file.
+        let last = listed.into_iter().max().unwrap_or(0);
+        let records = root.fogs(if last == 0 { 0 } else { usize::from(last) + 1 })?;
+        // A building with no fog of its own has one record.
+        if records.len() < 2 {
+            return Ok(Self::default());
         }
+        let first = records.get(0).and_then(group_fog);
+        let listed = listed.into_iter().filter_map(|index| records.get(index.into()));
+        Ok(Self {
+            base: first.map(|fog| GroupFog { radius: f32::INFINITY, ..fog }),
+            blended: listed.filter_map(blended_fog).collect(),
+        })
     }
-    Ok(fogs)
+}
+
+fn blended_fog(record: WmoFog) -> Option<BlendedFog> {
+    let fog = group_fog(record).filter(|_| record.flags & WmoFog::IGNORES_SPHERE == 0)?;
+    Some(BlendedFog { fog, inner_radius: finite_or_zero(record.inner_radius) })
+}
+
+/// A record whose depths are junk gives no fog.
+fn group_fog(record: WmoFog) -> Option<GroupFog> {
+    let end = finite_or_zero(record.end);
+    let start_fraction = finite_or_zero(record.start_fraction);
+    let is_sound = end > 0.0 && is_coordinate(start_fraction) && (end * start_fraction).is_finite();
+    is_sound.then(|| GroupFog {
+        center: record.center.map(finite_or_zero),
+        radius: finite_or_zero(record.outer_radius),
+        color: record.color.rgb(),
+        end,
+        start_fraction,
+    })
 }

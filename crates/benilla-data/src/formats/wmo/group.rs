@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::records::{VERSION, WmoBatchRecord, WmoGroupHeader, WmoLiquidHeader};
+use super::records::{VERSION, WmoBatchRecord, WmoFace, WmoGroupHeader, WmoLiquidHeader};
 use crate::{
     Result, Source,
     formats::{
@@ -122,6 +122,11 @@ impl<'a> WmoGroup<'a> {
     /// Three vertex indices for each triangle.
     pub fn indices(&self) -> Records<'a, u16> {
         self.chunks.records(b"MOVI")
+    }
+
+    /// One record for each triangle.
+    pub fn faces(&self) -> Records<'a, WmoFace> {
+        self.chunks.records(b"MOPY")
     }
 
     pub fn positions(&self) -> Records<'a, Vec3> {

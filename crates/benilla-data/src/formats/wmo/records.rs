@@ -127,6 +127,19 @@ pub(crate) struct WmoFog {
     pub underwater_color: Bgra,
 }
 
+impl WmoFog {
+    /// The flag of a record that is never mixed in by its sphere.
+    pub const IGNORES_SPHERE: u32 = 0x1;
+}
+
+/// An entry of MOPY: what a triangle of MOVI is for.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct WmoFace {
+    pub flags: u8,
+    pub material: u8,
+}
+
 /// An entry of MOPT: a polygon of MOPV's corners.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::records::{
-    VERSION, WmoDoodad, WmoDoodadSet, WmoFog, WmoGroupInfo, WmoHeader, WmoLight, WmoMaterial,
-    WmoPortal, WmoPortalReference,
+    VERSION, WmoDoodad, WmoDoodadSet, WmoFog, WmoGroupHeader, WmoGroupInfo, WmoHeader, WmoLight,
+    WmoMaterial, WmoPortal, WmoPortalReference,
 };
 use crate::{
     Name, Result, Source,
@@ -85,8 +85,27 @@ impl<'a> WmoRoot<'a> {
         self.chunks.records(b"MOPT")
     }
 
-    pub fn portal_corners(&self) -> Records<'a, Vec3> {
-        self.chunks.records(b"MOPV")
+    /// The corners and the plane of the portal that a reference names, if the root has them.
+    pub fn portal_polygon(
+        &self,
+        reference: WmoPortalReference,
+    ) -> Option<(Records<'a, Vec3>, Vec4)> {
+        let portal = self.portals().get(reference.portal.into())?;
+        let all_corners = self.chunks.records(b"MOPV");
+        let corners =
+            all_corners.part("a portal", portal.first_corner.into(), portal.corner_count.into());
+        Some((corners.ok()?, Vec4::from_array(portal.plane)))
+    }
+
+    /// Those of a group's references to portals that the root has.
+    pub fn portal_references_of(
+        &self,
+        group: &WmoGroupHeader,
+    ) -> impl Iterator<Item = WmoPortalReference> + use<'a> {
+        let references = self.portal_references();
+        let first = usize::from(group.first_portal_reference);
+        let end = first + usize::from(group.portal_reference_count);
+        (first..end).map_while(move |index| references.get(index))
     }
 
     pub fn portal_references(&self) -> Records<'a, WmoPortalReference> {
