@@ -1,12 +1,13 @@
-//! A half-timbered cottage, whose windows glow at night.
+//! A half-timbered cottage, whose windows glow at night and whose door stands open.
 
 use benilla_math::color::Rgb8;
 use benilla_scene::procedural::paint::{self, mix};
 use benilla_scene::procedural::{GradientNoise, MeshBuilder, set_uvs, smoothstep};
-use benilla_scene::{Building, BuildingDesc, Error, Group, GroupBatch, GroupVertex, Scene, Vertex};
+use benilla_scene::{Bounds, Building, BuildingDesc, Error, Scene, Vertex};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
 use crate::{
+    cottage_room::{self, DOORWAY, add_inner_side, around_doorway},
     land::{COTTAGE, Heightfield},
     shadows::ShadowCaster,
     textures,
@@ -36,28 +37,14 @@ pub fn shadow_casters(heightfield: &Heightfield) -> Vec<ShadowCaster> {
 }
 
 pub fn add(scene: &mut Scene, heightfield: &Heightfield) -> Result<(), Error> {
-    let desc = mesh(heightfield.land.noise).desc;
-    let vertex = |v: &Vertex| GroupVertex {
-        position: v.position,
-        normal: v.normal,
-        uv: v.uv[0],
-        color: [255; 4],
-    };
-    let mut batches: Vec<_> = desc
-        .batches
-        .into_iter()
-        .map(|batch| GroupBatch::new(batch.indices, batch.stage.texture))
-        .collect();
-    if let Some(windows) = batches.last_mut() {
+    let noise = heightfield.land.noise;
+    let mut outside = cottage_room::group_of(mesh(noise).desc, |_| [255; 4]);
+    if let Some(windows) = outside.batches.last_mut() {
         windows.night_glow = Rgb8::new(255, 230, 170);
     }
-    let group = Group {
-        vertices: desc.vertices.iter().map(vertex).collect(),
-        indices: desc.indices,
-        batches,
-        ..Group::default()
-    };
-    let building = Building::new(BuildingDesc { groups: vec![group], skybox: None })?;
+    let mut desc = BuildingDesc { groups: vec![outside, cottage_room::group(noise)], skybox: None };
+    desc.connect(0, 1, &cottage_room::portal())?;
+    let building = Building::new(desc)?;
     scene.add_building(building, placement(heightfield)).map(drop)
 }
 
@@ -99,17 +86,22 @@ fn mesh(noise: &GradientNoise) -> MeshBuilder {
         mesh.beam(vec3(-2.4, 1.3, RIDGE + 1.2), vec3(-2.4, 1.3, RIDGE + 1.5), Vec2::splat(1.4)),
         3.0,
     );
-    mesh.batch(paint::opaque(64, |uv| {
-        let stone = noise.voronoi(uv, [4, 8]);
-        mix(
-            0x585450,
-            0xB0A898,
-            (0.5 + 0.4 * stone.random - 0.3 * stone.offset.y) * smoothstep(0.0, 0.18, stone.border),
-        )
-    }));
+    let step = on_wall(Vec2::X, DOORWAY.center().y, 0.0) + Vec3::X * 0.45;
+    map_walls(mesh.beam(step - Vec3::Z, step + Vec3::Z * PLINTH / 2.0, vec2(0.8, 1.8)), 3.0);
+    mesh.batch(textures::stone(noise));
 
     // The plastered walls and the gables.
-    map_walls(mesh.beam(Vec3::Z * PLINTH, Vec3::Z * EAVES, 2.0 * HALF), 4.0);
+    let walls = Bounds { min: (-HALF).extend(PLINTH), max: HALF.extend(EAVES) };
+    for out in [Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+        let center = (out * HALF).extend(walls.center().z);
+        let right = (out.perp() * HALF).extend(0.0);
+        map_walls(mesh.rectangle(center, right, Vec3::Z * walls.half_size().z), 4.0);
+    }
+    for part in around_doorway(HALF.x, walls) {
+        map_walls(add_inner_side(&mut mesh, part, Vec3::X), 4.0);
+    }
+    // The attic's floor keeps an eye under the roof from counting as in the room below.
+    mesh.rectangle(Vec3::Z * EAVES, Vec3::X * HALF.x, Vec3::Y * HALF.y);
     for end in [-1.0, 1.0] {
         let corner = |y: f32, z| vec3(end * HALF.x, end * y * HALF.y, z);
         map_walls(
@@ -122,9 +114,7 @@ fn mesh(noise: &GradientNoise) -> MeshBuilder {
             4.0,
         );
     }
-    mesh.batch(paint::opaque(64, |uv| {
-        mix(0xD8C8A4, 0xFCF4DC, 0.6 + 0.3 * noise.tiling(uv, [4, 4], 3))
-    }));
+    mesh.batch(textures::plaster(noise));
 
     roof(&mut mesh, noise);
     timbers(&mut mesh);
@@ -200,5 +190,7 @@ fn timbers(mesh: &mut MeshBuilder) {
         }
     }
     timber(on_roof(-OVERHANG.x - 0.3, 0.0, 0.0), on_roof(OVERHANG.x + 0.3, 0.0, 0.0));
-    mesh.beam(on_wall(Vec2::X, -1.0, 0.0), on_wall(Vec2::X, -1.0, 2.9), vec2(0.4, 1.5));
+    // The door stands wide open, against the wall.
+    let door = |up| on_wall(Vec2::X, DOORWAY.min.y - 0.65, up) + Vec3::X * 0.1;
+    mesh.beam(door(DOORWAY.min.z), door(DOORWAY.max.z), vec2(0.12, 1.3));
 }

@@ -11,6 +11,7 @@
 
 mod action;
 mod cottage;
+mod cottage_room;
 mod figure;
 mod ground;
 mod land;

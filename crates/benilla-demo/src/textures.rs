@@ -75,3 +75,20 @@ pub fn rock(noise: &GradientNoise, uv: Vec2) -> Vec3 {
 pub fn wood(noise: &GradientNoise) -> Texture {
     opaque(64, |uv| mix(0x44301E, 0x80603C, 0.5 + 0.45 * noise.tiling(uv, [16, 2], 2)))
 }
+
+/// A wall of rough stones.
+pub fn stone(noise: &GradientNoise) -> Texture {
+    opaque(64, |uv| {
+        let stone = noise.voronoi(uv, [4, 8]);
+        mix(
+            0x585450,
+            0xB0A898,
+            (0.5 + 0.4 * stone.random - 0.3 * stone.offset.y) * smoothstep(0.0, 0.18, stone.border),
+        )
+    })
+}
+
+/// Whitewashed plaster.
+pub fn plaster(noise: &GradientNoise) -> Texture {
+    opaque(64, |uv| mix(0xD8C8A4, 0xFCF4DC, 0.6 + 0.3 * noise.tiling(uv, [4, 4], 3)))
+}

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use benilla_demo::{Action, Demo, Figure};
 use benilla_math::glam::{Vec3, vec2, vec3};
-use benilla_scene::{LiquidKind, Scene};
+use benilla_scene::low_level::Simulation;
+use benilla_scene::{Camera, LiquidKind, Scene, View};
 
 #[test]
 fn every_seed_has_a_lake_and_a_dry_figure_in_view_and_its_own_hills() {
@@ -38,4 +39,24 @@ fn the_figure_stands_in_any_scene_and_an_action_under_way_is_not_restarted() {
         instance.playback.started.as_secs()
     });
     assert_eq!(started, [1, 1, 3, 4, 5]);
+}
+
+#[test]
+fn the_cottage_has_a_room_that_shows_only_through_its_door() {
+    let scene = Demo::new(0).unwrap().scene;
+    let (id, _, transform) = scene.buildings().next().unwrap();
+    let placed = scene.tables().buildings.get(id).unwrap();
+    let sees = |eye: Vec3, target: Vec3| {
+        let [eye, target] = [eye, target].map(|point| transform.transform_point3(point));
+        let view = View { camera: Camera::look_at(eye, target), ..View::default() };
+        let mut simulation = Simulation::default();
+        let visibility = simulation.advance(&scene, &view).unwrap().visibility;
+        (visibility.sees_group(id, placed, 1), visibility.sees_outside())
+    };
+    let middle = vec3(0.0, 0.0, 2.5);
+    let ahead = Vec3::X * 12.0;
+    assert_eq!(sees(middle + ahead, middle), (true, true));
+    assert_eq!(sees(middle - ahead, middle), (false, true));
+    assert_eq!(sees(middle, middle + ahead), (true, true));
+    assert_eq!(sees(middle, middle - ahead), (true, false));
 }
