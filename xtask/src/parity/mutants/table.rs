@@ -117,6 +117,7 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "a building's coverage from its vertices" in "programs/building", "building-blends", {
         "select(1.0, texel.a," => "select(1.0, in.color.a,",
     }
+    "rooms in the scene's fog" in "programs/building", "portals", { "fogs[in.fog]" => "fogs[0]" }
     "water without its ripple floor" in "formulas/water", "liquids", {
         "(glint + WATER_RIPPLE_FLOOR)" => "glint",
     }

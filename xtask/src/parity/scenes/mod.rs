@@ -14,6 +14,7 @@ mod horizon;
 mod liquids;
 mod marks;
 mod models;
+mod portals;
 mod props;
 mod random;
 mod sky;
@@ -70,6 +71,7 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("attachments", units::attachments),
     ("building-surfaces", buildings::surfaces),
     ("building-blends", buildings::blend_modes),
+    ("portals", portals::hatches),
     ("liquids", liquids::looks),
     ("water-sides", liquids::sides),
     ("puffs", marks::puffs),
