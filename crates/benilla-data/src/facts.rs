@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeSet, fs::File, io::Read, path::Path};
 
-use benilla_math::terrain;
+use benilla_math::{
+    terrain,
+    wmo::{Gloss, Surface},
+};
 use benilla_scene::Bounds;
 use serde::Serialize;
 
@@ -108,14 +111,18 @@ pub struct TileFacts {
     pub shadowed_chunks: usize,
     /// The number of chunks that have a liquid.
     pub liquid_chunks: usize,
+    /// The number of liquids over all chunks, from MH2O or MCLQ.
+    pub liquid_layers: usize,
+    /// The number of wet cells in those liquids.
+    pub wet_cells: usize,
+    /// The number of chunks that have vertex colours.
+    pub colored_chunks: usize,
     /// The bits that each value of the alpha maps seems to have: 4 or 8.
     pub alpha_bits: u8,
     /// The textures that the tile names.
     pub textures: Vec<Name>,
     /// The M2s and WMOs that the tile places, each once.
     pub models: Vec<Name>,
-    /// The kinds of thing in the tile that are not drawn.
-    pub not_drawn: Vec<Feature>,
 }
 
 /// What is in a BLP or a TGA texture.
@@ -173,14 +180,27 @@ pub struct BuildingFacts {
     pub doodads: usize,
     /// The number of doodad sets.
     pub doodad_sets: usize,
+    /// Each doodad set, in order.
+    pub sets: Vec<DoodadSetFacts>,
     /// The number of portals.
     pub portals: usize,
     /// The least and the greatest corner of the box that the file states.
     pub bounds: Option<[[f32; 3]; 2]>,
     /// The model that replaces the sky inside the building.
     pub skybox: Option<Name>,
-    /// The textures of the materials, each once.
+    /// The textures and environment maps of the materials, each once.
     pub textures: Vec<Name>,
+}
+
+/// One of a WMO's doodad sets.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct DoodadSetFacts {
+    /// The set's number. Set 0 always shows, and one other may show with it.
+    pub number: usize,
+    /// The set's name.
+    pub name: Name,
+    /// The number of doodads in the set.
+    pub doodads: usize,
 }
 
 /// What is in one group file of a WMO.
@@ -311,6 +331,7 @@ fn tile(adt: &Adt) -> Result<TileFacts> {
     let TileContents { chunks, placements } = TileContents::new(adt, depth, |_| white())?;
     adt.flaws.check()?;
     let heights = chunks.iter().flat_map(|chunk| chunk.heights);
+    let liquids = chunks.iter().flat_map(|chunk| &chunk.liquids);
     Ok(TileFacts {
         column: id.column(),
         row: id.row(),
@@ -321,10 +342,12 @@ fn tile(adt: &Adt) -> Result<TileFacts> {
         wmos: adt.wmos.records.len(),
         shadowed_chunks: chunks.iter().filter(|chunk| chunk.shadow.is_some()).count(),
         liquid_chunks: chunks.iter().filter(|chunk| !chunk.liquids.is_empty()).count(),
+        liquid_layers: liquids.clone().count(),
+        wet_cells: liquids.flat_map(|liquid| &liquid.wet).filter(|&&wet| wet).count(),
+        colored_chunks: chunks.iter().filter(|chunk| chunk.colors.is_some()).count(),
         alpha_bits: depth as u8,
         textures: adt.textures.clone(),
         models: distinct(placements.into_iter().map(|placement| placement.name)),
-        not_drawn: adt.not_drawn.clone(),
     })
 }
 
@@ -354,14 +377,25 @@ fn model(m2: &M2File) -> Result<ModelFacts> {
 
 fn building(root: &WmoRoot) -> BuildingFacts {
     // A batch names its material in a byte.
-    let usable_materials = root.materials().iter().take(256);
-    let textures = usable_materials.filter_map(|material| root.texture_name(&material).ok()?);
+    let mut textures = Vec::new();
+    for material in root.materials().iter().take(256) {
+        textures.extend(root.texture_name(&material).ok().flatten());
+        if Gloss::of_batch(Surface::Baked, material.shader).is_some() {
+            textures.extend(root.second_texture_name(&material).ok().flatten());
+        }
+    }
+    let mut sets = Vec::new();
+    for (number, set) in root.doodad_sets().into_iter().enumerate() {
+        let doodads = set.doodads.end.min(root.doodads().len()).saturating_sub(set.doodads.start);
+        sets.push(DoodadSetFacts { number, name: set.name, doodads });
+    }
     BuildingFacts {
         groups: root.group_count(),
         materials: root.materials().len(),
         lights: root.lights().len(),
         doodads: root.doodads().len(),
-        doodad_sets: root.doodad_sets().len(),
+        doodad_sets: sets.len(),
+        sets,
         portals: root.portals().len(),
         bounds: corners(Bounds { min: root.header.bounds.min, max: root.header.bounds.max }),
         skybox: root.skybox_name().ok().flatten(),

@@ -36,6 +36,9 @@ pub const RESIDENT_TILES: usize = 1024;
 /// Doodads, buildings and lights that one tile or one building places, those inside included.
 pub const OBJECTS: usize = 1 << 17;
 
+/// Layers of MH2O liquid over one chunk.
+pub const LIQUID_LAYERS: usize = 16;
+
 /// Groups in a WMO, whose files are numbered in three digits.
 pub const GROUPS: usize = 1000;
 

@@ -92,10 +92,6 @@ impl Warning {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Feature {
-    /// The MH2O chunk of 3.3.5-era tiles.
-    LaterWater,
-    /// The MCCV chunk of 3.3.5-era tiles.
-    TerrainColors,
     /// An M2's particle emitters.
     Particles,
     /// An M2's ribbon emitters.
@@ -107,8 +103,6 @@ pub enum Feature {
 impl std::fmt::Display for Feature {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(match self {
-            Self::LaterWater => "MH2O water",
-            Self::TerrainColors => "MCCV terrain colours",
             Self::Particles => "the particles of models",
             Self::Ribbons => "the ribbons of models",
             Self::DirectionalLights => "the directional lights of models",

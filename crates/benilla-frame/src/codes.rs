@@ -4,6 +4,8 @@
 pub const NONE: u32 = u32::MAX;
 /// Maps along one side of a page. Slot s is in column s mod this, and row s over this.
 pub const PAGE_MAPS: u32 = 32;
+/// The bit of a chunk's `layer_flags` that says whether its first layer is unlit.
+pub const FIRST_UNLIT_BIT: u32 = 4;
 /// In perspective, the least depth of a vertex either side of the eye, as a share of its distance.
 ///
 /// A driver may divide by depth before it clips, and then loses each triangle that has a vertex in

@@ -135,12 +135,12 @@ records! {
         pub night_glow: f32,
     }
 
-    /// One of a chunk's 145 vertices.
+    /// One of a chunk's 145 vertices. A chunk with vertex colours has 145 more, which hold those.
     pub struct TerrainVertex {
         /// The height, in world space.
         pub height: f32,
-        /// The normal's world x, y and z, times 127, and then 0.
-        pub normal: [i8; 4],
+        /// The normal's world x, y and z, signed and times 127, or a colour's RGB. The last is 0.
+        pub bytes: [u8; 4],
     }
 
     /// A chunk, or a patch of the horizon. The vertex index runs from 0 to 144.
@@ -158,14 +158,16 @@ records! {
         /// A [`Space`](crate::codes::Space). In the horizon's, vertices are [`SCALE`](benilla_math::horizon::SCALE)
         /// times farther apart.
         pub space: u32,
-        /// For the general program: bit i is set if layer i is unlit.
-        pub unlit: u32,
+        /// For terrain: the place of the vertex that holds its first colour, or [`NONE`].
+        pub colors: u32,
         /// For the general program: the place of two `Vec4`s, which hold each layer's offset.
         pub scroll: u32,
         /// For the other programs, whose layers are squares: nibble i is log₂ of the side of layer i.
         pub sizes: u32,
         /// Bit i is set if layer i has no sheen mask, whatever the alpha of its image.
-        pub matte: u32,
+        /// For the general program, bit [`FIRST_UNLIT_BIT`](crate::codes::FIRST_UNLIT_BIT) + i is
+        /// set if layer i is unlit.
+        pub layer_flags: u32,
     }
 
     /// A model's vertex. The vertex index is its place.

@@ -1,5 +1,7 @@
 //! The programs that a frame can name, and what each binds.
 
+use benilla_math::wmo::Gloss;
+
 use crate::resource::{Layout, Slot};
 
 /// What a host's target does with the values written to it.
@@ -55,6 +57,11 @@ pub enum Program {
     Building,
     /// Building batches with an alpha test.
     BuildingKeyed,
+    /// Building batches with a highlight, or an environment map as their second image, that keep
+    /// every fragment.
+    GlossyBuilding(Gloss),
+    /// The same with an alpha test.
+    GlossyBuildingKeyed(Gloss),
     /// Liquid surfaces.
     Liquid,
     /// Sprites that are their texel times their colour, with no fog or alpha test.
@@ -114,6 +121,12 @@ impl Program {
         Self::ModelKeyed,
         Self::Building,
         Self::BuildingKeyed,
+        Self::GlossyBuilding(Gloss::Specular),
+        Self::GlossyBuilding(Gloss::Environment),
+        Self::GlossyBuilding(Gloss::EnvironmentMetal),
+        Self::GlossyBuildingKeyed(Gloss::Specular),
+        Self::GlossyBuildingKeyed(Gloss::Environment),
+        Self::GlossyBuildingKeyed(Gloss::EnvironmentMetal),
         Self::Liquid,
         Self::Sky,
         Self::Sprite,
@@ -161,6 +174,16 @@ impl Program {
             Self::ModelKeyed => ("model_keyed", TEXTURED),
             Self::Building => ("building", TEXTURED),
             Self::BuildingKeyed => ("building_keyed", TEXTURED),
+            Self::GlossyBuilding(Gloss::Specular) => ("building_specular", TEXTURED),
+            Self::GlossyBuilding(Gloss::Environment) => ("building_environment", TEXTURED),
+            Self::GlossyBuilding(Gloss::EnvironmentMetal) => ("building_metal", TEXTURED),
+            Self::GlossyBuildingKeyed(Gloss::Specular) => ("building_specular_keyed", TEXTURED),
+            Self::GlossyBuildingKeyed(Gloss::Environment) => {
+                ("building_environment_keyed", TEXTURED)
+            }
+            Self::GlossyBuildingKeyed(Gloss::EnvironmentMetal) => {
+                ("building_metal_keyed", TEXTURED)
+            }
             Self::Liquid => ("liquid", TEXTURED),
             Self::Sky => ("sky", TEXTURED),
             Self::Sprite => ("sprite", TEXTURED),

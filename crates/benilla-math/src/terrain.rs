@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 
-use crate::color::{sat, sat3};
+use crate::color::{Rgb8, sat, sat3};
 use crate::grid::{CELL_SIZE, CELLS_PER_CHUNK};
 use crate::light::unit;
 
@@ -20,6 +20,8 @@ pub const MAP_SIZE: usize = 64;
 pub const TILING: f32 = 8.0;
 /// The share of its light that shadowed ground keeps.
 pub const SHADOW_LIGHT: f32 = 0.7;
+/// The byte of a vertex colour that changes nothing.
+pub const NEUTRAL_COLOR: u8 = 127;
 
 /// Where vertex `index` lies, in half-cells from the chunk's corner: (east, south), from 0 to 16.
 ///
@@ -115,6 +117,18 @@ pub fn height_at(heights: &[f32; VERTICES], uv: Vec2) -> f32 {
 #[inline]
 pub fn normal(bytes: [i8; 3]) -> Vec3 {
     unit(Vec3::from_array(bytes.map(f32::from)))
+}
+
+/// What a vertex's MCCV colour multiplies its clamped light by. The product is not clamped again.
+///
+/// ```
+/// use benilla_math::{color::Rgb8, glam::vec3, terrain};
+///
+/// assert_eq!(terrain::color_factor(Rgb8::new(254, 127, 0)), vec3(2.0, 1.0, 0.0));
+/// ```
+#[inline]
+pub fn color_factor(color: Rgb8) -> Vec3 {
+    Vec3::from_array([color.r, color.g, color.b].map(f32::from)) / f32::from(NEUTRAL_COLOR)
 }
 
 /// The two weights in a byte of a 4-bit map, in texel order. A nibble of 15 gives full cover.

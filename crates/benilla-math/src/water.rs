@@ -13,6 +13,8 @@ pub const FRAMES: u32 = 30;
 pub const PERIOD_MS: u32 = 1250;
 /// Rows in a depth [`Ramp`].
 pub const RAMP_ROWS: u32 = 64;
+/// The depth byte of the vertices of an MH2O layer that stores none.
+pub const DEFAULT_DEPTH: u8 = 255;
 /// The exponent of the sun's glint: pass it to [`Sun::sheen`], with the normal straight up.
 pub const WATER_SHININESS: u8 = 6;
 /// The share of the ripple that shows on terrain water with no glint.
@@ -29,7 +31,7 @@ pub enum Liquid {
     Ocean,
     /// Unlit and opaque.
     Magma,
-    /// Like magma, and only in buildings.
+    /// Like magma. The terrain of 1.12 has none.
     Slime,
 }
 
@@ -44,6 +46,16 @@ impl Liquid {
             1 => Some(Self::Ocean),
             6 => Some(Self::Magma),
             _ => None,
+        }
+    }
+
+    /// The liquid of an MH2O layer with this type.
+    pub const fn of_layer_type(layer_type: u16) -> Self {
+        match layer_type {
+            1..=20 => Self::ALL[(layer_type as usize - 1) % 4],
+            21 => Self::Slime,
+            121 | 141 => Self::Magma,
+            _ => Self::River,
         }
     }
 
@@ -69,9 +81,16 @@ impl Liquid {
     }
 
     /// Whether height `z` over a wet cell is in the liquid. The ocean counts as level with 0.
+    ///
+    /// That is the rule of 1.12. An MH2O layer of any kind takes [`is_submerged`] with its surface.
     pub fn covers(self, z: f32, surface: f32) -> bool {
-        z < 0.01 + if self == Self::Ocean { 0.0 } else { surface }
+        is_submerged(z, if self == Self::Ocean { 0.0 } else { surface })
     }
+}
+
+/// Whether height `z` over a wet cell is in a liquid that reaches up to `level`.
+pub fn is_submerged(z: f32, level: f32) -> bool {
+    z < level + 0.01
 }
 
 /// The number, from 1, of the texture frame shown at a time in milliseconds.
@@ -97,7 +116,7 @@ pub fn surface_height(corners: [f32; 4], at: Vec2) -> f32 {
     near + (far - near) * at.y
 }
 
-/// The texture coordinates of a vertex of terrain magma.
+/// The texture coordinates of a vertex of terrain magma or slime.
 pub fn terrain_magma_uv(stored: [u16; 2]) -> Vec2 {
     Vec2::from_array(stored.map(f32::from)) * (3.0 / 256.0)
 }

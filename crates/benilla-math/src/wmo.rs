@@ -4,13 +4,15 @@ use glam::{Vec2, Vec3, Vec4};
 
 use crate::blend::{Blend, KEY_THRESHOLD};
 use crate::color::{sat, sat3};
-use crate::light::Sun;
+use crate::light::{Sun, reflected_ray};
 use crate::portal::surrounds_origin;
 
 /// What a window adds to its ambient light.
 pub const WINDOW_LIFT: f32 = 16.0 / 255.0;
 /// How much a full vertex alpha adds to the factor of a [`Surface::Baked`] batch.
 pub const BAKED_BOOST: f32 = 4.0;
+/// The exponent of a building's specular highlight, for [`Sun::sheen`].
+pub const WMO_SHININESS: u8 = 14;
 /// How many yards daylight reaches in from a doorway.
 pub const DOORWAY_REACH: f32 = 20.0 / 3.0;
 
@@ -150,6 +152,59 @@ impl Surface {
             _ => texel * lit,
         }
     }
+}
+
+/// What a material's shader word adds to a batch. The texel's alpha masks each kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Gloss {
+    /// The sun's highlight.
+    Specular,
+    /// An environment map.
+    Environment,
+    /// An environment map, coloured by the texel.
+    EnvironmentMetal,
+}
+
+impl Gloss {
+    /// Every kind, in the order of their numbers.
+    pub const ALL: [Self; 3] = [Self::Specular, Self::Environment, Self::EnvironmentMetal];
+
+    /// The gloss of a batch, from [`Surface::of_batch`] and its material's shader word.
+    ///
+    /// Only lit outer walls have a highlight, and only a room's baked batches an environment map.
+    pub const fn of_batch(surface: Surface, shader: u32) -> Option<Self> {
+        match (surface, shader) {
+            (Surface::Exterior, 1) => Some(Self::Specular),
+            (Surface::Baked, 3) => Some(Self::Environment),
+            (Surface::Baked, 5) => Some(Self::EnvironmentMetal),
+            _ => None,
+        }
+    }
+
+    /// A pixel before fog, from its colour by [`Surface::shade`].
+    ///
+    /// `reflected` is the interpolated [`Sun::sheen`] of the vertices, or the environment map's
+    /// texel at their [`environment_uv`].
+    ///
+    /// ```
+    /// use benilla_math::{glam::{Vec3, Vec4}, wmo::Gloss};
+    ///
+    /// let pixel = Gloss::Specular.add(Vec3::splat(0.25), Vec4::splat(0.5), Vec3::ONE);
+    /// assert_eq!(pixel, Vec3::splat(0.75));
+    /// ```
+    #[inline]
+    pub fn add(self, color: Vec3, texel: Vec4, reflected: Vec3) -> Vec3 {
+        let tint = if self == Self::EnvironmentMetal { texel.truncate() } else { Vec3::ONE };
+        sat3(color + texel.w * tint * reflected)
+    }
+}
+
+/// The coordinates of an environment map, from a position and a unit normal in view space.
+///
+/// They are those of the reflected ray, and run from −1 to 1.
+#[inline]
+pub fn environment_uv(position: Vec3, normal: Vec3) -> Vec2 {
+    reflected_ray(position, normal).truncate()
 }
 
 /// The sun as a window material in a room takes it.

@@ -2,11 +2,11 @@
 
 use benilla_frame::codes::{FogKind, Space};
 use benilla_frame::layout::{BuildingRecord, BuildingVertex, rows};
-use benilla_frame::{Pipeline, Program};
+use benilla_frame::{GroupId, Pipeline, Program, Wrap};
 use benilla_math::order::{Offset, Rung, SortKey};
 use benilla_math::wmo::BlendMode;
 use benilla_scene::low_level::PlacedBuilding;
-use benilla_scene::{BuildingId, Group, GroupBatch, GroupVertex};
+use benilla_scene::{BuildingId, Group, GroupBatch, GroupVertex, Reflection};
 use glam::Vec4;
 
 use crate::builder::FrameBuilder;
@@ -108,7 +108,7 @@ fn paint_group(
         let place = builder.stream.push(&batch_record(group, batch, transform, fog));
         let item = DrawItem {
             pipeline: batch_pipeline(batch),
-            material: Some(builder.material(&batch.texture, batch.wrap, context.view.anisotropy)),
+            material: Some(batch_material(builder, batch, context.view.anisotropy)),
             space: Space::World,
             indexed: Some(mesh.binding),
             elements: mesh.elements(&batch.indices),
@@ -140,10 +140,22 @@ fn batch_record(
     }
 }
 
+fn batch_material(builder: &mut FrameBuilder, batch: &GroupBatch, anisotropy: u8) -> GroupId {
+    match batch.reflection.as_ref().and_then(Reflection::environment_map) {
+        Some(map) => {
+            builder.stages([&batch.texture, map], [batch.wrap, [Wrap::Repeat; 2]], anisotropy)
+        }
+        None => builder.material(&batch.texture, batch.wrap, anisotropy),
+    }
+}
+
 fn batch_pipeline(batch: &GroupBatch) -> Pipeline {
-    let program = match batch.blend {
-        BlendMode::Opaque => Program::Building,
-        _ => Program::BuildingKeyed,
+    let is_opaque = batch.blend == BlendMode::Opaque;
+    let program = match batch.reflection.as_ref().map(Reflection::gloss) {
+        None if is_opaque => Program::Building,
+        None => Program::BuildingKeyed,
+        Some(gloss) if is_opaque => Program::GlossyBuilding(gloss),
+        Some(gloss) => Program::GlossyBuildingKeyed(gloss),
     };
     Pipeline { blend: batch.blend.blend(), cull: cull(batch.two_sided), ..solid(program) }
 }

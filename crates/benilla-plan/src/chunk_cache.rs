@@ -1,5 +1,6 @@
 //! What the device holds of each terrain chunk: its vertices, its material and its liquids.
 
+use benilla_frame::codes::NONE;
 use benilla_frame::layout::{Chosen, TerrainVertex, chosen};
 use benilla_math::grid::ChunkId;
 use benilla_math::terrain::VERTICES;
@@ -74,15 +75,31 @@ impl ResidentChunk {
         storage: &mut ChunkStorage,
         builder: &mut FrameBuilder,
     ) {
-        let vertices: [_; VERTICES] = std::array::from_fn(|at| {
-            let [x, y, z] = chunk.chunk.normals[at];
-            TerrainVertex { height: chunk.welded[at], normal: [x, y, z, 0] }
-        });
+        let mut vertices = [TerrainVertex::default(); 2 * VERTICES];
+        let (ground, colors) = vertices.split_at_mut(VERTICES);
+        for (at, vertex) in ground.iter_mut().enumerate() {
+            let [x, y, z] = chunk.chunk.normals[at].map(i8::cast_unsigned);
+            *vertex = TerrainVertex { height: chunk.welded[at], bytes: [x, y, z, 0] };
+        }
+        let mut count = VERTICES;
+        if let Some(given) = &chunk.chunk.colors {
+            for (vertex, color) in colors.iter_mut().zip(given.iter()) {
+                vertex.bytes = color.with_alpha(0);
+            }
+            count += VERTICES;
+        }
         let heap = &mut builder.resources.meshes.vertices;
         storage.vertex_bytes -= self.vertices.bytes();
         heap.free(&mut self.vertices);
-        self.vertices = heap.add(&mut builder.recorder, &vertices);
+        self.vertices = heap.add(&mut builder.recorder, &vertices[..count]);
         storage.vertex_bytes += self.vertices.bytes();
+    }
+
+    /// The place of the chunk's colours, which follow its [`vertices`](Self::vertices), or [`NONE`].
+    #[inline]
+    pub fn colors(&self) -> u32 {
+        let has_colors = self.vertices.bytes() > size_of::<[TerrainVertex; VERTICES]>();
+        if has_colors { self.vertices.first + VERTICES as u32 } else { NONE }
     }
 
     /// The chunk's material. `chunk` is called only if that must be made.

@@ -26,7 +26,7 @@ pub(crate) struct ChunkMaterial {
     pub slot: PageSlot,
     /// The `sizes` of the chunk's record.
     pub sizes: u32,
-    /// The `matte` of the chunk's record.
+    /// Bit i is set if layer i has no sheen mask.
     pub matte: u8,
     map_kind: MapKind,
     pub group: GroupId,

@@ -35,7 +35,7 @@ pub(crate) struct HorizonPainter {
 /// The vertices of a tile's patches, one patch after another.
 fn vertices(patches: &[HorizonPatch]) -> Vec<TerrainVertex> {
     let heights = patches.iter().flat_map(|patch| &patch.heights);
-    heights.map(|&height| TerrainVertex { height: height.into(), normal: [0; 4] }).collect()
+    heights.map(|&height| TerrainVertex { height: height.into(), bytes: [0; 4] }).collect()
 }
 
 impl HorizonPainter {

@@ -44,6 +44,8 @@ pub(crate) fn vertices(liquid: &Liquid, uv_per_cell: f32) -> Vec<LiquidVertex> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ChunkLiquid {
     pub at: ChunkId,
+    /// The liquid's index among those of the chunk.
+    pub layer: u32,
     pub kind: LiquidKind,
     pub vertex_page: HeapPageId,
     pub first_vertex: u32,
@@ -68,8 +70,8 @@ struct LiquidOrder {
     kind: LiquidKind,
     /// A chunk's cells, which lets chunks share a draw, or the rank of a pool's building.
     batch: u64,
-    /// A chunk's row and column, or the index of a pool's group.
-    place: [u32; 2],
+    /// A chunk's row and column and the liquid's layer, or the index of a pool's group.
+    place: [u32; 3],
 }
 
 #[derive(Debug)]
@@ -119,7 +121,7 @@ fn pipeline(kind: LiquidKind) -> Pipeline {
 impl LiquidPainter {
     /// Adds a liquid of a chunk.
     pub fn add_chunk(&mut self, context: &FrameContext, liquid: &ChunkLiquid) {
-        let ChunkLiquid { at, kind, vertex_page, first_vertex, cells, lights } = *liquid;
+        let ChunkLiquid { at, layer, kind, vertex_page, first_vertex, cells, lights } = *liquid;
         let (look, offset) = match kind {
             LiquidKind::River => (LiquidLook::River, Offset::RIVER),
             LiquidKind::Ocean => (LiquidLook::Ocean, Offset::OCEAN),
@@ -137,7 +139,8 @@ impl LiquidPainter {
             fog: FogKind::Scene as u32,
             ..LiquidRecord::default()
         };
-        let order = LiquidOrder { offset, kind, batch: cells, place: [at.row(), at.column()] };
+        let order =
+            LiquidOrder { offset, kind, batch: cells, place: [at.row(), at.column(), layer] };
         let indices = LiquidIndices::Shared(IndexPattern::Liquid(cells));
         self.visible.push(VisibleLiquid { order, vertex_page, indices, record });
     }
@@ -179,7 +182,7 @@ impl LiquidPainter {
                 offset: Offset::WMO_LIQUID,
                 kind: liquid.kind,
                 batch: placed.rank.into(),
-                place: [0, index as u32],
+                place: [0, 0, index as u32],
             },
             vertex_page: mesh.binding.vertex_page,
             indices: LiquidIndices::Own(IndexRange { page: mesh.binding.index_page, elements }),

@@ -195,5 +195,6 @@ fn paint_effect(
         let axes = if quad.faces_camera { quad.axes.map(from_camera) } else { quad.axes };
         SpriteVertex::quad(quad.center - context.origin, axes, quad.uv, quad.color)
     });
+    builder.stats.particles += effect.quads.len();
     builder.sprites(key, style, vertices);
 }

@@ -198,6 +198,7 @@ impl Planner {
         self.lists = lists;
         let terrain = &self.painters.terrain;
         self.stats.terrain_bytes = terrain.chunks.vertex_bytes() + terrain.chunks.map_bytes();
+        self.stats.texture_bytes = self.resources.textures.bytes + self.painters.sky.cloud_bytes();
         self.stats.resident_bytes = resident_bytes(&self.resources, terrain);
         Ok(())
     }
@@ -230,8 +231,8 @@ impl Planner {
     }
 
     fn count_glow_frame(&mut self) {
-        let Stats { terrain_bytes, resident_bytes, .. } = self.stats;
-        self.stats = Stats { terrain_bytes, resident_bytes, ..Stats::default() };
+        let Stats { terrain_bytes, texture_bytes, resident_bytes, .. } = self.stats;
+        self.stats = Stats { terrain_bytes, texture_bytes, resident_bytes, ..Stats::default() };
         self.stats.uploaded.total = self.recorder.written();
     }
 

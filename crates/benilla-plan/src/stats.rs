@@ -17,10 +17,18 @@ pub struct Stats {
     pub portal_groups: usize,
     /// Model instances in view.
     pub instances: usize,
+    /// Tufts of ground clutter drawn.
+    pub tufts: usize,
+    /// Particles drawn: raindrops, snowflakes and the quads of effects.
+    pub particles: usize,
+    /// Ribbons drawn.
+    pub ribbons: usize,
     /// The bytes uploaded for the frame.
     pub uploaded: Uploaded,
     /// Bytes that the vertices and maps of terrain chunks take on the device.
     pub terrain_bytes: usize,
+    /// Bytes that textures take on the device, with their mips. The maps of chunks are not among them.
+    pub texture_bytes: usize,
     /// Bytes of all the textures, meshes and terrain on the device, which is what a
     /// [`MemoryBudget`](crate::MemoryBudget) counts.
     pub resident_bytes: u64,

@@ -1,6 +1,6 @@
 //! Culls chunks one by one, uploads those in view, and draws them as instances, near to far.
 
-use benilla_frame::codes::{NONE, Space};
+use benilla_frame::codes::{FIRST_UNLIT_BIT, NONE, Space};
 use benilla_frame::layout::ChunkRecord;
 use benilla_frame::{GroupId, Program};
 use benilla_math::grid::{CHUNK_SIZE, CHUNKS_PER_MAP};
@@ -109,7 +109,7 @@ fn add_layer_effects(
     let mut offsets = [Vec2::ZERO; MAX_LAYERS];
     for (index, layer) in chunk.showing_layers().enumerate() {
         offsets[index] = terrain::layer_scroll(layer.scroll, context.scene.time().as_secs_f64());
-        record.unlit |= u32::from(layer.unlit) << index;
+        record.layer_flags |= u32::from(layer.unlit) << (FIRST_UNLIT_BIT as usize + index);
     }
     record.scroll = builder.stream.extend(bytemuck::cast::<_, [Vec4; 2]>(offsets)).start;
 }
@@ -199,7 +199,8 @@ impl TerrainPainter {
                 batch.material = Some(material.group);
                 record.map = material.slot.index;
                 record.sizes = material.sizes;
-                record.matte = material.matte.into();
+                record.layer_flags = material.matte.into();
+                record.colors = resident.colors();
                 record.lights = resident.lights(at, summary, context.lights());
                 if material.program == Program::TerrainGeneral {
                     add_layer_effects(&mut record, &chunk().chunk, context, builder);
@@ -229,9 +230,11 @@ impl TerrainPainter {
             resident.last_seen = self.culled_in;
             let lights = resident.lights(at, summary, context.lights());
             let uploaded = resident.liquids(&welded.chunk, summary.revisions.liquids, builder);
-            for (liquid, uploaded) in welded.chunk.liquids.iter().zip(uploaded) {
+            for (layer, (liquid, uploaded)) in (0..).zip(welded.chunk.liquids.iter().zip(uploaded))
+            {
                 self.liquids.push(ChunkLiquid {
                     at,
+                    layer,
                     kind: liquid.kind,
                     vertex_page: uploaded.vertices.page,
                     first_vertex: uploaded.vertices.first,

@@ -7,7 +7,7 @@ use benilla_frame::Wrap;
 use benilla_math::color::Rgb8;
 use benilla_math::grid::CELL_SIZE;
 use benilla_math::water::Liquid as LiquidKind;
-use benilla_math::wmo::{BlendMode, Surface};
+use benilla_math::wmo::{BlendMode, Gloss, Surface};
 use glam::{Vec2, Vec3};
 
 use crate::bounds::Bounds;
@@ -121,6 +121,47 @@ pub struct GroupBatch {
     pub window: bool,
     /// The colour that the batch adds at night.
     pub night_glow: Rgb8,
+    /// What the batch reflects, if anything.
+    pub reflection: Option<Reflection>,
+}
+
+/// What a building's batch reflects. It is added to the batch's colour, as strongly as the alpha of
+/// the batch's texture says.
+///
+/// ```
+/// use benilla_scene::{GroupBatch, Reflection, Texture};
+///
+/// let slate = Texture::solid([70, 80, 95, 128]);
+/// let wet_roof = GroupBatch { reflection: Some(Reflection::Specular), ..GroupBatch::new(0..6, slate) };
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reflection {
+    /// The sun's highlight, worked out at the vertices.
+    Specular,
+    /// An environment map. It repeats, and its coordinates are the reflected ray's x and y in view
+    /// space.
+    Environment(Texture),
+    /// An environment map that the batch's texture colours, as a metal does.
+    EnvironmentMetal(Texture),
+}
+
+impl Reflection {
+    /// The formula that adds the reflection.
+    pub fn gloss(&self) -> Gloss {
+        match self {
+            Self::Specular => Gloss::Specular,
+            Self::Environment(_) => Gloss::Environment,
+            Self::EnvironmentMetal(_) => Gloss::EnvironmentMetal,
+        }
+    }
+
+    /// The environment map, if the reflection is one.
+    pub fn environment_map(&self) -> Option<&Texture> {
+        match self {
+            Self::Specular => None,
+            Self::Environment(map) | Self::EnvironmentMetal(map) => Some(map),
+        }
+    }
 }
 
 impl GroupBatch {
@@ -136,6 +177,7 @@ impl GroupBatch {
             two_sided: false,
             window: false,
             night_glow: Rgb8::BLACK,
+            reflection: None,
         }
     }
 

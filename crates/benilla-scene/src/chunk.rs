@@ -1,5 +1,6 @@
 //! One chunk of terrain, as a host or a file describes it.
 
+use benilla_math::color::Rgb8;
 use benilla_math::grid::{CELL_SIZE, CELLS_PER_CHUNK, ChunkId};
 use benilla_math::terrain;
 use benilla_math::terrain::{Holes, MAP_SIZE, MAX_LAYERS, VERTICES};
@@ -15,6 +16,12 @@ pub const MAP_TEXELS: usize = MAP_SIZE * MAP_SIZE;
 
 /// A shadow map: 64 rows of 8 bytes, least significant bit first. A set bit is shadow.
 pub type ShadowMap = Box<[u8; MAP_TEXELS / 8]>;
+
+/// A colour for each of a chunk's vertices: MCCV in the files of later clients.
+///
+/// A channel multiplies the vertex's light by its byte over 127, so 127 changes nothing and 254
+/// doubles it.
+pub type VertexColors = Box<[Rgb8; VERTICES]>;
 
 /// A square of ground 33⅓ yards wide: an MCNK in the game's files. Vertices are in the order of
 /// [`benilla_math::terrain`].
@@ -34,6 +41,8 @@ pub struct Chunk {
     pub heights: [f32; VERTICES],
     /// Each vertex's normal: world x, y and z, times 127.
     pub normals: [[i8; 3]; VERTICES],
+    /// Each vertex's colour. With none, the light is left as it is.
+    pub colors: Option<VertexColors>,
     /// The cells that are left out.
     pub holes: Holes,
     /// Up to four textures, the base first. With none, the ground is matte white.
@@ -45,6 +54,9 @@ pub struct Chunk {
     pub whole_maps: bool,
     /// Liquids of 8 × 8 cells, with rows running south and columns east.
     pub liquids: Vec<Liquid>,
+    /// Whether a point is in the chunk's ocean wherever it is under the surface, as with the MH2O
+    /// water of later clients. Otherwise it must be under height 0, as in 1.12.
+    pub ocean_at_any_height: bool,
 }
 
 /// One texture of a chunk.
@@ -103,11 +115,13 @@ impl Chunk {
         Self {
             heights: [height; VERTICES],
             normals: [[0, 0, 127]; VERTICES],
+            colors: None,
             holes: Holes::NONE,
             layers: Vec::new(),
             shadow: None,
             whole_maps: false,
             liquids: Vec::new(),
+            ocean_at_any_height: false,
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use benilla_frame::unique;
 use benilla_math::grid::{CELLS_PER_CHUNK, CHUNKS_PER_TILE, ChunkId, TileId};
-use benilla_math::terrain;
+use benilla_math::{terrain, water};
 use glam::{UVec2, Vec2, Vec3};
 
 use crate::chunk::Chunk;
@@ -49,8 +49,15 @@ impl ChunkPoint<'_> {
         // Rounding can put a point of this chunk on its far border.
         let uv = self.uv.clamp(Vec2::ZERO, Vec2::splat(1f32.next_down()));
         let cells = uv * CELLS_PER_CHUNK as f32;
-        let mut liquids = self.chunk.liquids.iter();
-        liquids.find_map(|liquid| InLiquid::test(liquid.kind, liquid.surface(cells)?, point))
+        self.chunk.liquids.iter().find_map(|liquid| {
+            let kind = liquid.kind;
+            let surface = liquid.surface(cells)?;
+            if self.chunk.ocean_at_any_height {
+                water::is_submerged(point.z, surface).then_some(InLiquid { kind, surface })
+            } else {
+                InLiquid::test(kind, surface, point)
+            }
+        })
     }
 }
 

@@ -69,7 +69,7 @@ pub struct ChunkSummary {
 /// A number for each part of a chunk, which is new whenever that part changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ChunkRevisions {
-    /// The revision of the heights and normals.
+    /// The revision of the heights, normals and colours.
     pub mesh: u64,
     /// The revision of the layers and the shadow.
     pub surface: u64,
@@ -198,7 +198,10 @@ impl Tile {
         let mut welded = chunk.heights;
         if let Some(WeldedChunk { chunk: old, welded: old_welded }) = slot.take() {
             let kept = self.summaries[usize::from(number)].revisions;
-            if old.heights == chunk.heights && old.normals == chunk.normals {
+            if old.heights == chunk.heights
+                && old.normals == chunk.normals
+                && old.colors == chunk.colors
+            {
                 revisions.mesh = kept.mesh;
                 welded = old_welded;
             }

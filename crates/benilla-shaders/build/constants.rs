@@ -67,7 +67,7 @@ pub fn by_module() -> Vec<(&'static str, String)> {
     constants! {
         blend { KEY_THRESHOLD, ALPHA_TEST_SLACK }
         codes {
-            NONE, PAGE_MAPS, EYE_PLANE_CLEARANCE, HORIZON_SCALE = benilla_math::horizon::SCALE,
+            NONE, PAGE_MAPS, FIRST_UNLIT_BIT, EYE_PLANE_CLEARANCE, HORIZON_SCALE = benilla_math::horizon::SCALE,
             WORLD = Space::World as u32,
             HORIZON = Space::Horizon as u32,
             SCENE_FOG = FogKind::Scene as u32,
@@ -119,17 +119,20 @@ pub fn by_module() -> Vec<(&'static str, String)> {
             BIASES = Rung::ALL.map(Rung::bias),
             SORTED_BY_DEPTH = Rung::ALL.map(|rung| u32::from(rung.sorts_by_depth()) << rung as u32).iter().sum::<u32>(),
         }
-        terrain { VERTICES, ROW_STRIDE, MAP_SIZE, TILING, SHADOW_LIGHT }
+        terrain { VERTICES, ROW_STRIDE, MAP_SIZE, TILING, SHADOW_LIGHT, NEUTRAL_COLOR }
         tint { TINT_MARK }
         water { RAMP_ROWS, WATER_SHININESS, RIPPLE_FLOOR, ABYSS_TENTHS }
         wmo {
-            WINDOW_LIFT, BAKED_BOOST,
+            WINDOW_LIFT, BAKED_BOOST, WMO_SHININESS,
             KEY = BlendMode::Key as u32,
             EXTERIOR = Surface::Exterior as u32,
             UNLIT = Surface::Unlit as u32,
             TRANSITION = Surface::Transition as u32,
             BAKED = Surface::Baked as u32,
             INTERIOR = Surface::Interior as u32,
+            SPECULAR = Gloss::Specular as u32,
+            ENVIRONMENT = Gloss::Environment as u32,
+            ENVIRONMENT_METAL = Gloss::EnvironmentMetal as u32,
         }
     }
 }

@@ -51,8 +51,8 @@ pub use benilla_scene::{
     HorizonTile, InBuilding, InLiquid, Instance, InstanceId, InstanceLight, Layer, Lens, LightId,
     Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Mark, MarkId, Material, Model, ModelDesc,
     ModelLight, Motion, Name, Outline, Overrides, Parent, PartId, Playback, Pool, Portal, Quad,
-    Rig, RigId, Scene, Sequence, ShadowMap, Show, Size, Stage, Texture, TextureSlot, Tile,
-    TintTable, Track, Vertex, View, Weights, Wrap, limits, sky,
+    Reflection, Rig, RigId, Scene, Sequence, ShadowMap, Show, Size, Stage, Texture, TextureSlot,
+    Tile, TintTable, Track, Vertex, VertexColors, View, Weights, Wrap, limits, sky,
 };
 #[cfg(feature = "vulkan")]
 pub use benilla_vulkan::VulkanBackend;

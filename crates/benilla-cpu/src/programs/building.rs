@@ -4,8 +4,9 @@ use benilla_frame::codes::Space;
 use benilla_frame::layout::{BuildingRecord, BuildingVertex};
 use benilla_math::blend::passes_alpha_test;
 use benilla_math::color::from_bytes;
-use benilla_math::wmo::{self, BlendMode, Surface};
-use glam::{Vec2, Vec3A, Vec4};
+use benilla_math::fog::Fog;
+use benilla_math::wmo::{self, BlendMode, Gloss, Surface, WMO_SHININESS};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 use super::world::{WorldInputs, rows};
 use crate::resources::BindGroup;
@@ -29,20 +30,48 @@ varyings! {
     }
 }
 
+/// A vertex in the world, with its light.
+struct LitVertex {
+    position: Vec3,
+    normal: Vec3,
+    varyings: BuildingVaryings,
+}
+
+/// What the pixels of one batch share.
+struct BatchStyle {
+    surface: Surface,
+    fog: Fog,
+    /// The threshold of the alpha test, if there is one.
+    threshold: Option<f32>,
+    blends: bool,
+}
+
+impl BatchStyle {
+    /// A pixel's colour, unless the alpha test drops it. `add_gloss` changes it before the fog.
+    #[inline(always)]
+    fn pixel(
+        &self,
+        texel: Vec4,
+        at: &BuildingVaryings,
+        add_gloss: impl FnOnce(Vec3) -> Vec3,
+    ) -> Option<Vec4> {
+        if self.threshold.is_some_and(|threshold| !passes_alpha_test(texel.w, threshold)) {
+            return None;
+        }
+        let color = add_gloss(self.surface.shade(texel.truncate(), at.lit.into(), at.color));
+        let alpha = if self.blends { texel.w } else { 1.0 };
+        Some(self.fog.apply(color, at.depth).extend(alpha))
+    }
+}
+
 impl<'a> BuildingShader<'a> {
     pub fn new(world: WorldInputs<'a>, material: BindGroup<'a>, keyed: bool) -> Self {
         Self { batches: world.records(5), world, texture: material.texture(0, 1), keyed }
     }
-}
 
-impl Shader for BuildingShader<'_> {
-    type Varyings = BuildingVaryings;
-
-    fn discards(&self) -> bool {
-        self.keyed
-    }
-
-    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, BuildingVaryings) {
+    /// The vertices of a batch, by their indices.
+    #[inline]
+    fn lit_vertices(&self, instance: u32) -> impl Fn(u32) -> LitVertex {
         let world = &self.world;
         let batch = &self.batches[instance as usize];
         let vertices = world.records::<BuildingVertex>(4);
@@ -64,7 +93,34 @@ impl Shader for BuildingShader<'_> {
                 depth: world.depth_of(position),
                 batch: Flat(instance),
             };
-            (world.to_clip(Space::World as u32, position), varyings)
+            LitVertex { position, normal, varyings }
+        }
+    }
+
+    #[inline(always)]
+    fn style(&self, first: &BuildingVaryings) -> BatchStyle {
+        let batch = &self.batches[first.batch.0 as usize];
+        BatchStyle {
+            surface: Surface::ALL[batch.surface as usize],
+            fog: self.world.fog(batch.fog),
+            threshold: self.keyed.then_some(batch.threshold),
+            blends: BlendMode::ALL[batch.mode as usize] > BlendMode::Key,
+        }
+    }
+}
+
+impl Shader for BuildingShader<'_> {
+    type Varyings = BuildingVaryings;
+
+    fn discards(&self) -> bool {
+        self.keyed
+    }
+
+    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, BuildingVaryings) {
+        let lit_vertex = self.lit_vertices(instance);
+        move |index| {
+            let LitVertex { position, varyings, .. } = lit_vertex(index);
+            (self.world.to_clip(Space::World as u32, position), varyings)
         }
     }
 
@@ -73,18 +129,75 @@ impl Shader for BuildingShader<'_> {
         &self,
         quad: &FragmentQuad<BuildingVaryings>,
     ) -> impl Fn(BuildingVaryings) -> Option<Vec4> {
-        let batch = &self.batches[quad.first().batch.0 as usize];
-        let surface = Surface::ALL[batch.surface as usize];
-        let fog = self.world.fog(batch.fog);
-        let blends = BlendMode::ALL[batch.mode as usize] > BlendMode::Key;
+        let style = self.style(quad.first());
         let filter = self.texture.filter(quad.gradient(|at| at.uv), self.world.camera.mip_bias);
+        move |at| style.pixel(filter.sample(at.uv), &at, |color| color)
+    }
+}
+
+/// Batches with a highlight or an environment map. The others are spared its varyings.
+pub struct GlossyBuildingShader<'a> {
+    plain: BuildingShader<'a>,
+    gloss: Gloss,
+    environment_map: Option<SampledImage<'a>>,
+}
+
+varyings! {
+    pub struct GlossyVaryings {
+        plain: BuildingVaryings,
+        sheen: Vec3A,
+        environment_uv: Vec2,
+    }
+}
+
+impl<'a> GlossyBuildingShader<'a> {
+    pub fn new(world: WorldInputs<'a>, material: BindGroup<'a>, gloss: Gloss, keyed: bool) -> Self {
+        let environment_map = (gloss != Gloss::Specular).then(|| material.texture(2, 3));
+        Self { plain: BuildingShader::new(world, material, keyed), gloss, environment_map }
+    }
+}
+
+impl Shader for GlossyBuildingShader<'_> {
+    type Varyings = GlossyVaryings;
+
+    fn discards(&self) -> bool {
+        self.plain.keyed
+    }
+
+    fn vertex(&self, instance: u32) -> impl Fn(u32) -> (Vec4, GlossyVaryings) {
+        let world = &self.plain.world;
+        let lit_vertex = self.plain.lit_vertices(instance);
+        move |index| {
+            let LitVertex { position, normal, varyings } = lit_vertex(index);
+            let to_eye = world.to_eye(position);
+            let varyings = GlossyVaryings {
+                plain: varyings,
+                sheen: world.sun.sheen(normal, to_eye, WMO_SHININESS).into(),
+                environment_uv: wmo::environment_uv(world.to_view(-to_eye), world.to_view(normal)),
+            };
+            (world.to_clip(Space::World as u32, position), varyings)
+        }
+    }
+
+    #[inline]
+    fn fragment(
+        &self,
+        quad: &FragmentQuad<GlossyVaryings>,
+    ) -> impl Fn(GlossyVaryings) -> Option<Vec4> {
+        let style = self.plain.style(&quad.first().plain);
+        let bias = self.plain.world.camera.mip_bias;
+        let filter = self.plain.texture.filter(quad.gradient(|at| at.plain.uv), bias);
+        let environment_map = self.environment_map.as_ref();
+        let environment_filter =
+            environment_map.map(|map| map.filter(quad.gradient(|at| at.environment_uv), bias));
 
         move |at| {
-            let texel = filter.sample(at.uv);
-            (!self.keyed || passes_alpha_test(texel.w, batch.threshold)).then(|| {
-                let color = surface.shade(texel.truncate(), at.lit.into(), at.color);
-                fog.apply(color, at.depth).extend(if blends { texel.w } else { 1.0 })
-            })
+            let texel = filter.sample(at.plain.uv);
+            let reflected = match &environment_filter {
+                Some(filter) => filter.sample(at.environment_uv).truncate(),
+                None => at.sheen.into(),
+            };
+            style.pixel(texel, &at.plain, |color| self.gloss.add(color, texel, reflected))
         }
     }
 }

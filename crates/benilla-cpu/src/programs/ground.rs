@@ -15,9 +15,9 @@ pub fn vertices<'a>(
     let vertices = &world.records::<TerrainVertex>(4)[chunk.vertices as usize..];
     let scale = if chunk.space == Space::Horizon as u32 { horizon::SCALE } else { 1 };
     move |index| {
-        let TerrainVertex { height, normal: [x, y, z, _] } = vertices[index as usize];
+        let TerrainVertex { height, bytes: [x, y, z, _] } = vertices[index as usize];
         let half_cells = chunk.corner + (terrain::vertex_half_cells(index) * scale).as_ivec2();
         let flat = terrain::half_cell_point(world.camera.grid, half_cells);
-        (flat.extend(height - world.camera.origin.z), [x, y, z])
+        (flat.extend(height - world.camera.origin.z), [x, y, z].map(u8::cast_signed))
     }
 }

@@ -17,7 +17,7 @@ use benilla_frame::{Draw, Layers, Program};
 use crate::raster::{self, Drawable, Snapping};
 use crate::resources::{AlignedBytes, BindGroup, ResourceStore};
 use backdrop::BackdropShader;
-use building::BuildingShader;
+use building::{BuildingShader, GlossyBuildingShader};
 use liquid::LiquidShader;
 use model::ModelShader;
 use silhouette::SilhouetteShader;
@@ -55,6 +55,12 @@ pub fn bind<'a>(
         Program::ModelKeyed => draw.with(ModelShader::new(world(), images(), true)),
         Program::Building => draw.with(BuildingShader::new(world(), images(), false)),
         Program::BuildingKeyed => draw.with(BuildingShader::new(world(), images(), true)),
+        Program::GlossyBuilding(gloss) => {
+            draw.with(GlossyBuildingShader::new(world(), images(), gloss, false))
+        }
+        Program::GlossyBuildingKeyed(gloss) => {
+            draw.with(GlossyBuildingShader::new(world(), images(), gloss, true))
+        }
         Program::Liquid => draw.with(LiquidShader::new(world(), images())),
         program @ (Program::Sky | Program::Sprite | Program::Decal) => {
             draw.with(SpriteShader::new(world(), images(), program))

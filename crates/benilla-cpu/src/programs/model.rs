@@ -66,10 +66,8 @@ impl<'a> ModelShader<'a> {
     #[inline]
     fn stage_uv(&self, stage: &StageRecord, sets: [Vec2; 2], position: Vec3, normal: Vec3) -> Vec2 {
         if stage.source == Coordinates::Sphere as u32 {
-            let camera = self.world.camera;
-            let axes = [camera.right, camera.up, -camera.forward];
-            let in_view = |vector: Vec3| Vec3::from(axes.map(|axis| axis.dot(vector)));
-            return model::sphere_map(in_view(-self.world.to_eye(position)), in_view(normal));
+            let ray = self.world.to_view(-self.world.to_eye(position));
+            return model::sphere_map(ray, self.world.to_view(normal));
         }
         let uv = sets[usize::from(stage.source == Coordinates::Second as u32)];
         stage.x * uv.x + stage.y * uv.y + stage.offset

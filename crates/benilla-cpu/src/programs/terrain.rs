@@ -1,7 +1,8 @@
 //! Terrain chunks: lit at their vertices, and splatted, shadowed and fogged at their pixels.
 
-use benilla_frame::codes::{FogKind, PAGE_MAPS, Space};
-use benilla_frame::layout::ChunkRecord;
+use benilla_frame::codes::{FIRST_UNLIT_BIT, FogKind, NONE, PAGE_MAPS, Space};
+use benilla_frame::layout::{ChunkRecord, TerrainVertex};
+use benilla_math::color::Rgb8;
 use benilla_math::light::SHININESS;
 use benilla_math::terrain::{self, MAP_SIZE};
 use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4};
@@ -63,11 +64,18 @@ impl<const LAYERS: usize, const GENERAL: bool> Shader for TerrainShader<'_, LAYE
         let chunk = &self.chunks[instance as usize];
         let vertex = ground::vertices(world, chunk);
         let lights = world.chosen_lights(chunk.lights);
+        let colors = (chunk.colors != NONE)
+            .then(|| &world.records::<TerrainVertex>(4)[chunk.colors as usize..]);
         move |index| {
             let (position, normal) = vertex(index);
             let normal = terrain::normal(normal);
+            let mut primary = world.sun.primary(normal, lights(position, normal));
+            if let Some(colors) = colors {
+                let [red, green, blue, _] = colors[index as usize].bytes;
+                primary *= terrain::color_factor(Rgb8::new(red, green, blue));
+            }
             let varyings = TerrainVaryings {
-                primary: world.sun.primary(normal, lights(position, normal)).into(),
+                primary: primary.into(),
                 sheen: world.sun.sheen(normal, world.to_eye(position), SHININESS).into(),
                 uv: terrain::vertex_uv(index),
                 depth: world.depth_of(position),
@@ -96,12 +104,12 @@ impl<const LAYERS: usize, const GENERAL: bool> Shader for TerrainShader<'_, LAYE
                 if GENERAL {
                     let offsets = &self.world.vectors[chunk.scroll as usize..][..2];
                     uv += bytemuck::cast_slice::<Vec4, Vec2>(offsets)[layer];
-                    if chunk.unlit >> layer & 1 == 0 {
+                    if chunk.layer_flags >> (FIRST_UNLIT_BIT as usize + layer) & 1 == 0 {
                         light = at.primary.extend(1.0);
                     }
                 }
                 let texel = filters[layer].sample(uv) * light;
-                if chunk.matte >> layer & 1 == 1 { texel.with_w(0.0) } else { texel }
+                if chunk.layer_flags >> layer & 1 == 1 { texel.with_w(0.0) } else { texel }
             };
             let map = self.sample_map(slot, at.uv);
             let weights = [1.0, map.x, map.y, map.z];

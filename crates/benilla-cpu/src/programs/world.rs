@@ -59,6 +59,13 @@ impl<'a> WorldInputs<'a> {
         if self.camera.parallel == 0 { light::unit(-position) } else { -self.camera.forward }
     }
 
+    /// A direction in view space: x right, y up and z towards the eye.
+    #[inline]
+    pub fn to_view(&self, direction: Vec3) -> Vec3 {
+        let axes = [self.camera.right, self.camera.up, -self.camera.forward];
+        Vec3::from(axes.map(|axis| axis.dot(direction)))
+    }
+
     #[inline]
     pub fn fog(&self, kind: u32) -> Fog {
         self.fogs[kind as usize]

@@ -1,6 +1,6 @@
 //! Loads each building once, from its root and its groups.
 
-use std::{collections::BTreeMap, ops::Range, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use benilla_scene::{Building, BuildingDesc, Group, Model};
 
@@ -15,7 +15,7 @@ use crate::{
     },
     formats::{
         span::{Flaws, RunningLimit},
-        wmo::{WmoGroup, WmoRoot},
+        wmo::{DoodadSet, WmoGroup, WmoRoot},
     },
     limits,
 };
@@ -28,7 +28,7 @@ pub(crate) struct Wmo {
     /// The doodads that a group lists, by their index in the root. One that cannot be read is an
     /// error only where its set is shown.
     furniture: BTreeMap<usize, Result<Furniture>>,
-    doodad_sets: Vec<Range<usize>>,
+    pub doodad_sets: Vec<DoodadSet>,
 }
 
 /// A doodad of a building, with the lights that shine on it.
@@ -205,7 +205,7 @@ impl BuildingLoader {
 
 impl Wmo {
     fn is_in_set(&self, doodad: usize, set: usize) -> bool {
-        self.doodad_sets.get(set).is_some_and(|set| set.contains(&doodad))
+        self.doodad_sets.get(set).is_some_and(|set| set.doodads.contains(&doodad))
     }
 }
 

@@ -20,7 +20,7 @@ use models::ModelLoader;
 use reader::ReportingReader;
 use textures::TextureLoader;
 
-use crate::{Error, Feature, Files, Name, Report, Result, Source, Warning, limits};
+use crate::{Error, Files, Name, Report, Result, Source, Warning, limits};
 
 /// Loads each texture and model once, for any number of threads.
 ///
@@ -158,11 +158,6 @@ impl Assets {
 
     pub(crate) fn report_error(&self, error: Error) {
         self.reader.report_error(error);
-    }
-
-    /// Warns of each feature that a file has and that is not drawn.
-    pub(crate) fn warn_not_drawn(&self, features: Vec<Feature>) {
-        self.reader.warn_not_drawn(features);
     }
 
     /// Returns the value, or moves the error into the report.

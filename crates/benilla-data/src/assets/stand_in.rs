@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 
 use benilla_math::{color::to_byte, model, wmo};
-use benilla_scene::{Batch, Bounds, Group, Model, Motion, Size, Stage, Texture, Track};
+use benilla_scene::{Batch, Bounds, Group, Model, Motion, Reflection, Size, Stage, Texture, Track};
 use glam::{Vec2, Vec3, vec3};
 use twox_hash::XxHash3_64;
 
@@ -108,6 +108,13 @@ impl StandIns {
     /// Exchanges each opaque stand-in of a building's group for one that suits its batch.
     pub fn fit_to_group(&self, group: &mut Group) {
         for batch in &mut group.batches {
+            // A stand-in is neither a mask nor a thing to reflect: it would wash the batch out.
+            let map = batch.reflection.as_ref().and_then(Reflection::environment_map);
+            if self.find(&batch.texture).is_some()
+                || map.is_some_and(|map| self.find(map).is_some())
+            {
+                batch.reflection = None;
+            }
             let blended = match batch.blend {
                 wmo::BlendMode::Opaque | wmo::BlendMode::Key => continue,
                 wmo::BlendMode::Alpha => BlendStyle::Translucent,

@@ -69,7 +69,6 @@ impl LoadedTile {
         let TileContents { chunks, mut placements } =
             TileContents::new(&adt, adt.alpha_depth(depth)?, |name| assets.layer(name))?;
         assets.or_report(adt.flaws.check());
-        assets.warn_not_drawn(adt.not_drawn);
 
         placements.sort_by_key(Placement::key);
         placements.dedup_by_key(|placement| placement.key());

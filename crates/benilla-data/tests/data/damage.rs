@@ -99,7 +99,7 @@ fn the_samples_show_in_the_picture_that_damage_is_drawn_to() {
 
 /// Each is a tile as far as the end of its first chunk.
 fn tiles() -> Vec<Vec<u8>> {
-    let tile = |layers: [(u32, Vec<u8>); 2]| {
+    let tile = |layers: [(u32, Vec<u8>); 2], water: Vec<terrain::WaterLayer>| {
         let mut tile = Tile::new(3, 4);
         tile.doodads.push(Placed::doodad("tree.mdx", 1, [14_920.0, 15_450.0, 0.0]));
         tile.wmos.push(Placed::wmo("inn.wmo", 1, [14_920.0, 15_450.0, 0.0], 1));
@@ -107,14 +107,28 @@ fn tiles() -> Vec<Vec<u8>> {
         chunk.layers.extend(layers.map(|(flags, map)| (0, flags, map)));
         (chunk.flags, chunk.shadow) = (0x0D, vec![0x55; 512]);
         chunk.liquid = [terrain::liquid(4, 2.0, [9; 4]), terrain::liquid(1, 0.0, [9; 4])].concat();
+        if !water.is_empty() {
+            chunk.water = water;
+            chunk.flags |= 0x40;
+            chunk.colors = vec![0x70; 4 * 145];
+        }
         let bytes = tile.bytes();
         let second = make::find(&bytes, b"MCNK") + 4;
         bytes[..second + make::find(&bytes[second..], b"MCNK")].to_vec()
     };
     let runs = [[0xC0, 7].repeat(63), vec![64], vec![9; 64]].concat();
+    let layer = |format: u16| terrain::WaterLayer {
+        liquid_type: 1 + format,
+        format,
+        lowest: 1.0,
+        cells: [1, 0, 3, 3],
+        mask: vec![0xF7, 1],
+        vertices: vec![0x3F; 9 * 16],
+    };
     vec![
-        tile([(0x100, vec![0x3C; 2048]), (0x40, vec![])]),
-        tile([(0x300, runs.clone()), (0x300, runs)]),
+        tile([(0x100, vec![0x3C; 2048]), (0x40, vec![])], vec![]),
+        tile([(0x300, runs.clone()), (0x300, runs)], vec![]),
+        tile([(0, vec![]), (0, vec![])], (0..4).map(layer).collect()),
     ]
 }
 
@@ -172,6 +186,9 @@ fn buildings() -> Vec<Vec<u8>> {
     let colors = Some([[40, 10, 10, 0]; 3]);
     let room = wmo::Group { flags: wmo::INTERIOR, doodads: vec![1, 2], colors, liquid };
     let root = wmo::root(&[outside, wmo::INTERIOR], "sky.mdx");
+    // The porch's first material has a highlight, and the room's baked one an environment map.
+    let materials = make::find(&root, b"MOMT") + 8;
+    let root = root.put(materials + 4, 1_u32).put(materials + 64 + 4, 5_u32);
     let plain = [root.clone(), porch.bytes(), room.bytes()];
 
     // Here the room names a second fog, and has the only solid floor.
@@ -252,7 +269,7 @@ impl Target {
 
 #[test]
 fn a_tile_survives_damage() {
-    ADT.survives_damage(600);
+    ADT.survives_damage(900);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Lone tiles.
 
 use approx::assert_abs_diff_eq;
-use benilla_data::{Feature, Files, Subject, Warning, describe, facts::Facts};
+use benilla_data::{Files, Subject, Warning, describe, facts::Facts};
 use benilla_math::{
     glam::{Vec3, vec3},
     grid::TileId,
@@ -111,17 +111,13 @@ fn a_layer_is_its_specular_twin_or_else_matte() {
 }
 
 #[test]
-fn what_is_missing_or_skipped_is_named_once() {
+fn what_is_missing_is_named_once() {
     let mut tile = tile(|chunk| chunk.layers.push((1, 0, vec![])));
     tile.textures = vec![r"A\grass.blp", "a/GRASS.blp", "unused.blp"];
     tile.doodads = (0..3).map(|id| Placed::doodad("tree.mdx", id, [0.0; 3])).collect();
-    let bytes = [tile.bytes(), make::chunk(b"MH2O", &[0; 8])].concat();
-    let (scene, subject) = load("a.adt", &Files::default().with("a.adt", bytes));
-    let expected = [
-        Warning::MissingTexture(r"A\grass.blp".into()),
-        Warning::MissingModel("tree.m2".into()),
-        Warning::NotDrawn(Feature::LaterWater),
-    ];
+    let (scene, subject) = load("a.adt", &Files::default().with("a.adt", tile.bytes()));
+    let expected =
+        [Warning::MissingTexture(r"A\grass.blp".into()), Warning::MissingModel("tree.m2".into())];
     assert_eq!(subject.report.warnings, expected);
     assert_eq!(
         scene.instances().filter(|(_, cube)| cube.model.desc().indices.len() == 36).count(),
@@ -204,21 +200,15 @@ fn a_bad_tile_is_refused_with_the_place() {
 #[test]
 fn public_tiles_have_their_known_facts() {
     let Some(folder) = outside("public/maps") else { return };
-    for (name, place, counts, heights, skipped) in [
-        ("pvpzone/pvpzone3430.adt", (34, 30), [65536, 0, 0, 16], [0.0, 383.06], &[][..]),
-        (
-            "continent/continent4229.adt",
-            (42, 29),
-            [65504, 381, 19, 0],
-            [-515.17, 263.0],
-            &[Feature::LaterWater],
-        ),
+    for (name, place, counts, heights) in [
+        ("pvpzone/pvpzone3430.adt", (34, 30), [65536, 0, 0, 16], [0.0, 383.06]),
+        ("continent/continent4229.adt", (42, 29), [65504, 381, 19, 9], [-515.17, 263.0]),
     ] {
         let Facts::Adt(facts) = describe(folder.join(name)).unwrap() else { panic!("{name}") };
         assert_eq!((facts.column, facts.row), place);
         assert_eq!([facts.triangles, facts.doodads, facts.wmos, facts.liquid_chunks], counts);
         assert_abs_diff_eq!([facts.height_min, facts.height_max][..], heights[..], epsilon = 0.01);
-        assert_eq!((facts.alpha_bits, &facts.not_drawn[..]), (4, skipped));
+        assert_eq!(facts.alpha_bits, 4);
     }
 }
 

@@ -56,6 +56,13 @@ impl Sun {
     }
 }
 
+/// The unit direction in which the ray from the origin to `position` leaves a mirror there, which
+/// has the unit `normal`.
+#[inline]
+pub fn reflected_ray(position: Vec3, normal: Vec3) -> Vec3 {
+    unit(position - normal * (2.0 * position.dot(normal)))
+}
+
 /// A light at a point. It is diffuse only.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PointLight {

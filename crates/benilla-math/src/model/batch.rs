@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::StageOperation;
 use crate::blend::{Blend, KEY_THRESHOLD};
 use crate::color::Rgb8;
-use crate::light::unit;
+use crate::light::reflected_ray;
 use crate::tint::Tint;
 
 /// The emission of a hovered or targeted object, unless a host chooses another.
@@ -139,5 +139,5 @@ pub fn material_color(tint: Tint, track: Vec3) -> Vec3 {
 /// The coordinates of a sphere-mapped texture, from a position and unit normal in view space.
 #[inline]
 pub fn sphere_map(position: Vec3, normal: Vec3) -> Vec2 {
-    unit(position - normal * (2.0 * position.dot(normal))).truncate() * 0.5 + 0.5
+    reflected_ray(position, normal).truncate() * 0.5 + 0.5
 }

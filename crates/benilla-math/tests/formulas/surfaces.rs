@@ -1,12 +1,13 @@
 //! Water, buildings and decals.
 
 use approx::assert_abs_diff_eq;
+use benilla_math::color::Rgb8;
 use benilla_math::decal::{self, DecalBox};
 use benilla_math::glam::{Vec2, Vec3, Vec4, vec2, vec3};
 use benilla_math::light::Sun;
 use benilla_math::strategies::*;
 use benilla_math::water::{self, Liquid, Ramp};
-use benilla_math::wmo::{self, Surface};
+use benilla_math::wmo::{self, Gloss, Surface};
 use proptest::prelude::*;
 
 use crate::{assert_bytes, assert_near};
@@ -89,6 +90,58 @@ fn the_ocean_covers_what_is_below_zero() {
     assert_eq!(water::surface_height([0.0, 4.0, 8.0, 20.0], vec2(0.25, 0.5)), 6.0);
     assert!(Liquid::River.covers(6.005, 6.0) && !Liquid::River.covers(6.02, 6.0));
     assert!(Liquid::Ocean.covers(0.005, -3.0) && !Liquid::Ocean.covers(1.0, 6.0));
+}
+
+#[test]
+fn the_type_of_an_mh2o_layer_names_its_liquid() {
+    use Liquid::*;
+    assert_eq!([1, 2, 3, 4].map(Liquid::of_layer_type), [River, Ocean, Magma, Slime]);
+    assert_eq!([17, 14, 19, 20].map(Liquid::of_layer_type), [River, Ocean, Magma, Slime]);
+    assert_eq!([21, 121, 141].map(Liquid::of_layer_type), [Slime, Magma, Magma]);
+    assert_eq!([0, 22, 23, 100, u16::MAX].map(Liquid::of_layer_type), [River; 5]);
+}
+
+#[test]
+fn a_terrain_colour_of_127_changes_nothing_and_254_doubles() {
+    let factor = benilla_math::terrain::color_factor(Rgb8::new(0xFE, 0x40, 0x7F));
+    assert_near(factor, [2.0, 0.503_937, 1.0], 1e-6);
+}
+
+#[test]
+fn the_shader_word_matters_on_lit_outer_walls_and_baked_batches() {
+    let mut glossy = Vec::new();
+    for surface in Surface::ALL {
+        for shader in 0..16 {
+            glossy.extend(Gloss::of_batch(surface, shader).map(|gloss| (surface, shader, gloss)));
+        }
+    }
+    let expected = [
+        (Surface::Exterior, 1, Gloss::Specular),
+        (Surface::Baked, 3, Gloss::Environment),
+        (Surface::Baked, 5, Gloss::EnvironmentMetal),
+    ];
+    assert_eq!(glossy, expected);
+}
+
+#[test]
+fn gloss_is_masked_by_the_texels_alpha_and_then_clamped() {
+    let texel = Vec4::new(0.5, 0.25, 1.0, 0.5);
+    let add = |gloss: Gloss| gloss.add(vec3(0.25, 0.25, 0.75), texel, vec3(0.5, 1.0, 1.0));
+    assert_eq!(add(Gloss::Specular), vec3(0.5, 0.75, 1.0));
+    assert_eq!(add(Gloss::Environment), vec3(0.5, 0.75, 1.0));
+    assert_eq!(add(Gloss::EnvironmentMetal), vec3(0.375, 0.375, 1.0));
+    // With the sun 30° up and the eye overhead, N·H is cos 30°.
+    assert_abs_diff_eq!(
+        SUN.sheen(Vec3::Z, Vec3::Z, wmo::WMO_SHININESS).x,
+        0.133_484,
+        epsilon = 1e-6
+    );
+}
+
+#[test]
+fn an_environment_map_is_centred_on_its_corner() {
+    assert_eq!(wmo::environment_uv(Vec3::NEG_Z, Vec3::Z), Vec2::ZERO);
+    assert!(wmo::environment_uv(vec3(-3.0, 0.0, -4.0), Vec3::Z).abs_diff_eq(vec2(-0.6, 0.0), 1e-6));
 }
 
 #[test]

@@ -47,6 +47,11 @@ impl SkyMaterials {
         };
         builder.material(texture, [Wrap::Clamp; 2], 1)
     }
+
+    /// The bytes of the clouds' image, which is the one texture that is not in the cache.
+    pub fn cloud_bytes(&self) -> usize {
+        if self.clouds.is_some() { SIZE * SIZE * Format::Rgba8.bytes() } else { 0 }
+    }
 }
 
 /// The backend's copy of a [`CloudField`].

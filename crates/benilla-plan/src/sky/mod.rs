@@ -40,6 +40,11 @@ pub(crate) struct SkyPainter {
 }
 
 impl SkyPainter {
+    /// The bytes that the clouds' image takes on the device.
+    pub fn cloud_bytes(&self) -> usize {
+        self.materials.cloud_bytes()
+    }
+
     pub fn paint(
         &mut self,
         context: &FrameContext,

@@ -39,6 +39,7 @@ impl WeatherPainter<'_, '_> {
         self.paint_kind(SkyTexture::Splash, splashes);
         let flakes = precipitation.flakes.iter().map(|flake| flake_square(cone, flake));
         self.paint_kind(SkyTexture::Snowflake, flakes);
+        self.builder.stats.particles += precipitation.drops.len() + precipitation.flakes.len();
     }
 
     fn paint_kind<const VERTICES: usize>(

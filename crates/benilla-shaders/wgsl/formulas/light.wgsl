@@ -30,6 +30,11 @@ fn light_sheen(sun: Sun, normal: vec3f, to_eye: vec3f, shininess: u32) -> vec3f 
     return saturate(sun.specular * light_power(max(dot(normal, half), 0.0), shininess));
 }
 
+// The unit direction in which the ray from the origin to `position` leaves a mirror there.
+fn light_reflected_ray(position: vec3f, normal: vec3f) -> vec3f {
+    return light_unit(position - normal * (2.0 * dot(position, normal)));
+}
+
 // What a point light adds at a vertex.
 fn light_point(light: PointLight, position: vec3f, normal: vec3f) -> vec3f {
     let to_light = light.position - position;

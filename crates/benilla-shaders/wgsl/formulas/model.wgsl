@@ -68,7 +68,7 @@ fn model_shade(mode: u32, texel: vec4f, color: vec3f, alpha: f32) -> vec4f {
 
 // The coordinates of a sphere-mapped texture, from a position and unit normal in view space.
 fn model_sphere_map(position: vec3f, normal: vec3f) -> vec2f {
-    return light_unit(position - normal * (2.0 * dot(position, normal))).xy * 0.5 + 0.5;
+    return light_reflected_ray(position, normal).xy * 0.5 + 0.5;
 }
 
 // An affine transform: an entry of a bone palette.

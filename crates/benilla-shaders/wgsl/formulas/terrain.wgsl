@@ -18,6 +18,11 @@ fn terrain_normal(bytes: u32) -> vec3f {
     return light_unit(vec3f((vec3(i32(bytes)) << vec3(24u, 16u, 8u)) >> vec3(24u)));
 }
 
+// What the MCCV colour in the low three bytes of a word, red lowest, multiplies a vertex's light by.
+fn terrain_color_factor(bytes: u32) -> vec3f {
+    return vec3f((vec3(bytes) >> vec3(0u, 8u, 16u)) & vec3(255u)) / f32(TERRAIN_NEUTRAL_COLOR);
+}
+
 // Keeps `uv` half a texel inside a weight or shadow map.
 fn terrain_clamp_map_uv(uv: vec2f) -> vec2f {
     let inset = 0.5 / f32(TERRAIN_MAP_SIZE);

@@ -1,7 +1,15 @@
 // The batches of buildings. They take the sun, and no point lights.
 //#import formulas/model formulas/wmo programs/material programs/world
-//#program building KEYED=false
-//#program building_keyed KEYED=true
+//#program building KEYED=false GLOSS=CODES_NONE
+//#program building_keyed KEYED=true GLOSS=CODES_NONE
+//#program building_specular KEYED=false GLOSS=WMO_SPECULAR
+//#program building_specular_keyed KEYED=true GLOSS=WMO_SPECULAR
+//#program building_environment KEYED=false GLOSS=WMO_ENVIRONMENT
+//#program building_environment_keyed KEYED=true GLOSS=WMO_ENVIRONMENT
+//#program building_metal KEYED=false GLOSS=WMO_ENVIRONMENT_METAL
+//#program building_metal_keyed KEYED=true GLOSS=WMO_ENVIRONMENT_METAL
+
+const HAS_ENVIRONMENT_MAP = (GLOSS == WMO_ENVIRONMENT) || (GLOSS == WMO_ENVIRONMENT_METAL);
 
 struct BuildingVertex {
     position: vec3f,
@@ -30,10 +38,11 @@ struct Varyings {
     @location(1) lit: vec3f,
     @location(2) color: vec4f,
     @location(3) depth: f32,
-    @location(4) @interpolate(flat) surface: u32,
-    @location(5) @interpolate(flat) fog: u32,
-    @location(6) @interpolate(flat) threshold: f32,
-    @location(7) @interpolate(flat) mode: u32,
+    // The batch's `surface`, `fog` and `mode`. They share a varying, since each one takes time.
+    @location(4) @interpolate(flat) codes: vec3u,
+    @location(5) @interpolate(flat) threshold: f32,
+    @location(6) sheen: vec3f,
+    @location(7) environment_uv: vec2f,
 }
 
 @vertex
@@ -49,19 +58,41 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     }
     let light = light_sun(sun, normal);
     let lit = wmo_vertex(batch.surface, color.rgb, light, batch.emissive * environment.night_glow);
+    var sheen = vec3(0.0);
+    if GLOSS == WMO_SPECULAR {
+        sheen = light_sheen(sun, normal, to_eye(position), WMO_SHININESS);
+    }
+    var environment_uv = vec2(0.0);
+    if HAS_ENVIRONMENT_MAP {
+        environment_uv = wmo_environment_uv(to_view(-to_eye(position)), to_view(normal));
+    }
     let clip = to_clip(CODES_WORLD, position);
-    return Varyings(clip, source.uv, lit, color, depth_of(position), batch.surface, batch.fog, batch.threshold, batch.mode);
+    let codes = vec3(batch.surface, batch.fog, batch.mode);
+    return Varyings(clip, source.uv, lit, color, depth_of(position), codes, batch.threshold, sheen, environment_uv);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
+    let surface = in.codes.x;
+    let fog = in.codes.y;
+    let mode = in.codes.z;
     let texel = sample_first(in.uv, camera.mip_bias);
+    var reflected = vec3(0.0);
+    if GLOSS == WMO_SPECULAR {
+        reflected = in.sheen;
+    }
+    if HAS_ENVIRONMENT_MAP {
+        reflected = sample_image(second_image, second_sampler, in.environment_uv, camera.mip_bias).rgb;
+    }
     if KEYED {
         if !blend_passes_alpha_test(texel.a, in.threshold) {
             discard;
         }
     }
-    let color = wmo_shade(in.surface, texel.rgb, in.lit, in.color);
-    let alpha = select(1.0, texel.a, KEYED && in.mode > WMO_KEY);
-    return vec4(fog_apply(environment.fogs[in.fog], color, in.depth), alpha);
+    var color = wmo_shade(surface, texel.rgb, in.lit, in.color);
+    if GLOSS != CODES_NONE {
+        color = wmo_add_gloss(GLOSS, color, texel, reflected);
+    }
+    let alpha = select(1.0, texel.a, KEYED && (mode > WMO_KEY));
+    return vec4(fog_apply(environment.fogs[fog], color, in.depth), alpha);
 }

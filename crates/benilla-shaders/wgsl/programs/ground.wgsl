@@ -3,7 +3,7 @@
 
 struct TerrainVertex {
     height: f32,
-    normal: u32,
+    bytes: u32,
 }
 
 struct ChunkRecord {
@@ -12,10 +12,10 @@ struct ChunkRecord {
     map: u32,
     lights: vec3u,
     space: u32,
-    unlit: u32,
+    colors: u32,
     scroll: u32,
     sizes: u32,
-    matte: u32,
+    layer_flags: u32,
 }
 
 @group(0) @binding(4) var<storage> vertices: array<TerrainVertex>;

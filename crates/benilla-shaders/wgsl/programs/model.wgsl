@@ -91,9 +91,8 @@ fn directional_light(instance: InstanceRecord, normal: vec3f) -> vec3f {
 
 fn stage_uv(stage: StageRecord, sets: vec4f, position: vec3f, normal: vec3f) -> vec2f {
     if stage.source == CODES_SPHERE_MAP {
-        let to_view = mat3x3(camera.right, camera.up, -camera.forward);
         // Under a parallel projection the ray does not depend on where the picture is centred.
-        return model_sphere_map(-to_eye(position) * to_view, normal * to_view);
+        return model_sphere_map(to_view(-to_eye(position)), to_view(normal));
     }
     let uv = select(sets.xy, sets.zw, stage.source == CODES_SECOND_UV);
     return stage.x * uv.x + stage.y * uv.y + stage.offset;

@@ -24,7 +24,7 @@ struct Varyings {
     @location(1) primary: vec3f,
     // The sheen of a white sun. The sun's colour is at most 1, so it can be multiplied in after the clamp.
     @location(2) sheen: f32,
-    // The chunk's `map` in bits 0 to 11, `matte` in 12 to 15 and `sizes` in the rest.
+    // The chunk's `map` in bits 0 to 11, which layers are matte in 12 to 15, and `sizes` in the rest.
     // They share one word, since each varying takes time.
     @location(3) @interpolate(flat) surface: u32,
     @location(4) @interpolate(flat) chunk: u32,
@@ -35,16 +35,21 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let chunk = chunks[instance];
     let source = vertices[chunk.vertices + index];
     let position = ground_position(chunk.corner, index, 1u, source.height);
-    let normal = terrain_normal(source.normal);
+    let normal = terrain_normal(source.bytes);
     let points = chosen_lights(chunk.lights, position, normal);
+    var primary = light_primary(environment.sun, normal, points);
+    if chunk.colors != CODES_NONE {
+        primary *= terrain_color_factor(vertices[chunk.colors + index].bytes);
+    }
+    let matte = chunk.layer_flags % (1u << CODES_FIRST_UNLIT_BIT);
     var white_sun = environment.sun;
     white_sun.specular = vec3(1.0);
     return Varyings(
         to_clip(CODES_WORLD, position),
         terrain_vertex_uv(index),
-        light_primary(environment.sun, normal, points),
+        primary,
         light_sheen(white_sun, normal, to_eye(position), LIGHT_SHININESS).x,
-        chunk.map | (chunk.matte << 12u) | (chunk.sizes << 16u),
+        chunk.map | (matte << 12u) | (chunk.sizes << 16u),
         instance,
     );
 }
@@ -63,7 +68,8 @@ fn filter_layer(image: texture_2d<f32>, layer: u32, in: Varyings, steps: mat2x2f
     let chunk = chunks[in.chunk];
     let offsets = vectors[chunk.scroll + layer / 2u];
     uv += select(offsets.xy, offsets.zw, layer % 2u == 1u);
-    let light = vec4(select(in.primary, vec3(1.0), ((chunk.unlit >> layer) & 1u) == 1u), 1.0);
+    let is_unlit = ((chunk.layer_flags >> (CODES_FIRST_UNLIT_BIT + layer)) & 1u) == 1u;
+    let light = vec4(select(in.primary, vec3(1.0), is_unlit), 1.0);
     if camera.mip_bias == 0.0 {
         return textureSampleLevel(image, layer_sampler, uv, mip_level(steps, vec2f(textureDimensions(image)))) * light;
     }

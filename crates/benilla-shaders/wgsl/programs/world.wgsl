@@ -53,6 +53,11 @@ fn to_eye(position: vec3f) -> vec3f {
     return select(light_unit(-position), -camera.forward, camera.parallel != 0u);
 }
 
+// A direction in view space: x right, y up and z towards the eye.
+fn to_view(direction: vec3f) -> vec3f {
+    return direction * mat3x3(camera.right, camera.up, -camera.forward);
+}
+
 fn table_light(index: u32, position: vec3f, normal: vec3f) -> vec3f {
     var light = light_block.table[index];
     light.position -= camera.origin;

@@ -24,6 +24,27 @@ pub struct Chunk {
     pub shadow: Vec<u8>,
     /// The data of MCLQ.
     pub liquid: Vec<u8>,
+    /// The data of MCCV.
+    pub colors: Vec<u8>,
+    /// The chunk's layers in MH2O.
+    pub water: Vec<WaterLayer>,
+}
+
+/// A layer of MH2O.
+#[derive(Clone, Default)]
+pub struct WaterLayer {
+    /// The type of the liquid.
+    pub liquid_type: u16,
+    /// The format of the vertices.
+    pub format: u16,
+    /// The lowest height.
+    pub lowest: f32,
+    /// The first column, the first row, the width and the height.
+    pub cells: [u8; 4],
+    /// The mask. An empty one has the offset 0.
+    pub mask: Vec<u8>,
+    /// The arrays of the vertices. Empty ones have the offset 0.
+    pub vertices: Vec<u8>,
 }
 
 /// A record of MDDF or MODF.
@@ -101,8 +122,34 @@ impl Tile {
             chunk(b"MWID", &bytes(&wmo_offsets)),
             chunk(b"MDDF", &records(&self.doodads, 36, 32)),
             chunk(b"MODF", &records(&self.wmos, 64, 58)),
+            self.mh2o(),
         ];
         head.into_iter().chain((0..256).map(|n| self.mcnk(n))).flatten().collect()
+    }
+
+    /// The MH2O chunk, or nothing if no chunk has a layer.
+    fn mh2o(&self) -> Vec<u8> {
+        if self.chunks.iter().all(|made| made.water.is_empty()) {
+            return Vec::new();
+        }
+        let mut data = vec![0; 256 * 12];
+        for (number, made) in self.chunks.iter().enumerate() {
+            let mut records = Vec::new();
+            for layer in &made.water {
+                let offsets = [&layer.mask, &layer.vertices].map(|part| {
+                    let offset = if part.is_empty() { 0 } else { data.len() as u32 };
+                    data.extend(part);
+                    offset
+                });
+                let record =
+                    vec![0; 24].put(0, [layer.liquid_type, layer.format]).put(4, layer.lowest);
+                records.extend(record.put(12, layer.cells).put(16, offsets));
+            }
+            let entry = [data.len() as u32, made.water.len() as u32];
+            data = data.put(12 * number, entry);
+            data.extend(records);
+        }
+        chunk(b"MH2O", &data)
     }
 
     /// As awkward as real chunks get: gaps between the parts, and wrong sizes on MCAL and MCLQ.
@@ -134,6 +181,10 @@ impl Tile {
         ] {
             let offset = body.len() as u32 + 8;
             body = [body.put(field, offset), part, vec![0xEE; 3]].concat();
+        }
+        if !made.colors.is_empty() {
+            let offset = body.len() as u32 + 8;
+            body = [body.put(0x74, offset), chunk(b"MCCV", &made.colors)].concat();
         }
         chunk(b"MCNK", &body)
     }

@@ -9,6 +9,7 @@ pub const INTERIOR: u32 = 0x2000;
 
 /// A root with two materials (the second has no texture), a light, a portal in the plane x = 0
 /// to group 0, a fog, and four doodads at x = 1, 2, 3, 4: two in set 0, one in each of 1 and 2.
+/// The sets are called `Set_$DefaultGlobal`, `Set_Inn` and `Set_With_Twenty_Byte`.
 pub fn root(group_flags: &[u32], skybox: &str) -> Vec<u8> {
     let (textures, offsets) = names(["wall.blp", ""]);
     let material =
@@ -21,7 +22,11 @@ pub fn root(group_flags: &[u32], skybox: &str) -> Vec<u8> {
         let record = vec![0; 40].put(0, 0x0200_0000_u32).put(4, x).put(28, [1.0_f32, 1.0]);
         record.put(36, [141_u8, 86, 90, 255])
     };
-    let set = |range: [u32; 2]| vec![0; 32].put(20, range);
+    let sets = [
+        vec![0; 32].put(0, *b"Set_$DefaultGlobal").put(20, [0_u32, 2]),
+        vec![0; 32].put(0, *b"Set_Inn\0junk").put(20, [2_u32, 1]),
+        vec![0; 32].put(0, *b"Set_With_Twenty_Byte").put(20, [3_u32, 1]),
+    ];
     let corners = [[0.0_f32, -1.0, -1.0], [0.0, 9.0, -1.0], [0.0, 9.0, 4.0], [0.0, -1.0, 4.0]];
     let fog = vec![0; 48].put(24, [90.0_f32, 0.25]).put(32, [30_u8, 20, 10, 255]);
     // The header's doodad count is often too high.
@@ -37,7 +42,7 @@ pub fn root(group_flags: &[u32], skybox: &str) -> Vec<u8> {
         chunk(b"MOPT", &vec![0; 20].put(2, 4_u16).put(4, 1.0_f32)),
         chunk(b"MOPR", &bytes(&[0_u16, 0, 1, 0])),
         chunk(b"MOLT", &light.put(40, [5.0_f32, 7.0])),
-        chunk(b"MODS", &[[0, 2], [2, 1], [3, 1]].map(set).concat()),
+        chunk(b"MODS", &sets.concat()),
         chunk(b"MODN", b"chair.mdx\0"),
         chunk(b"MODD", &[1.0, 2.0, 3.0, 4.0].map(doodad).concat()),
         chunk(b"MFOG", &fog),

@@ -12,7 +12,7 @@ use benilla_math::model::{BlendMode, Directional, Rows, StageOperation};
 use benilla_math::order::{KeyDepth, Offset, Rung};
 use benilla_math::tint::Tint;
 use benilla_math::water::Ramp;
-use benilla_math::wmo::Surface;
+use benilla_math::wmo::{Gloss, Surface};
 use glam::{UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 
 /// A value that a probe can take or give.
@@ -65,7 +65,7 @@ macro_rules! as_parts {
 
 as_parts! {
     f32: |v| v.to_bits();
-    bool, u8, i32, BlendMode, StageOperation, Rung, Surface: |v| v as u32;
+    bool, u8, i32, BlendMode, StageOperation, Rung, Surface, Gloss: |v| v as u32;
     Vec2, Vec3, Vec4, UVec2, UVec3, UVec4, Rgb8: |v| v.to_array();
     Tint: |v| v.word();
     Offset, KeyDepth: |v| v.steps();

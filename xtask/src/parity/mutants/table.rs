@@ -117,7 +117,21 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "a building's coverage from its vertices" in "programs/building", "building-blends", {
         "select(1.0, texel.a," => "select(1.0, in.color.a,",
     }
-    "rooms in the scene's fog" in "programs/building", "portals", { "fogs[in.fog]" => "fogs[0]" }
+    "rooms in the scene's fog" in "programs/building", "portals", { "fogs[fog]" => "fogs[0]" }
+    "a building's highlight as tight as the ground's" in "programs/building", "building-gloss", {
+        "WMO_SHININESS" => "LIGHT_SHININESS",
+    }
+    "gloss not masked" in "formulas/wmo", "building-gloss", { "texel.a * tint" => "tint" }
+    "an environment map centred like a sphere map" in "programs/building", "building-gloss", {
+        "wmo_environment_uv(" => "model_sphere_map(",
+    }
+    "metal reflects without its colour" in "programs/building", "building-gloss", {
+        "wmo_add_gloss(GLOSS," => "wmo_add_gloss(WMO_ENVIRONMENT,",
+    }
+    "coloured ground clamped at its vertices" in "programs/terrain", "ground-colors", {
+        "let matte =" => "primary = saturate(primary);\n    let matte =",
+    }
+    "one colour for a whole chunk" in "programs/terrain", "ground-colors", { "chunk.colors + index" => "chunk.colors" }
     "water without its ripple floor" in "formulas/water", "liquids", {
         "(glint + WATER_RIPPLE_FLOOR)" => "glint",
     }

@@ -4,9 +4,11 @@ use anyhow::Result;
 use benilla::glam::{Affine3A, Vec2, Vec3, vec3};
 use benilla::math::color::Rgb8;
 use benilla::math::daylight::TimeOfDay;
-use benilla::math::light::PointLight;
+use benilla::math::light::{PointLight, Sun};
 use benilla::math::wmo::{BlendMode, Surface};
-use benilla::{Building, BuildingDesc, Group, GroupBatch, GroupVertex, Scene, Texture};
+use benilla::{
+    Building, BuildingDesc, Group, GroupBatch, GroupVertex, Reflection, Scene, Size, Texture,
+};
 
 use super::props::*;
 use super::{Harness, Sampling::Magnified};
@@ -97,5 +99,61 @@ pub fn blend_modes(harness: &mut Harness) -> Result<()> {
         .expect("multiply", slot(4), behind * t / 255.0)
         .expect("multiply 2×", slot(5), behind * t / 127.5)
         .expect("multiply and add", slot(6), behind + behind * t / 255.0);
+    Ok(())
+}
+
+pub fn gloss(harness: &mut Harness) -> Result<()> {
+    // Each quarter of the map has one colour. Coordinates below 0 wrap into its far halves.
+    let quarter = |right: bool, lower: bool| {
+        [if right { 200 } else { 40 }, if lower { 160 } else { 20 }, 90, 0]
+    };
+    let map = one_level(&Texture::from_fn(Size::new(32, 32), |x, y| quarter(x >= 16, y >= 16)))?;
+    let reflections = [
+        Reflection::Specular,
+        Reflection::Environment(map.clone()),
+        Reflection::EnvironmentMetal(map),
+    ];
+    // Each column has one reflection, on an opaque, a keyed and a fully masked batch.
+    let rows = [(BlendMode::Opaque, 102), (BlendMode::Key, 255), (BlendMode::Opaque, 0)];
+    let place = |row: usize, column: usize| slot([0, 8, 4][row] + column);
+    let texel = vec3(100.0, 60.0, 30.0);
+    let mut group = Group::default();
+    for (row, (blend, mask)) in rows.into_iter().enumerate() {
+        for (column, reflection) in reflections.iter().enumerate() {
+            // The floors are small, so that what their corners reflect holds in their middles.
+            let texture = Texture::solid([100, 60, 30, mask]);
+            let batch = add_floor(&mut group, place(row, column), 0.5, [255; 4], texture);
+            batch.blend = blend;
+            batch.reflection = Some(reflection.clone());
+        }
+    }
+    let mut scene = Scene::new();
+    build(&mut scene, vec![group], Affine3A::IDENTITY)?;
+
+    let sun = Sun {
+        direction: vec3(0.0, 0.6, 0.8),
+        ambient: Vec3::splat(0.5),
+        diffuse: Vec3::ZERO,
+        ..LOW_SUN
+    };
+    let view = overhead(sun);
+    let to_eye = |point: Vec3| (view.camera.eye.as_vec3() - point).normalize();
+    let highlight = |point: Vec3| {
+        let at_corner = |(corner, _)| (sun.direction + to_eye(corner)).normalize().z.powi(14);
+        let [north_west, _, south_east, _] = corners(point, 0.5).map(at_corner);
+        255.0 * sun.specular * (north_west + south_east) / 2.0
+    };
+    // A level mirror keeps a ray's direction across the picture, where right is east and up north.
+    let mirrored = |point: Vec3| rgb(quarter(to_eye(point).y < 0.0, to_eye(point).x > 0.0));
+    let comparison = harness.compare(&scene, &view, Magnified)?.within(2.0);
+    for (row, (_, mask)) in rows.into_iter().enumerate() {
+        let pixel =
+            |added: Vec3| (texel * 0.5 + added * f32::from(mask) / 255.0).min(Vec3::splat(255.0));
+        let [specular, environment, metal] = [0, 1, 2].map(|column| place(row, column));
+        comparison
+            .expect("a highlight has the exponent 14", specular, pixel(highlight(specular)))
+            .expect("an environment map is added", environment, pixel(mirrored(environment)))
+            .expect("a metal colours it", metal, pixel(mirrored(metal) * texel / 255.0));
+    }
     Ok(())
 }

@@ -121,3 +121,26 @@ pub fn sides(harness: &mut Harness) -> Result<()> {
         });
     Ok(())
 }
+
+/// The layers of later tiles: an ocean that is not at height 0, and slime on terrain.
+pub fn raised_ocean(harness: &mut Harness) -> Result<()> {
+    let mut slime = Liquid::level(LiquidKind::Slime, 1.0, 0);
+    slime.wet[32..].fill(false);
+    let ocean = Liquid::level(LiquidKind::Ocean, 30.0, 255);
+    let liquids = vec![slime, ocean];
+    let mut scene =
+        scene_of(Chunk { liquids, ocean_at_any_height: true, ..ground([60, 60, 60, 0]) })?;
+    scene.art.liquids[LiquidKind::Slime as usize] = vec![Texture::solid([20, 200, 30, 0])];
+
+    let view = overhead(LOW_SUN);
+
+    harness
+        .compare(&scene, &view, Magnified)?
+        .expect("slime on terrain is its texel", slot(1), [20.0, 200.0, 30.0])
+        .law("an eye below the ocean's own height is in it", |drawn| {
+            // Beyond the chunk a submerged eye sees the fog, and a dry one the background.
+            let beyond = drawn.before.pixel(0, 0);
+            (beyond != Some(BACKGROUND)).then_some(()).ok_or(format!("it sees {beyond:?}"))
+        });
+    Ok(())
+}

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use benilla::data::{Assets, Files};
 use benilla::glam::{DVec2, Vec2, Vec3, vec2, vec3};
+use benilla::math::color::Rgb8;
 use benilla::math::fog::Fog;
 use benilla::math::grid::ChunkId;
 use benilla::math::light::{PointLight, Sun};
@@ -315,5 +316,39 @@ pub fn moving_layers(harness: &mut Harness) -> Result<()> {
         .compare(&scene, &map_view(1, Sun { ambient: Vec3::splat(0.5), ..WHITE_LIGHT }), Magnified)?
         .expect("a layer scrolls", at(vec2(0.25, 0.25 / 8.0)), [0.0, 120.0, 0.0])
         .expect("an unlit layer keeps its colour", at(vec2(0.75, 0.5)), rgb(BLUE));
+    Ok(())
+}
+
+pub fn colors(harness: &mut Harness) -> Result<()> {
+    // Red rises to the east and green to the south, in steps that bytes hold exactly.
+    let color_at = |uv: Vec2| vec3(14.0 + 240.0 * uv.x, 240.0 * uv.y, 127.0);
+    let colors = std::array::from_fn(|vertex| {
+        let color = color_at(vertex_uv(vertex as u32));
+        Rgb8::new(color.x as u8, color.y as u8, color.z as u8)
+    });
+    let texel = [100, 160, 80, 0];
+    let colored = Chunk { colors: Some(Box::new(colors)), ..ground(texel) };
+    let mut scene = scene_of(colored.clone())?;
+    // The ambient light is over 1, so it must be clamped before the colours multiply it.
+    let view = map_view(1, Sun { ambient: Vec3::splat(1.5), ..WHITE_LIGHT });
+    let expected =
+        |point: Vec2| (rgb(texel) * color_at(in_chunks(point)) / 127.0).min(Vec3::splat(255.0));
+    let law = "a colour multiplies the clamped light by its bytes over 127";
+    harness
+        .compare(&scene, &view, Magnified)?
+        .everywhere(law, |ray| Some(expected(ray.level(0.0))));
+
+    scene.edit_chunk(chunk(0, 0)?, |chunk| chunk.colors = None)?;
+    let law = "a chunk loses its colours when they are edited away";
+    harness.compare(&scene, &view, Magnified)?.everywhere(law, |_| Some(rgb(texel)));
+
+    // Only the general program draws a texture that is not square.
+    let oblong = Texture::from_fn(benilla::Size::new(2, 1), |_, _| texel);
+    let layers = vec![Layer::new(oblong, Weights::Full)];
+    scene.set_chunk(chunk(0, 0)?, Chunk { layers, ..colored })?;
+    let law = "the general program takes colours too";
+    harness
+        .compare(&scene, &view, Magnified)?
+        .everywhere(law, |ray| Some(expected(ray.level(0.0))));
     Ok(())
 }

@@ -3,10 +3,10 @@
 use benilla_math::{
     color::Rgb8,
     portal,
-    wmo::{BlendMode, Surface},
+    wmo::{BlendMode, Gloss, Surface},
 };
 use benilla_scene::limits::is_position;
-use benilla_scene::{Group, GroupBatch, GroupVertex, LiquidKind, Texture, Wrap};
+use benilla_scene::{Group, GroupBatch, GroupVertex, LiquidKind, Reflection, Texture, Wrap};
 use glam::Vec3;
 
 use super::{
@@ -142,9 +142,27 @@ impl<'a> GroupConverter<'a> {
                 two_sided: material.has(WmoMaterial::TWO_SIDED),
                 window: material.has(WmoMaterial::WINDOW),
                 night_glow: if glows { material.emissive_color.rgb() } else { Rgb8::BLACK },
+                reflection: flaws.note(self.reflection(&material, surface, &load)).flatten(),
             });
         }
         Ok(batches)
+    }
+
+    /// What a batch reflects. `surface` is the kind that its place in the group gives it.
+    fn reflection(
+        &self,
+        material: &WmoMaterial,
+        surface: Surface,
+        load: impl Fn(&Name) -> Texture,
+    ) -> Result<Option<Reflection>> {
+        let with_map = match Gloss::of_batch(surface, material.shader) {
+            None => return Ok(None),
+            Some(Gloss::Specular) => return Ok(Some(Reflection::Specular)),
+            Some(Gloss::Environment) => Reflection::Environment,
+            Some(Gloss::EnvironmentMetal) => Reflection::EnvironmentMetal,
+        };
+        let name = self.root.second_texture_name(material)?;
+        Ok(name.map(|name| with_map(load(&name))))
     }
 
     /// The liquid that fills the whole group, if one does.

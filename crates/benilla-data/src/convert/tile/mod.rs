@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     Name, Result,
-    formats::adt::{Adt, AlphaDepth, Mcnk, records::McnkHeader},
+    formats::{
+        adt::{Adt, AlphaDepth, Mcnk, records::McnkHeader},
+        records::Bgra,
+    },
 };
 
 /// The normal of level ground.
@@ -34,16 +37,21 @@ impl TileContents {
         let placements = tile_placements(adt);
         let mut converter = LayerConverter::new(adt, depth, load);
         let mut chunks = Vec::with_capacity(adt.chunks.len());
-        for mcnk in &adt.chunks {
+        for (number, mcnk) in adt.chunks.iter().enumerate() {
             let holes = Holes(mcnk.header.holes);
+            let layer_liquids = liquid::layer_liquids(adt, number);
             chunks.push(Chunk {
                 heights: heights(mcnk, holes)?,
                 normals: mcnk.normals()?.unwrap_or([UP; VERTICES]),
+                colors: mcnk.colors()?.map(|colors| Box::new(colors.map(Bgra::rgb))),
                 holes,
                 layers: converter.layers(mcnk)?,
                 shadow: mcnk.shadow()?.map(Box::new),
                 whole_maps: mcnk.header.has(McnkHeader::WHOLE_MAPS),
-                liquids: adt.flaws.note(liquid::liquids(mcnk)).unwrap_or_default(),
+                ocean_at_any_height: layer_liquids.is_some(),
+                liquids: layer_liquids
+                    .or_else(|| adt.flaws.note(liquid::block_liquids(mcnk)))
+                    .unwrap_or_default(),
             });
         }
         Ok(Self { chunks, placements })

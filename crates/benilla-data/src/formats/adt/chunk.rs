@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     Result,
-    formats::span::{CHUNK_HEADER_BYTES, FileSpan, Records, Tag},
+    formats::{
+        records::Bgra,
+        span::{CHUNK_HEADER_BYTES, FileSpan, Records, Tag},
+    },
 };
 
 pub(crate) struct Mcnk<'a> {
@@ -58,6 +61,14 @@ impl<'a> Mcnk<'a> {
     /// The normal of each vertex, out of 127.
     pub fn normals(&self) -> Result<Option<[[i8; 3]; VERTICES]>> {
         self.optional_part(b"MCNR", self.header.normals_offset)
+    }
+
+    /// The colour of each vertex, if the chunk has colours.
+    pub fn colors(&self) -> Result<Option<[Bgra; VERTICES]>> {
+        if !self.header.has(McnkHeader::HAS_COLORS) {
+            return Ok(None);
+        }
+        self.optional_part(b"MCCV", self.header.colors_offset)
     }
 
     /// One bit for each texel of the shadow map, if there is one.

@@ -3,18 +3,19 @@
 mod alpha;
 mod chunk;
 pub(crate) mod records;
+mod water;
 
 pub(crate) use alpha::{AlphaDepth, AlphaMap};
 use benilla_math::grid::TileId;
 pub(crate) use chunk::Mcnk;
-use records::McnkHeader;
+pub(crate) use water::{LiquidLayer, Mh2o};
 
 use super::{
     chunks::Chunks,
     placement::{DoodadPlacement, PlacementTable, WmoPlacement},
     span::{FileSpan, Flaws},
 };
-use crate::{Feature, Name, Result, Source, limits};
+use crate::{Name, Result, Source, limits};
 
 /// The version of an ADT, a WDT and a WDL, from 1.12 to long after.
 pub(super) const VERSION: u32 = 18;
@@ -27,8 +28,7 @@ pub(crate) struct Adt<'a> {
     pub textures: Vec<Name>,
     pub doodads: PlacementTable<'a, DoodadPlacement>,
     pub wmos: PlacementTable<'a, WmoPlacement>,
-    /// The kinds of thing in the tile that are not drawn.
-    pub not_drawn: Vec<Feature>,
+    pub water: Mh2o<'a>,
     /// Why the conversion left out a placement, an alpha map or a liquid.
     pub flaws: Flaws,
 }
@@ -37,19 +37,12 @@ impl<'a> Adt<'a> {
     pub fn parse(source: &'a Source) -> Result<Self> {
         let file = Chunks::of_file(FileSpan::new(source), "ADT", VERSION)?;
         let chunks = terrain_chunks(&file)?;
-        let mut not_drawn = Vec::new();
-        if !file.optional(b"MH2O").bytes.is_empty() {
-            not_drawn.push(Feature::LaterWater);
-        }
-        if chunks.iter().any(|chunk| chunk.header.has(McnkHeader::HAS_COLORS)) {
-            not_drawn.push(Feature::TerrainColors);
-        }
         Ok(Self {
             chunks,
             textures: texture_names(file.optional(b"MTEX"))?,
             doodads: PlacementTable::find(&file, b"MDDF", b"MMID", b"MMDX")?,
             wmos: PlacementTable::find(&file, b"MODF", b"MWID", b"MWMO")?,
-            not_drawn,
+            water: Mh2o(file.optional(b"MH2O")),
             flaws: Flaws::default(),
         })
     }

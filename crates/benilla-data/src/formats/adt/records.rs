@@ -89,4 +89,35 @@ pub(crate) struct McnkLiquid {
     pub flows: [u32; 21],
 }
 
+/// One of the 256 entries that MH2O starts with. Its offsets count from the start of MH2O's data.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Mh2oEntry {
+    pub layers_offset: u32,
+    pub layer_count: u32,
+    pub unused: u32,
+}
+
+/// A layer of MH2O: one liquid over a rectangle of a chunk's cells.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Mh2oLayer {
+    pub liquid_type: u16,
+    /// Says which arrays the vertices have.
+    pub vertex_format: u16,
+    pub min_height: f32,
+    pub max_height: f32,
+    pub first_column: u8,
+    pub first_row: u8,
+    /// The number of columns of cells.
+    pub width: u8,
+    /// The number of rows of cells.
+    pub height: u8,
+    /// 0 if every cell is wet.
+    pub mask_offset: u32,
+    /// 0 if no vertices are stored.
+    pub vertices_offset: u32,
+}
+
+const _: () = assert!(size_of::<Mh2oEntry>() == 12 && size_of::<Mh2oLayer>() == 24);
 const _: () = assert!(size_of::<McnkHeader>() == 128 && size_of::<McnkLiquid>() == 804);

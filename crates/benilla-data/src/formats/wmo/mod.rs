@@ -5,4 +5,4 @@ pub(crate) mod records;
 mod root;
 
 pub(crate) use group::{WmoGroup, WmoLiquid};
-pub(crate) use root::WmoRoot;
+pub(crate) use root::{DoodadSet, WmoRoot};

@@ -20,6 +20,14 @@ use crate::{
 /// A placement names a doodad set in 16 bits.
 const MAX_DOODAD_SETS: usize = 1 << 16;
 
+/// One way to furnish a building.
+#[derive(Debug)]
+pub(crate) struct DoodadSet {
+    pub name: Name,
+    /// Indices into MODD, which may run past its end.
+    pub doodads: Range<usize>,
+}
+
 pub(crate) struct WmoRoot<'a> {
     pub header: WmoHeader,
     chunks: Chunks<'a>,
@@ -40,7 +48,8 @@ impl<'a> WmoRoot<'a> {
     /// Fails if the file ends before the records that its header counts.
     fn check_not_cut(&self) -> Result<()> {
         let header = &self.header;
-        let doodads_in_sets = self.doodad_sets().iter().map(|set| set.end).max().unwrap_or(0);
+        let doodads_in_sets =
+            self.doodad_sets().iter().map(|set| set.doodads.end).max().unwrap_or(0);
         let doodad_count = doodads_in_sets.min(header.doodad_count as usize);
         self.check_count::<WmoMaterial>(b"MOMT", header.material_count as usize)?;
         self.check_count::<WmoGroupInfo>(b"MOGI", header.group_count as usize)?;
@@ -118,13 +127,17 @@ impl<'a> WmoRoot<'a> {
         Ok(self.chunks.records(b"MFOG"))
     }
 
-    /// The range of doodads in each set.
-    pub fn doodad_sets(&self) -> Vec<Range<usize>> {
-        let range = |set: WmoDoodadSet| {
-            let first = set.first as usize;
-            first..first.saturating_add(set.count as usize)
-        };
-        self.chunks.records(b"MODS").iter().take(MAX_DOODAD_SETS).map(range).collect()
+    pub fn doodad_sets(&self) -> Vec<DoodadSet> {
+        let records = self.chunks.records::<WmoDoodadSet>(b"MODS");
+        let mut sets = Vec::new();
+        for record in records.iter().take(MAX_DOODAD_SETS) {
+            // A name that fills its field has no NUL.
+            let length = record.name.iter().take_while(|&&byte| byte != 0).count();
+            let first = record.first as usize;
+            let doodads = first..first.saturating_add(record.count as usize);
+            sets.push(DoodadSet { name: record.name[..length].into(), doodads });
+        }
+        sets
     }
 
     pub fn doodad_name(&self, doodad: &WmoDoodad) -> Result<Name> {
@@ -133,7 +146,16 @@ impl<'a> WmoRoot<'a> {
 
     /// The name of a material's texture, if it has one.
     pub fn texture_name(&self, material: &WmoMaterial) -> Result<Option<Name>> {
-        let name = self.chunks.optional(b"MOTX").name(material.texture_name as usize)?;
+        self.texture_name_at(material.texture_name)
+    }
+
+    /// The name of a material's second texture, if it has one. Only an environment map uses it.
+    pub fn second_texture_name(&self, material: &WmoMaterial) -> Result<Option<Name>> {
+        self.texture_name_at(material.second_texture_name)
+    }
+
+    fn texture_name_at(&self, offset: u32) -> Result<Option<Name>> {
+        let name = self.chunks.optional(b"MOTX").name(offset as usize)?;
         Ok((!name.is_empty()).then_some(name))
     }
 

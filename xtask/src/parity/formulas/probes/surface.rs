@@ -1,11 +1,12 @@
 //! Terrain, fog, water, buildings and decals.
 
+use benilla_math::color::Rgb8;
 use benilla_math::decal;
 use benilla_math::fog::{self, DEFAULT_FAR_CLIP};
 use benilla_math::strategies::*;
 use benilla_math::terrain::{self, VERTICES};
 use benilla_math::water::{self, RAMP_ROWS};
-use benilla_math::wmo::{self, Surface};
+use benilla_math::wmo::{self, Gloss, Surface};
 use proptest::array::{uniform2, uniform3, uniform4};
 use proptest::prelude::*;
 
@@ -27,6 +28,8 @@ pub fn all() -> Probes {
         .within(SHORT, |index| (terrain::vertex_half_cells(index).as_vec2(), terrain::vertex_uv(index))),
         call("terrain_normal", "", "put3(terrain_normal(u()))", || uniform4(byte()).prop_map(u32::from_le_bytes))
             .within(SHORT, |word| terrain::normal([0, 8, 16].map(|shift| (word >> shift) as i8))),
+        call("terrain_color_factor", "", "put3(terrain_color_factor(u()))", || uniform4(byte()).prop_map(u32::from_le_bytes))
+            .within(SHORT, |word| terrain::color_factor(Rgb8::new(word as u8, (word >> 8) as u8, (word >> 16) as u8))),
         call("terrain_clamp_map_uv", "", "put2(terrain_clamp_map_uv(v2()))", || uniform2(share()))
             .exact(|uv| terrain::clamp_map_uv(uv.into())),
         call("terrain_splat", "", "put4(terrain_splat(v4(), v4(), v4(), v4(), v3()))", || (uniform4(texel()), color()))
@@ -57,6 +60,10 @@ pub fn all() -> Probes {
             .within(SHORT, |(surface, color, light, glow)| surface.vertex(color, light, glow)),
         call("wmo_shade", "", "put3(wmo_shade(u(), v3(), v3(), v4()))", || (surface(), color(), color(), texel()))
             .within(SHORT, |(surface, texel, lit, color)| surface.shade(texel, lit, color)),
+        call("wmo_add_gloss", "", "put3(wmo_add_gloss(u(), v3(), v4(), v3()))", || (one_of(Gloss::ALL), color(), texel(), color()))
+            .within(SHORT, |(gloss, color, texel, reflected)| gloss.add(color, texel, reflected)),
+        call("wmo_environment_uv", "", "put2(wmo_environment_uv(v3(), v3()))", || (vector(800.0), direction()))
+            .within(SHORT, |(position, normal)| wmo::environment_uv(position, normal)),
         call("wmo_window_sun", LIGHTS, "let s = wmo_window_sun(sun()); put3(s.direction); put3(s.ambient); put3(s.diffuse); put3(s.specular)", sun)
             .within(SHORT, |sun| wmo::window_sun(&sun)),
         call("decal_project", "", "put3(decal_project(DecalBox(v3(), v3(), v2()), v3()))", || (decal_box(), vector(12.0)))
