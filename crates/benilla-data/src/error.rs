@@ -95,6 +95,22 @@ pub enum Error {
         /// The maps that are there.
         maps: Vec<MapEntry>,
     },
+    /// A doodad set was asked for that the building lacks.
+    #[error("{file} has no doodad set {wanted}; {}", list_doodad_sets(.sets))]
+    UnknownDoodadSet {
+        /// Where the building's root came from.
+        file: String,
+        /// The number or the name that was given.
+        wanted: String,
+        /// The name of each set that the building has, in the order of their numbers.
+        sets: Vec<Name>,
+    },
+    /// A doodad set was asked for, of a tile or a model.
+    #[error("{file} is not a WMO, and only those have doodad sets")]
+    NotABuilding {
+        /// Where the file came from.
+        file: String,
+    },
 }
 
 impl Error {
@@ -124,4 +140,20 @@ fn list_maps(maps: &[MapEntry]) -> String {
         return format!("it has none; expected {}", MapEntry::EXPECTED);
     }
     format!("it has {}", names.join(", "))
+}
+
+/// The end of the message for an unknown doodad set, which names the first of those that are there.
+fn list_doodad_sets(sets: &[Name]) -> String {
+    const LISTED: usize = 64;
+    if sets.is_empty() {
+        return "it has none".to_owned();
+    }
+    let mut entries = Vec::new();
+    for (number, name) in sets.iter().enumerate().take(LISTED) {
+        entries.push(format!("{number} ({name})"));
+    }
+    if sets.len() > LISTED {
+        entries.push(format!("and {} more", sets.len() - LISTED));
+    }
+    format!("it has {}", entries.join(", "))
 }

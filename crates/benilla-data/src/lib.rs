@@ -18,6 +18,7 @@
 mod assets;
 mod convert;
 mod dependencies;
+mod doodad_set;
 mod error;
 pub mod facts;
 mod files;
@@ -34,6 +35,7 @@ mod world;
 
 pub use assets::Assets;
 pub use dependencies::{Dependencies, Dependency, Lookup};
+pub use doodad_set::DoodadSetChoice;
 pub use error::{Error, Result};
 pub use facts::describe;
 pub use files::{
@@ -43,5 +45,5 @@ pub use map_entry::MapEntry;
 pub use maps::maps;
 pub use name::{Name, printable};
 pub use report::{Feature, Report, Warning};
-pub use subject::Subject;
+pub use subject::{Subject, SubjectOptions};
 pub use world::World;

@@ -8,7 +8,7 @@ use benilla_scene::{Bounds, BuildingId, Instance, InstanceId, LightId};
 use glam::Affine3A;
 
 use crate::{
-    Assets, Error, Files, MapEntry, Name, Report, Result, Source,
+    Assets, DoodadSetChoice, Error, Files, MapEntry, Name, Report, Result, Source,
     convert::map::MapLayout,
     formats::{
         FileFormat,
@@ -50,6 +50,22 @@ pub struct Subject {
     pub report: Report,
 }
 
+/// How a [`Subject`] is loaded.
+///
+/// ```no_run
+/// use benilla_data::{Files, Subject, SubjectOptions};
+/// use benilla_scene::low_level::Scene;
+///
+/// let options = SubjectOptions { doodad_set: Some("Set_Westfall".into()) };
+/// Subject::from_disk_with(&mut Scene::new(), "Inn.wmo", &Files::default(), &options)?;
+/// # Ok::<(), benilla_data::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct SubjectOptions {
+    /// The doodad set that a WMO shows besides set 0. [`describe`](crate::describe) lists them.
+    pub doodad_set: Option<DoodadSetChoice>,
+}
+
 impl Subject {
     /// Loads a file on disk. What it names is looked for beside it, then in `files`, and
     /// then in the folders above it.
@@ -60,9 +76,24 @@ impl Subject {
     /// or is not an ADT, an M2 or a WMO's root. Trouble with a file that it names only goes into
     /// [`Self::report`].
     pub fn from_disk(scene: &mut Scene, path: impl AsRef<Path>, files: &Files) -> Result<Self> {
+        Self::from_disk_with(scene, path, files, &SubjectOptions::default())
+    }
+
+    /// Loads a file on disk, with options.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::from_disk`] does, and with [`Error::UnknownDoodadSet`] or
+    /// [`Error::NotABuilding`] if the file lacks the doodad set. The scene is then unchanged.
+    pub fn from_disk_with(
+        scene: &mut Scene,
+        path: impl AsRef<Path>,
+        files: &Files,
+        options: &SubjectOptions,
+    ) -> Result<Self> {
         let path = path.as_ref();
         let name = path.file_name().unwrap_or_default().as_encoded_bytes().into();
-        Self::load(scene, &name, &Source::from_disk(path)?, &files.beside(path))
+        Self::load(scene, &name, &Source::from_disk(path)?, &files.beside(path), options)
     }
 
     /// Loads a file by its name in the game.
@@ -73,8 +104,23 @@ impl Subject {
     /// or is not an ADT, an M2 or a WMO's root. Trouble with a file that it names only goes into
     /// [`Self::report`].
     pub fn from_files(scene: &mut Scene, name: impl Into<Name>, files: &Files) -> Result<Self> {
+        Self::from_files_with(scene, name, files, &SubjectOptions::default())
+    }
+
+    /// Loads a file by its name in the game, with options.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::from_files`] does, and with [`Error::UnknownDoodadSet`] or
+    /// [`Error::NotABuilding`] if the file lacks the doodad set. The scene is then unchanged.
+    pub fn from_files_with(
+        scene: &mut Scene,
+        name: impl Into<Name>,
+        files: &Files,
+        options: &SubjectOptions,
+    ) -> Result<Self> {
         let name = name.into().model_file();
-        Self::load(scene, &name, &files.require(&name)?, files)
+        Self::load(scene, &name, &files.require(&name)?, files, options)
     }
 
     /// Takes the subject out of the scene again.
@@ -90,10 +136,19 @@ impl Subject {
         }
     }
 
-    fn load(scene: &mut Scene, name: &Name, source: &Source, files: &Files) -> Result<Self> {
+    fn load(
+        scene: &mut Scene,
+        name: &Name,
+        source: &Source,
+        files: &Files,
+        options: &SubjectOptions,
+    ) -> Result<Self> {
         let assets = Assets::new(files);
         let origin = source.origin();
         let subject = match FileFormat::of(name, source)? {
+            FileFormat::Adt | FileFormat::M2 if options.doodad_set.is_some() => {
+                return Err(Error::NotABuilding { file: origin.to_owned() });
+            }
             FileFormat::Adt => Self::load_tile(scene, &assets, name, source)?,
             FileFormat::M2 => {
                 let instance = Instance::new(assets.model_from(name, source)?, Affine3A::IDENTITY);
@@ -101,8 +156,12 @@ impl Subject {
             }
             FileFormat::Wmo => {
                 let wmo = assets.wmo_from(name, source)?;
+                let set = match &options.doodad_set {
+                    Some(choice) => choice.find(&wmo.doodad_sets, origin)?,
+                    None => 0,
+                };
                 let limit = ObjectLimit::new(origin);
-                let mut parts = object::wmo_parts(&assets, &wmo, Affine3A::IDENTITY, 0, &limit)?;
+                let mut parts = object::wmo_parts(&assets, &wmo, Affine3A::IDENTITY, set, &limit)?;
                 stop_fading(&mut parts);
                 LiquidFrames::load(&assets, &[], parts.iter()).install(scene);
                 Self::of_parts(scene, &assets, origin, &parts)

@@ -72,9 +72,10 @@ pub mod cpu {
 #[cfg(feature = "data")]
 pub mod data {
     pub use benilla_data::{
-        Assets, Dependencies, Dependency, DiskStorage, EntryKind, Error, Feature, Files, Lookup,
-        MapEntry, MemoryStorage, Name, Report, Result, Source, Storage, StorageEntry, StorageFile,
-        Subject, Warning, World, describe, facts, formats, light, limits, maps, printable,
+        Assets, Dependencies, Dependency, DiskStorage, DoodadSetChoice, EntryKind, Error, Feature,
+        Files, Lookup, MapEntry, MemoryStorage, Name, Report, Result, Source, Storage,
+        StorageEntry, StorageFile, Subject, SubjectOptions, Warning, World, describe, facts,
+        formats, light, limits, maps, printable,
     };
     pub use benilla_demo as demo;
 }

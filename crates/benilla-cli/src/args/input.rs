@@ -1,17 +1,18 @@
 //! What is drawn: the demo, a lone file or a map.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use benilla::{
     InstanceId, Scene,
     data::{
-        Report, Subject, World,
+        DoodadSetChoice, Error, Files, Report, Subject, SubjectOptions, World,
         demo::{Demo, Figure},
     },
 };
 
 use super::{Fit, Moment, open_data, require_map};
+use crate::console;
 
 #[derive(clap::Args)]
 pub struct InputOptions {
@@ -24,6 +25,9 @@ pub struct InputOptions {
     /// A map of --data, by name or id. `benilla maps` lists them
     #[arg(long, value_name = "NAME", requires = "data")]
     map: Option<String>,
+    /// The doodad set that a .wmo shows besides set 0, by number or name. `benilla info` lists them
+    #[arg(long, value_name = "N|NAME")]
+    doodad_set: Option<DoodadSetChoice>,
 }
 
 /// A scene, and where it came from.
@@ -50,17 +54,15 @@ pub enum Content {
 impl InputOptions {
     /// Loads what the options name.
     pub fn open(&self) -> Result<LoadedScene> {
+        if self.doodad_set.is_some() && self.file.is_none() {
+            return Err(console::usage("--doodad-set is for a .wmo file"));
+        }
         let files = self.data.as_deref().map(open_data).transpose()?;
         let mut scene = Scene::new();
         let mut report = Report::default();
         let content = match (&self.file, files) {
             (Some(file), files) => {
-                let mut subject = match (files, file.to_str()) {
-                    (Some(files), Some(name)) if !file.exists() => {
-                        Subject::from_files(&mut scene, name, &files)?
-                    }
-                    (files, _) => Subject::from_disk(&mut scene, file, &files.unwrap_or_default())?,
-                };
+                let mut subject = self.open_file(&mut scene, file, files)?;
                 report = std::mem::take(&mut subject.report);
                 Content::File(subject)
             }
@@ -75,6 +77,25 @@ impl InputOptions {
             }
         };
         Ok(LoadedScene { scene, content, report, fit: Fit::Sequence })
+    }
+
+    /// Loads a file on disk, or else the file of that name in `files`.
+    fn open_file(&self, scene: &mut Scene, file: &Path, files: Option<Files>) -> Result<Subject> {
+        let options = SubjectOptions { doodad_set: self.doodad_set.clone() };
+        let subject = match (files, file.to_str()) {
+            (Some(files), Some(name)) if !file.exists() => {
+                Subject::from_files_with(scene, name, &files, &options)
+            }
+            (files, _) => {
+                Subject::from_disk_with(scene, file, &files.unwrap_or_default(), &options)
+            }
+        };
+        match subject {
+            Err(error @ Error::NotABuilding { .. }) => {
+                Err(console::usage(format!("--doodad-set: {error}")))
+            }
+            subject => Ok(subject?),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod buildings;
 mod damage;
 mod dependencies;
+mod doodad_sets;
 mod files;
 mod gloss;
 mod heap;
