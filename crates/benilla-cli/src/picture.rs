@@ -74,6 +74,24 @@ pub fn is_stdout(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether `path` is the file or the pipe that stdout writes to, as `/dev/stdout` is.
+#[cfg(unix)]
+pub fn leads_to_stdout(path: &Path) -> bool {
+    use std::os::{
+        fd::AsFd,
+        unix::fs::{FileTypeExt, MetadataExt},
+    };
+    let stdout = io::stdout().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
+    let (Ok(stdout), Ok(file)) = (stdout, fs::metadata(path)) else { return false };
+    // A device such as /dev/null keeps nothing that two writers could spoil.
+    !file.file_type().is_char_device() && file.dev() == stdout.dev() && file.ino() == stdout.ino()
+}
+
+#[cfg(not(unix))]
+pub fn leads_to_stdout(_: &Path) -> bool {
+    false
+}
+
 /// Refuses a path that no PNG can be saved under, or where saving one would destroy something.
 pub fn check_destination(path: &Path) -> Result<()> {
     if is_stdout(path) {

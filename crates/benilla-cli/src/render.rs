@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use benilla::{
-    InstanceId, Size, View,
+    InstanceId, Size, Stats, View,
     data::World,
     glam::DVec2,
     math::{
@@ -15,6 +15,7 @@ use benilla::{
         tint::Tint,
     },
 };
+use serde_json::json;
 
 use crate::{
     args::{
@@ -39,6 +40,9 @@ pub struct RenderArgs {
     /// Clear to transparent, with no sky and no horizon
     #[arg(long)]
     transparent: bool,
+    /// Print what was drawn, as JSON
+    #[arg(long)]
+    json: bool,
     /// How long the animations, the water and the weather have been running [default: 0, or a
     /// moment at which an .m2 shows]
     #[arg(long, value_name = "S", value_parser = parse::seconds)]
@@ -61,11 +65,18 @@ pub struct RenderArgs {
 
 impl RenderArgs {
     pub fn run(self) -> Result<()> {
+        if self.json && self.output.shares_stdout() {
+            return Err(console::usage(
+                "--json and the picture cannot both go to stdout; give -o a file",
+            ));
+        }
         self.output.check()?;
         let (mut renderer, (loaded, view)) = self.device.open_during(|| self.load())?;
         console::print_missing_files(&loaded.report.warnings, self.view.detail.list_missing);
         console::print_other_problems(&loaded.report);
         let mut picture = renderer.render(&loaded.scene, &view)?;
+        // The search for a reason draws frames of its own, which have other counts.
+        let stats = renderer.stats();
         if let Some(reason) = blank::explain(&mut renderer, &loaded, &view)? {
             console::warn(reason);
         }
@@ -73,6 +84,9 @@ impl RenderArgs {
             picture = picture.with_straight_alpha();
         }
         self.output.save(&picture, renderer)?;
+        if self.json {
+            print_stats(&stats)?;
+        }
         console::fail_on_errors(&loaded.report)
     }
 
@@ -149,6 +163,23 @@ impl RenderArgs {
         }
         Ok(())
     }
+}
+
+fn print_stats(stats: &Stats) -> Result<()> {
+    console::print_json(&json!({
+        "draws": stats.draws,
+        "triangles": stats.triangles,
+        "chunks": stats.chunks,
+        "groups": stats.groups,
+        "portal_groups": stats.portal_groups,
+        "instances": stats.instances,
+        "tufts": stats.tufts,
+        "particles": stats.particles,
+        "ribbons": stats.ribbons,
+        "texture_bytes": stats.texture_bytes,
+        "terrain_bytes": stats.terrain_bytes,
+        "resident_bytes": stats.resident_bytes,
+    }))
 }
 
 /// Refuses an eye from which nothing of the map could show, whichever way it looked.

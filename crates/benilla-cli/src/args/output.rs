@@ -24,6 +24,13 @@ impl OutputOptions {
         self.output.as_deref().map_or(Ok(()), picture::check_destination)
     }
 
+    /// Whether the picture would go where stdout does.
+    pub fn shares_stdout(&self) -> bool {
+        self.output
+            .as_deref()
+            .is_some_and(|path| picture::is_stdout(path) || picture::leads_to_stdout(path))
+    }
+
     /// Saves the picture while its renderer closes, since a driver can take as long to close.
     pub fn save(&self, picture: &Picture, renderer: Renderer<impl Backend>) -> Result<()> {
         let Adapter { backend, name, .. } = renderer.backend().adapter().clone();
