@@ -1,7 +1,8 @@
 //! The portals, solid faces and fogs of WMOs.
 
-use benilla_data::Files;
+use benilla_data::{Files, World};
 use benilla_math::glam::{Affine3A, Vec3, vec3, vec4};
+use benilla_math::grid::TileId;
 use benilla_math::portal::ScreenRect;
 use benilla_scene::low_level::{FaceKinds, Ray, Simulation};
 use benilla_scene::{Building, Camera, Group, Scene, Size, View};
@@ -174,7 +175,11 @@ fn the_public_inn_is_flooded_from_outside_and_from_inside() {
     assert_rect(through_both, [-0.1431, -0.1722, 0.1287, 0.2560]);
 
     let in_the_kitchen = vec3(-25.0, 2.0, 2.0);
-    assert_eq!(flood(&scene, &level_view(in_the_kitchen, 1.0)), (vec![3, 9, 10], vec![]));
+    let inwards = level_view(in_the_kitchen, 1.0);
+    assert_eq!(flood(&scene, &inwards), (vec![3, 9, 10], vec![]));
+    let first_door = portal_rect(&scene, &inwards, 3, 10);
+    let second_door = portal_rect(&scene, &inwards, 10, 9);
+    assert_rect(first_door.intersection(second_door), [-0.1895, 0.4569, -0.1452, 0.6810]);
     assert_eq!(flood(&scene, &level_view(in_the_kitchen, -1.0)), (vec![3], vec![]));
 
     // The file of group 2 is absent, so it gets a floor to stand on.
@@ -190,4 +195,25 @@ fn the_public_inn_is_flooded_from_outside_and_from_inside() {
     let (seen, windows) = flood(&scene, &level_view(vec3(12.0, -2.5, 2.0), 1.0));
     assert_eq!((seen, windows.len()), (vec![0, 1, 2], 1));
     assert_rect(windows[0], [-0.2417, -0.3235, 0.2687, 0.4809]);
+}
+
+/// The expected counts are those of the public benilla client. From the room it finds two fewer:
+/// those of a far house whose door is in the window, which the flood reaches from outside.
+#[test]
+fn the_portals_of_the_town_leave_what_another_client_finds() {
+    let Some(folder) = outside("town") else { return };
+    let mut scene = Scene::new();
+    let mut world = World::open(&Files::open(&folder).unwrap(), "Azeroth", &mut scene).unwrap();
+    assert!(world.load(&mut scene, TileId::all()).errors.is_empty());
+    let mut buildings = scene.tables().buildings.iter();
+    let (id, city) = buildings.find(|(_, placed)| placed.groups.len() == 260).unwrap();
+    let groups_left = |line: &str| {
+        let numbers: Vec<f32> = line.split(' ').skip(1).map(|word| word.parse().unwrap()).collect();
+        let camera = Camera::look_at(Vec3::from_slice(&numbers), Vec3::from_slice(&numbers[3..]));
+        let view = View::new(camera.with_fov(70.0), Size::new(160, 90));
+        Simulation::default().advance(&scene, &view).unwrap().visibility.groups_left(id, city)
+    };
+    let cameras = std::fs::read_to_string(folder.join("cameras.txt")).unwrap();
+    let counts: Vec<_> = cameras.lines().skip(1).map(groups_left).collect();
+    assert_eq!(counts, [53 + 2, 77, 68, 105, 99]);
 }
