@@ -118,11 +118,11 @@ pub const MUTANTS: &[Mutant] = mutants! {
         "select(1.0, texel.a," => "select(1.0, in.color.a,",
     }
     "rooms in the scene's fog" in "programs/building", "portals", { "fogs[fog]" => "fogs[0]" }
-    "a building's highlight as tight as the ground's" in "programs/building", "building-gloss", {
+    "a wall's highlight with the exponent 20" in "programs/building", "building-gloss", {
         "WMO_SHININESS" => "LIGHT_SHININESS",
     }
     "gloss not masked" in "formulas/wmo", "building-gloss", { "texel.a * tint" => "tint" }
-    "an environment map centred like a sphere map" in "programs/building", "building-gloss", {
+    "an environment map read as a sphere map" in "programs/building", "building-gloss", {
         "wmo_environment_uv(" => "model_sphere_map(",
     }
     "metal reflects without its colour" in "programs/building", "building-gloss", {
