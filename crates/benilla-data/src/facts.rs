@@ -159,6 +159,10 @@ pub struct ModelFacts {
     pub animations: Vec<u16>,
     /// The number of point lights.
     pub lights: usize,
+    /// The number of directional lights.
+    pub directional_lights: usize,
+    /// The number of cameras.
+    pub cameras: usize,
     /// The least and the greatest corner of the box around the vertices, if there are any.
     pub bounds: Option<[[f32; 3]; 2]>,
     /// The textures that the model names. Skins have no name.
@@ -369,6 +373,8 @@ fn model(m2: &M2File) -> Result<ModelFacts> {
         sequences: desc.sequences.len(),
         animations: desc.sequences.iter().map(|sequence| sequence.id).collect(),
         lights: desc.lights.len(),
+        directional_lights: desc.directional_lights.len(),
+        cameras: desc.cameras.len(),
         bounds: corners(model.bounds()),
         textures,
         not_drawn: m2.not_drawn(),

@@ -61,6 +61,9 @@ pub const TEXTURES: usize = 4096;
 /// Lights in an M2.
 pub const MODEL_LIGHTS: usize = 256;
 
+/// Cameras in an M2.
+pub const MODEL_CAMERAS: usize = 256;
+
 /// Indices that the batches of one M2 or one WMO group draw between them.
 pub const DRAWN_INDICES: usize = 1 << 22;
 

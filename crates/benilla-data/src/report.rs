@@ -30,8 +30,8 @@ pub enum Warning {
     /// A tile's content says that it lies somewhere else. It is drawn where its name says.
     #[error("tile {0} was made for another place, and its doodads and WMOs stay there")]
     MovedTile(Name),
-    /// An M2's lights or UV animations could not be read, for the reason given.
-    #[error("{0}; the model is drawn without that light or UV animation")]
+    /// A part that an M2's mesh can do without, such as a light, could not be read, for the reason given.
+    #[error("{0}; the model is drawn without that part")]
     SkippedPart(String),
     /// Files hold a kind of thing that is skipped.
     #[error("not drawn: {0}")]
@@ -96,8 +96,6 @@ pub enum Feature {
     Particles,
     /// An M2's ribbon emitters.
     Ribbons,
-    /// An M2's lights that are not point lights.
-    DirectionalLights,
 }
 
 impl std::fmt::Display for Feature {
@@ -105,7 +103,6 @@ impl std::fmt::Display for Feature {
         f.pad(match self {
             Self::Particles => "the particles of models",
             Self::Ribbons => "the ribbons of models",
-            Self::DirectionalLights => "the directional lights of models",
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use benilla_math::grid::TileId;
+use benilla_math::{fog::Fog, grid::TileId, model::MAIN_MENU_FOG};
 use benilla_scene::low_level::Scene;
 use benilla_scene::{Bounds, BuildingId, Instance, InstanceId, LightId};
 use glam::Affine3A;
@@ -46,6 +46,9 @@ pub struct Subject {
     pub buildings: Vec<BuildingId>,
     /// The lights of those buildings.
     pub lights: Vec<LightId>,
+    /// The fog that the game's interface gives a login scene, for [`Scene::model_view`]'s
+    /// `overrides.fog`. Files hold none, and only the main menu's is known.
+    pub interface_fog: Option<Fog>,
     /// What was missing or damaged among the files that it names.
     pub report: Report,
 }
@@ -152,7 +155,10 @@ impl Subject {
             FileFormat::Adt => Self::load_tile(scene, &assets, name, source)?,
             FileFormat::M2 => {
                 let instance = Instance::new(assets.model_from(name, source)?, Affine3A::IDENTITY);
-                Self::of_parts(scene, &assets, origin, &[ObjectPart::Doodad(instance)])
+                let parts = [ObjectPart::Doodad(instance)];
+                let is_main_menu = name.base() == Name::from("UI_MainMenu.m2");
+                let interface_fog = is_main_menu.then_some(MAIN_MENU_FOG);
+                Self { interface_fog, ..Self::of_parts(scene, &assets, origin, &parts) }
             }
             FileFormat::Wmo => {
                 let wmo = assets.wmo_from(name, source)?;

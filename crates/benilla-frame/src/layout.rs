@@ -208,10 +208,10 @@ records! {
         pub palette: u32,
         /// Outdoors, the factor on the sun.
         pub intensity: f32,
-        /// Indoors, the place of a `Vec4` of ambient light, which is followed by a direction and
-        /// a colour for each of `directionals`. Outdoors [`NONE`].
+        /// The place of a `Vec4` of ambient light, which is followed by a direction and a colour
+        /// for each of `directionals`. It is [`NONE`] where the sun is the only such light.
         pub room: u32,
-        /// How many directional lights the room has.
+        /// How many directional lights follow `room`.
         pub directionals: u32,
         /// 1 if it is highlighted.
         pub highlighted: u32,

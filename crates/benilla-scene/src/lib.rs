@@ -11,6 +11,7 @@ mod building;
 mod camera;
 pub mod check;
 mod chunk;
+mod directional_lights;
 mod error;
 mod frustum;
 mod geometry;
@@ -70,6 +71,7 @@ pub use model::{
     AttachmentId, AttachmentPoint, Batch, BatchSorting, Material, Model, ModelDesc, ModelLight,
     PartId, Stage, TextureSlot, Vertex,
 };
+pub use model::{CameraRole, DirectionalLight, ModelCamera};
 pub use outline::Outline;
 pub use placed_building::BuildingId;
 pub use portal::Portal;

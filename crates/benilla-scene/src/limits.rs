@@ -21,6 +21,8 @@ pub const FLOOD_STEPS: usize = 1 << 18;
 pub const WINDOWS: usize = 32;
 /// Bones in a model.
 pub const BONES: usize = 4096;
+/// Directional lights in a model.
+pub const DIRECTIONAL_LIGHTS: usize = 256;
 /// Attachments in a chain. A mount with a rider who holds a sword has a depth of 2.
 pub const ATTACHMENT_DEPTH: usize = 8;
 /// Characters in the text of a [`Name`](crate::Name). Any more are cut off.

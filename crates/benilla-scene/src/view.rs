@@ -49,6 +49,9 @@ pub struct View {
     pub tiling: f32,
     /// The colour that is added to a highlighted instance.
     pub highlight: Rgb8,
+    /// Orders translucent batches as a frame of the game's interface does, such as a login scene:
+    /// each by the distance to its own centre, and none drawn to depth first.
+    pub interface: bool,
     /// Values that replace parts of the daylight.
     pub overrides: Overrides,
 }
@@ -130,6 +133,7 @@ impl View {
             anisotropy: 1,
             tiling: TILING,
             highlight: DEFAULT_HIGHLIGHT,
+            interface: false,
             overrides: Overrides::default(),
         }
     }

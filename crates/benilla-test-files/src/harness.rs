@@ -10,9 +10,9 @@ use benilla_data::{
     light::LightTables,
 };
 use benilla_math::glam::{Vec2, Vec3};
-use benilla_scene::Bounds;
 use benilla_scene::low_level::Scene;
 use benilla_scene::sky::Conditions;
+use benilla_scene::{Bounds, Size};
 
 /// What is done with a scene and the box around its subject.
 pub type Look = fn(&Scene, Bounds);
@@ -134,6 +134,13 @@ fn subject(name: &str, files: &Files, look: Look) -> Vec<Error> {
     for point in [subject.bounds.center(), subject.bounds.max - 1.0, Vec3::new(3.0, 3.0, 1.0)] {
         scene.liquid_at(point);
         scene.unit_light(point);
+    }
+    for &id in &subject.instances {
+        for index in 0..2 {
+            if let Ok(view) = scene.model_view(id, index, Size::new(4, 3)) {
+                view.check().unwrap();
+            }
+        }
     }
     look(&scene, subject.bounds);
     let errors = std::mem::take(&mut subject.report.errors);

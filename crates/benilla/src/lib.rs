@@ -54,6 +54,7 @@ pub use benilla_scene::{
     Reflection, Rig, RigId, Scene, Sequence, ShadowMap, Show, Size, Stage, Texture, TextureSlot,
     Tile, TintTable, Track, Vertex, VertexColors, View, Weights, Wrap, limits, sky,
 };
+pub use benilla_scene::{CameraRole, DirectionalLight, ModelCamera};
 #[cfg(feature = "vulkan")]
 pub use benilla_vulkan::VulkanBackend;
 #[cfg(feature = "wgpu")]

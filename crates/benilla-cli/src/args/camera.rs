@@ -30,6 +30,10 @@ pub struct CameraOptions {
     /// The point in the middle of the picture [default: the file's middle, or north]
     #[arg(long, value_name = "X,Y,Z", value_parser = parse::point, allow_hyphen_values = true)]
     look: Option<Vec3>,
+    /// Look through this camera of an .m2, as a login scene or a portrait does. A login scene has
+    /// only 0; a unit's portrait is usually 0, and its whole figure 1
+    #[arg(long, value_name = "N", requires = "file", conflicts_with_all = ["at", "look"])]
+    camera: Option<usize>,
     /// The vertical field of view [default: 70; 50 for the demo; 40 when framing a file]
     #[arg(long, value_name = "DEG", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| parse::number(text, 0.01_f32..=179.0))]
@@ -43,13 +47,18 @@ pub struct CameraOptions {
 impl CameraOptions {
     /// Whether the options leave it to the command to place the eye.
     pub fn is_automatic(&self) -> bool {
-        self.at.is_none()
+        self.at.is_none() && self.camera.is_none()
     }
 
     /// The view that the options ask for. To place the eye above a map's ground, it loads a tile.
     pub fn view(&self, loaded: &mut LoadedScene, size: Size) -> Result<View> {
         if self.at.is_some() && self.at == self.look {
             return Err(console::usage("--at and --look are the same point"));
+        }
+        if let Some(index) = self.camera {
+            let mut view = model_view(loaded, index, size)?;
+            view.camera = self.with_lens(view.camera);
+            return Ok(view);
         }
         let framed = match &loaded.content {
             Content::Demo { .. } => None,
@@ -66,16 +75,21 @@ impl CameraOptions {
             }
             (None, _) => self.on_map(loaded)?,
         };
-        let mut view = View::new(self.fov.map_or(camera, |fov| camera.with_fov(fov)), size);
+        let mut view = View::new(self.with_lens(camera), size);
         if let Some(point) = self.look {
             view.camera.forward = point - camera.eye.as_vec3();
         }
-        view.camera.far_clip = self.far_clip.unwrap_or(camera.far_clip);
         // A subject that the command frames shows whole.
         let is_framed = framed.is_some() && self.is_automatic();
         view.show.fog = !is_framed;
         view.show.portals = !is_framed;
         Ok(view)
+    }
+
+    /// The camera with the field of view and the far clip that the options give, if they do.
+    fn with_lens(&self, camera: Camera) -> Camera {
+        let far_clip = self.far_clip.unwrap_or(camera.far_clip);
+        Camera { far_clip, ..self.fov.map_or(camera, |fov| camera.with_fov(fov)) }
     }
 
     /// A camera whose picture the subject fills. `bounds` is the box around the subject.
@@ -103,6 +117,16 @@ impl CameraOptions {
         };
         Ok(Camera { forward: MAP_DIRECTION, ..Camera::look_at(eye, eye) })
     }
+}
+
+/// The view through a camera of the lone model.
+fn model_view(loaded: &LoadedScene, index: usize, size: Size) -> Result<View> {
+    let (Some(id), Content::File(file)) = (loaded.lone_model(), &loaded.content) else {
+        return Err(console::usage("--camera is for an .m2"));
+    };
+    let mut view = loaded.scene.model_view(id, index, size)?;
+    view.overrides.fog = file.interface_fog.or(view.overrides.fog);
+    Ok(view)
 }
 
 /// A camera at `eye` that looks at the middle of `bounds`.

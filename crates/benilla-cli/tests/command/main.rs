@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod camera;
 mod counts;
 mod glow;
 mod land;

@@ -1,6 +1,7 @@
 //! Tests of the readers and loaders, on generated files and on the outside test data.
 
 mod buildings;
+mod cameras;
 mod damage;
 mod dependencies;
 mod doodad_sets;

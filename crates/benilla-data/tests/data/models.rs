@@ -12,7 +12,7 @@ use benilla_math::{
 };
 use benilla_plan::Renderer;
 use benilla_scene::low_level::Scene;
-use benilla_scene::{Camera, Coordinates, Instance, Model, ModelDesc, Size, View, Wrap};
+use benilla_scene::{Coordinates, Instance, Model, ModelDesc, Size, Wrap};
 
 use crate::{
     assert_fails, first_texel, load, load_lone,
@@ -332,18 +332,18 @@ fn the_public_rabbit_poses_as_worked_out() {
 fn the_public_main_menu_blends_in_the_order_worked_out() {
     let Some(folder) = outside("public/game/Interface/Glues/Models") else { return };
     let loaded = load_lone(folder.join("UI_MainMenu/UI_MainMenu.m2"));
+    let ModelDesc { vertices, indices, batches, sequences, cameras, .. } =
+        only_model(&loaded).desc().clone();
     let mut desc =
-        ModelDesc { bones: vec![], lights: vec![], ..only_model(&loaded).desc().clone() };
+        ModelDesc { vertices, indices, batches, sequences, cameras, ..ModelDesc::default() };
     // Batch n is cut to n + 1 triangles, by which its draw is known.
     for (batch, triangles) in desc.batches.iter_mut().zip(1..) {
         batch.indices = 0..3 * triangles;
     }
     let mut scene = Scene::new();
-    scene.add_instance(Instance::new(Model::new(desc).unwrap(), Affine3A::IDENTITY)).unwrap();
-    let eye = vec3(3.83566, 2.01153, -1.02674);
-    let camera = Camera::look_at(eye, vec3(-1.36916, 0.76083, 0.92158));
-    let mut view = View::new(camera, Size::new(4, 3));
-    view.show.sky = false;
+    let id =
+        scene.add_instance(Instance::new(Model::new(desc).unwrap(), Affine3A::IDENTITY)).unwrap();
+    let view = scene.model_view(id, 0, Size::new(4, 3)).unwrap();
 
     let mut order = Vec::new();
     let mut renderer = Renderer::new(CpuBackend::new());

@@ -1,11 +1,13 @@
 //! Posing an M2: sampling its tracks, and the transforms of its bones and textures.
 
 mod bone;
+mod spline;
 mod track;
 mod variation;
 
 pub use bone::*;
 use glam::{Affine2, Mat2, Quat, Vec2, Vec3};
+pub use spline::{SplineKey, SplineKind};
 pub use track::*;
 pub use variation::{Dice, Variation, choose_variation};
 

@@ -1,11 +1,13 @@
 //! M2 models: their light, the colour of their batches, their fade with distance, and skinning.
 
 mod batch;
+mod camera;
 mod lighting;
 mod skin;
 mod stage;
 
 pub use batch::*;
+pub use camera::{MAIN_MENU_FOG, camera_up, vertical_fov};
 pub use lighting::*;
 pub use skin::*;
 pub use stage::StageOperation;

@@ -1,6 +1,7 @@
 //! Worked examples and laws of the formulas that draw the world.
 
 mod animation;
+mod camera;
 mod glow;
 mod light;
 mod model;

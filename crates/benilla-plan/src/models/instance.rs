@@ -6,7 +6,7 @@ use benilla_math::animation::{CameraAxes, Playhead};
 use benilla_math::model::{Lighting, Receiver, Rows};
 use benilla_scene::low_level::Poser;
 use benilla_scene::{Instance, InstanceLight, Model};
-use glam::{Affine3A, Mat3A, Vec4};
+use glam::{Affine3A, Mat3A, Vec3, Vec4};
 
 use crate::context::FrameContext;
 use crate::stream::RecordStream;
@@ -67,6 +67,8 @@ pub(super) struct RecordedInstance {
 pub(super) struct InstanceWriter {
     /// Scratch space for the bones of one instance.
     bones: Vec<Affine3A>,
+    /// Scratch space for the directional lights of models that reach one instance.
+    own_lights: Vec<Lighting>,
     /// The last palette written, if the next instance at the same playhead can share it.
     shared: Option<(Playhead, PaletteIndex)>,
 }
@@ -101,7 +103,9 @@ impl InstanceWriter {
             space: input.space as u32,
             ..InstanceRecord::default()
         };
-        write_light(context, stream, input.light, &mut record);
+        self.own_lights.clear();
+        poser.visit_directional_lights(instance, &mut self.bones, |it| self.own_lights.push(it));
+        write_light(context, stream, input.light, &self.own_lights, &mut record);
         let record = stream.push(&record);
         RecordedInstance { slot: input.slot, alpha: input.alpha, record, palette, playhead }
     }
@@ -135,15 +139,16 @@ impl InstanceWriter {
     }
 }
 
-/// Fills in a record's light. The light of a room is added to the stream.
+/// Fills in a record's light. Any light but that of the sun alone is added to the stream.
 #[inline]
 fn write_light(
     context: &FrameContext,
     stream: &mut RecordStream,
     light: &InstanceLight,
+    own_lights: &[Lighting],
     record: &mut InstanceRecord,
 ) {
-    match light {
+    let (main, lamps) = match light {
         &InstanceLight::Outdoors(intensity) => {
             let is_shadowed = intensity == Receiver::Doodad.intensity(true);
             record.intensity = if is_shadowed && !context.view.show.shadow {
@@ -151,18 +156,25 @@ fn write_light(
             } else {
                 intensity
             };
+            if own_lights.is_empty() {
+                return;
+            }
+            (Lighting::outdoors(&context.sun(), record.intensity), &[][..])
         }
         InstanceLight::Indoors { color, receiver, daylight, lamps } => {
             let mut room = Lighting::indoors(*color, *receiver);
             if *daylight > 0 {
                 room = room.towards_daylight(&context.sun(), *daylight);
             }
-            record.room = stream.push(&room.ambient.extend(0.0));
-            for lamp in std::iter::once(&room.key).chain(lamps.iter()) {
-                stream.push(&lamp.direction.extend(0.0));
-                stream.push(&lamp.color.extend(0.0));
-            }
-            record.directionals = 1 + lamps.len() as u32;
+            (room, &lamps[..])
         }
+    };
+    let lightings = std::iter::once(&main).chain(own_lights);
+    let ambient: Vec3 = lightings.clone().map(|lighting| lighting.ambient).sum();
+    record.room = stream.push(&ambient.extend(0.0));
+    for directional in lightings.map(|lighting| &lighting.key).chain(lamps) {
+        stream.push(&directional.direction.extend(0.0));
+        stream.push(&directional.color.extend(0.0));
+        record.directionals += 1;
     }
 }

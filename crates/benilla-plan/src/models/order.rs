@@ -49,7 +49,8 @@ pub(super) fn queue_opaque(
 
 /// Queues the translucent batch with this `index` in its model.
 ///
-/// A batch that writes depth is first drawn to depth alone, so that only its front shows.
+/// A batch that writes depth is first drawn to depth alone, so that only its front shows. In a
+/// frame of the interface it is not, and each batch sorts by its own centre.
 pub(super) fn queue_translucent(
     context: &FrameContext,
     poser: &Poser,
@@ -65,12 +66,19 @@ pub(super) fn queue_translucent(
     let rung = context.rung(root.instance.position(), (root.sphere.center, root.sphere.radius));
     let key = |place| instance_key(context, root, rung, Place::Batch(place));
     let mut place = place_of(instance, batch, index);
-    if batch.material.no_depth_write {
+    let center_depth = |builder: &FrameBuilder| {
         let bone = palette.bone(&builder.stream, &instance.model, batch.sorting.center_bone.into());
         let to_world = poser.transform(instance, Vec3::ZERO);
-        let center = to_world.transform_point3(bone.point(batch.sorting.center));
-        place.center_depth = Some(depth_of(context, center));
-    } else if !batch.projected {
+        depth_of(context, to_world.transform_point3(bone.point(batch.sorting.center)))
+    };
+    if batch.material.no_depth_write {
+        place.center_depth = Some(center_depth(builder));
+    }
+    if context.view.interface {
+        let key = SortKey { depth: center_depth(builder), ..key(place) };
+        return builder.queue.ladder(key, draw);
+    }
+    if !batch.material.no_depth_write && !batch.projected {
         let pipeline = Pipeline { blend: Blend::Keep, ..draw.pipeline };
         let depth_only = DrawItem { pipeline, ..draw.clone() };
         builder.queue.ladder(key(BatchPlace { writes_color: false, ..place }), depth_only);

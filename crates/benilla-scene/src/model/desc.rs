@@ -6,6 +6,8 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use crate::animation::{Bone, Sequence, Track};
 use crate::model::batch::Batch;
+use crate::model::camera::ModelCamera;
+use crate::model::directional_light::DirectionalLight;
 
 /// A model, described as plain data. Front faces are counter-clockwise, x is its front and z up.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +27,10 @@ pub struct ModelDesc {
     pub sequences: Vec<Sequence>,
     /// Point lights that each instance adds to the scene.
     pub lights: Vec<ModelLight>,
+    /// Directional lights, which reach only the instance and what is attached to it.
+    pub directional_lights: Vec<DirectionalLight>,
+    /// The cameras that [`Scene::model_view`](crate::Scene::model_view) can look through.
+    pub cameras: Vec<ModelCamera>,
     /// The points at which other instances can be attached. No two may have the same id.
     pub attachment_points: Vec<AttachmentPoint>,
     /// The centre and radius that decide the model's distance fade and its side of the water. By

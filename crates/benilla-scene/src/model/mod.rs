@@ -1,7 +1,9 @@
 //! Models: a mesh in batches, with its bones, lights and attachment points.
 
 mod batch;
+mod camera;
 mod desc;
+mod directional_light;
 mod rank;
 mod reach;
 mod validate;
@@ -12,7 +14,9 @@ use benilla_math::animation::{CameraAxes, Playhead, Span};
 use glam::Vec3;
 
 pub use self::batch::{Batch, BatchSorting, Material, PartId, Stage, TextureSlot};
+pub use self::camera::{CameraRole, ModelCamera};
 pub use self::desc::{AttachmentId, AttachmentPoint, ModelDesc, ModelLight, Vertex};
+pub use self::directional_light::DirectionalLight;
 pub use self::rank::rank;
 pub(crate) use self::rank::sample_color;
 pub(crate) use self::reach::Reach;
@@ -101,6 +105,9 @@ impl ModelData {
                 || light.intensity.changes()
                 || light.visible.changes()
         });
+        let has_changing_directionals =
+            desc.directional_lights.iter().any(DirectionalLight::changes);
+        let has_moving_cameras = desc.cameras.iter().any(ModelCamera::changes);
         let has_changing_batches = desc.batches.iter().any(Batch::changes);
 
         let skeleton = SkeletonReach::new(&desc.bones);
@@ -128,7 +135,11 @@ impl ModelData {
             has_billboards,
             has_changing_lights,
             rank: rank(positions().chain(colors)),
-            is_animated: has_moving_bones || has_changing_lights || has_changing_batches,
+            is_animated: has_moving_bones
+                || has_changing_lights
+                || has_changing_batches
+                || has_changing_directionals
+                || has_moving_cameras,
             stand: StandRolls::new(&desc.sequences),
             points,
             desc,
@@ -156,7 +167,7 @@ impl Model {
     ///
     /// - [`Error::Limit`] if the model passes a [limit](limits).
     /// - [`Error::Invalid`] if it has a position that is not finite, names a vertex, an index or a
-    ///   bone that it lacks, or has two attachment points with one id.
+    ///   bone that it lacks, has two attachment points with one id, or has a camera that shows nothing.
     pub fn new(desc: ModelDesc) -> Result<Self, Error> {
         check_model(&desc)?;
         Ok(Self(Shared::new(ModelData::measure(desc))))
@@ -204,6 +215,11 @@ impl Model {
     /// The index of the model's first sequence with this animation id.
     pub fn sequence(&self, id: u16) -> Option<usize> {
         self.desc().sequences.iter().position(|sequence| sequence.id == id)
+    }
+
+    /// The index of the model's first camera with this role.
+    pub fn camera(&self, role: CameraRole) -> Option<usize> {
+        self.desc().cameras.iter().position(|camera| camera.role == role)
     }
 
     /// The model's attachment point with this id.

@@ -25,6 +25,14 @@ pub(super) fn check_model(desc: &ModelDesc) -> Result<(), Error> {
     for light in &desc.lights {
         require(has_bone(light.bone), "a light is on a bone that it lacks")?;
     }
+    let directionals = desc.directional_lights.len() as u64;
+    check::limit("directional lights in a model", directionals, limits::DIRECTIONAL_LIGHTS as u64)?;
+    for light in &desc.directional_lights {
+        require(has_bone(light.bone), "a directional light is on a bone that it lacks")?;
+    }
+    for camera in &desc.cameras {
+        camera.check()?;
+    }
     if let Some((center, radius)) = desc.sphere {
         require(limits::is_position(center) && radius >= 0.0, "its bounding sphere is not one")?;
     }

@@ -1,6 +1,7 @@
 //! The retained scene. Everything is checked as it comes in, so the planner trusts it.
 
 mod buildings;
+mod cameras;
 mod horizon;
 mod instances;
 mod lights;

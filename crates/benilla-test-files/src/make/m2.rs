@@ -52,6 +52,31 @@ impl M2 {
         m2
     }
 
+    /// Adds a directional light on bone 0 in place of the point light, and two cameras.
+    ///
+    /// Camera 0 looks at the triangle from 5 yards west. Camera 1, the portrait's, is 5 yards east
+    /// and rises by 2 along a Hermite curve during Stand.
+    pub fn with_cameras(mut self) -> Self {
+        let none = self.track::<u8>(&[], &[]);
+        let grey = self.track(&[0], &[[0.25_f32; 3]]);
+        let green = self.track(&[0], &[[0.0_f32, 1.0, 0.0]]);
+        let half = self.track(&[0], &[0.5_f32]);
+        let light = [&[0; 16][..], &grey, &none, &green, &half, &none, &none, &none].concat();
+        self.set(0x11C, &[light]);
+
+        let key = |z: f32| [[0.0, 0.0, z], [0.0; 3], [0.0; 3]];
+        let rise = self.track(&[2000, 3000], &[key(0.0), key(2.0)]).put(0, 3_u16);
+        let camera = |y: f32, eye_offset: &[u8]| {
+            let lens = vec![0; 16].put(4, [1.0_f32, 100.0, 0.5]);
+            let eye = bytes(&[0.5, y, 1.0]);
+            let target = bytes(&[0.5_f32, 0.0, 1.0]);
+            [&lens[..], eye_offset, &eye, &none, &target, &none].concat()
+        };
+        self.set(0x124, &[camera(5.0, &none), camera(-5.0, &rise)]);
+        self.set(0x12C, &[bytes(&[1_u16])]);
+        self
+    }
+
     /// A view of one submesh and one batch.
     pub fn view(&mut self, corners: &[u16], palette: u32) -> Vec<u8> {
         let (list, indices) = (self.array(&[2_u16, 1, 0]), corners.iter().map(|corner| 2 - corner));

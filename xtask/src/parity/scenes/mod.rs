@@ -11,6 +11,7 @@ mod compressed;
 mod demo;
 mod glow;
 mod horizon;
+mod interface;
 mod liquids;
 mod marks;
 mod models;
@@ -70,6 +71,8 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("projected-batch", models::projected),
     ("appearances", units::appearances),
     ("attachments", units::attachments),
+    ("own-lights", interface::own_lights),
+    ("login-scene", interface::login_scene),
     ("building-surfaces", buildings::surfaces),
     ("building-blends", buildings::blend_modes),
     ("building-gloss", buildings::gloss),

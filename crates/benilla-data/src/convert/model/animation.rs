@@ -2,7 +2,7 @@
 
 use benilla_math::animation::{self, BoneFlags, Variation};
 use benilla_scene::limits::is_position;
-use benilla_scene::{Bone, Bounds, ModelLight, Sequence};
+use benilla_scene::{Bone, Bounds, DirectionalLight, ModelLight, Sequence};
 use glam::Vec3;
 
 use super::track::{motion, track};
@@ -61,22 +61,53 @@ pub(super) fn bones(m2: &M2File) -> Result<Vec<Bone>> {
     Ok(bones)
 }
 
-/// The point lights. One that cannot be read is noted as a flaw, and left out.
-pub(super) fn lights(m2: &M2File, bone_count: usize) -> Result<Vec<ModelLight>> {
+/// A model's lights of both kinds.
+#[derive(Default)]
+pub(super) struct Lights {
+    pub points: Vec<ModelLight>,
+    pub directionals: Vec<DirectionalLight>,
+}
+
+/// A light that cannot be read is noted as a flaw, and left out.
+pub(super) fn lights(m2: &M2File, bone_count: usize) -> Result<Lights> {
     let records = m2.lights().all()?;
     m2.file.limit("lights", records.len(), limits::MODEL_LIGHTS)?;
-    let mut lights = Vec::new();
-    for record in records.iter().filter(M2Light::is_point) {
-        lights.extend(m2.flaws.note(light(m2, &record, records.span, bone_count)));
+    let mut lights = Lights::default();
+    for record in records.iter() {
+        let bone = Some(usize::from(record.bone)).filter(|&bone| bone < bone_count);
+        if record.is_point() {
+            lights.points.extend(m2.flaws.note(point_light(m2, &record, records.span, bone)));
+        } else {
+            lights.directionals.extend(m2.flaws.note(directional_light(m2, &record, bone)));
+        }
     }
     Ok(lights)
 }
 
-fn light(m2: &M2File, record: &M2Light, table: FileSpan, bone_count: usize) -> Result<ModelLight> {
-    let bone = usize::from(record.bone);
+fn point_light(
+    m2: &M2File,
+    record: &M2Light,
+    table: FileSpan,
+    bone: Option<usize>,
+) -> Result<ModelLight> {
     Ok(ModelLight {
-        bone: (bone < bone_count).then_some(bone),
+        bone,
         position: checked_position(record.position, table)?,
+        color: track::<Vec3>(m2, &record.diffuse_color, Vec3::ONE)?,
+        intensity: track::<f32>(m2, &record.diffuse_intensity, 1.0)?,
+        visible: track::<u8>(m2, &record.visible, 1.0)?,
+    })
+}
+
+fn directional_light(
+    m2: &M2File,
+    record: &M2Light,
+    bone: Option<usize>,
+) -> Result<DirectionalLight> {
+    Ok(DirectionalLight {
+        bone,
+        ambient_color: track::<Vec3>(m2, &record.ambient_color, Vec3::ONE)?,
+        ambient_intensity: track::<f32>(m2, &record.ambient_intensity, 1.0)?,
         color: track::<Vec3>(m2, &record.diffuse_color, Vec3::ONE)?,
         intensity: track::<f32>(m2, &record.diffuse_intensity, 1.0)?,
         visible: track::<u8>(m2, &record.visible, 1.0)?,

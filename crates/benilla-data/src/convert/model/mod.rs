@@ -3,6 +3,7 @@
 mod animation;
 mod attachments;
 mod batch;
+mod cameras;
 mod mesh;
 mod track;
 
@@ -32,7 +33,9 @@ pub(crate) fn model(m2: &M2File, load: impl FnMut(&M2Texture) -> Texture) -> Res
         vertices,
         indices,
         batches,
-        lights,
+        lights: lights.points,
+        directional_lights: lights.directionals,
+        cameras: m2.flaws.note(cameras::cameras(m2)).unwrap_or_default(),
         bones,
         sequences,
         attachment_points,

@@ -71,6 +71,15 @@ pub(super) fn track<K: StoredKey>(
     record: &M2Track,
     neutral: K::Value,
 ) -> Result<Track<K::Value>> {
+    track_with(m2, record, |key: K| key.value().unwrap_or(neutral))
+}
+
+/// Reads a track whose keys are `K`, and makes a value of each with `convert`.
+pub(super) fn track_with<K: Pod, T: Default>(
+    m2: &M2File,
+    record: &M2Track,
+    convert: impl Fn(K) -> T,
+) -> Result<Track<T>> {
     if record.times.count == 0 || record.values.count == 0 {
         return Ok(Track::default());
     }
@@ -80,7 +89,7 @@ pub(super) fn track<K: StoredKey>(
         global_length: m2.global_sequences().get(record.global_sequence.into())?,
         ranges: m2.array("a track's ranges", record.ranges)?.iter().collect(),
         times: m2.array("a track's times", record.times)?.iter().collect(),
-        values: keys.iter().map(|key| key.value().unwrap_or(neutral)).collect(),
+        values: keys.iter().map(convert).collect(),
     })
 }
 

@@ -7,8 +7,8 @@ use std::mem::offset_of;
 
 use bytemuck::Pod;
 use records::{
-    M2Array, M2Attachment, M2Bone, M2Color, M2Header, M2Light, M2Material, M2Motion, M2Sequence,
-    M2TextureRecord, M2Track, M2Vertex, M2View,
+    M2Array, M2Attachment, M2Bone, M2Camera, M2Color, M2Header, M2Light, M2Material, M2Motion,
+    M2Sequence, M2TextureRecord, M2Track, M2Vertex, M2View,
 };
 pub(crate) use table::{M2Table, NO_INDEX};
 
@@ -120,6 +120,15 @@ impl<'a> M2File<'a> {
         M2Table::new(self.file, "the lights", self.header.lights)
     }
 
+    pub fn cameras(&self) -> M2Table<'a, M2Camera> {
+        M2Table::new(self.file, "the cameras", self.header.cameras)
+    }
+
+    /// The index of the portrait's camera, and then of the character pane's.
+    pub fn camera_lookup(&self) -> M2Table<'a, u16> {
+        M2Table::new(self.file, "the camera lookup", self.header.camera_lookup)
+    }
+
     pub fn attachments(&self) -> M2Table<'a, M2Attachment> {
         M2Table::new(self.file, "the attachments", self.header.attachments)
     }
@@ -200,11 +209,6 @@ impl<'a> M2File<'a> {
         }
         if self.header.ribbons.count > 0 {
             features.push(Feature::Ribbons);
-        }
-        if let Some(lights) = self.flaws.note(self.lights().all())
-            && lights.iter().any(|light| !light.is_point())
-        {
-            features.push(Feature::DirectionalLights);
         }
         features
     }

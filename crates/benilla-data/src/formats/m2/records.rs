@@ -236,7 +236,7 @@ pub(crate) struct M2Color {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct M2Light {
-    /// 1 for a point light.
+    /// 1 for a point light. Any other is directional.
     pub kind: u16,
     /// The bone that carries it, or 0xFFFF.
     pub bone: u16,
@@ -255,6 +255,22 @@ impl M2Light {
     pub fn is_point(&self) -> bool {
         self.kind == 1
     }
+}
+
+/// Each key of a camera's tracks is a value, an in tangent and an out tangent.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct M2Camera {
+    /// 0 for a portrait, 1 for the character pane, or -1.
+    pub kind: i32,
+    pub diagonal_fov: f32,
+    pub far: f32,
+    pub near: f32,
+    pub eye_offset: M2Track,
+    pub eye: Vec3,
+    pub target_offset: M2Track,
+    pub target: Vec3,
+    pub roll: M2Track,
 }
 
 /// A point that another model can hang on. Ids can repeat, so find one by the attachment lookup.
@@ -278,5 +294,6 @@ const _: () = {
     assert!(size_of::<M2Sequence>() == 68);
     assert!(size_of::<M2Bone>() == 108);
     assert!(size_of::<M2Light>() == 212);
+    assert!(size_of::<M2Camera>() == 124);
     assert!(size_of::<M2Attachment>() == 48);
 };
