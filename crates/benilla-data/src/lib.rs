@@ -15,6 +15,7 @@
 //! # Ok::<(), benilla_data::Error>(())
 //! ```
 
+mod animation_table;
 mod assets;
 mod convert;
 mod dependencies;
@@ -33,6 +34,7 @@ mod report;
 mod subject;
 mod world;
 
+pub use animation_table::AnimationTable;
 pub use assets::Assets;
 pub use dependencies::{Dependencies, Dependency, Lookup};
 pub use doodad_set::DoodadSetChoice;

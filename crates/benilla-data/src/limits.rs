@@ -64,6 +64,12 @@ pub const MODEL_LIGHTS: usize = 256;
 /// Cameras in an M2.
 pub const MODEL_CAMERAS: usize = 256;
 
+/// Events in an M2.
+pub const MODEL_EVENTS: usize = 4096;
+
+/// Rows in `AnimationData`, whose ids have 16 bits.
+pub const ANIMATION_ROWS: usize = 1 << 16;
+
 /// Indices that the batches of one M2 or one WMO group draw between them.
 pub const DRAWN_INDICES: usize = 1 << 22;
 

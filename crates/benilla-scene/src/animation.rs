@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use benilla_math::animation;
 use benilla_math::animation::{
-    BoneFlags, BonePose, CameraAxes, Dice, Key, Playhead, Span, Variation, choose_variation,
+    AnimationId, BoneFlags, BonePose, CameraAxes, Dice, Key, Playhead, Span, Variation,
+    choose_variation,
 };
 use glam::{Affine2, Affine3A, Quat, Vec3};
 use smallvec::SmallVec;
@@ -125,13 +126,13 @@ pub struct Bone {
 
 impl Bone {
     #[inline]
-    fn sample(&self, playhead: Playhead) -> BonePose {
+    pub(crate) fn sample(&self, playhead: Playhead) -> BonePose {
         BonePose { flags: self.flags, pivot: self.pivot, ..self.motion.sample(playhead) }
     }
 }
 
 /// One animation of a model.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sequence {
     /// The animation id: 0 is Stand, 1 Death, 4 Walk and 5 Run.
     pub id: u16,
@@ -141,6 +142,31 @@ pub struct Sequence {
     pub bounds: Bounds,
     /// How the sequence is chosen among the sequences with its id.
     pub variation: Variation,
+    /// The ground speed that a gait was made for, in yards a second. With 0 its rate is always 1.
+    pub speed: f32,
+    /// How long the cross-fade into the sequence lasts, in milliseconds. The default is 150.
+    pub blend_ms: u32,
+}
+
+impl Default for Sequence {
+    fn default() -> Self {
+        Self {
+            id: 0,
+            span: Span::default(),
+            bounds: Bounds::default(),
+            variation: Variation::default(),
+            speed: 0.0,
+            blend_ms: 150,
+        }
+    }
+}
+
+impl Sequence {
+    /// The length of one pass through the sequence, in milliseconds.
+    #[inline]
+    pub fn length_ms(&self) -> u64 {
+        self.span.end.saturating_sub(self.span.start).into()
+    }
 }
 
 /// What an instance is playing. Times are the [scene's](crate::Scene::set_time).
@@ -157,12 +183,26 @@ pub struct Playback {
     pub seed: u32,
 }
 
-/// The variations of Stand that a model's doodads play, rolled in advance.
+impl Playback {
+    /// The instance's age at the scene's time `now`, in milliseconds.
+    #[inline]
+    pub(crate) fn age(&self, now: Duration) -> u64 {
+        now.saturating_sub(self.born).as_millis() as u64
+    }
+
+    /// The animation that plays on a model with these sequences.
+    pub(crate) fn animation(&self, sequences: &[Sequence]) -> AnimationId {
+        let playing = self.sequence.and_then(|sequence| sequences.get(sequence));
+        playing.map_or(AnimationId::STAND, |sequence| AnimationId(sequence.id))
+    }
+}
+
+/// The variations of one looping animation, rolled in advance.
 ///
-/// The rolls form a ring, which each doodad enters at the roll that its seed picks. So finding what plays
+/// The rolls form a ring, which each instance enters at the roll that its seed picks. So finding what plays
 /// takes one search, however late the time.
 #[derive(Debug)]
-pub(crate) struct StandRolls {
+pub(crate) struct VariationRolls {
     /// The index of the first variation among the model's sequences.
     pub first: usize,
     /// The ring, which is empty if the first variation is the only one.
@@ -178,23 +218,21 @@ struct Roll {
     end: u64,
 }
 
-impl StandRolls {
+impl VariationRolls {
     const COUNT: usize = 1024;
     /// Keeps the length of the ring far from overflow. It is over thirty years.
     const LONGEST_ROLL_MS: u64 = 1 << 40;
 
-    pub fn new(sequences: &[Sequence]) -> Self {
-        let first = sequences.iter().position(|sequence| sequence.id == 0).unwrap_or(0);
+    /// Rolls the variations that begin at `first`. `variations` has that of each sequence.
+    pub fn new(sequences: &[Sequence], variations: &[Variation], first: usize) -> Self {
         let mut rolls = Vec::new();
-        if sequences.get(first).is_some_and(|stand| stand.variation.next.is_some()) {
-            let variations: Vec<_> = sequences.iter().map(|sequence| sequence.variation).collect();
+        if sequences.get(first).is_some_and(|first| first.variation.next.is_some()) {
             let mut dice = Dice::default();
             let mut start = 0;
             for _ in 0..Self::COUNT {
-                let sequence = choose_variation(&variations, first, dice.roll());
-                let Sequence { span, variation, .. } = sequences[sequence];
-                let length = u64::from(span.end.saturating_sub(span.start));
-                let repeats = u64::from(variation.repeats(dice.roll()));
+                let sequence = choose_variation(variations, first, dice.roll());
+                let length = sequences[sequence].length_ms();
+                let repeats = u64::from(variations[sequence].repeats(dice.roll()));
                 let end = start + (length * repeats).clamp(1, Self::LONGEST_ROLL_MS);
                 rolls.push(Roll { sequence, start, end });
                 start = end;
@@ -203,7 +241,7 @@ impl StandRolls {
         Self { first, rolls }
     }
 
-    /// The sequence that a doodad plays after `elapsed_ms`, and for how long it has been playing it.
+    /// The sequence that an instance plays after `elapsed_ms`, and for how long it has been playing it.
     #[inline]
     pub fn playing(&self, seed: u32, elapsed_ms: u64) -> (usize, u64) {
         let Some(last) = self.rolls.last() else { return (self.first, elapsed_ms) };
@@ -214,17 +252,39 @@ impl StandRolls {
     }
 }
 
+/// Says where the bones of a skeleton are: one place on the timeline, or a mix of several.
+pub(crate) trait SkeletonPose: Copy {
+    /// What a bone with no parent takes as its parent's transform.
+    fn root(self) -> Affine3A;
+
+    /// The transform from model space to posed space of the bone with this index.
+    fn place(self, index: usize, bone: &Bone, parent: &Affine3A, camera: &CameraAxes) -> Affine3A;
+}
+
+impl SkeletonPose for Playhead {
+    #[inline]
+    fn root(self) -> Affine3A {
+        Affine3A::IDENTITY
+    }
+
+    #[inline]
+    fn place(self, _: usize, bone: &Bone, parent: &Affine3A, camera: &CameraAxes) -> Affine3A {
+        bone.sample(self).transform(parent, camera)
+    }
+}
+
 /// Fills `palette` with each bone's transform from model space to posed space.
 pub(crate) fn pose_skeleton(
     bones: &[Bone],
-    playhead: Playhead,
+    pose: impl SkeletonPose,
     camera: &CameraAxes,
     palette: &mut Vec<Affine3A>,
 ) {
     palette.clear();
-    for bone in bones {
-        let parent = bone.parent.map_or(Affine3A::IDENTITY, |parent| palette[parent]);
-        palette.push(bone.sample(playhead).transform(&parent, camera));
+    let root = pose.root();
+    for (index, bone) in bones.iter().enumerate() {
+        let parent = bone.parent.map_or(root, |parent| palette[parent]);
+        palette.push(pose.place(index, bone, &parent, camera));
     }
 }
 
@@ -232,14 +292,14 @@ pub(crate) fn pose_skeleton(
 pub(crate) fn pose_bone(
     bones: &[Bone],
     bone: usize,
-    playhead: Playhead,
+    pose: impl SkeletonPose,
     camera: &CameraAxes,
 ) -> Affine3A {
     let towards_root = std::iter::successors(Some(bone), |&child| bones[child].parent);
     let chain: SmallVec<[usize; 64]> = towards_root.collect();
-    let mut transform = Affine3A::IDENTITY;
+    let mut transform = pose.root();
     for &index in chain.iter().rev() {
-        transform = bones[index].sample(playhead).transform(&transform, camera);
+        transform = pose.place(index, &bones[index], &transform, camera);
     }
     transform
 }

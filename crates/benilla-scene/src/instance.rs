@@ -8,6 +8,7 @@ use benilla_math::model::{Directional, Receiver};
 use glam::{Affine3A, Vec3};
 
 use crate::animation::Playback;
+use crate::animator::Animator;
 use crate::appearance::Appearance;
 use crate::bounds::scale_of;
 use crate::error::Error;
@@ -56,8 +57,11 @@ pub struct Instance {
     pub fades: bool,
     /// The rig that gives the instance a tint, and perhaps a pose.
     pub rig: Option<RigId>,
-    /// The animation that the instance plays, unless its rig has a pose.
+    /// The animation that the instance plays, unless it has an animator or its rig has a pose.
     pub playback: Playback,
+    /// The animations that the scene has been told to play on the instance. They take the place of
+    /// the playback's sequence. An instance that gets another model loses its animator.
+    pub animator: Option<Animator>,
 }
 
 /// Where an instance is attached: to which other instance, and at which point of its model.
@@ -126,6 +130,7 @@ impl Instance {
             fades: false,
             rig: None,
             playback: Playback { seed, ..Playback::default() },
+            animator: None,
         }
     }
 
@@ -197,7 +202,8 @@ pub struct PlacedInstance {
 }
 
 impl PlacedInstance {
-    pub(crate) fn new(instance: Instance) -> Self {
+    pub(crate) fn new(mut instance: Instance) -> Self {
+        instance.animator.take_if(|animator| *animator.model() != instance.model);
         let model = instance.model.data();
         let scale = scale_of(&instance.transform);
         Self {

@@ -4,6 +4,7 @@
 //! here, once. Most programs depend on the `benilla` crate, which re-exports what they need of this.
 
 mod animation;
+mod animator;
 mod appearance;
 pub mod art;
 mod bounds;
@@ -51,6 +52,7 @@ mod visibility;
 mod whereabouts;
 
 pub use animation::{Bone, Motion, Playback, Sequence, Track};
+pub use animator::Animator;
 pub use appearance::Appearance;
 pub use art::Art;
 pub use benilla_frame::codes::Coordinates;
@@ -68,8 +70,8 @@ pub use liquid::InLiquid;
 pub use liquid::{Liquid, LiquidPoint};
 pub use marks::{Effect, GroundEffect, Mark, MarkId, Name, Quad};
 pub use model::{
-    AttachmentId, AttachmentPoint, Batch, BatchSorting, Material, Model, ModelDesc, ModelLight,
-    PartId, Stage, TextureSlot, Vertex,
+    AttachmentId, AttachmentPoint, Batch, BatchSorting, Material, Model, ModelDesc, ModelEvent,
+    ModelLight, PartId, Stage, TextureSlot, Vertex,
 };
 pub use model::{CameraRole, DirectionalLight, ModelCamera};
 pub use outline::Outline;
@@ -77,7 +79,7 @@ pub use placed_building::BuildingId;
 pub use portal::Portal;
 pub use rig::{Rig, RigId, TintTable};
 pub use room_fog::{BlendedFog, GroupFog};
-pub use scene::Scene;
+pub use scene::{AnimationEvent, Scene};
 pub use slots::Handle;
 pub use texture::Texture;
 pub use texture_blocks::BlockAlpha;

@@ -7,6 +7,7 @@ use benilla_math::tint::RigSlot;
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use crate::animation::{pose_bone, pose_skeleton};
+use crate::animator::BlendedPose;
 use crate::bounds::scale_of;
 use crate::instance::{Instance, PlacedInstance};
 use crate::limits;
@@ -57,10 +58,13 @@ impl<'a> Poser<'a> {
         }
     }
 
-    /// Where on its model's timeline an instance is.
+    /// Where on its model's timeline an instance is. With an animator, this is its body's place.
     #[inline]
     pub fn playhead(&self, instance: &Instance) -> Playhead {
-        instance.model.playhead(&instance.playback, self.time)
+        match &instance.animator {
+            Some(animator) => animator.playhead(self.time, instance.playback.age(self.time)),
+            None => instance.model.playhead(&instance.playback, self.time),
+        }
     }
 
     /// The pose that the host has given an instance through its rig, or else an empty one.
@@ -76,7 +80,8 @@ impl<'a> Poser<'a> {
 
     /// Fills `palette` with the transforms of an instance's first `count` bones.
     ///
-    /// `axes` is the linear part of the instance's transform to the world.
+    /// `axes` is the linear part of the instance's transform to the world, and `playhead` is from
+    /// [`Self::playhead`].
     pub fn pose(
         &self,
         instance: &Instance,
@@ -88,8 +93,12 @@ impl<'a> Poser<'a> {
         let host_pose = self.host_pose(instance);
         if host_pose.is_empty() {
             let bones = &instance.model.desc().bones;
+            let bones = &bones[..count.min(bones.len())];
             let camera = self.camera_in_model(instance, axes);
-            pose_skeleton(&bones[..count.min(bones.len())], playhead, &camera, palette);
+            match self.blended_pose(instance) {
+                Some(pose) => pose_skeleton(bones, &pose, &camera, palette),
+                None => pose_skeleton(bones, playhead, &camera, palette),
+            }
         } else {
             host_pose[..count.min(host_pose.len())].clone_into(palette);
         }
@@ -154,11 +163,22 @@ impl<'a> Poser<'a> {
 
     /// The transform from the space of an instance's attachment point to the world, less `origin`.
     fn point_transform(&self, owner: &Instance, point: &MeasuredPoint, origin: Vec3) -> Affine3A {
+        let bone = self.bone_in_world(owner, point.point.bone, origin);
+        bone * Affine3A::from_translation(point.point.position)
+    }
+
+    /// The transform from model space through a posed bone to the world, less `origin`.
+    pub(crate) fn bone_in_world(
+        &self,
+        owner: &Instance,
+        bone: Option<usize>,
+        origin: Vec3,
+    ) -> Affine3A {
         let mut transform = self.transform(owner, origin);
-        if let Some(bone) = point.point.bone {
+        if let Some(bone) = bone {
             transform *= self.bone(owner, &transform.matrix3, bone);
         }
-        transform * Affine3A::from_translation(point.point.position)
+        transform
     }
 
     /// One entry of what [`Self::pose`] gives. The model must have the bone.
@@ -168,7 +188,17 @@ impl<'a> Poser<'a> {
             return host_pose.get(bone).copied().unwrap_or_default();
         }
         let camera = self.camera_in_model(instance, axes);
-        pose_bone(&instance.model.desc().bones, bone, self.playhead(instance), &camera)
+        let bones = &instance.model.desc().bones;
+        match self.blended_pose(instance) {
+            Some(pose) => pose_bone(bones, bone, &pose, &camera),
+            None => pose_bone(bones, bone, self.playhead(instance), &camera),
+        }
+    }
+
+    /// The mix of sequences that an instance's animator gives, if it has one.
+    #[inline]
+    fn blended_pose<'i>(&self, instance: &'i Instance) -> Option<BlendedPose<'i>> {
+        Some(instance.animator.as_ref()?.pose(self.time, instance.playback.age(self.time)))
     }
 
     /// The camera's axes in an instance's model space.

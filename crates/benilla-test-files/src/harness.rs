@@ -4,15 +4,16 @@
 use std::time::Duration;
 
 use benilla_data::{
-    Error, Files, Report, Source, Subject, World,
+    AnimationTable, Error, Files, Report, Source, Subject, World,
     facts::Facts,
     formats::{FileFormat, mpq::Archive},
     light::LightTables,
 };
 use benilla_math::glam::{Vec2, Vec3};
+use benilla_math::movement::{MoveFlags, Mover};
 use benilla_scene::low_level::Scene;
 use benilla_scene::sky::Conditions;
-use benilla_scene::{Bounds, Size};
+use benilla_scene::{Bounds, InstanceId, Size};
 
 /// What is done with a scene and the box around its subject.
 pub type Look = fn(&Scene, Bounds);
@@ -24,8 +25,15 @@ pub const SEPARATOR: &[u8] = b"\xFFNEXT\xFF";
 pub const ARCHIVED: [&str; 5] = ["made", r"a\made zlib", "made bzip2", "made keyed", "(listfile)"];
 
 /// The files of an input to [`tables`], in order.
-const TABLES: [&str; 6] =
-    ["Map", "Light", "LightParams", "LightIntBand", "LightFloatBand", "LightSkybox"];
+const TABLES: [&str; 7] = [
+    "Map",
+    "Light",
+    "LightParams",
+    "LightIntBand",
+    "LightFloatBand",
+    "LightSkybox",
+    "AnimationData",
+];
 
 /// A tile's first chunks. Plain ones make up the 256, so that an input can be small.
 pub fn adt(input: &[u8], look: Look) -> Vec<Error> {
@@ -68,7 +76,7 @@ pub fn map(input: &[u8]) -> Vec<Error> {
     errors
 }
 
-/// The table of maps, and then the five of light.
+/// The table of maps, the five of light, and then that of animations.
 pub fn tables(input: &[u8]) -> Vec<Error> {
     let files = with_files(input, TABLES.map(|table| format!("DBFilesClient/{table}.dbc")));
     let mut report = Report::default();
@@ -79,7 +87,8 @@ pub fn tables(input: &[u8]) -> Vec<Error> {
         }
         Ok(())
     };
-    let failures = [benilla_data::maps(&files).err(), daylight().err()];
+    let failures =
+        [benilla_data::maps(&files).err(), daylight().err(), AnimationTable::open(&files).err()];
     report.errors.extend(failures.into_iter().flatten());
     report.errors
 }
@@ -124,6 +133,18 @@ fn facts(format: FileFormat, bytes: &[u8]) -> Option<Error> {
     Facts::of(format, Source::new("made", bytes.into())).err()
 }
 
+/// Takes an instance through gaits, fallbacks and its upper body, and asks for its events.
+fn animate(scene: &mut Scene, id: InstanceId) {
+    let flags = MoveFlags::STRAFE_LEFT | MoveFlags::WALK;
+    scene.follow_mover(id, &Mover { flags, ..Mover::default() }).unwrap();
+    for animation in [2, 9, 4, 1] {
+        let since = scene.time();
+        scene.play_animation(id, animation).unwrap();
+        scene.set_time(since + Duration::from_millis(600));
+        scene.animation_events(id, since, &mut Vec::new()).unwrap();
+    }
+}
+
 fn subject(name: &str, files: &Files, look: Look) -> Vec<Error> {
     let mut scene = Scene::new();
     let mut subject = match Subject::from_files(&mut scene, name, files) {
@@ -143,6 +164,9 @@ fn subject(name: &str, files: &Files, look: Look) -> Vec<Error> {
         }
     }
     look(&scene, subject.bounds);
+    if let Some(&first) = subject.instances.first() {
+        animate(&mut scene, first);
+    }
     let errors = std::mem::take(&mut subject.report.errors);
     subject.remove(&mut scene);
     assert_eq!(scene.instances().count() + scene.lights().count() + scene.tiles().count(), 0);

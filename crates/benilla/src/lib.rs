@@ -45,14 +45,15 @@ pub use benilla_frame::{
 pub use benilla_math::{self as math, glam};
 pub use benilla_plan::{MemoryBudget, Picture, Renderer, STAGING_BYTES, Stats, Uploaded};
 pub use benilla_scene::{
-    Appearance, Art, AttachmentId, AttachmentPoint, Batch, BatchSorting, BlendedFog, BlockAlpha,
-    BlockFormat, Bone, Bounds, Building, BuildingDesc, BuildingId, Camera, Chunk, Coordinates,
-    Effect, Error, Glow, GroundEffect, Group, GroupBatch, GroupFog, GroupVertex, Handle,
-    HorizonTile, InBuilding, InLiquid, Instance, InstanceId, InstanceLight, Layer, Lens, LightId,
-    Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Mark, MarkId, Material, Model, ModelDesc,
-    ModelLight, Motion, Name, Outline, Overrides, Parent, PartId, Playback, Pool, Portal, Quad,
-    Reflection, Rig, RigId, Scene, Sequence, ShadowMap, Show, Size, Stage, Texture, TextureSlot,
-    Tile, TintTable, Track, Vertex, VertexColors, View, Weights, Wrap, limits, sky,
+    AnimationEvent, Animator, Appearance, Art, AttachmentId, AttachmentPoint, Batch, BatchSorting,
+    BlendedFog, BlockAlpha, BlockFormat, Bone, Bounds, Building, BuildingDesc, BuildingId, Camera,
+    Chunk, Coordinates, Effect, Error, Glow, GroundEffect, Group, GroupBatch, GroupFog,
+    GroupVertex, Handle, HorizonTile, InBuilding, InLiquid, Instance, InstanceId, InstanceLight,
+    Layer, Lens, LightId, Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Mark, MarkId, Material,
+    Model, ModelDesc, ModelEvent, ModelLight, Motion, Name, Outline, Overrides, Parent, PartId,
+    Playback, Pool, Portal, Quad, Reflection, Rig, RigId, Scene, Sequence, ShadowMap, Show, Size,
+    Stage, Texture, TextureSlot, Tile, TintTable, Track, Vertex, VertexColors, View, Weights, Wrap,
+    limits, sky,
 };
 pub use benilla_scene::{CameraRole, DirectionalLight, ModelCamera};
 #[cfg(feature = "vulkan")]
@@ -73,10 +74,10 @@ pub mod cpu {
 #[cfg(feature = "data")]
 pub mod data {
     pub use benilla_data::{
-        Assets, Dependencies, Dependency, DiskStorage, DoodadSetChoice, EntryKind, Error, Feature,
-        Files, Lookup, MapEntry, MemoryStorage, Name, Report, Result, Source, Storage,
-        StorageEntry, StorageFile, Subject, SubjectOptions, Warning, World, describe, facts,
-        formats, light, limits, maps, printable,
+        AnimationTable, Assets, Dependencies, Dependency, DiskStorage, DoodadSetChoice, EntryKind,
+        Error, Feature, Files, Lookup, MapEntry, MemoryStorage, Name, Report, Result, Source,
+        Storage, StorageEntry, StorageFile, Subject, SubjectOptions, Warning, World, describe,
+        facts, formats, light, limits, maps, printable,
     };
     pub use benilla_demo as demo;
 }
@@ -86,6 +87,8 @@ pub mod data {
 mod manual {
     #[doc = include_str!("../../../README.md")]
     mod readme {}
+    #[doc = include_str!("../../../docs/animation.md")]
+    mod animation {}
     #[doc = include_str!("../../../docs/cities.md")]
     mod cities {}
     #[doc = include_str!("../../../docs/embedding.md")]

@@ -1,5 +1,6 @@
 //! Tests of the readers and loaders, on generated files and on the outside test data.
 
+mod animation;
 mod buildings;
 mod cameras;
 mod damage;

@@ -1,12 +1,22 @@
-//! Posing an M2: sampling its tracks, and the transforms of its bones and textures.
+//! Animating an M2: choosing its sequences, sampling and mixing its tracks, and the transforms of
+//! its bones and textures.
 
 mod bone;
+mod fade;
+mod fallback;
+mod id;
+mod key_bone;
 mod spline;
+mod stock;
 mod track;
 mod variation;
 
 pub use bone::*;
+pub use fade::{FADE_OUT_MS, keeps_running_fade, old_pose_share, wound_share};
+pub use fallback::{Fallback, PlayMode, resolve_animation};
 use glam::{Affine2, Mat2, Quat, Vec2, Vec3};
+pub use id::{AnimationId, AnimationKind};
+pub use key_bone::{BodyPart, KeyBone};
 pub use spline::{SplineKey, SplineKind};
 pub use track::*;
 pub use variation::{Dice, Variation, choose_variation};

@@ -15,11 +15,15 @@
 //! assert_eq!((mover.speed(), mover.animation()), (0.0, None));
 //! ```
 
+mod body;
 mod flags;
 mod gait;
 mod gates;
 mod mover;
+mod strafe;
 
+pub use body::Airborne;
 pub use flags::{MoveFlags, StandState};
 pub use gait::Animation;
 pub use mover::{Mover, Speeds, Spline};
+pub use strafe::Twist;

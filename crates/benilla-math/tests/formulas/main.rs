@@ -10,6 +10,7 @@ mod order;
 mod portal;
 mod surfaces;
 mod terrain;
+mod unit_animation;
 
 use benilla_math::glam::Vec3;
 use proptest::test_runner::{Config, RngSeed};

@@ -124,7 +124,7 @@ impl InstanceWriter {
         if !is_posed_by_host && !model.has_moving_bones {
             return PaletteIndex::AT_REST;
         }
-        let can_share = !is_posed_by_host && !model.has_billboards;
+        let can_share = !is_posed_by_host && !model.has_billboards && instance.animator.is_none();
         if let Some((shared_playhead, palette)) = self.shared
             && can_share
             && shared_playhead == playhead

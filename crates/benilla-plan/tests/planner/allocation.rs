@@ -10,6 +10,7 @@ use benilla_math::color::Rgb8;
 use benilla_math::grid::TileId;
 use benilla_math::light::PointLight;
 use benilla_math::model::BlendMode;
+use benilla_math::movement::{MoveFlags, Mover};
 use benilla_scene::{
     Appearance, AttachmentId, AttachmentPoint, Bone, Camera, Effect, HorizonTile, Instance, Liquid,
     LiquidKind, Mark, Model, Name, PartId, Quad, Track, View,
@@ -87,6 +88,37 @@ fn a_steady_frame_allocates_nothing() {
                 Camera::look_at(CENTER + (turn * 60.0).extend(25.0), CENTER + Vec3::Z * 15.0);
             scene.set_time(Duration::from_secs(frame.into()) / 60);
             renderer.draw(&scene, &View::new(camera, Size::new(640, 360))).unwrap();
+        }
+        COUNT.get() - before
+    };
+    assert!(lap(0) > 0);
+    assert_eq!(lap(300), 0);
+}
+
+#[test]
+fn moving_animating_and_drawing_a_unit_allocates_nothing() {
+    let mut scene = benilla_scene::Scene::new();
+    let id = scene.add_instance(Instance::new(crate::animators::unit(), Affine3A::IDENTITY));
+    let id = id.unwrap();
+    let mut renderer = renderer();
+    renderer.backend_mut().awake = false;
+    let mut events = Vec::new();
+    let mut lap = |first: u32| {
+        let before = COUNT.get();
+        for frame in first..first + 300 {
+            let since = scene.time();
+            scene.set_time(Duration::from_secs(frame.into()) / 60);
+            let transform = Affine3A::from_translation(CENTER + Vec3::Z * (frame % 2) as f32);
+            scene.edit_instance(id, |unit| unit.transform = transform).unwrap();
+            let mut mover = Mover { flags: MoveFlags(frame / 20 % 5), ..Mover::default() };
+            mover.speeds.run += (frame % 3) as f32;
+            scene.follow_mover(id, &mover).unwrap();
+            if frame % 30 == 0 {
+                scene.play_animation(id, if frame % 60 == 0 { 16 } else { 9 }).unwrap();
+            }
+            scene.animation_events(id, since, &mut events).unwrap();
+            renderer.draw(&scene, &from_above()).unwrap();
+            assert_eq!(renderer.stats().instances, 1);
         }
         COUNT.get() - before
     };

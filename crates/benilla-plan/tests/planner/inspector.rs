@@ -94,6 +94,11 @@ impl Inspector {
         instances.map(|it| (self.position(it.transform), it.lights)).collect()
     }
 
+    /// The translation of the first bone of a palette.
+    pub fn first_bone(&self, palette: u32) -> Vec3 {
+        Vec3::from([0, 1, 2].map(|row| self.record::<glam::Vec4>(6, palette + row).w))
+    }
+
     /// Every batch of an instance that is drawn, in the order of drawing.
     pub fn model_items(&self) -> Vec<DrawnItem> {
         let mut items = Vec::new();

@@ -2,6 +2,7 @@
 //! faults.
 
 mod allocation;
+mod animators;
 mod appearances;
 mod attachments;
 mod compression;

@@ -1,5 +1,8 @@
 //! The plain data that a model is made from.
 
+use std::sync::Arc;
+
+use benilla_math::animation::Fallback;
 use benilla_math::color::from_byte;
 use benilla_math::model::{Rows, skin};
 use glam::{Affine3A, Vec2, Vec3};
@@ -25,6 +28,16 @@ pub struct ModelDesc {
     pub bones: Vec<Bone>,
     /// The animations that instances can play.
     pub sequences: Vec<Sequence>,
+    /// By animation id, the index of the id's first variation. For an id with no entry, or with
+    /// one that is not of that id, it is the earliest such sequence.
+    pub first_sequences: Vec<Option<usize>>,
+    /// By wanted id, what the model plays. For an id with no entry, or with one that the model
+    /// cannot play, the game's own fallbacks decide.
+    pub fallbacks: Vec<Fallback>,
+    /// By [role](benilla_math::animation::KeyBone), the index of each key bone.
+    pub key_bones: Vec<Option<usize>>,
+    /// The moments of the animations that a host can be told of.
+    pub events: Vec<ModelEvent>,
     /// Point lights that each instance adds to the scene.
     pub lights: Vec<ModelLight>,
     /// Directional lights, which reach only the instance and what is attached to it.
@@ -89,6 +102,25 @@ pub struct ModelLight {
     pub intensity: Track<f32>,
     /// The light is off while this track is 0.
     pub visible: Track<f32>,
+}
+
+/// Something that happens at certain moments of a model's animations, such as a footfall.
+///
+/// It draws nothing. [`Scene::animation_events`](crate::Scene::animation_events) reports it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ModelEvent {
+    /// The event's four letters, such as `*b"$FSD"`.
+    pub name: [u8; 4],
+    /// A number for the host, such as the id of a sound.
+    pub data: u32,
+    /// The bone that carries the event.
+    pub bone: Option<usize>,
+    /// The event's position in model space, at rest.
+    pub position: Vec3,
+    /// When it happens, in milliseconds on the timeline. With no times it only marks a place.
+    pub times: Arc<[u32]>,
+    /// For each sequence, the first and last of the times that can be its own. With none, all can.
+    pub ranges: Arc<[[u32; 2]]>,
 }
 
 /// Names an attachment point of a model.

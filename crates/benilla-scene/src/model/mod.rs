@@ -1,5 +1,7 @@
 //! Models: a mesh in batches, with its bones, lights and attachment points.
 
+mod animation_index;
+mod animations;
 mod batch;
 mod camera;
 mod desc;
@@ -13,9 +15,10 @@ use std::time::Duration;
 use benilla_math::animation::{CameraAxes, Playhead, Span};
 use glam::Vec3;
 
+pub(crate) use self::animation_index::{AnimationIndex, BoneSet};
 pub use self::batch::{Batch, BatchSorting, Material, PartId, Stage, TextureSlot};
 pub use self::camera::{CameraRole, ModelCamera};
-pub use self::desc::{AttachmentId, AttachmentPoint, ModelDesc, ModelLight, Vertex};
+pub use self::desc::{AttachmentId, AttachmentPoint, ModelDesc, ModelEvent, ModelLight, Vertex};
 pub use self::directional_light::DirectionalLight;
 pub use self::rank::rank;
 pub(crate) use self::rank::sample_color;
@@ -23,7 +26,7 @@ pub(crate) use self::reach::Reach;
 use self::reach::SkeletonReach;
 pub(crate) use self::validate::check_mesh;
 use self::validate::check_model;
-use crate::animation::{Playback, StandRolls, pose_skeleton};
+use crate::animation::{Playback, Sequence, pose_skeleton};
 use crate::bounds::Bounds;
 use crate::error::Error;
 use crate::limits;
@@ -76,7 +79,7 @@ pub struct ModelData {
     pub rank: u32,
     /// Whether anything of the model changes with time.
     is_animated: bool,
-    stand: StandRolls,
+    pub(crate) animations: AnimationIndex,
     /// The attachment points in the order of their ids.
     points: Vec<MeasuredPoint>,
 }
@@ -140,7 +143,7 @@ impl ModelData {
                 || has_changing_batches
                 || has_changing_directionals
                 || has_moving_cameras,
-            stand: StandRolls::new(&desc.sequences),
+            animations: AnimationIndex::new(&desc),
             points,
             desc,
         }
@@ -185,7 +188,7 @@ impl Model {
 
     /// The box of the model's Stand sequence, or else that of its vertices.
     pub fn stand_bounds(&self) -> Bounds {
-        match self.desc().sequences.get(self.0.stand.first) {
+        match self.desc().sequences.get(self.0.animations.stand.first) {
             Some(stand) if !stand.bounds.is_empty() => stand.bounds,
             _ => self.bounds(),
         }
@@ -197,7 +200,7 @@ impl Model {
     pub fn posed_bounds(&self, sequence: Option<usize>) -> Bounds {
         const STEPS: u64 = 16;
         let desc = self.desc();
-        let (first_played, _) = self.0.stand.playing(0, 0);
+        let (first_played, _) = self.0.animations.stand.playing(0, 0);
         let sequence = sequence.unwrap_or(first_played);
         let span = self.span(sequence);
         let mut palette = Vec::new();
@@ -214,7 +217,7 @@ impl Model {
 
     /// The index of the model's first sequence with this animation id.
     pub fn sequence(&self, id: u16) -> Option<usize> {
-        self.desc().sequences.iter().position(|sequence| sequence.id == id)
+        self.0.animations.first_sequence(id)
     }
 
     /// The index of the model's first camera with this role.
@@ -244,20 +247,25 @@ impl Model {
         if !self.0.is_animated {
             return Playhead::default();
         }
-        let ms_since = |then| now.saturating_sub(then).as_millis() as u64;
-        let elapsed = ms_since(playback.started);
+        let elapsed = now.saturating_sub(playback.started).as_millis() as u64;
         let (sequence, played) = match playback.sequence {
             Some(sequence) => (sequence, elapsed),
-            None => self.0.stand.playing(playback.seed, elapsed),
+            None => self.0.animations.stand.playing(playback.seed, elapsed),
         };
         let mut span = self.span(sequence);
         // A doodad repeats even a sequence that is meant to play once.
         span.looping |= playback.sequence.is_none();
-        Playhead { sequence, time: span.time(played), age: ms_since(playback.born) }
+        Playhead { sequence, time: span.time(played), age: playback.age(now) }
+    }
+
+    /// The sequence with this index, or else an empty one.
+    #[inline]
+    pub(crate) fn sequence_at(&self, index: usize) -> Sequence {
+        self.desc().sequences.get(index).copied().unwrap_or_default()
     }
 
     #[inline]
     fn span(&self, sequence: usize) -> Span {
-        self.desc().sequences.get(sequence).map(|sequence| sequence.span).unwrap_or_default()
+        self.sequence_at(sequence).span
     }
 }

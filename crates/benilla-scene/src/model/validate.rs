@@ -33,6 +33,11 @@ pub(super) fn check_model(desc: &ModelDesc) -> Result<(), Error> {
     for camera in &desc.cameras {
         camera.check()?;
     }
+    require(desc.key_bones.iter().copied().all(has_bone), "a key bone is a bone that it lacks")?;
+    for event in &desc.events {
+        require(has_bone(event.bone), "an event is on a bone that it lacks")?;
+        require(limits::is_position(event.position), "an event is not at a position")?;
+    }
     if let Some((center, radius)) = desc.sphere {
         require(limits::is_position(center) && radius >= 0.0, "its bounding sphere is not one")?;
     }

@@ -1,5 +1,6 @@
 //! The retained scene. Everything is checked as it comes in, so the planner trusts it.
 
+mod animation;
 mod buildings;
 mod cameras;
 mod horizon;
@@ -16,6 +17,7 @@ use benilla_math::grid::TileId;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+pub use self::animation::AnimationEvent;
 use crate::art::Art;
 use crate::bounds::Bounds;
 use crate::building::Building;

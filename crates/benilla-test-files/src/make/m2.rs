@@ -43,6 +43,8 @@ impl M2 {
         let lamp = vec![0; 16].put(0, [1_i16, -1]).put(4, [0.0_f32, 0.0, 2.0]);
         m2.set(0x11C, &[[&lamp[..], &none, &none, &red, &one, &none, &none, &none].concat()]);
 
+        m2.add_animation_tables();
+
         let name = m2.array(format!("{texture}\0").as_bytes());
         m2.set(0x5C, &[vec![0; 16].put(4, 1_u32).put(8, name)]);
         m2.set(0x84, &[bytes(&[0x04_u16, 2])]);
@@ -75,6 +77,15 @@ impl M2 {
         self.set(0x124, &[camera(5.0, &none), camera(-5.0, &rise)]);
         self.set(0x12C, &[bytes(&[1_u16])]);
         self
+    }
+
+    /// Gives the triangle its sequence lookup, fallbacks, a spine, and a footfall in its walk.
+    fn add_animation_tables(&mut self) {
+        self.set(0x24, &[1_i16, -1, -1, -1, 0].map(|index| bytes(&[index])));
+        self.set(0x2C, &[[0_u16, 0], [4, 3], [4, 1]].map(|fallback| bytes(&fallback)));
+        self.set(0x3C, &[-1_i16, -1, -1, -1, 1].map(|bone| bytes(&[bone])));
+        let arrays = [self.array(&[[0_u32, 0]]), self.array(&[500_u32])];
+        self.set(0x114, &[vec![0; 44].put(0, *b"$FSD").put(8, 1_u32).put(28, arrays)]);
     }
 
     /// A view of one submesh and one batch.

@@ -37,6 +37,8 @@ fn sequence(record: M2Sequence) -> Sequence {
             min_repeats: record.min_repeats,
             max_repeats: record.max_repeats,
         },
+        speed: if record.speed.is_finite() { record.speed } else { 0.0 },
+        blend_ms: record.blend_in_time,
     }
 }
 

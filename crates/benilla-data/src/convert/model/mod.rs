@@ -4,6 +4,8 @@ mod animation;
 mod attachments;
 mod batch;
 mod cameras;
+mod events;
+mod lookups;
 mod mesh;
 mod track;
 
@@ -28,6 +30,11 @@ pub(crate) fn model(m2: &M2File, load: impl FnMut(&M2Texture) -> Texture) -> Res
     let attachment_points =
         m2.flaws.note(attachments::attachment_points(m2, bones.len())).unwrap_or_default();
     let sequences = animation::sequences(m2)?;
+    let first_sequences =
+        m2.flaws.note(lookups::first_sequences(m2, sequences.len())).unwrap_or_default();
+    let fallbacks = m2.flaws.note(lookups::fallbacks(m2)).unwrap_or_default();
+    let key_bones = m2.flaws.note(lookups::key_bones(m2, bones.len())).unwrap_or_default();
+    let events = m2.flaws.note(events::events(m2, bones.len())).unwrap_or_default();
     let sphere = bounding_sphere(m2.header.bounds);
     let desc = ModelDesc {
         vertices,
@@ -38,6 +45,10 @@ pub(crate) fn model(m2: &M2File, load: impl FnMut(&M2Texture) -> Texture) -> Res
         cameras: m2.flaws.note(cameras::cameras(m2)).unwrap_or_default(),
         bones,
         sequences,
+        first_sequences,
+        fallbacks,
+        key_bones,
+        events,
         attachment_points,
         sphere,
     };

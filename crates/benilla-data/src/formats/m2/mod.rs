@@ -7,8 +7,8 @@ use std::mem::offset_of;
 
 use bytemuck::Pod;
 use records::{
-    M2Array, M2Attachment, M2Bone, M2Camera, M2Color, M2Header, M2Light, M2Material, M2Motion,
-    M2Sequence, M2TextureRecord, M2Track, M2Vertex, M2View,
+    M2Array, M2Attachment, M2Bone, M2Camera, M2Color, M2Event, M2Fallback, M2Header, M2Light,
+    M2Material, M2Motion, M2Sequence, M2TextureRecord, M2Track, M2Vertex, M2View,
 };
 pub(crate) use table::{M2Table, NO_INDEX};
 
@@ -85,6 +85,25 @@ impl<'a> M2File<'a> {
 
     pub fn sequences(&self) -> M2Table<'a, M2Sequence> {
         M2Table::new(self.file, "the sequences", self.header.sequences)
+    }
+
+    /// The index of the first sequence with each animation id.
+    pub fn sequence_lookup(&self) -> M2Table<'a, u16> {
+        M2Table::new(self.file, "the sequence lookup", self.header.sequence_lookup)
+    }
+
+    /// What plays for each wanted animation id.
+    pub fn animation_fallbacks(&self) -> M2Table<'a, M2Fallback> {
+        M2Table::new(self.file, "the animation fallbacks", self.header.animation_fallbacks)
+    }
+
+    /// The index of the bone with each role.
+    pub fn key_bone_lookup(&self) -> M2Table<'a, u16> {
+        M2Table::new(self.file, "the key bone lookup", self.header.key_bone_lookup)
+    }
+
+    pub fn events(&self) -> M2Table<'a, M2Event> {
+        M2Table::new(self.file, "the events", self.header.events)
     }
 
     pub fn bones(&self) -> M2Table<'a, M2Bone> {

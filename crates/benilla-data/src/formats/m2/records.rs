@@ -285,6 +285,29 @@ pub(crate) struct M2Attachment {
     pub visible: M2Track,
 }
 
+/// What a model plays for one wanted animation id.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct M2Fallback {
+    pub animation_id: u16,
+    /// 1 plays it backwards, and 3 holds its last frame.
+    pub mode: u16,
+}
+
+/// Something that happens at certain times, such as a footfall. It ends in a track with no values.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct M2Event {
+    pub name: [u8; 4],
+    pub data: u32,
+    pub bone: u32,
+    pub position: Vec3,
+    pub interpolation: u16,
+    pub global_sequence: u16,
+    pub ranges: M2Array,
+    pub times: M2Array,
+}
+
 const _: () = {
     assert!(size_of::<M2Header>() == 324);
     assert!(size_of::<M2Vertex>() == 48);
@@ -292,6 +315,7 @@ const _: () = {
     assert!(size_of::<M2Submesh>() == 32);
     assert!(size_of::<M2Batch>() == 24);
     assert!(size_of::<M2Sequence>() == 68);
+    assert!(size_of::<M2Event>() == 44);
     assert!(size_of::<M2Bone>() == 108);
     assert!(size_of::<M2Light>() == 212);
     assert!(size_of::<M2Camera>() == 124);
