@@ -43,6 +43,10 @@ pub struct InstanceGrid {
     regions: FxHashMap<IVec2, GridRegion>,
     /// By slot, the index of each member in its cell, so that removing one needs no search.
     index_in_cell: Vec<usize>,
+    /// The memory of the last cell and region to be emptied, so that a lone instance can move
+    /// without allocating.
+    spare_members: Vec<GridMember>,
+    spare_cells: Vec<GridCell>,
 }
 
 #[derive(Debug, Default)]
@@ -67,12 +71,18 @@ struct GridCell {
 impl InstanceGrid {
     pub(crate) fn insert(&mut self, member: GridMember) {
         let bounds = Bounds::around(member.center, member.radius);
-        let region = self.regions.entry(member.region()).or_default();
+        let region = self.regions.entry(member.region()).or_insert_with(|| GridRegion {
+            cells: std::mem::take(&mut self.spare_cells),
+            ..GridRegion::default()
+        });
         region.bounds = region.bounds.union(bounds);
         let coordinates = member.cell();
         let cell = match region.find(coordinates) {
             Some(index) => &mut region.cells[index],
-            None => region.cells.push_mut(GridCell { coordinates, bounds, members: Vec::new() }),
+            None => {
+                let members = std::mem::take(&mut self.spare_members);
+                region.cells.push_mut(GridCell { coordinates, bounds, members })
+            }
         };
         let slot = member.slot as usize;
         self.index_in_cell.resize(self.index_in_cell.len().max(slot + 1), 0);
@@ -91,9 +101,10 @@ impl InstanceGrid {
             self.index_in_cell[moved.slot as usize] = index;
         }
         if members.is_empty() {
-            region.cells.swap_remove(cell);
+            self.spare_members = region.cells.swap_remove(cell).members;
         }
         if region.cells.is_empty() {
+            self.spare_cells = std::mem::take(&mut region.cells);
             self.regions.remove(&member.region());
         }
     }
