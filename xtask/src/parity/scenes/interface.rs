@@ -40,7 +40,8 @@ pub fn own_lights(harness: &mut Harness) -> Result<()> {
     let owner = scene.add_instance(place(owner, slot(0))?)?;
     scene.add_instance(Instance::attached(Model::new(grey_card())?, owner, point.id))?;
     scene.add_instance(place(grey_card(), slot(2))?)?;
-    scene.add_instance(place(lit(&[red_light(), red_light()]), slot(3))?)?;
+    let green = DirectionalLight { color: Track::constant(Vec3::Y), ..red_light() };
+    scene.add_instance(place(lit(&[red_light(), green]), slot(3))?)?;
     let off = DirectionalLight { visible: Track::constant(0.0), ..red_light() };
     scene.add_instance(place(lit(&[off]), slot(4))?)?;
 
@@ -58,7 +59,7 @@ pub fn own_lights(harness: &mut Harness) -> Result<()> {
         .expect("a model's light adds to the sun's", slot(0), [140.0, 60.0, 60.0])
         .expect("it reaches an attachment", slot(1), [140.0, 60.0, 60.0])
         .expect("and no other model", slot(2), [40.0, 40.0, 40.0])
-        .expect("lights add up", slot(3), [240.0, 80.0, 80.0])
+        .expect("lights add up", slot(3), [160.0, 160.0, 80.0])
         .expect("a light can be off", slot(4), [40.0, 40.0, 40.0])
         .expect("it comes from its bone's z axis", slot(5), [94.72, 60.0, 60.0]);
     Ok(())
