@@ -1,16 +1,19 @@
 //! A figure that a host can put in any scene, and move about.
 
 use benilla_math::{color::Rgb8, decal::Standing, tint::Tint};
-use benilla_scene::{Error, Instance, InstanceId, Mark, Name, RigId, Scene};
-use glam::{Affine3A, Quat, Vec3};
+use benilla_scene::{Error, Instance, InstanceId, Mark, Name, RigId, Scene, Wader};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use crate::{Action, wanderer};
 
 const TINT: Tint = Tint::new(Rgb8::new(0xD0, 0xE0, 0xFF));
 const GHOST_TINT: Tint = Tint::new(Rgb8::new(0x8C, 0xB9, 0xFD));
 const GHOST_ALPHA: f32 = 0.6;
+/// The figure stands this tall without its hat.
+const WADER: Wader = Wader { is_player: true, ..Wader::new(1.9) };
 
-/// A tinted, skinned figure in a scene, with a blob shadow, a selection ring and a name.
+/// A tinted, skinned figure in a scene, with a blob shadow, a selection ring and a name. In water
+/// it makes ripples.
 ///
 /// ```
 /// use benilla_demo::{Action, Figure};
@@ -44,6 +47,7 @@ impl Figure {
         scene.add_mark(Mark::Shadow(figure.instance))?;
         scene.add_mark(Mark::Ring(figure.instance, color))?;
         scene.add_mark(Name::over(figure.instance, "Wanderer", color))?;
+        figure.set_motion(scene, Vec2::ZERO, false)?;
         figure.set_ghost(scene, false)?;
         figure.place(scene, feet, facing)?;
         Ok(figure)
@@ -77,6 +81,20 @@ impl Figure {
                 playback.started = now;
             }
         })
+    }
+
+    /// Says how the figure moves, in yards a second, so that in water it leaves the right ripples.
+    ///
+    /// # Errors
+    ///
+    /// If the figure is not in `scene`, or if the velocity is not finite.
+    pub fn set_motion(
+        self,
+        scene: &mut Scene,
+        velocity: Vec2,
+        is_turning: bool,
+    ) -> Result<(), Error> {
+        scene.set_wader(self.instance, Wader { velocity, is_turning, ..WADER })
     }
 
     /// Makes the figure blue and translucent, or solid again.

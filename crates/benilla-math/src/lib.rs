@@ -38,6 +38,7 @@ pub mod order;
 pub mod placement;
 pub mod portal;
 pub mod random;
+pub mod ripple;
 pub mod sky;
 #[cfg(feature = "proptest")]
 pub mod strategies;

@@ -99,7 +99,7 @@ fn push_receivers(
 /// A triangle's corners relative to the origin, rounded just as its own program rounds them, so
 /// that the decal's depths match.
 #[inline]
-fn corners_as_drawn(context: &FrameContext, grid_point: Vec2, face: &Face) -> [Vec3; 3] {
+pub(crate) fn corners_as_drawn(context: &FrameContext, grid_point: Vec2, face: &Face) -> [Vec3; 3] {
     match face {
         Face::Terrain(face) => {
             let chunk_corner = context.corner(face.chunk) * 2;

@@ -27,6 +27,7 @@ mod planner;
 mod queue;
 mod renderer;
 mod resources;
+mod ripples;
 mod sky;
 mod stats;
 mod stream;

@@ -20,6 +20,7 @@ use crate::marks::MarkPainter;
 use crate::models::ModelPainter;
 use crate::queue::DrawBindings;
 use crate::resources::DeviceResources;
+use crate::ripples::RipplePainter;
 use crate::sky::SkyPainter;
 use crate::stats::Stats;
 use crate::targets::Targets;
@@ -46,6 +47,7 @@ struct Painters {
     models: ModelPainter,
     horizon: HorizonPainter,
     liquids: LiquidPainter,
+    ripples: RipplePainter,
     marks: MarkPainter,
 }
 
@@ -61,6 +63,7 @@ impl Painters {
         }
         self.horizon.paint(context, builder);
         self.liquids.paint(context, builder);
+        self.ripples.paint(context, builder);
         self.marks.paint(context, builder);
     }
 }

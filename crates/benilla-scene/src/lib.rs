@@ -49,6 +49,7 @@ mod texture_blocks;
 mod tile;
 mod view;
 mod visibility;
+mod wader;
 mod whereabouts;
 
 pub use animation::{Bone, Motion, Playback, Sequence, Track};
@@ -85,3 +86,4 @@ pub use texture::Texture;
 pub use texture_blocks::BlockAlpha;
 pub use tile::Tile;
 pub use view::{Glow, Overrides, Show, View};
+pub use wader::Wader;

@@ -78,6 +78,17 @@ impl Liquid {
         wet.flat_map(move |(_, at)| water::cell_triangles(at / columns, at % columns, columns + 1))
     }
 
+    /// Those of the [`triangles`](Self::triangles) whose cells touch a rectangle, which is given in
+    /// columns and rows.
+    pub(crate) fn triangles_in(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = [u32; 3]> {
+        let first = (min.ceil() - 1.0).as_uvec2();
+        let end = (max + 1.0).as_uvec2().min(self.cells.into());
+        let cells =
+            (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| UVec2::new(x, y)));
+        let wet = cells.filter(|cell| self.wet[(cell.y * self.cells[0] + cell.x) as usize]);
+        wet.flat_map(|cell| water::cell_triangles(cell.y, cell.x, self.stride()))
+    }
+
     pub(crate) fn wet_heights(&self) -> impl Iterator<Item = f32> {
         self.triangles().flatten().map(|point| self.points[point as usize].height)
     }

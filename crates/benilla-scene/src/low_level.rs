@@ -24,6 +24,7 @@ pub use crate::simulation::discs::disc_in_view;
 pub use crate::simulation::fade::Weighted;
 pub use crate::simulation::glare::GlareSprite;
 pub use crate::simulation::precipitation::{Precipitation, Raindrop, Snowflake, Splash};
+pub use crate::simulation::ripples::PlacedRipple;
 pub use crate::simulation::sky::SkySnapshot;
 pub use crate::simulation::stars::Star;
 pub use crate::simulation::view_cone::ViewCone;

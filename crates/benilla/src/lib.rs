@@ -52,8 +52,8 @@ pub use benilla_scene::{
     Layer, Lens, LightId, Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Mark, MarkId, Material,
     Model, ModelDesc, ModelEvent, ModelLight, Motion, Name, Outline, Overrides, Parent, PartId,
     Playback, Pool, Portal, Quad, Reflection, Rig, RigId, Scene, Sequence, ShadowMap, Show, Size,
-    Stage, Texture, TextureSlot, Tile, TintTable, Track, Vertex, VertexColors, View, Weights, Wrap,
-    limits, sky,
+    Stage, Texture, TextureSlot, Tile, TintTable, Track, Vertex, VertexColors, View, Wader,
+    Weights, Wrap, limits, sky,
 };
 pub use benilla_scene::{CameraRole, DirectionalLight, ModelCamera};
 #[cfg(feature = "vulkan")]

@@ -310,6 +310,20 @@ mod tests {
     }
 
     #[test]
+    fn the_figure_tells_the_water_how_it_moves() {
+        let viewer = &mut on_foot();
+        let Content::Demo { figure, .. } = viewer.loaded.content else { unreachable!() };
+        let mut motion = |keys: &[KeyCode]| {
+            hold(viewer, keys, 1);
+            let wader = viewer.loaded.scene.wader(figure.instance).unwrap();
+            (wader.velocity.round(), wader.is_turning)
+        };
+        assert_eq!(motion(&[KeyW]), (Vec2::X * 7.0, false));
+        assert_eq!(motion(&[ArrowLeft]), (Vec2::ZERO, true));
+        assert_eq!(motion(&[]), (Vec2::ZERO, false));
+    }
+
+    #[test]
     fn the_figure_stops_where_the_ground_ends() {
         let gone = hold(&mut on_foot(), &[KeyW], 100);
         assert!((16.0..17.4).contains(&gone.x) && gone.z == 0.0, "{gone}");

@@ -27,6 +27,8 @@ pub struct Walker {
     pub feet: Vec3,
     /// The figure's heading in radians, from north towards west.
     pub facing: f32,
+    /// The level velocity of its last stride, in yards a second.
+    pub velocity: Vec2,
     vertical_speed: f32,
 }
 
@@ -42,7 +44,14 @@ impl Walker {
         let transform = scene.instance(figure.instance)?.transform;
         let facing = transform.x_axis.truncate().to_angle();
         let feet = transform.translation.into();
-        Ok(Self { figure, mover: Mover::default(), feet, facing, vertical_speed: 0.0 })
+        Ok(Self {
+            figure,
+            mover: Mover::default(),
+            feet,
+            facing,
+            velocity: Vec2::ZERO,
+            vertical_speed: 0.0,
+        })
     }
 
     /// Sets the figure's health and look. A ghost has a health of 1, so the movement rules let it move.
@@ -70,11 +79,14 @@ impl Walker {
         let turn = self.mover.turn_rate() * seconds;
         self.facing += turn;
         let direction = Vec2::from_angle(self.facing).rotate(heading(self.mover.flags));
-        let ahead = self.feet + (direction * self.mover.speed() * seconds).extend(0.0);
+        let velocity = direction * self.mover.speed();
+        let ahead = self.feet + (velocity * seconds).extend(0.0);
 
         // With no floor within a step there is a cliff, the map's edge or a tile still to come.
         let floor = |feet: Vec3| Some((feet, scene.floor_height(feet + Vec3::Z * STEP_HEIGHT)?));
-        if let Some((feet, floor)) = floor(ahead).or_else(|| floor(self.feet)) {
+        let stride = floor(ahead);
+        self.velocity = if stride.is_some() { velocity } else { Vec2::ZERO };
+        if let Some((feet, floor)) = stride.or_else(|| floor(self.feet)) {
             self.feet = feet;
             self.fall(floor, jump, seconds);
         }
@@ -82,6 +94,7 @@ impl Walker {
             if self.mover.health > 0 { self.mover.animation().into() } else { Action::Death };
         self.figure.play(scene, action)?;
         self.figure.place(scene, self.feet, self.facing)?;
+        self.figure.set_motion(scene, self.velocity, turn != 0.0)?;
         Ok(turn)
     }
 

@@ -34,6 +34,8 @@ pub(super) fn load(scene: &mut Scene, assets: &Assets, map: Option<u32>) {
     }
     scene.art.ring = assets.find_texture(r"Textures\UnitSelectTexture.blp");
     scene.art.shadow = assets.find_texture(r"Textures\ShadowBlob.blp");
+    scene.art.ripple = assets.find_texture(r"XTextures\splash\splash.blp");
+    scene.art.wake = assets.find_texture(r"XTextures\splash\wake.blp");
 }
 
 fn daylight(assets: &Assets, map: Option<u32>) -> Option<Daylight> {

@@ -33,6 +33,17 @@ fn a_map_takes_the_sky_assets_that_are_there_and_a_ghost_always_has_a_skybox() {
 }
 
 #[test]
+fn a_map_takes_the_textures_of_ripples_and_wakes() {
+    let (folder, mut scene) = (map(), Scene::new());
+    folder.write("XTextures/splash/splash.blp", make::plain_blp([1, 2, 3, 255]));
+    World::open(&folder.files(), "Bare", &mut scene).unwrap();
+    assert!(scene.art.ripple.is_some() && scene.art.wake.is_none());
+    folder.write("XTextures/splash/wake.blp", make::plain_blp([1, 2, 3, 255]));
+    World::open(&folder.files(), "Bare", &mut scene).unwrap();
+    assert!(scene.art.wake.is_some());
+}
+
+#[test]
 fn a_damaged_table_or_sky_asset_is_named_and_stood_in_for() {
     let (folder, mut scene) = (map(), Scene::new());
     let names =

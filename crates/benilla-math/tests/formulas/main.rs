@@ -8,6 +8,7 @@ mod model;
 mod opengl;
 mod order;
 mod portal;
+mod ripple;
 mod surfaces;
 mod terrain;
 mod unit_animation;

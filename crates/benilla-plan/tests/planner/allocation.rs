@@ -13,7 +13,7 @@ use benilla_math::model::BlendMode;
 use benilla_math::movement::{MoveFlags, Mover};
 use benilla_scene::{
     Appearance, AttachmentId, AttachmentPoint, Bone, Camera, Effect, HorizonTile, Instance, Liquid,
-    LiquidKind, Mark, Model, Name, PartId, Quad, Track, View,
+    LiquidKind, Mark, Model, Name, PartId, Quad, Track, View, Wader,
 };
 use glam::{Affine3A, Vec3, vec3};
 
@@ -73,6 +73,11 @@ fn a_steady_frame_allocates_nothing() {
         ] {
             scene.add_mark(mark).unwrap();
         }
+        let swimmer = Instance::new(model.clone(), Affine3A::from_translation(at.with_z(-3.0)));
+        let swimmer = scene.add_instance(swimmer).unwrap();
+        scene
+            .set_wader(swimmer, Wader { velocity: glam::Vec2::X * 7.0, ..Wader::new(2.0) })
+            .unwrap();
         scene.add_light(PointLight::new(at, Vec3::ONE)).unwrap();
         scene.add_building(hut(), Affine3A::from_translation(at)).unwrap();
     }

@@ -2,6 +2,7 @@
 
 mod decals;
 mod liquids;
+mod ripples;
 mod sky;
 mod square;
 
@@ -9,6 +10,7 @@ use crate::texture::Texture;
 
 pub use self::decals::{ring, shadow};
 pub use self::liquids::liquid;
+pub use self::ripples::ripple;
 pub use self::sky::{sky_texture, star};
 
 /// The textures that the game takes from fixed paths. Each one left empty has a generated
@@ -29,4 +31,8 @@ pub struct Art {
     pub ring: Option<Texture>,
     /// The texture of the blob shadow.
     pub shadow: Option<Texture>,
+    /// The texture of the rings around a [`Wader`](crate::Wader). It is added to the water.
+    pub ripple: Option<Texture>,
+    /// The texture of a wader's wake, with its top ahead.
+    pub wake: Option<Texture>,
 }

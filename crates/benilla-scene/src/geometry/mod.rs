@@ -8,6 +8,7 @@
 mod buildings;
 pub(crate) mod bvh;
 pub(crate) mod face;
+mod pools;
 pub(crate) mod ray;
 mod terrain;
 #[cfg(test)]

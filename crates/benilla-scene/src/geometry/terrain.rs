@@ -56,7 +56,8 @@ pub(super) fn visit_faces(
                     half_cells: liquid.place(index) * 2,
                     height: liquid.points[index as usize].height,
                 };
-                for indices in liquid.triangles() {
+                for indices in liquid.triangles_in(in_chunk.min.xy() / 2.0, in_chunk.max.xy() / 2.0)
+                {
                     visit_if_near(Some(liquid.kind), indices.map(vertex));
                 }
             }

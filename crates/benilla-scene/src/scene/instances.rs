@@ -92,6 +92,7 @@ impl Scene {
             self.remove_instance(child)?;
         }
         self.instance_lights.remove(id, &mut self.lights);
+        self.waders.remove(&id);
         self.instances.remove(id)
     }
 

@@ -9,6 +9,7 @@ mod lights;
 mod marks;
 mod rigs;
 mod terrain;
+mod waders;
 
 use std::time::Duration;
 
@@ -24,6 +25,7 @@ use crate::building::Building;
 use crate::geometry::Geometry;
 use crate::geometry::top_level::TopLevel;
 use crate::horizon::HorizonPatches;
+use crate::instance::InstanceId;
 use crate::instance_lights::InstanceLights;
 use crate::instance_table::InstanceTable;
 use crate::lights::LightTable;
@@ -34,6 +36,7 @@ use crate::rig::{Rig, TintTable};
 use crate::sky::Sky;
 use crate::slots::Slots;
 use crate::terrain::Terrain;
+use crate::wader::Wader;
 
 /// A point this far above a pool, and so perhaps outside its building's box, is still in it.
 const POOL_REACH: f32 = 0.01;
@@ -67,6 +70,7 @@ pub struct Scene {
     building_index: TopLevel<Building>,
     rigs: Slots<Rig>,
     marks: Slots<Mark>,
+    waders: FxHashMap<InstanceId, Wader>,
     tints: TintTable,
     time: Duration,
     /// See [`Tables::removals`].

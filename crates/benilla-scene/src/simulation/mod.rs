@@ -11,6 +11,7 @@ pub(crate) mod fade;
 pub(crate) mod glare;
 mod landing;
 pub(crate) mod precipitation;
+pub(crate) mod ripples;
 mod roofs;
 pub(crate) mod sky;
 pub(crate) mod stars;
@@ -30,6 +31,7 @@ use crate::model::Model;
 use crate::room_fog::RoomFog;
 use crate::scene::Scene;
 use crate::simulation::fade::{Fade, Weighted};
+use crate::simulation::ripples::{PlacedRipple, RippleSimulation};
 use crate::simulation::sky::{SkySimulation, SkySnapshot};
 use crate::simulation::step::SimulationStep;
 use crate::surroundings::Surroundings;
@@ -57,6 +59,7 @@ pub struct Simulation {
     visibility: Visibility,
     room_fog: Fade<RoomFog>,
     building_skybox: Fade<Model>,
+    ripples: RippleSimulation,
     /// Made by the first view that shows the sky.
     sky: Option<SkySimulation>,
 }
@@ -76,6 +79,8 @@ pub struct Snapshot<'a> {
     pub record: Record,
     /// The fog of the room that the eye is in, or has just left.
     pub room_fog: Option<Weighted<&'a RoomFog>>,
+    /// The ripples and wakes on liquids, newest first.
+    pub ripples: &'a [PlacedRipple],
     /// The sky, the weather and the glares, unless the view is orthographic or turns them off.
     pub sky: Option<SkySnapshot<'a>>,
 }
@@ -122,9 +127,18 @@ impl Simulation {
         let room_fog = self.room_fog.advance(surroundings.room_fog().as_ref(), elapsed);
         let building_skybox =
             self.building_skybox.advance(surroundings.skybox(visibility), elapsed);
+        let ripples = self.ripples.advance(scene, view, elapsed);
         let record = surroundings.record;
-        let mut snapshot =
-            Snapshot { scene, view, surroundings, visibility, record, room_fog, sky: None };
+        let mut snapshot = Snapshot {
+            scene,
+            view,
+            surroundings,
+            visibility,
+            record,
+            room_fog,
+            ripples,
+            sky: None,
+        };
         if view.show.sky && !view.camera.is_parallel() {
             self.sky.take_if(|sky| sky.seed() != view.seed);
             let sky = self.sky.get_or_insert_with(|| SkySimulation::new(view.seed));

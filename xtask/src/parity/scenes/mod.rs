@@ -18,6 +18,7 @@ mod models;
 mod portals;
 mod props;
 mod random;
+mod ripples;
 mod sky;
 mod terrain;
 mod textures;
@@ -80,6 +81,7 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("liquids", liquids::looks),
     ("raised-ocean", liquids::raised_ocean),
     ("water-sides", liquids::sides),
+    ("ripples", ripples::rings_and_wakes),
     ("puffs", marks::puffs),
     ("effect-order", marks::effect_order),
     ("insertion-order", marks::insertion_order),
