@@ -19,7 +19,7 @@ pub struct Stats {
     pub instances: usize,
     /// Tufts of ground clutter drawn.
     pub tufts: usize,
-    /// Particles drawn: raindrops, snowflakes and the quads of effects.
+    /// Particles drawn: those of the weather, and the quads of effects.
     pub particles: usize,
     /// Ribbons drawn.
     pub ribbons: usize,

@@ -85,5 +85,5 @@ pub use slots::Handle;
 pub use texture::Texture;
 pub use texture_blocks::BlockAlpha;
 pub use tile::Tile;
-pub use view::{Glow, Overrides, Show, View};
+pub use view::{Glow, Overrides, PlayerMotion, Show, View};
 pub use wader::Wader;

@@ -9,7 +9,7 @@ use benilla_math::model::DEFAULT_HIGHLIGHT;
 use benilla_math::sky::Disc;
 use benilla_math::terrain::TILING;
 use benilla_math::weather::Weather;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::camera::Camera;
 use crate::error::Error;
@@ -31,8 +31,10 @@ pub struct View {
     pub time: TimeOfDay,
     /// The number of the day, which moves the second moon.
     pub day: u32,
-    /// Rain or snow, and the storm's light.
+    /// Rain, snow or sand, and the storm's light.
     pub weather: Weather,
+    /// How the player moves, which the weather leans into.
+    pub player: PlayerMotion,
     /// Brings the death profile's light and fog, its skybox and the death combine, all at once.
     pub ghost: bool,
     /// Blurs the frame, in 255ths, as drink does. An eye in liquid has at least 84.
@@ -54,6 +56,23 @@ pub struct View {
     pub interface: bool,
     /// Values that replace parts of the daylight.
     pub overrides: Overrides,
+}
+
+/// How the player moves. Rain and snow lean into the motion, and mist and sand blow against it. By
+/// default the player stands still, and faces where the camera does.
+///
+/// ```
+/// use benilla_scene::{PlayerMotion, View};
+///
+/// let running_north = PlayerMotion { velocity: glam::vec2(7.0, 0.0), facing: Some(0.0) };
+/// let view = View { player: running_north, ..View::default() };
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PlayerMotion {
+    /// The player's level velocity, in yards a second.
+    pub velocity: Vec2,
+    /// The way that the player faces, in radians from north towards west, if not the camera's.
+    pub facing: Option<f32>,
 }
 
 /// The parts of a frame, each of which can be turned off.
@@ -125,6 +144,7 @@ impl View {
             time: TimeOfDay::NOON,
             day: 0,
             weather: Weather::default(),
+            player: PlayerMotion::default(),
             ghost: false,
             haze: 0,
             seed: 0,
@@ -148,6 +168,9 @@ impl View {
         let require = |holds, why| check::require(holds, "view", why);
         require((1..=16).contains(&self.anisotropy), "anisotropy is not from 1 to 16")?;
         require(self.tiling.is_finite(), "tiling is not finite")?;
+        let PlayerMotion { velocity, facing } = self.player;
+        require(velocity.length() <= limits::PLAYER_SPEED, "the player's speed is out of bounds")?;
+        require(facing.is_none_or(f32::is_finite), "the player's facing is not finite")?;
         let Overrides { place, sun, fog, white_moon, .. } = self.overrides;
         require(place.is_none_or(limits::is_position), "the daylight's place is not a position")?;
         let sun = sun.map(|sun| sun.direction + sun.ambient + sun.diffuse + sun.specular);

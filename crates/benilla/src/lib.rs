@@ -51,9 +51,9 @@ pub use benilla_scene::{
     GroupVertex, Handle, HorizonTile, InBuilding, InLiquid, Instance, InstanceId, InstanceLight,
     Layer, Lens, LightId, Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Mark, MarkId, Material,
     Model, ModelDesc, ModelEvent, ModelLight, Motion, Name, Outline, Overrides, Parent, PartId,
-    Playback, Pool, Portal, Quad, Reflection, Rig, RigId, Scene, Sequence, ShadowMap, Show, Size,
-    Stage, Texture, TextureSlot, Tile, TintTable, Track, Vertex, VertexColors, View, Wader,
-    Weights, Wrap, limits, sky,
+    Playback, PlayerMotion, Pool, Portal, Quad, Reflection, Rig, RigId, Scene, Sequence, ShadowMap,
+    Show, Size, Stage, Texture, TextureSlot, Tile, TintTable, Track, Vertex, VertexColors, View,
+    Wader, Weights, Wrap, limits, sky,
 };
 pub use benilla_scene::{CameraRole, DirectionalLight, ModelCamera};
 #[cfg(feature = "vulkan")]

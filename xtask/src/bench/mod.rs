@@ -8,6 +8,7 @@ mod landscape;
 mod measure;
 mod ratios;
 mod setup;
+mod weather;
 mod world;
 
 use std::path::PathBuf;
@@ -67,6 +68,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
                 ratios
             }
             (Section::Growth, _) => growth::run(&bench, &mut land.scene()?, &mut land)?,
+            (Section::Weather, _) => weather::run(&bench, &mut land.scene()?, &mut land)?,
             (Section::Formulas, _) => json!(formulas::time()),
             (_, None) => json!("not run: it needs --data or BENILLA_TEST_DATA"),
             (Section::WorldRatios, Some(data)) => {

@@ -37,6 +37,8 @@ pub enum Section {
     Ratios,
     /// Ten times the lights, the unseen tiles and the instances.
     Growth,
+    /// The heaviest rain, snow and sand.
+    Weather,
     /// Terrain and glow against the baseline, on the game folder.
     WorldRatios,
     /// Whole frames of the game folder, on both GPU backends.

@@ -4,7 +4,7 @@ use std::{f32::consts::PI, time::Duration};
 
 use anyhow::Result;
 use benilla::{
-    View,
+    PlayerMotion, View,
     data::demo::Figure,
     glam::{DVec3, Vec2, Vec3},
     limits::COORDINATE,
@@ -224,6 +224,7 @@ impl Viewer {
 
     /// While the camera flies the figure gets no keys, and comes to a stand.
     fn walk(&mut self, held: &HeldKeys, seconds: f32) -> Result<()> {
+        self.view.player = PlayerMotion::default();
         let Some(walker) = &mut self.walker else { return Ok(()) };
         let scene = &mut self.loaded.scene;
         if !self.on_foot {
@@ -232,6 +233,7 @@ impl Viewer {
         }
         let gait = if held.shift() { MoveFlags::WALK } else { MoveFlags::NONE };
         self.yaw += walker.advance(scene, held.movement() | gait, held.rise() > 0.0, seconds)?;
+        self.view.player = PlayerMotion { velocity: walker.velocity, facing: Some(walker.facing) };
 
         let head = walker.feet + Vec3::Z * HEAD_HEIGHT;
         let mut eye = head - self.forward() * self.distance;
@@ -310,12 +312,13 @@ mod tests {
     }
 
     #[test]
-    fn the_figure_tells_the_water_how_it_moves() {
+    fn the_figure_tells_the_water_and_the_weather_how_it_moves() {
         let viewer = &mut on_foot();
         let Content::Demo { figure, .. } = viewer.loaded.content else { unreachable!() };
         let mut motion = |keys: &[KeyCode]| {
             hold(viewer, keys, 1);
             let wader = viewer.loaded.scene.wader(figure.instance).unwrap();
+            assert_eq!(viewer.view.player.velocity, wader.velocity);
             (wader.velocity.round(), wader.is_turning)
         };
         assert_eq!(motion(&[KeyW]), (Vec2::X * 7.0, false));

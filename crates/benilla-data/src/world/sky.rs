@@ -9,7 +9,7 @@ use benilla_scene::sky::{Daylight, SkyTexture};
 
 use crate::{Assets, Error, Report, Warning, light::LightTables};
 
-const TEXTURES: [(SkyTexture, &str); 8] = [
+const TEXTURES: [(SkyTexture, &str); 10] = [
     (SkyTexture::Sun, r"Textures\sunCenter.blp"),
     (SkyTexture::WhiteMoon, r"Textures\moon.blp"),
     (SkyTexture::SecondMoon, r"Textures\moon02.blp"),
@@ -18,6 +18,8 @@ const TEXTURES: [(SkyTexture, &str); 8] = [
     (SkyTexture::RainDrop, r"Textures\Weather\RainDrop01.blp"),
     (SkyTexture::Splash, r"Textures\Weather\RainDropSplash01.blp"),
     (SkyTexture::Snowflake, r"Textures\Weather\SnowFlake01.blp"),
+    (SkyTexture::Mist, r"Textures\Weather\SnowMist01.blp"),
+    (SkyTexture::SandMist, r"Textures\Weather\WeatherMistGrainy01.blp"),
 ];
 
 /// Gives the scene the daylight and the sky of a map, in place of any earlier one's.

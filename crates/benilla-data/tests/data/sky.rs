@@ -33,14 +33,18 @@ fn a_map_takes_the_sky_assets_that_are_there_and_a_ghost_always_has_a_skybox() {
 }
 
 #[test]
-fn a_map_takes_the_textures_of_ripples_and_wakes() {
+fn a_map_takes_the_textures_of_ripples_wakes_and_mist() {
     let (folder, mut scene) = (map(), Scene::new());
     folder.write("XTextures/splash/splash.blp", make::plain_blp([1, 2, 3, 255]));
     World::open(&folder.files(), "Bare", &mut scene).unwrap();
     assert!(scene.art.ripple.is_some() && scene.art.wake.is_none());
     folder.write("XTextures/splash/wake.blp", make::plain_blp([1, 2, 3, 255]));
+    for name in ["SnowMist01", "WeatherMistGrainy01"] {
+        folder.write(&format!("Textures/Weather/{name}.blp"), make::plain_blp([1, 2, 3, 255]));
+    }
     World::open(&folder.files(), "Bare", &mut scene).unwrap();
     assert!(scene.art.wake.is_some());
+    assert!(scene.sky.textures.keys().eq(&[SkyTexture::Mist, SkyTexture::SandMist]));
 }
 
 #[test]

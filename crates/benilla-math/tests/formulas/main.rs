@@ -12,6 +12,7 @@ mod ripple;
 mod surfaces;
 mod terrain;
 mod unit_animation;
+mod weather;
 
 use benilla_math::glam::Vec3;
 use proptest::test_runner::{Config, RngSeed};

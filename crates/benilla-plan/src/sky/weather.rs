@@ -1,16 +1,16 @@
-//! The triangles of raindrops, splashes and snowflakes.
+//! The triangles of raindrops, splashes, snowflakes, sand and mist.
 //!
 //! There are tens of thousands of vertices, so they go straight into the frame's stream.
 
 use benilla_frame::Program;
 use benilla_frame::codes::Space;
 use benilla_frame::layout::{SpriteRecord, SpriteVertex};
-use benilla_math::color::Rgb8;
+use benilla_math::color::{Rgb8, to_byte};
 use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
 use benilla_math::order::{DrawKind, Offset, Rung, SortKey};
-use benilla_math::weather::{DROP_FOG, DROP_WIDTH, LANDING_SECONDS, SPLASH_FRAMES};
-use benilla_scene::low_level::{Raindrop, SkySnapshot, Snowflake, Splash, ViewCone};
+use benilla_math::weather::{DROP_FOG, DROP_WIDTH, Kind, SPLASH_FRAMES, SPLASH_SIDE, mist};
+use benilla_scene::low_level::{MistPuff, Raindrop, SkySnapshot, Speck, Splash, ViewCone};
 use benilla_scene::sky::{Sky, SkyTexture};
 use glam::{Vec2, Vec3, vec2};
 
@@ -18,9 +18,31 @@ use crate::builder::{FrameBuilder, SpriteStyle};
 use crate::sky::materials::SkyMaterials;
 use crate::sky::mesh::{SkyMaterial, WHOLE_TEXTURE, billboard};
 
-/// The width of a splash, in yards.
-const SPLASH_SIDE: f32 = 0.35;
 const WHITE: [u8; 4] = [u8::MAX; 4];
+
+/// The draws of the weather, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum WeatherLayer {
+    Drops,
+    Splashes,
+    Flakes,
+    Grains,
+    Mist,
+    SandMist,
+}
+
+impl WeatherLayer {
+    fn material(self) -> SkyMaterial {
+        SkyMaterial::Texture(match self {
+            Self::Drops => SkyTexture::RainDrop,
+            Self::Splashes => SkyTexture::Splash,
+            Self::Flakes => SkyTexture::Snowflake,
+            Self::Grains => return SkyMaterial::Plain,
+            Self::Mist => SkyTexture::Mist,
+            Self::SandMist => SkyTexture::SandMist,
+        })
+    }
+}
 
 /// Queues one draw for each kind of particle that there is.
 pub struct WeatherPainter<'a, 'frame> {
@@ -28,23 +50,33 @@ pub struct WeatherPainter<'a, 'frame> {
     pub materials: &'a mut SkyMaterials,
     pub sky: &'a Sky,
     pub snapshot: &'a SkySnapshot<'a>,
+    /// The colour of sand and mist.
+    pub fog_color: Rgb8,
 }
 
 impl WeatherPainter<'_, '_> {
     pub fn paint(&mut self) {
         let SkySnapshot { cone, precipitation, .. } = self.snapshot;
         let drops = precipitation.drops.iter().map(drop_triangle);
-        self.paint_kind(SkyTexture::RainDrop, drops);
-        let splashes = precipitation.splashes.iter().map(|splash| splash_square(cone, splash));
-        self.paint_kind(SkyTexture::Splash, splashes);
-        let flakes = precipitation.flakes.iter().map(|flake| flake_square(cone, flake));
-        self.paint_kind(SkyTexture::Snowflake, flakes);
-        self.builder.stats.particles += precipitation.drops.len() + precipitation.flakes.len();
+        self.paint_kind(WeatherLayer::Drops, drops);
+        let splashes = precipitation.splashes.iter().map(|splash| splash_triangle(cone, splash));
+        self.paint_kind(WeatherLayer::Splashes, splashes);
+        let flakes =
+            precipitation.flakes.iter().map(|flake| speck_square(cone, flake, Rgb8::WHITE));
+        self.paint_kind(WeatherLayer::Flakes, flakes);
+        let color = self.fog_color;
+        let grains = precipitation.grains.iter().map(|grain| speck_square(cone, grain, color));
+        self.paint_kind(WeatherLayer::Grains, grains);
+        for (layer, is_sand) in [(WeatherLayer::Mist, false), (WeatherLayer::SandMist, true)] {
+            let puffs =
+                precipitation.mist.iter().filter(|puff| (puff.kind == Kind::Sand) == is_sand);
+            self.paint_kind(layer, puffs.map(|puff| mist_square(cone, puff, color)));
+        }
     }
 
     fn paint_kind<const VERTICES: usize>(
         &mut self,
-        texture: SkyTexture,
+        layer: WeatherLayer,
         particles: impl Iterator<Item = [SpriteVertex; VERTICES]>,
     ) {
         let stream = &mut self.builder.stream;
@@ -53,13 +85,14 @@ impl WeatherPainter<'_, '_> {
             stream.bytes.extend_from_slice(bytemuck::cast_slice(&vertices));
         }
         let elements = first..stream.align::<SpriteVertex>();
+        self.builder.stats.particles += elements.len() / VERTICES;
         if elements.is_empty() {
             return;
         }
 
-        let material = SkyMaterial::Texture(texture);
+        let material = layer.material();
         let group = self.materials.group(self.builder, self.sky, self.snapshot.clouds, material);
-        let style = if texture == SkyTexture::Snowflake {
+        let style = if layer > WeatherLayer::Splashes {
             SpriteStyle::new(group, BlendMode::Alpha, Space::World)
         } else {
             let blend = BlendMode::Multiply2x;
@@ -67,8 +100,7 @@ impl WeatherPainter<'_, '_> {
             let fog = Fog { color: blend.fog_color(Vec3::ZERO), start, end };
             SpriteStyle { fog, ..SpriteStyle::new(group, blend, Space::World) }
         };
-        // The order of the textures puts the drops before their splashes.
-        let mut key = SortKey::new(Rung::World, 0.0, Offset::NONE, texture as u32);
+        let mut key = SortKey::new(Rung::World, 0.0, Offset::NONE, layer as u32);
         key.kind = DrawKind::Weather;
         self.builder.triangles(key, style, Program::Sprite, SpriteRecord::default(), elements);
     }
@@ -87,16 +119,25 @@ pub fn drop_triangle(drop: &Raindrop) -> [SpriteVertex; 3] {
     ]
 }
 
-/// A square that stands where the drop landed, and shows the frame for the splash's age.
+/// A triangle that stands where the drop landed, and shows the splash's frame.
 #[inline]
-fn splash_square(cone: &ViewCone, splash: &Splash) -> [SpriteVertex; 6] {
-    let frame = (splash.age / LANDING_SECONDS * SPLASH_FRAMES.pow(2) as f32) as u32;
-    let cell = vec2((frame % SPLASH_FRAMES) as f32, (frame / SPLASH_FRAMES) as f32);
-    let uv = WHOLE_TEXTURE.map(|corner| (cell + corner) / SPLASH_FRAMES as f32);
-    billboard(cone, splash.position + cone.up * (SPLASH_SIDE / 2.0), SPLASH_SIDE, uv, WHITE)
+fn splash_triangle(cone: &ViewCone, splash: &Splash) -> [SpriteVertex; 3] {
+    let cell = vec2((splash.frame % SPLASH_FRAMES) as f32, (splash.frame / SPLASH_FRAMES) as f32);
+    [Vec2::Y, Vec2::ONE, vec2(0.5, 0.0)].map(|uv| {
+        let offset = (cone.right * (uv.x - 0.5) + cone.up * (1.0 - uv.y)) * SPLASH_SIDE;
+        SpriteVertex::new(splash.position + offset, (cell + uv) / SPLASH_FRAMES as f32, WHITE)
+    })
 }
 
 #[inline]
-fn flake_square(cone: &ViewCone, flake: &Snowflake) -> [SpriteVertex; 6] {
-    billboard(cone, flake.position, flake.side, WHOLE_TEXTURE, Rgb8::WHITE.with_alpha(flake.alpha))
+fn speck_square(cone: &ViewCone, speck: &Speck, color: Rgb8) -> [SpriteVertex; 6] {
+    billboard(cone, speck.position, speck.side, WHOLE_TEXTURE, color.with_alpha(speck.alpha))
+}
+
+/// A square whose corners fade as they near the eye.
+fn mist_square(cone: &ViewCone, puff: &MistPuff, color: Rgb8) -> [SpriteVertex; 6] {
+    billboard(cone, puff.center, mist::SIDE, WHOLE_TEXTURE, WHITE).map(|corner| {
+        let alpha = mist::corner_alpha(corner.position.length(), puff.fade);
+        SpriteVertex { color: color.with_alpha(to_byte(alpha)), ..corner }
+    })
 }

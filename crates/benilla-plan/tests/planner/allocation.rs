@@ -11,6 +11,7 @@ use benilla_math::grid::TileId;
 use benilla_math::light::PointLight;
 use benilla_math::model::BlendMode;
 use benilla_math::movement::{MoveFlags, Mover};
+use benilla_math::weather::{Kind, Weather};
 use benilla_scene::{
     Appearance, AttachmentId, AttachmentPoint, Bone, Camera, Effect, HorizonTile, Instance, Liquid,
     LiquidKind, Mark, Model, Name, PartId, Quad, Track, View, Wader,
@@ -129,4 +130,30 @@ fn moving_animating_and_drawing_a_unit_allocates_nothing() {
     };
     assert!(lap(0) > 0);
     assert_eq!(lap(300), 0);
+}
+
+#[test]
+fn a_steady_frame_of_weather_allocates_nothing() {
+    let mut scene = land(4, |at| painted(at, 77));
+    scene.add_building(hut(), Affine3A::from_translation(CENTER)).unwrap();
+    let mut renderer = renderer();
+    renderer.backend_mut().awake = false;
+    for kind in [Kind::Rain, Kind::Snow, Kind::Sand] {
+        // The player speeds up and the weather thickens, and the second lap does so again.
+        let mut lap = || {
+            let before = COUNT.get();
+            for frame in 0..30u8 {
+                let eye = CENTER + vec3(f32::from(frame) - 20.0, 0.0, 5.0);
+                let mut view = View::new(Camera::look_at(eye, eye + Vec3::X), Size::new(640, 360));
+                view.weather = Weather::new(kind, 0.7 + 0.01 * f32::from(frame));
+                view.player.velocity.x = 0.3 * f32::from(frame);
+                scene.set_time(Duration::from_secs(frame.into()) / 10);
+                renderer.draw(&scene, &view).unwrap();
+                assert!(renderer.stats().particles > 1000);
+            }
+            COUNT.get() - before
+        };
+        lap();
+        assert_eq!(lap(), 0, "{kind:?}");
+    }
 }

@@ -1,10 +1,12 @@
 //! Generated textures for the sky and the weather.
 
 use benilla_math::color::{sat, to_byte, to_bytes};
+use benilla_math::random::Rng;
 use benilla_math::weather::SPLASH_FRAMES;
 use glam::{Vec2, Vec3, vec2};
 
 use crate::art::square::square;
+use crate::procedural::{GradientNoise, smoothstep};
 use crate::sky::SkyTexture;
 use crate::texture::Texture;
 
@@ -23,6 +25,9 @@ const SEAS: [LunarSea; 5] = [
     LunarSea { center: vec2(0.42, 0.15), radius: 0.1, darkness: 0.15 },
 ];
 
+/// Turns even a grey fog the colour of dust.
+const DUST: Vec3 = Vec3::new(1.0, 0.8, 0.52);
+
 /// Generates the dot that each generated star is drawn with.
 pub fn star() -> Texture {
     spot(|radius| 1.6 * sat(1.0 - radius))
@@ -38,6 +43,8 @@ pub fn sky_texture(which: SkyTexture) -> Texture {
         SkyTexture::RainDrop => square(raindrop),
         SkyTexture::Splash => square(splash),
         SkyTexture::Snowflake => spot(|radius| 2.0 * (0.7 - radius)),
+        SkyTexture::Mist => mist(Vec3::ONE, 0.3, 0.0),
+        SkyTexture::SandMist => mist(DUST, 0.5, 0.6),
     }
 }
 
@@ -64,13 +71,27 @@ fn raindrop(position: Vec2) -> [u8; 4] {
     brightening(0.7 * sat(1.0 - position.x.abs()) * sat(1.5 - 1.5 * position.y.abs()))
 }
 
-/// A grid of frames, in which a flattened ring grows and fades.
+/// A grid of frames. Along each row a flattened ring grows and fades, and a droplet leaps from it.
 fn splash(position: Vec2) -> [u8; 4] {
     let in_frames = (position + 1.0) * (SPLASH_FRAMES as f32 / 2.0);
-    let frame = in_frames.floor().dot(vec2(1.0, SPLASH_FRAMES as f32));
-    let age = (frame + 1.0) / SPLASH_FRAMES.pow(2) as f32;
-    let radius = ((in_frames.fract() - vec2(0.5, 0.75)) * vec2(1.0, 2.2)).length();
-    brightening((1.0 - age * age) * sat(1.0 - 10.0 * (radius - 0.35 * age).abs()))
+    let Vec2 { x: column, y: row } = in_frames.floor();
+    let age = (column + 0.5) / SPLASH_FRAMES as f32;
+    let from_foot = in_frames.fract() - vec2(0.5, 0.8);
+    let ring = 1.0 - 9.0 * ((from_foot * vec2(1.0, 2.5)).length() - 0.32 * age).abs();
+    let droplet = vec2(0.06 * (row - 1.5), 2.0 * age - 2.0) * age;
+    let droplet = 1.5 - 12.0 * from_foot.distance(droplet);
+    brightening(1.5 * (1.0 - age * age) * sat(ring.max(droplet)))
+}
+
+/// A soft, uneven cloud, of which a share is a fine grain.
+fn mist(color: Vec3, opacity: f32, graininess: f32) -> Texture {
+    let noise = GradientNoise::new(Rng::new(0));
+    square(|position| {
+        let billows = 0.7 + 0.6 * noise.fractal(position * 2.0 + 9.3, 2);
+        let grain = 1.0 + graininess * noise.fractal(position * 13.0 + 4.1, 1);
+        let alpha = opacity * billows * grain * smoothstep(1.0, 0.1, position.length());
+        to_bytes(color.extend(alpha))
+    })
 }
 
 /// A texel for the blend that multiplies twice over: clear at 0, and half as bright again at 1.

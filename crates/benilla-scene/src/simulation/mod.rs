@@ -3,22 +3,21 @@
 //! Clouds, stars, rain and snow follow from the view's seed and the scene's time alone. Room fog,
 //! skyboxes and glares ease in and out, but only while the time moves forward from one frame to
 //! the next. Any other frame is a *still*, which shows them settled, and so is the same whatever
-//! came before it.
+//! came before it. Mist, sand and ripples likewise remember where they began, and in a still are as
+//! if everything had long been moving as it is now.
 
 pub(crate) mod clouds;
 pub(crate) mod discs;
 pub(crate) mod fade;
 pub(crate) mod glare;
-mod landing;
-pub(crate) mod precipitation;
 pub(crate) mod ripples;
-mod roofs;
 pub(crate) mod sky;
 pub(crate) mod stars;
 mod step;
 #[cfg(test)]
 mod tests;
 pub(crate) mod view_cone;
+pub(crate) mod weather;
 
 use std::time::Duration;
 

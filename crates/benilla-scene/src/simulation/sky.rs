@@ -8,10 +8,11 @@ use crate::model::Model;
 use crate::simulation::clouds::CloudField;
 use crate::simulation::fade::Weighted;
 use crate::simulation::glare::{GlareSimulation, GlareSprite};
-use crate::simulation::precipitation::{Precipitation, PrecipitationSimulation};
 use crate::simulation::stars::{self, Star};
 use crate::simulation::step::SimulationStep;
 use crate::simulation::view_cone::ViewCone;
+use crate::simulation::weather::WeatherSimulation;
+use crate::simulation::weather::particles::Precipitation;
 
 /// The sky, the weather and the glares of one frame. Positions are offsets from the eye.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +27,7 @@ pub struct SkySnapshot<'a> {
     pub stars: &'a [Star],
     /// The clouds' texture.
     pub clouds: &'a CloudField,
-    /// The raindrops, splashes and snowflakes that may show.
+    /// The rain, snow, sand and mist that may show.
     pub precipitation: &'a Precipitation,
     /// The sun's glare and the white moon's.
     pub glares: [GlareSprite; 2],
@@ -40,7 +41,7 @@ pub(super) struct SkySimulation {
     seed: u64,
     stars: Vec<Star>,
     clouds: CloudField,
-    precipitation: PrecipitationSimulation,
+    weather: WeatherSimulation,
     glares: GlareSimulation,
 }
 
@@ -50,7 +51,7 @@ impl SkySimulation {
             seed,
             stars: stars::generate(Rng::new(seed).at(0)),
             clouds: CloudField::new(seed),
-            precipitation: PrecipitationSimulation::default(),
+            weather: WeatherSimulation::new(),
             glares: GlareSimulation::default(),
         }
     }
@@ -85,7 +86,7 @@ impl SkySimulation {
             is_replaced,
             stars: &self.stars,
             clouds: &self.clouds,
-            precipitation: self.precipitation.advance(step),
+            precipitation: self.weather.advance(step),
             glares,
             look_factor: self.glares.look_factor(step),
         }

@@ -1,7 +1,7 @@
 //! Culling for what is placed around the eye.
 
 use benilla_frame::Size;
-use glam::{Mat3A, Vec3, Vec3A};
+use glam::{BVec4A, Mat3A, Vec3, Vec3A, Vec4};
 
 use crate::camera::Camera;
 
@@ -50,6 +50,14 @@ impl ViewCone {
     #[inline]
     pub fn sees(&self, center: Vec3A, radius: f32) -> bool {
         self.visible_depth(center, radius).is_some()
+    }
+
+    /// The depths of four points, given as their x, y and z, and which of them are in view.
+    #[inline]
+    pub(super) fn depths_of_four(&self, [x, y, z]: [Vec4; 3]) -> (Vec4, BVec4A) {
+        let Mat3A { x_axis, y_axis, z_axis } = self.to_view;
+        let along = |axis: usize| x * x_axis[axis] + y * y_axis[axis] + z * z_axis[axis];
+        (along(2), along(0).abs().max(along(1).abs()).cmple(along(2)))
     }
 
     /// A point's outcode: a bit for each side that it lies beyond. A triangle cannot show if its

@@ -32,7 +32,7 @@ pub struct Sky {
     pub stars: Option<Model>,
     /// The textures of the discs, the glares and the weather. Each one left out has a generated stand-in.
     pub textures: BTreeMap<SkyTexture, Texture>,
-    /// How many raindrops and snowflakes there are.
+    /// How many particles the weather has.
     pub quality: Quality,
 }
 
@@ -51,8 +51,13 @@ pub enum SkyTexture {
     MoonGlare,
     /// A raindrop's streak. The frame is multiplied by twice its colour, so mid-grey is clear.
     RainDrop,
-    /// A raindrop's splash: four rows of four frames, blended as a drop is.
+    /// A raindrop's splash: four rows, each an animation of four frames, blended as a drop is. A
+    /// frame shows only the triangle between its lower corners and the middle of its top.
     Splash,
     /// A flake of snow.
     Snowflake,
+    /// A puff of the mist in rain and snow. It is multiplied by the fog's colour.
+    Mist,
+    /// A puff of the mist in a sandstorm.
+    SandMist,
 }

@@ -23,6 +23,7 @@ mod sky;
 mod terrain;
 mod textures;
 mod units;
+mod weather;
 
 use anyhow::Result;
 use benilla::math::random::Rng;
@@ -58,6 +59,10 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("sky-mountain", sky::mountain),
     ("sky-order", sky::order),
     ("weather", sky::weather),
+    ("weather-lean", weather::lean),
+    ("weather-splashes", weather::splashes),
+    ("weather-mist", weather::mist),
+    ("weather-sand", weather::sand),
     ("skybox", sky::skybox),
     ("first-ghost-frame", sky::ghost),
     ("model-light", models::light),

@@ -10,9 +10,10 @@ use benilla::{
     Camera, Chunk, Group, Liquid, LiquidKind, ModelDesc, Picture, Pool, Scene, Size, Texture, Wader,
 };
 
-use super::buildings::build;
+use super::buildings::{add_floor, build};
 use super::liquids::{CLEAR_WATER, CLEAR_WATER_ALPHA, lake};
 use super::props::*;
+use super::sky::count;
 use super::{
     Harness,
     Sampling::{Magnified, Mipped},
@@ -52,7 +53,9 @@ pub fn rings_and_wakes(harness: &mut Harness) -> Result<()> {
     let in_pool = spot(0.0, 6.0, SURFACE);
     let placement =
         Affine3A::from_translation(in_pool.with_z(0.0)) * Affine3A::from_rotation_z(1.0);
-    build(&mut scene, vec![Group { pool: Some(pool), ..Group::default() }], placement)?;
+    let mut basin = Group { pool: Some(pool), ..Group::default() };
+    add_floor(&mut basin, Vec3::Z, 2.0, [255; 4], Texture::solid([0, 0, 0, 255]));
+    build(&mut scene, vec![basin], placement)?;
 
     scene.art.ripple = Some(Texture::solid([100, 0, 0, 255]));
     scene.art.wake = Some(Texture::solid([0, 40, 0, 255]));
@@ -98,9 +101,7 @@ pub fn rings_and_wakes(harness: &mut Harness) -> Result<()> {
     scene.art.wake = None;
     view.camera = Camera::look_at(spot(-6.0, -9.0, 14.0), spot(-1.0, -4.0, SURFACE));
     harness.compare(&scene, &view, Mipped)?.law("the built-in art shows", |drawn| {
-        let lit = drawn.before.rgba().chunks(4).filter(|pixel| (10..200).contains(&pixel[1]));
-        let count = lit.count();
-        (count > 200).then_some(()).ok_or(format!("{count} pixels do"))
+        count(&drawn.before, 200, |pixel| (10..200).contains(&pixel[1]))
     });
     Ok(())
 }

@@ -36,7 +36,7 @@ fn color(bytes: [u8; 3]) -> Vec3 {
 }
 
 /// A cloudless sky of one colour. Its clouds, if it is given any, are flat red.
-fn flat(sky: [u8; 3]) -> Record {
+pub fn flat(sky: [u8; 3]) -> Record {
     Record {
         sky: [sky.into(); 5],
         fog_color: FOG.into(),
@@ -55,7 +55,7 @@ fn view(record: Record, time: &str, forward: Vec3, fov: f32) -> Result<View> {
 }
 
 /// A scene in which these textures are of one colour, and the other discs and glares are clear.
-fn painted(textures: &[(SkyTexture, [u8; 4])]) -> Scene {
+pub fn painted(textures: &[(SkyTexture, [u8; 4])]) -> Scene {
     use SkyTexture::*;
     let clear = [Sun, WhiteMoon, SecondMoon, SunGlare, MoonGlare].map(|which| (which, [0; 4]));
     let mut scene = Scene::new();
@@ -73,7 +73,7 @@ fn raised(degrees: f32) -> Vec3 {
 }
 
 /// Holds if at least `least` pixels pass `test`.
-fn count(picture: &Picture, least: usize, test: impl Fn(&[u8]) -> bool) -> Result<(), String> {
+pub fn count(picture: &Picture, least: usize, test: impl Fn(&[u8]) -> bool) -> Result<(), String> {
     let found = picture.rgba().chunks(4).filter(|pixel| test(pixel)).count();
     (found >= least).then_some(()).ok_or(format!("{found} pixels do, and {least} should"))
 }

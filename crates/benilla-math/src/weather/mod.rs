@@ -1,13 +1,21 @@
-//! Rain and snow: how hard they fall, how they change, and how a particle moves.
+//! Rain, snow, sand and mist: how hard they fall, how they change, and how a particle moves.
+
+mod fall;
+mod lean;
+pub mod mist;
+pub mod sand;
+mod wind;
 
 use core::f32::consts::TAU;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
+
+pub use self::fall::Fall;
+pub use self::lean::{Lean, VELOCITY_WINDOW_MS};
+use self::mist::Mist;
 
 /// Up to this grade the sky only darkens; above it, particles fall.
 const OVERCAST: f32 = 0.25;
-/// Where the wind blows, in radians from +y towards +x.
-const WIND_HEADING: f32 = -1.57;
 
 /// The width of a raindrop's triangle, in yards.
 pub const DROP_WIDTH: f32 = 0.1;
@@ -17,7 +25,9 @@ pub const DROP_LENGTH: f32 = 2.0;
 pub const DROP_FOG: [f32; 2] = [70.0, 75.0];
 /// How long a splash plays, or a landed flake takes to fade, in seconds.
 pub const LANDING_SECONDS: f32 = 0.25;
-/// A splash's texture is a square of this many frames a side.
+/// The width and the height of a splash's triangle, in yards.
+pub const SPLASH_SIDE: f32 = 1.0 / 6.0;
+/// A splash's texture is a square of this many frames a side. A splash plays one row, at random.
 pub const SPLASH_FRAMES: u32 = 4;
 
 /// A kind of weather.
@@ -30,7 +40,7 @@ pub enum Kind {
     Rain,
     /// Snow.
     Snow,
-    /// A sandstorm. It changes the light as any storm does; its particles are not drawn.
+    /// A sandstorm.
     Sand,
 }
 
@@ -87,12 +97,12 @@ impl Weather {
         (self.density / OVERCAST).min(1.0)
     }
 
-    /// How hard the rain or snow falls, from 0 to 1.
+    /// How hard the rain, snow or sand comes, from 0 to 1.
     pub fn intensity(self) -> f32 {
         ((self.grade - OVERCAST) / (1.0 - OVERCAST)).max(0.0)
     }
 
-    /// The particles of this weather, if it has any.
+    /// The raindrops or snowflakes of this weather, if it has any.
     pub fn fall(self, quality: Quality) -> Option<Fall> {
         let x = self.intensity();
         let share = quality.share() * x;
@@ -114,6 +124,23 @@ impl Weather {
                 spread: TAU - 5.934 * x,
             }),
         }
+    }
+
+    /// The mist of this weather, if it has any.
+    pub fn mist(self, quality: Quality) -> Option<Mist> {
+        let x = self.intensity();
+        let (rate, speed) = match self.kind {
+            Kind::Fine => return None,
+            Kind::Rain => (76.0 * (x - 0.5), [5.0, 1.2]),
+            Kind::Snow => (96.0 * (x - 0.5), [9.0, 3.0]),
+            Kind::Sand => (64.0 * x, [15.0, 4.5]),
+        };
+        (rate > 0.0).then(|| Mist { per_second: rate * quality.share(), speed })
+    }
+
+    /// The new [grains](sand::Grain) of sand each second.
+    pub fn grains_per_second(self, quality: Quality) -> f32 {
+        if self.kind == Kind::Sand { 32_000.0 * quality.share() * self.intensity() } else { 0.0 }
     }
 }
 
@@ -137,26 +164,10 @@ impl Quality {
     }
 }
 
-/// How many particles fall, where, and how fast.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fall {
-    /// Particles that enter the top of the box each second.
-    pub per_second: f32,
-    /// The size of the box around the eye, in yards.
-    pub volume: Vec3,
-    /// The least speed, and what a random number of 1 adds to it.
-    sink: [f32; 2],
-    drift: [f32; 2],
-    spread: f32,
-}
-
-impl Fall {
-    /// The velocity of a particle in yards a second, from three uniform random numbers in [0, 1).
-    pub fn velocity(&self, [sink, drift, heading]: [f32; 3]) -> Vec3 {
-        let (sin, cos) = libm::sincosf(WIND_HEADING + (heading - 0.5) * self.spread);
-        (Vec2::new(sin, cos) * (self.drift[0] + self.drift[1] * drift))
-            .extend(-self.sink[0] - self.sink[1] * sink)
-    }
+/// The column of its texture that a splash shows, `age` seconds after the drop landed.
+#[inline]
+pub fn splash_column(age: f32) -> u32 {
+    ((age / LANDING_SECONDS * SPLASH_FRAMES as f32) as u32).min(SPLASH_FRAMES - 1)
 }
 
 /// The side, in pixels, of a snowflake `distance` yards from the eye.

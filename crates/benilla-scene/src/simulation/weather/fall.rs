@@ -7,12 +7,17 @@
 
 use benilla_math::color::to_byte;
 use benilla_math::random::Rng;
-use benilla_math::weather::{DROP_LENGTH, Fall, Kind, LANDING_SECONDS, flake_alpha, flake_pixels};
-use glam::{DVec3, IVec3, Vec3, Vec3A, Vec3Swizzles};
+use benilla_math::weather::{
+    DROP_FOG, DROP_LENGTH, Fall, Kind, LANDING_SECONDS, Lean, SPLASH_FRAMES, flake_alpha,
+    flake_pixels, splash_column,
+};
+use glam::{DVec3, IVec3, Quat, Vec2, Vec3A, Vec3Swizzles};
 
-use crate::simulation::landing::{LandingCache, LandingHeights};
 use crate::simulation::step::SimulationStep;
 use crate::simulation::view_cone::ViewCone;
+use crate::simulation::weather::landing::LandingHeights;
+use crate::simulation::weather::particles::{Precipitation, Raindrop, Speck, Splash};
+use crate::simulation::weather::volume::FallVolume;
 
 /// The side of a cube, in yards.
 const CUBE_SIDE: f32 = 8.0;
@@ -27,46 +32,6 @@ const FLAKE_RADIUS: f32 = 1.0;
 /// The number of velocities that particles choose from.
 const PATH_COUNT: usize = 256;
 
-/// The particles of the weather that may show in one frame. Positions are offsets from the eye.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Precipitation {
-    /// The raindrops that are still falling.
-    pub drops: Vec<Raindrop>,
-    /// The raindrops that have just landed.
-    pub splashes: Vec<Splash>,
-    /// The snowflakes, falling or just landed.
-    pub flakes: Vec<Snowflake>,
-}
-
-/// A falling raindrop.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Raindrop {
-    /// The drop's leading end, as an offset from the eye.
-    pub head: Vec3A,
-    /// The vector from the drop's head to its trailing end.
-    pub tail: Vec3A,
-}
-
-/// A raindrop that has just landed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Splash {
-    /// Where the drop landed, as an offset from the eye.
-    pub position: Vec3,
-    /// The seconds since it landed, which are fewer than [`LANDING_SECONDS`].
-    pub age: f32,
-}
-
-/// A snowflake that is falling, or fading where it landed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Snowflake {
-    /// The flake's centre, as an offset from the eye.
-    pub position: Vec3,
-    /// The flake's width, in yards.
-    pub side: f32,
-    /// The flake's opacity.
-    pub alpha: u8,
-}
-
 /// One of the ways in which a particle can move.
 #[derive(Clone, Copy, Debug, Default)]
 struct FallPath {
@@ -75,12 +40,15 @@ struct FallPath {
     stray: Vec3A,
     /// The vector from a drop's head to its trailing end.
     tail: Vec3A,
+    /// The first frame of the row of its texture that a splash plays.
+    first_splash_frame: u32,
 }
 
 /// The ways in which the particles of one weather move.
 #[derive(Debug)]
 struct FallPaths {
     fall: Fall,
+    tail_tilt: Quat,
     paths: [FallPath; PATH_COUNT],
     mean_velocity: Vec3A,
     /// The length of the longest [`FallPath::stray`].
@@ -88,91 +56,105 @@ struct FallPaths {
 }
 
 impl FallPaths {
-    fn new(fall: Fall) -> Self {
+    fn new(fall: Fall, tail_tilt: Quat) -> Self {
         let mut rng = Rng::new(0);
         let mut paths = [FallPath::default(); PATH_COUNT];
-        for path in &mut paths {
+        for (path, index) in paths.iter_mut().zip(0..) {
+            path.first_splash_frame = index % SPLASH_FRAMES * SPLASH_FRAMES;
             path.velocity = fall.velocity([rng.unit(), rng.unit(), rng.unit()]).into();
         }
         let total: Vec3A = paths.iter().map(|path| path.velocity).sum();
         let mean_velocity = total / PATH_COUNT as f32;
         for path in &mut paths {
             path.stray = (path.velocity - mean_velocity) / -mean_velocity.z;
-            path.tail = path.velocity.normalize() * -DROP_LENGTH;
+            path.tail = tail_tilt * (path.velocity.normalize() * -DROP_LENGTH);
         }
         let greatest_stray = paths.iter().map(|path| path.stray.length()).fold(0.0, f32::max);
-        Self { fall, paths, mean_velocity, greatest_stray }
+        Self { fall, tail_tilt, paths, mean_velocity, greatest_stray }
     }
 }
 
 /// What rain and snow keep from frame to frame.
 #[derive(Debug, Default)]
-pub(super) struct PrecipitationSimulation {
-    /// The paths of the last weather that had particles.
-    paths: Option<Box<FallPaths>>,
+pub(super) struct FallSimulation {
+    /// The paths of the particles, while any fall.
+    paths: Option<FallPaths>,
     /// Moves all cubes, so that they do not leap when their velocity changes in a moving picture.
     drift: DVec3,
-    landing: LandingCache,
-    particles: Precipitation,
+    /// The player's velocity as the weather's box follows it. The particles around the eye left the
+    /// top of the box a while ago, so it lags by about that long.
+    box_velocity: Vec2,
 }
 
-impl PrecipitationSimulation {
-    pub fn advance(&mut self, step: &SimulationStep) -> &Precipitation {
-        self.particles.drops.clear();
-        self.particles.splashes.clear();
-        self.particles.flakes.clear();
-        let fall = step.view.weather.fall(step.scene.sky.quality);
-        let is_shown = step.surroundings.submerged.is_none() && step.visibility.shows_weather();
-        let Some(fall) = fall.filter(|_| is_shown) else {
-            return &self.particles;
+impl FallSimulation {
+    pub fn advance(&mut self, step: &SimulationStep, lean: Lean) {
+        let Some(fall) = step.view.weather.fall(step.scene.sky.quality) else {
+            self.paths = None;
+            return;
         };
+        let old_velocity = self.paths.as_ref().map(|paths| paths.mean_velocity);
+        let tail_tilt = lean.tail_tilt();
+        self.paths.take_if(|paths| paths.fall != fall || paths.tail_tilt != tail_tilt);
+        let paths = self.paths.get_or_insert_with(|| FallPaths::new(fall, tail_tilt));
 
-        let old_velocity = self.paths.as_ref().map_or(Vec3A::ZERO, |paths| paths.mean_velocity);
-        let paths = self.paths.get_or_insert_with(|| Box::new(FallPaths::new(fall)));
-        if paths.fall != fall {
-            **paths = FallPaths::new(fall);
+        if let (Some(elapsed), Some(old_velocity)) = (step.elapsed, old_velocity) {
+            let seconds = step.scene.time().as_secs_f64();
+            self.drift -= (paths.mean_velocity - old_velocity).as_dvec3() * seconds;
+            let lag = fall.volume.z / 2.0 / -paths.mean_velocity.z;
+            // The small term ends the approach in a finite time.
+            let rate = self.box_velocity.distance(lean.velocity()) / lag + 0.01;
+            self.box_velocity = self.box_velocity.move_towards(lean.velocity(), rate * elapsed);
+        } else {
+            self.drift = DVec3::ZERO;
+            self.box_velocity = lean.velocity();
         }
-        let seconds = step.scene.time().as_secs_f64();
-        let leap = (paths.mean_velocity - old_velocity).as_dvec3() * seconds;
-        self.drift = if step.elapsed.is_some() { self.drift - leap } else { DVec3::ZERO };
-        let eye = step.view.camera.eye - self.drift - paths.mean_velocity.as_dvec3() * seconds;
+    }
 
+    /// Adds the drops, splashes and flakes that may show.
+    pub fn scatter(
+        &self,
+        step: &SimulationStep,
+        landing: &mut LandingHeights,
+        particles: &mut Precipitation,
+    ) {
+        let Some(paths) = &self.paths else { return };
+        let seconds = step.scene.time().as_secs_f64();
+        let eye = step.view.camera.eye - self.drift - paths.mean_velocity.as_dvec3() * seconds;
+        // The box tilts along its own velocity however slow that is, so that it never swings about.
+        let lean = Lean::new(self.box_velocity, self.box_velocity.normalize_or(Vec2::X));
         let mut scatter = ParticleScatter {
             cone: step.cone,
             paths,
-            landing: LandingHeights::new(step, &mut self.landing),
+            landing,
             is_snow: step.view.weather.kind() == Kind::Snow,
-            half_volume: Vec3A::from(fall.volume) / 2.0,
-            particles: &mut self.particles,
+            volume: FallVolume::new(&paths.fall, lean, paths.mean_velocity.into()),
+            particles,
         };
         scatter.fill_cubes(eye / f64::from(CUBE_SIDE), step.view.seed);
-        &self.particles
     }
 }
 
 /// Finds the particles of one frame.
-struct ParticleScatter<'a> {
+struct ParticleScatter<'a, 'landing> {
     cone: ViewCone,
     paths: &'a FallPaths,
-    landing: LandingHeights<'a>,
+    landing: &'a mut LandingHeights<'landing>,
     is_snow: bool,
-    /// Half the size of the box around the eye in which particles show.
-    half_volume: Vec3A,
+    volume: FallVolume,
     particles: &'a mut Precipitation,
 }
 
-impl ParticleScatter<'_> {
+impl ParticleScatter<'_, '_> {
     /// `eye` is the eye's position among the sinking cubes, in cubes.
     fn fill_cubes(&mut self, eye: DVec3, seed: u64) {
         let eye_cube = eye.floor().as_ivec3();
         let eye_in_cube = (eye - eye.floor()).as_vec3a();
-        let FallPaths { fall, mean_velocity, .. } = self.paths;
-        let per_cubic_yard = fall.per_second / (fall.volume.x * fall.volume.y * -mean_velocity.z);
-        let per_cube = per_cubic_yard * CUBE_SIDE.powi(3);
-        let reach = (self.half_volume / CUBE_SIDE).ceil().as_ivec3();
-        for z in -reach.z..=reach.z {
-            for y in -reach.y..=reach.y {
-                for x in -reach.x..=reach.x {
+        let per_cube = self.volume.density * CUBE_SIDE.powi(3);
+        let [first, last] = [self.volume.bounds.min, self.volume.bounds.max]
+            .map(|offset| (Vec3A::from(offset) / CUBE_SIDE + eye_in_cube).floor().as_ivec3());
+        for z in first.z..last.z + 1 {
+            for y in first.y..last.y + 1 {
+                for x in first.x..last.x + 1 {
                     let from_eye = IVec3::new(x, y, z);
                     let corner = (from_eye.as_vec3a() - eye_in_cube) * CUBE_SIDE;
                     if self.may_show(corner + CUBE_SIDE / 2.0) {
@@ -188,7 +170,9 @@ impl ParticleScatter<'_> {
     fn may_show(&mut self, center: Vec3A) -> bool {
         let stray = self.paths.greatest_stray * (center.z.abs() + CUBE_SIDE / 2.0);
         let radius = CUBE_RADIUS + stray + DROP_LENGTH;
-        if !self.cone.sees(center, radius) {
+        let Some(depth) = self.cone.visible_depth(center, radius) else { return false };
+        let has_faded = !self.is_snow && depth - radius > DROP_FOG[1];
+        if has_faded || !self.volume.touches(center, CUBE_RADIUS) {
             return false;
         }
         let highest_landing = center.z + radius - self.paths.mean_velocity.z * LANDING_SECONDS;
@@ -203,13 +187,11 @@ impl ParticleScatter<'_> {
             let bits = rng.bits();
             let [x, y, z, choice] = [0, 16, 32, 48].map(|shift| (bits >> shift) as u16);
             let place = corner + Vec3A::new(x.into(), y.into(), z.into()) * (CUBE_SIDE / 65_536.0);
-            if !place.abs().cmple(self.half_volume).all() {
-                continue;
-            }
+            let Some(age) = self.volume.age_at(place) else { continue };
             let path = &self.paths.paths[usize::from(choice) % PATH_COUNT];
             let position = place - path.stray * place.z;
             if self.is_snow {
-                self.add_flake(position, path);
+                self.add_flake(position, age, path);
             } else {
                 self.add_drop(position, path);
             }
@@ -224,19 +206,19 @@ impl ParticleScatter<'_> {
         let Some(age) = self.seconds_since_landing(position, depth, path) else { return };
         if age > 0.0 {
             let position = (position - path.velocity * age).into();
-            self.particles.splashes.push(Splash { position, age });
+            let frame = path.first_splash_frame + splash_column(age);
+            self.particles.splashes.push(Splash { position, frame });
         } else if self.cone.sees(position, DROP_LENGTH) {
             self.particles.drops.push(Raindrop { head: position, tail: path.tail });
         }
     }
 
     #[inline]
-    fn add_flake(&mut self, position: Vec3A, path: &FallPath) {
+    fn add_flake(&mut self, position: Vec3A, age: f32, path: &FallPath) {
         let Some(depth) = self.cone.visible_depth(position, FLAKE_RADIUS) else { return };
         let Some(landed) = self.seconds_since_landing(position, depth, path) else { return };
-        let age = (position.z - self.half_volume.z) / path.velocity.z;
         let pixels = flake_pixels(position.length_squared().sqrt());
-        self.particles.flakes.push(Snowflake {
+        self.particles.flakes.push(Speck {
             position: (position - path.velocity * landed).into(),
             side: pixels * self.cone.pixel_size * depth,
             alpha: to_byte(flake_alpha(age, landed)),
