@@ -23,7 +23,7 @@ pub use glam;
 
 pub mod animation;
 pub mod blend;
-
+pub mod clutter;
 pub mod color;
 pub mod daylight;
 pub mod decal;

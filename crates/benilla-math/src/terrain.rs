@@ -94,8 +94,19 @@ pub fn triangles(holes: Holes) -> impl Iterator<Item = [u16; 3]> + Clone {
         .flat_map(|(row, column)| cell_triangles(row, column))
 }
 
-/// The height of the mesh at map coordinates `uv`, which are clamped to the chunk.
-pub fn height_at(heights: &[f32; VERTICES], uv: Vec2) -> f32 {
+/// A point on one of a chunk's triangles.
+struct TrianglePoint {
+    /// The cell's middle vertex, and then the two on its edge.
+    triangle: [u16; 3],
+    /// From 0 at the cell's middle to 1 on its edge.
+    outward: f32,
+    /// From −1 at the triangle's second vertex to 1 at its third.
+    along: f32,
+}
+
+/// Finds the triangle at map coordinates `uv`, which are clamped to the chunk.
+#[inline]
+fn locate(uv: Vec2) -> TrianglePoint {
     let cells = Vec2::new(sat(uv.x), sat(uv.y)) * CELLS_PER_CHUNK as f32;
     let cell = cells.as_uvec2().min(UVec2::splat(CELLS_PER_CHUNK - 1));
     // From the cell's middle, with its corners at ±1.
@@ -106,8 +117,22 @@ pub fn height_at(heights: &[f32; VERTICES], uv: Vec2) -> f32 {
         (true, true, _) => (2, east, -south),
         (false, _, false) => (3, -south, -east),
     };
-    let [middle, first, second] =
-        cell_triangles(cell.y, cell.x)[side].map(|i| heights[usize::from(i)]);
+    TrianglePoint { triangle: cell_triangles(cell.y, cell.x)[side], outward, along }
+}
+
+/// The unit normal of the triangle at map coordinates `uv`, which are clamped to the chunk.
+pub fn face_normal_at(heights: &[f32; VERTICES], uv: Vec2) -> Vec3 {
+    let [middle, first, second] = locate(uv).triangle.map(|vertex| {
+        let half_cells = vertex_half_cells(vertex.into()).as_ivec2();
+        half_cell_point(Vec2::ZERO, half_cells).extend(heights[usize::from(vertex)])
+    });
+    unit((first - middle).cross(second - middle))
+}
+
+/// The height of the mesh at map coordinates `uv`, which are clamped to the chunk.
+pub fn height_at(heights: &[f32; VERTICES], uv: Vec2) -> f32 {
+    let TrianglePoint { triangle, outward, along } = locate(uv);
+    let [middle, first, second] = triangle.map(|vertex| heights[usize::from(vertex)]);
     middle
         + (first - middle) * (outward - along) * 0.5
         + (second - middle) * (outward + along) * 0.5

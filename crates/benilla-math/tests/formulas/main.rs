@@ -2,6 +2,7 @@
 
 mod animation;
 mod camera;
+mod clutter;
 mod glow;
 mod light;
 mod model;
