@@ -20,6 +20,7 @@
 //! | model | [`ModelVertex`] | [`ItemRecord`] | [`InstanceRecord`] | [`BatchRecord`] |
 //! | building | [`BuildingVertex`] | [`BuildingRecord`] | | |
 //! | liquid | [`LiquidVertex`] | [`LiquidRecord`] | | |
+//! | clutter | [`TuftRecord`], by instance index | | [`TuftVertex`] | |
 //! | sky, sprite, decal | | [`SpriteRecord`] | [`SpriteVertex`] | |
 
 use benilla_math::fog::Fog;
@@ -325,6 +326,38 @@ records! {
         pub fog: u32,
         /// Padding.
         pub _pad: [u32; 3],
+    }
+
+    /// One tuft of ground clutter. It stays on the device for as long as its chunk is near.
+    pub struct TuftRecord {
+        /// The position of the tuft's foot, in world space.
+        pub position: Vec3,
+        /// The factor on the model's size.
+        pub scale: f32,
+        /// The unit normal of the ground's triangle under the tuft.
+        pub normal: Vec3,
+        /// 0 in the terrain's shadow, and else 1.
+        pub lit: f32,
+        /// The point lights that were chosen for the tuft's chunk.
+        pub lights: Chosen,
+        /// Padding.
+        pub _pad0: u32,
+        /// The cosine and the sine of the tuft's turn about z.
+        pub facing: Vec2,
+        /// Padding.
+        pub _pad1: [u32; 2],
+    }
+
+    /// A vertex of a tuft's model. The vertex index is its place.
+    pub struct TuftVertex {
+        /// The position, in model space.
+        pub position: Vec3,
+        /// Padding.
+        pub _pad0: u32,
+        /// Texture coordinates.
+        pub uv: Vec2,
+        /// Padding.
+        pub _pad1: [u32; 2],
     }
 
     /// A vertex of a sprite or a decal. The vertex index is its place.

@@ -62,6 +62,8 @@ pub enum Program {
     GlossyBuilding(Gloss),
     /// The same with an alpha test.
     GlossyBuildingKeyed(Gloss),
+    /// Tufts of ground clutter.
+    Clutter,
     /// Liquid surfaces.
     Liquid,
     /// Sprites that are their texel times their colour, with no fog or alpha test.
@@ -127,6 +129,7 @@ impl Program {
         Self::GlossyBuildingKeyed(Gloss::Specular),
         Self::GlossyBuildingKeyed(Gloss::Environment),
         Self::GlossyBuildingKeyed(Gloss::EnvironmentMetal),
+        Self::Clutter,
         Self::Liquid,
         Self::Sky,
         Self::Sprite,
@@ -184,6 +187,7 @@ impl Program {
             Self::GlossyBuildingKeyed(Gloss::EnvironmentMetal) => {
                 ("building_metal_keyed", TEXTURED)
             }
+            Self::Clutter => ("clutter", TEXTURED),
             Self::Liquid => ("liquid", TEXTURED),
             Self::Sky => ("sky", TEXTURED),
             Self::Sprite => ("sprite", TEXTURED),

@@ -24,6 +24,30 @@ pub(crate) struct ResidentLiquid {
     pub cells: u64,
 }
 
+/// The point lights of one chunk, which are chosen again when the chunk or a light has moved.
+#[derive(Debug, Default)]
+pub(crate) struct ChunkLights {
+    /// The revision of the mesh for which they were chosen.
+    mesh_revision: u64,
+    /// The revision of the lights from which they were chosen.
+    light_revision: u64,
+    chosen: Chosen,
+}
+
+impl ChunkLights {
+    #[inline]
+    pub fn get(&mut self, at: ChunkId, summary: &ChunkSummary, table: ShownLights) -> Chosen {
+        if self.mesh_revision != summary.revisions.mesh || self.light_revision != table.revision {
+            self.mesh_revision = summary.revisions.mesh;
+            self.light_revision = table.revision;
+            let low = summary.ground.min.z;
+            let high = summary.ground.max.z;
+            self.chosen = chosen(&table.for_chunk(at.anchor(low, high), light::reach(high - low)));
+        }
+        self.chosen
+    }
+}
+
 /// What the device holds of one chunk. Each part is uploaded when a frame first needs it.
 #[derive(Debug, Default)]
 pub(crate) struct ResidentChunk {
@@ -33,11 +57,7 @@ pub(crate) struct ResidentChunk {
     revisions: ChunkRevisions,
     vertices: HeapRange,
     material: Option<ChunkMaterial>,
-    /// The revision of the mesh for which `lights` were chosen.
-    lit_mesh: u64,
-    /// The placement of the scene's lights for which `lights` were chosen.
-    light_revision: u64,
-    lights: Chosen,
+    lights: ChunkLights,
     liquids: Vec<ResidentLiquid>,
 }
 
@@ -129,14 +149,7 @@ impl ResidentChunk {
     /// The point lights that reach the chunk.
     #[inline]
     pub fn lights(&mut self, at: ChunkId, summary: &ChunkSummary, table: ShownLights) -> Chosen {
-        if self.lit_mesh != summary.revisions.mesh || self.light_revision != table.revision {
-            self.lit_mesh = summary.revisions.mesh;
-            self.light_revision = table.revision;
-            let low = summary.ground.min.z;
-            let high = summary.ground.max.z;
-            self.lights = chosen(&table.for_chunk(at.anchor(low, high), light::reach(high - low)));
-        }
-        self.lights
+        self.lights.get(at, summary, table)
     }
 
     /// The chunk's liquids, in the order that it has them.

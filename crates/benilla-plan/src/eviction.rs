@@ -5,6 +5,7 @@ use crate::builder::FrameBuilder;
 use crate::horizon::HorizonPainter;
 use crate::resources::DeviceResources;
 use crate::terrain::TerrainPainter;
+use crate::tuft_cache::TuftCache;
 
 /// Frames between searches for what nothing uses any longer.
 pub(crate) const SWEEP_PERIOD: u64 = 256;
@@ -30,6 +31,7 @@ impl Evictor {
         budget: MemoryBudget,
         builder: &mut FrameBuilder,
         terrain: &mut TerrainPainter,
+        tufts: &mut TuftCache,
         horizon: &HorizonPainter,
     ) {
         let frame = builder.recorder.frame;
@@ -47,11 +49,13 @@ impl Evictor {
         if is_over_budget {
             let mut uses = Vec::new();
             terrain.chunks.list_uses(&mut uses);
+            tufts.list_uses(&mut uses);
             builder.resources.meshes.list_uses(&mut uses);
             builder.resources.textures.list_uses(&mut uses);
             earliest = budget.earliest_frame_that_fits(uses).clamp(earliest, frame);
         }
         terrain.chunks.evict(earliest, builder);
+        tufts.evict(&mut builder.resources.meshes.vertices, earliest);
         builder.resources.meshes.evict(&mut builder.recorder, earliest);
         builder.resources.textures.evict(&mut builder.recorder, earliest);
         self.bytes_left = resident_bytes(builder.resources, terrain);

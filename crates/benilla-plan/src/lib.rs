@@ -10,6 +10,7 @@ mod builder;
 mod buildings;
 mod chunk_cache;
 mod chunk_materials;
+mod clutter;
 mod context;
 mod decals;
 mod eviction;
@@ -35,6 +36,7 @@ mod targets;
 mod terrain;
 mod texture_cache;
 mod texture_upload;
+mod tuft_cache;
 mod uploader;
 mod view_cache;
 

@@ -10,6 +10,7 @@ use benilla_scene::{Error, Glow, Scene, check, limits};
 use crate::budget::MemoryBudget;
 use crate::builder::{FrameBuilder, FrameLists};
 use crate::buildings::BuildingPainter;
+use crate::clutter::ClutterPainter;
 use crate::context::FrameContext;
 use crate::eviction::{Evictor, SWEEP_PERIOD, resident_bytes};
 use crate::globals::WorldBindings;
@@ -45,6 +46,7 @@ struct Painters {
     buildings: BuildingPainter,
     terrain: TerrainPainter,
     models: ModelPainter,
+    clutter: ClutterPainter,
     horizon: HorizonPainter,
     liquids: LiquidPainter,
     ripples: RipplePainter,
@@ -61,6 +63,7 @@ impl Painters {
         if context.view.show.models {
             self.models.paint(context, builder);
         }
+        self.clutter.paint(context, builder);
         self.horizon.paint(context, builder);
         self.liquids.paint(context, builder);
         self.ripples.paint(context, builder);
@@ -156,7 +159,8 @@ impl Planner {
         let mut builder = FrameBuilder::new(uploader, &mut self.resources, lists, self.limits);
         self.painters.paint(&context, &mut builder);
         builder.check()?;
-        self.evictor.run(budget, &mut builder, &mut self.painters.terrain, &self.painters.horizon);
+        let Painters { terrain, clutter, horizon, .. } = &mut self.painters;
+        self.evictor.run(budget, &mut builder, terrain, &mut clutter.tufts, horizon);
         let world_groups = self.world_bindings.upload(&context, &mut builder, self.limits)?;
         builder.check()?;
 

@@ -98,7 +98,7 @@ impl SortedDraws {
     }
 }
 
-/// The draws of a frame: the opaque world, then the sky, then the translucents.
+/// The draws of a frame: the opaque world, then the sky, the clutter and the translucents.
 ///
 /// The sky goes after all that hides it, so that it costs only the pixels where it shows.
 #[derive(Debug, Default)]
@@ -111,6 +111,7 @@ pub(crate) struct DrawQueue {
     /// Whether the first draw of the ladder is of a sky that covers every pixel.
     sky_covers: bool,
     after_sky: SortedDraws,
+    clutter: Vec<DrawItem>,
     /// The sky and the translucents, in the order of their [`Rung`]s.
     ladder: SortedDraws,
 }
@@ -133,6 +134,7 @@ fn append(list: &mut Vec<DrawItem>, item: DrawItem) {
 impl DrawQueue {
     pub fn clear(&mut self) {
         self.solid.clear();
+        self.clutter.clear();
         self.sky_covers = false;
         for sorted in [&mut self.after_sky, &mut self.ladder] {
             sorted.items.clear();
@@ -144,7 +146,7 @@ impl DrawQueue {
     #[inline]
     pub fn len(&self) -> usize {
         let opaque = self.solid.len() + self.near.len() + self.far.len();
-        opaque + self.after_sky.items.len() + self.ladder.items.len()
+        opaque + self.after_sky.items.len() + self.clutter.len() + self.ladder.items.len()
     }
 
     /// Adds an opaque draw that tests and writes depth. These go first, in the order given.
@@ -196,6 +198,11 @@ impl DrawQueue {
         self.after_sky.push(key, item);
     }
 
+    /// Adds ground clutter. It blends over the opaque world and the sky, in the order given.
+    pub fn clutter(&mut self, item: DrawItem) {
+        append(&mut self.clutter, item);
+    }
+
     /// Adds a part of the sky, or a translucent.
     pub fn ladder(&mut self, key: SortKey, item: DrawItem) {
         self.ladder.push(key, item);
@@ -211,7 +218,8 @@ impl DrawQueue {
         }
     }
 
-    /// Sorts the draws, and returns the opaque world with its sky, and then the translucents.
+    /// Sorts the draws, and returns the opaque world with its sky and clutter, and then the
+    /// translucents.
     pub fn draws(
         &mut self,
         bindings: &DrawBindings,
@@ -219,12 +227,12 @@ impl DrawQueue {
         self.interleave_far_with_near();
         self.after_sky.order.sort_unstable();
         self.ladder.order.sort_unstable();
-        let Self { solid, after_sky, ladder, sky_covers, .. } = &*self;
+        let Self { solid, after_sky, clutter, ladder, sky_covers, .. } = &*self;
         let sky_count = ladder.order.partition_point(|(key, _)| key.rung() <= Rung::Skybox);
         let backdrop = (!sky_covers).then_some(&BACKDROP);
         let sky = ladder.sorted(0..sky_count);
         let after_sky = after_sky.sorted(0..after_sky.order.len());
-        let opaque = solid.iter().chain(backdrop).chain(sky).chain(after_sky);
+        let opaque = solid.iter().chain(backdrop).chain(sky).chain(after_sky).chain(clutter);
         let translucent = ladder.sorted(sky_count..ladder.order.len());
         let bind = |item: &DrawItem| item.bind(bindings);
         (opaque.filter_map(bind), translucent.filter_map(bind))

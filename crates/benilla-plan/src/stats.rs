@@ -17,7 +17,7 @@ pub struct Stats {
     pub portal_groups: usize,
     /// Model instances in view.
     pub instances: usize,
-    /// Tufts of ground clutter drawn.
+    /// Tufts of ground clutter that were drawn: all those of each chunk that is near and in view.
     pub tufts: usize,
     /// Particles drawn: those of the weather, and the quads of effects.
     pub particles: usize,

@@ -4,8 +4,9 @@ use benilla_math::color::Rgb8;
 use benilla_math::grid::{CELL_SIZE, CELLS_PER_CHUNK, ChunkId};
 use benilla_math::terrain;
 use benilla_math::terrain::{Holes, MAP_SIZE, MAX_LAYERS, VERTICES};
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Vec2, Vec3};
 
+use crate::clutter::Clutter;
 use crate::error::Error;
 use crate::liquid::Liquid;
 use crate::texture::Texture;
@@ -57,6 +58,8 @@ pub struct Chunk {
     /// Whether a point is in the chunk's ocean wherever it is under the surface, as with the MH2O
     /// water of later clients. Otherwise it must be under height 0, as in 1.12.
     pub ocean_at_any_height: bool,
+    /// The grass, flowers and pebbles that grow on the chunk.
+    pub clutter: Option<Clutter>,
 }
 
 /// One texture of a chunk.
@@ -122,6 +125,7 @@ impl Chunk {
             whole_maps: false,
             liquids: Vec::new(),
             ocean_at_any_height: false,
+            clutter: None,
         }
     }
 
@@ -149,11 +153,21 @@ impl Chunk {
         let in_bounds = self.heights.iter().all(|height| height.abs() <= limits::COORDINATE);
         check::require(in_bounds, "chunk", "a height is not a position in the world")?;
         check::limit("layers in a chunk", self.layers.len() as u64, MAX_LAYERS as u64)?;
+        if let Some(clutter) = &self.clutter {
+            clutter.check()?;
+        }
         self.liquids.iter().try_for_each(|liquid| {
             let fits = liquid.cells == [CELLS_PER_CHUNK; 2];
             check::require(fits, "chunk", "a liquid is not 8 by 8 cells")?;
             liquid.check()
         })
+    }
+
+    /// Whether the shadow map is set at map coordinates `uv`.
+    pub(crate) fn is_shadowed(&self, uv: Vec2) -> bool {
+        let Some(bits) = &self.shadow else { return false };
+        let texel = (uv * MAP_SIZE as f32).as_uvec2();
+        terrain::is_shadowed(bits, texel.y as usize, texel.x as usize)
     }
 
     /// The layers that show somewhere, the lowest first.

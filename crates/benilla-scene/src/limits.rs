@@ -27,6 +27,12 @@ pub const DIRECTIONAL_LIGHTS: usize = 256;
 pub const ATTACHMENT_DEPTH: usize = 8;
 /// Characters in the text of a [`Name`](crate::Name). Any more are cut off.
 pub const NAME_LENGTH: usize = 256;
+/// Sets in the [`Clutter`](crate::Clutter) of one chunk. The game's chunks have up to four.
+pub const CLUTTER_SETS: usize = 16;
+/// Tufts that a cell gets each time that it is picked. The game's tables go up to 99.
+pub const TUFTS_PER_CELL: u32 = 256;
+/// Tufts in the chunks that one frame draws clutter for.
+pub const TUFTS: usize = 1 << 21;
 /// Batches in view in one frame, counting those of every instance and every building.
 pub const BATCHES: usize = 1 << 21;
 /// Draws in one frame: in effect the batches of buildings, and of translucent models, in view.

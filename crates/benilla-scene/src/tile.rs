@@ -43,6 +43,10 @@ pub struct Tile {
     blocks: Box<[Bounds; BLOCKS_PER_TILE.pow(2) as usize]>,
     /// The chunks that have liquids, with the box around those.
     pub(crate) wet: Vec<(u8, Bounds)>,
+    /// The chunks that have clutter, with the box that their tufts fit in.
+    cluttered: Vec<(u8, Bounds)>,
+    /// A box around all of those boxes.
+    clutter_bounds: Bounds,
     bounds: Bounds,
 }
 
@@ -75,6 +79,8 @@ pub struct ChunkRevisions {
     pub surface: u64,
     /// The revision of the liquids.
     pub liquids: u64,
+    /// The revision of the clutter, and of the holes and the shadow under it.
+    pub clutter: u64,
 }
 
 impl Tile {
@@ -83,7 +89,7 @@ impl Tile {
     /// # Errors
     ///
     /// [`Error::Invalid`] if a chunk lies in another tile or is malformed, and [`Error::Limit`] if
-    /// one has over four layers.
+    /// one has over four layers or too much clutter.
     pub fn new(
         id: TileId,
         chunks: impl IntoIterator<Item = (ChunkId, Chunk)>,
@@ -147,6 +153,13 @@ impl Tile {
         &self.wet
     }
 
+    /// The numbers of the chunks whose tufts may be in `frustum`, with the box that those fit in,
+    /// for a planner.
+    pub fn visible_clutter(&self, frustum: &Frustum) -> impl Iterator<Item = (u8, Bounds)> {
+        let candidates = if frustum.sees(self.clutter_bounds) { &self.cluttered[..] } else { &[] };
+        candidates.iter().copied().filter(|&(_, bounds)| frustum.sees(bounds))
+    }
+
     pub(crate) fn empty(id: TileId) -> Self {
         Self {
             id,
@@ -156,6 +169,8 @@ impl Tile {
             summaries: id.chunks().map(|_| ChunkSummary::default()).collect(),
             blocks: Box::default(),
             wet: Vec::new(),
+            cluttered: Vec::new(),
+            clutter_bounds: Bounds::EMPTY,
             bounds: Bounds::EMPTY,
         }
     }
@@ -194,7 +209,7 @@ impl Tile {
         }
         let new = unique();
         self.revision = new;
-        let mut revisions = ChunkRevisions { mesh: new, surface: new, liquids: new };
+        let mut revisions = ChunkRevisions { mesh: new, surface: new, liquids: new, clutter: new };
         let mut welded = chunk.heights;
         if let Some(WeldedChunk { chunk: old, welded: old_welded }) = slot.take() {
             let kept = self.summaries[usize::from(number)].revisions;
@@ -214,13 +229,26 @@ impl Tile {
             if old.liquids == chunk.liquids {
                 revisions.liquids = kept.liquids;
             }
+            if old.clutter == chunk.clutter
+                && old.holes == chunk.holes
+                && old.shadow == chunk.shadow
+            {
+                revisions.clutter = kept.clutter;
+            }
             self.wet.retain(|(other, _)| *other != number);
+            self.cluttered.retain(|(other, _)| *other != number);
         }
         let ground = box_of_heights(at, chunk.heights.into_iter());
         let liquids =
             box_of_heights(at, chunk.liquids.iter().flat_map(|liquid| liquid.wet_heights()));
         if !liquids.is_empty() {
             self.wet.push((number, liquids));
+        }
+        if let Some(clutter) = &chunk.clutter {
+            let reach = clutter.reach();
+            let tufts = Bounds { min: ground.min - reach, max: ground.max + reach };
+            self.cluttered.push((number, tufts));
+            self.clutter_bounds = self.clutter_bounds.union(tufts);
         }
         self.summaries[usize::from(number)] =
             ChunkSummary { ground, holes: chunk.holes, revisions };

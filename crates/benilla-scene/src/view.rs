@@ -1,6 +1,7 @@
 //! Everything about a frame that is not in the scene.
 
 use benilla_frame::Size;
+use benilla_math::clutter;
 use benilla_math::color::Rgb8;
 use benilla_math::daylight::{Record, TimeOfDay};
 use benilla_math::fog::Fog;
@@ -47,6 +48,9 @@ pub struct View {
     pub background: Option<[u8; 4]>,
     /// The anisotropy of texture filtering, from 1, which is off, to 16.
     pub anisotropy: u8,
+    /// How many cells of each chunk are picked for ground clutter, from 1 to 256. The game's three
+    /// detail levels are 16, which is the default, 32 and 48.
+    pub clutter_density: u16,
     /// Repeats of a terrain layer's texture across a chunk.
     pub tiling: f32,
     /// The colour that is added to a highlighted instance.
@@ -86,6 +90,8 @@ pub struct Show {
     pub water: bool,
     /// Models and buildings. Their lights stay.
     pub models: bool,
+    /// Ground clutter. A parallel view never has any.
+    pub clutter: bool,
     /// The sky, the weather and the glares.
     pub sky: bool,
     /// The horizon behind the far clip.
@@ -104,6 +110,7 @@ impl Default for Show {
             shadow: true,
             water: true,
             models: true,
+            clutter: true,
             sky: true,
             horizon: true,
             glow: true,
@@ -151,6 +158,7 @@ impl View {
             show: Show::default(),
             background: None,
             anisotropy: 1,
+            clutter_density: clutter::DEFAULT_DENSITY,
             tiling: TILING,
             highlight: DEFAULT_HIGHLIGHT,
             interface: false,
@@ -167,6 +175,8 @@ impl View {
         self.camera.check()?;
         let require = |holds, why| check::require(holds, "view", why);
         require((1..=16).contains(&self.anisotropy), "anisotropy is not from 1 to 16")?;
+        let density_is_valid = (1..=clutter::MAX_DENSITY).contains(&self.clutter_density);
+        require(density_is_valid, "the clutter density is not from 1 to 256")?;
         require(self.tiling.is_finite(), "tiling is not finite")?;
         let PlayerMotion { velocity, facing } = self.player;
         require(velocity.length() <= limits::PLAYER_SPEED, "the player's speed is out of bounds")?;

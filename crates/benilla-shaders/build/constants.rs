@@ -66,6 +66,10 @@ fn declare(module: &str, name: &str, value: impl Literal) -> String {
 pub fn by_module() -> Vec<(&'static str, String)> {
     constants! {
         blend { KEY_THRESHOLD, ALPHA_TEST_SLACK }
+        clutter {
+            MIP_BIAS, SHADOW_LIGHT, ALPHA_THRESHOLD, FADE_START, FADE_FIRST_BYTE, FADE_MAX_BYTE,
+            FADE_SLOPE,
+        }
         codes {
             NONE, PAGE_MAPS, FIRST_UNLIT_BIT, EYE_PLANE_CLEARANCE, HORIZON_SCALE = benilla_math::horizon::SCALE,
             WORLD = Space::World as u32,

@@ -47,13 +47,13 @@ pub use benilla_plan::{MemoryBudget, Picture, Renderer, STAGING_BYTES, Stats, Up
 pub use benilla_scene::{
     AnimationEvent, Animator, Appearance, Art, AttachmentId, AttachmentPoint, Batch, BatchSorting,
     BlendedFog, BlockAlpha, BlockFormat, Bone, Bounds, Building, BuildingDesc, BuildingId, Camera,
-    Chunk, Coordinates, Effect, Error, Glow, GroundEffect, Group, GroupBatch, GroupFog,
-    GroupVertex, Handle, HorizonTile, InBuilding, InLiquid, Instance, InstanceId, InstanceLight,
-    Layer, Lens, LightId, Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Mark, MarkId, Material,
-    Model, ModelDesc, ModelEvent, ModelLight, Motion, Name, Outline, Overrides, Parent, PartId,
-    Playback, PlayerMotion, Pool, Portal, Quad, Reflection, Rig, RigId, Scene, Sequence, ShadowMap,
-    Show, Size, Stage, Texture, TextureSlot, Tile, TintTable, Track, Vertex, VertexColors, View,
-    Wader, Weights, Wrap, limits, sky,
+    Chunk, Clutter, ClutterSet, Coordinates, Effect, Error, Glow, GroundEffect, Group, GroupBatch,
+    GroupFog, GroupVertex, Handle, HorizonTile, InBuilding, InLiquid, Instance, InstanceId,
+    InstanceLight, Layer, Lens, LightId, Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Mark, MarkId,
+    Material, Model, ModelDesc, ModelEvent, ModelLight, Motion, Name, Outline, Overrides, Parent,
+    PartId, PlacedTuft, Playback, PlayerMotion, Pool, Portal, Quad, Reflection, Rig, RigId, Scene,
+    Sequence, ShadowMap, Show, Size, Stage, Texture, TextureSlot, Tile, TintTable, Track, Vertex,
+    VertexColors, View, Wader, Weights, Wrap, limits, sky,
 };
 pub use benilla_scene::{CameraRole, DirectionalLight, ModelCamera};
 #[cfg(feature = "vulkan")]
@@ -91,6 +91,8 @@ mod manual {
     mod animation {}
     #[doc = include_str!("../../../docs/cities.md")]
     mod cities {}
+    #[doc = include_str!("../../../docs/clutter.md")]
+    mod clutter {}
     #[doc = include_str!("../../../docs/embedding.md")]
     mod embedding {}
     #[doc = include_str!("../../../docs/formulas.md")]

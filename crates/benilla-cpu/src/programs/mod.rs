@@ -2,6 +2,7 @@
 
 mod backdrop;
 mod building;
+mod clutter;
 mod glow;
 mod ground;
 mod liquid;
@@ -18,6 +19,7 @@ use crate::raster::{self, Drawable, Snapping};
 use crate::resources::{AlignedBytes, BindGroup, ResourceStore};
 use backdrop::BackdropShader;
 use building::{BuildingShader, GlossyBuildingShader};
+use clutter::ClutterShader;
 use liquid::LiquidShader;
 use model::ModelShader;
 use silhouette::SilhouetteShader;
@@ -61,6 +63,7 @@ pub fn bind<'a>(
         Program::GlossyBuildingKeyed(gloss) => {
             draw.with(GlossyBuildingShader::new(world(), images(), gloss, true))
         }
+        Program::Clutter => draw.with(ClutterShader::new(world(), images())),
         Program::Liquid => draw.with(LiquidShader::new(world(), images())),
         program @ (Program::Sky | Program::Sprite | Program::Decal) => {
             draw.with(SpriteShader::new(world(), images(), program))

@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use benilla_frame::Size;
 use benilla_math::color::Rgb8;
-use benilla_math::grid::TileId;
+use benilla_math::grid::{ChunkId, TileId};
 use benilla_math::light::PointLight;
 use benilla_math::model::BlendMode;
 use benilla_math::movement::{MoveFlags, Mover};
 use benilla_math::weather::{Kind, Weather};
 use benilla_scene::{
-    Appearance, AttachmentId, AttachmentPoint, Bone, Camera, Effect, HorizonTile, Instance, Liquid,
-    LiquidKind, Mark, Model, Name, PartId, Quad, Track, View, Wader,
+    Appearance, AttachmentId, AttachmentPoint, Bone, Camera, Clutter, ClutterSet, Effect,
+    HorizonTile, Instance, Liquid, LiquidKind, Mark, Model, Name, PartId, Quad, Track, View, Wader,
 };
 use glam::{Affine3A, Vec3, vec3};
 
@@ -45,7 +45,15 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn a_steady_frame_allocates_nothing() {
     let water = || vec![Liquid::level(LiquidKind::River, -2.0, 9)];
-    let mut scene = land(4, |at| benilla_scene::Chunk { liquids: water(), ..painted(at, 77) });
+    let grass = Clutter::everywhere(ClutterSet::of(gem(2), 2));
+    let clutter = |at: ChunkId| {
+        at.center().abs_diff_eq(CENTER.truncate().as_dvec2(), 60.0).then(|| grass.clone())
+    };
+    let mut scene = land(4, |at| benilla_scene::Chunk {
+        clutter: clutter(at),
+        liquids: water(),
+        ..painted(at, 77)
+    });
     let horizon = HorizonTile { corners: [90; 289], centers: [99; 256] };
     scene.set_horizon(TileId::new(32, 46).unwrap(), Some(&horizon));
     let mut desc = gem_desc(1);

@@ -3,7 +3,7 @@
 use benilla_frame::codes::NONE;
 use benilla_frame::layout::{
     BuildingRecord, CameraRecord, Chosen, ChunkRecord, Environment, InstanceRecord, ItemRecord,
-    LightRecord, TerrainVertex,
+    LightRecord, TerrainVertex, TuftRecord,
 };
 use benilla_frame::{
     Adapter, AdapterKind, Backend, BackendError, Binding, BufferId, Change, Draw, Frame, GroupId,
@@ -114,6 +114,12 @@ impl Inspector {
             }
         }
         items
+    }
+
+    /// The tufts drawn, in the order of drawing.
+    pub fn tufts(&self) -> Vec<TuftRecord> {
+        let draws = self.draws.iter().filter(|draw| draw.pipeline.program == Program::Clutter);
+        draws.flat_map(|draw| draw.instances.clone()).map(|place| self.record(4, place)).collect()
     }
 
     /// The origins of the buildings drawn.

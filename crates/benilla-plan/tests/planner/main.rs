@@ -5,6 +5,7 @@ mod allocation;
 mod animators;
 mod appearances;
 mod attachments;
+mod clutter;
 mod compression;
 mod culling;
 mod editing;

@@ -1,8 +1,6 @@
 //! The methods of a scene for terrain.
 
 use benilla_math::grid::{ChunkId, TileId};
-use benilla_math::terrain;
-use benilla_math::terrain::MAP_SIZE;
 use glam::Vec2;
 
 use crate::chunk::Chunk;
@@ -48,8 +46,8 @@ impl Scene {
     ///
     /// # Errors
     ///
-    /// [`Error::Invalid`] or [`Error::Limit`] if the chunk's heights, layers or liquids are
-    /// malformed or too many.
+    /// [`Error::Invalid`] or [`Error::Limit`] if the chunk's heights, layers, liquids or clutter
+    /// are malformed or too many.
     pub fn set_chunk(&mut self, id: ChunkId, chunk: Chunk) -> Result<(), Error> {
         chunk.check()?;
         let tile = self.terrain.tiles.entry(id.tile()).or_insert_with(|| Tile::empty(id.tile()));
@@ -82,9 +80,6 @@ impl Scene {
 
     /// Whether the terrain's shadow map is set at a world (x, y).
     pub fn is_shadowed(&self, point: Vec2) -> bool {
-        let Some(place) = self.terrain.locate(point) else { return false };
-        let Some(bits) = place.chunk.shadow.as_deref() else { return false };
-        let texel = (place.uv * MAP_SIZE as f32).as_uvec2();
-        terrain::is_shadowed(bits, texel.y as usize, texel.x as usize)
+        self.terrain.locate(point).is_some_and(|place| place.chunk.is_shadowed(place.uv))
     }
 }

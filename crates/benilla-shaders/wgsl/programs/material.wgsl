@@ -6,12 +6,13 @@
 @group(1) @binding(2) var second_image: texture_2d<f32>;
 @group(1) @binding(3) var second_sampler: sampler;
 
-// There is a mip bias exactly when filtering is anisotropic.
+// Samples an image, with `bias` added to its mip level. The camera has a mip bias exactly when
+// filtering is anisotropic.
 fn sample_image(image: texture_2d<f32>, image_sampler: sampler, uv: vec2f, bias: f32) -> vec4f {
     if camera.mip_bias != 0.0 {
         return textureSampleBias(image, image_sampler, uv, bias);
     }
-    let level = mip_level(mip_steps(uv), vec2f(textureDimensions(image)));
+    let level = mip_level(mip_steps(uv), vec2f(textureDimensions(image))) + bias;
     return textureSampleLevel(image, image_sampler, uv, level);
 }
 

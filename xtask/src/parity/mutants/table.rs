@@ -132,6 +132,16 @@ pub const MUTANTS: &[Mutant] = mutants! {
         "let matte =" => "primary = saturate(primary);\n    let matte =",
     }
     "one colour for a whole chunk" in "programs/terrain", "ground-colors", { "chunk.colors + index" => "chunk.colors" }
+    "tufts turned the wrong way" in "formulas/clutter", "clutter-light", {
+        "let turned = facing * vertex.x" => "let turned = vec2(facing.x, -facing.y) * vertex.x",
+    }
+    "tufts lit as level ground" in "programs/clutter", "clutter-light", {
+        "environment.sun, tuft.normal" => "environment.sun, vec3(0.0, 0.0, 1.0)",
+    }
+    "tufts tested before they fade" in "programs/clutter", "clutter-fade", {
+        "blend_passes_alpha_test(alpha," => "blend_passes_alpha_test(texel.a,",
+    }
+    "tufts without their mip bias" in "programs/clutter", "clutter-mips", { "CLUTTER_MIP_BIAS" => "0.0" }
     "water without its ripple floor" in "formulas/water", "liquids", {
         "(glint + WATER_RIPPLE_FLOOR)" => "glint",
     }

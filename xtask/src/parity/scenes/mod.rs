@@ -7,6 +7,7 @@
 //! benilla-math, so they also hold the CPU backend and the planner to account.
 
 mod buildings;
+mod clutter;
 mod compressed;
 mod demo;
 mod glow;
@@ -83,6 +84,9 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("building-blends", buildings::blend_modes),
     ("building-gloss", buildings::gloss),
     ("portals", portals::hatches),
+    ("clutter-light", clutter::light),
+    ("clutter-fade", clutter::fade),
+    ("clutter-mips", clutter::mips),
     ("liquids", liquids::looks),
     ("raised-ocean", liquids::raised_ocean),
     ("water-sides", liquids::sides),

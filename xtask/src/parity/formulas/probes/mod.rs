@@ -1,5 +1,6 @@
 //! The probes: for each formula, its WGSL call, its strategy, its bound and its Rust twin.
 
+mod clutter;
 mod common;
 mod glow;
 mod light;
@@ -10,7 +11,7 @@ use common::Probes;
 
 /// Every probe, in order of name.
 pub fn all() -> Probes {
-    let families = [glow::all(), light::all(), model::all(), surface::all()];
+    let families = [clutter::all(), glow::all(), light::all(), model::all(), surface::all()];
     let mut probes: Probes = families.into_iter().flatten().collect();
     probes.sort_by_key(|probe| probe.name);
     probes
