@@ -1,4 +1,4 @@
-//! The terrain, its lake and its horizon.
+//! The terrain, its lake, its clutter and its horizon.
 
 use std::array;
 
@@ -15,6 +15,7 @@ use rayon::prelude::*;
 
 use crate::{
     land::{COTTAGE, Heightfield, Land, path_distance},
+    meadow::Meadow,
     shadows::ShadowMask,
 };
 
@@ -31,7 +32,9 @@ pub fn add(
     shadows: &ShadowMask,
     textures: &[Texture; 4],
 ) -> Result<(), Error> {
-    let builder = ChunkBuilder { heightfield, shadows, textures, grain: grain(heightfield.land) };
+    let meadow = Meadow::new(heightfield.land.noise)?;
+    let builder =
+        ChunkBuilder { heightfield, shadows, textures, meadow, grain: grain(heightfield.land) };
     let tile = |id: TileId| {
         let chunks: Vec<_> = (0..=u8::MAX)
             .into_par_iter()
@@ -80,6 +83,7 @@ struct ChunkBuilder<'a> {
     heightfield: &'a Heightfield<'a>,
     shadows: &'a ShadowMask,
     textures: &'a [Texture; 4],
+    meadow: Meadow,
     grain: Vec<Vec3A>,
 }
 
@@ -105,6 +109,7 @@ impl ChunkBuilder<'_> {
         }
         chunk.shadow = self.shadows.of_chunk(row, column);
         chunk.whole_maps = true;
+        chunk.clutter = self.meadow.clutter(self.heightfield, id);
         if chunk.heights.iter().any(|&height| height < 0.0) {
             chunk.liquids.push(self.lake(first_row, first_column));
         }

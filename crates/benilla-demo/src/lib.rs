@@ -15,6 +15,7 @@ mod cottage_room;
 mod figure;
 mod ground;
 mod land;
+mod meadow;
 mod plants;
 mod scatter;
 mod shadows;

@@ -1,9 +1,9 @@
-//! Trees, bushes, grass and rocks.
+//! Trees, bushes and rocks.
 
 use std::f32::consts::TAU;
 
 use benilla_math::{model::BlendMode, random::Rng};
-use benilla_scene::procedural::paint::{self, mix, rgb};
+use benilla_scene::procedural::paint::{self, mix};
 use benilla_scene::procedural::{GradientNoise, MeshBuilder, set_uvs, smoothstep};
 use benilla_scene::{Error, Model, Texture, Wrap};
 use glam::{Vec2, Vec3, vec2, vec3};
@@ -130,34 +130,6 @@ pub fn pine(noise: &GradientNoise, wood: &Texture) -> Result<PropModel, Error> {
         (mix(0x1C3C2A, 0x548448, shade), uv.y < 0.94 - 0.42 * bough + 0.08 * needle)
     });
     foliage(mesh, needles?, Wrap::Repeat, casters)
-}
-
-/// A tuft of grass, with flowers of a colour (`0xRRGGBB`) or with none.
-pub fn tuft(noise: &GradientNoise, flowers: Option<u32>) -> Result<PropModel, Error> {
-    let mut mesh = MeshBuilder::default();
-    for turn in 0..3 {
-        let right = (Vec2::from_angle(TAU * turn as f32 / 3.0) * 0.45).extend(0.0);
-        let up = (right.truncate().perp() * 0.25).extend(0.3);
-        for vertex in mesh.rectangle(up * 0.85, right, up) {
-            vertex.normal = Vec3::Z;
-        }
-    }
-    let blades = textures::cutout(64, |uv| {
-        let fan = (uv.x - 0.5) / (1.5 - 0.9 * uv.y) * 13.0 + 20.5;
-        let top = 0.1 + 0.35 * (fan.floor() * 0.618 % 1.0) + 1.6 * (uv.x - 0.5).powi(2);
-        let head = noise.voronoi(uv, [4, 4]);
-        let blooms =
-            head.offset.length() < 0.24 && (uv - head.offset / 4.0).distance(vec2(0.5, 0.3)) < 0.3;
-        match flowers.filter(|_| blooms) {
-            Some(petals) => (rgb(petals), true),
-            None => {
-                let blade =
-                    (fan % 1.0 - 0.5).abs() < 0.9 * (uv.y - top) && (fan - 20.5).abs() < 5.5;
-                (mix(0xB4C860, 0x486C2C, uv.y), blade)
-            }
-        }
-    });
-    foliage(mesh, blades?, Wrap::Clamp, Vec::new())
 }
 
 pub fn rock(noise: &GradientNoise) -> Result<PropModel, Error> {

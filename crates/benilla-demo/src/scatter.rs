@@ -14,7 +14,7 @@ use crate::{
     textures,
 };
 
-/// A kind or a rock at its place in the world.
+/// A plant or a rock at its place in the world.
 pub struct Prop {
     kind: PropModel,
     transform: Affine3A,
@@ -85,9 +85,6 @@ pub fn props(heightfield: &Heightfield, rng: Rng) -> Result<Vec<Prop>, Error> {
     let bush = plants::bush(&green, rng.at(3))?;
     let pine = plants::pine(noise, &wood)?;
     let rock = plants::rock(noise)?;
-    let grass = plants::tuft(noise, None)?;
-    let daisy = plants::tuft(noise, Some(0xF8F0D0))?;
-    let poppy = plants::tuft(noise, Some(0xE86040))?;
 
     let mut scatterer = Scatterer { heightfield, rng, props: Vec::new() };
     let dry = |at: Vec3| smoothstep(0.7, 1.6, at.z);
@@ -109,13 +106,6 @@ pub fn props(heightfield: &Heightfield, rng: Rng) -> Result<Vec<Prop>, Error> {
     scatterer.scatter(&[&bush, &bush, &rock], spread, |at| 0.2 * dry(at));
     let spread = Spread { reach: 150.0, cell: 5.0, clearance: 3.5 };
     scatterer.scatter(&[&rock], spread, |at| 0.25 * smoothstep(0.7, 0.0, (at.z - 0.1).abs()));
-    let meadow = |at: Vec3| smoothstep(-0.4, 0.6, noise.fractal(at.truncate() / 5.0, 1));
-    let spread = Spread { reach: 42.0, cell: 0.9, clearance: 2.0 };
-    scatterer.scatter(
-        &[&grass, &grass, &grass, &grass, &grass, &grass, &daisy, &poppy],
-        spread,
-        |at| 0.7 * dry(at) * meadow(at),
-    );
     for (kind, at, scale) in [
         (&maple, vec2(24.0, -13.0), 1.15),
         (&oak, vec2(12.0, -34.0), 1.35),
@@ -133,10 +123,8 @@ pub fn props(heightfield: &Heightfield, rng: Rng) -> Result<Vec<Prop>, Error> {
 /// Adds the props to a scene that has its terrain.
 pub fn add(scene: &mut Scene, props: Vec<Prop>) -> Result<(), Error> {
     for Prop { kind, transform } in props {
-        // A prop that casts a shadow would always stand in its own.
-        let shadowed =
-            kind.casters.is_empty() && scene.is_shadowed(transform.translation.truncate());
-        let light = InstanceLight::Outdoors(Receiver::Doodad.intensity(shadowed));
+        // The shadow map is ignored, since every prop stands in its own shadow.
+        let light = InstanceLight::Outdoors(Receiver::Doodad.intensity(false));
         let fades = kind.model.bounds().max.z < 4.0;
         scene.add_instance(Instance { light, fades, ..Instance::new(kind.model, transform) })?;
     }
