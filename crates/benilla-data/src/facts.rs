@@ -332,7 +332,7 @@ fn texture(image: Image) -> TextureFacts {
 fn tile(adt: &Adt) -> Result<TileFacts> {
     let id = adt.tile_id()?;
     let depth = adt.alpha_depth(None)?;
-    let TileContents { chunks, placements } = TileContents::new(adt, depth, |_| white())?;
+    let TileContents { chunks, placements } = TileContents::new(adt, depth, |_| white(), |_| None)?;
     adt.flaws.check()?;
     let heights = chunks.iter().flat_map(|chunk| chunk.heights);
     let liquids = chunks.iter().flat_map(|chunk| &chunk.liquids);

@@ -27,6 +27,9 @@ pub const LIGHT_ROWS: usize = 1 << 18;
 /// Rows in `CreatureModelData` or `CreatureDisplayInfo`.
 pub const CREATURE_ROWS: usize = 1 << 18;
 
+/// Rows in `GroundEffectTexture` or `GroundEffectDoodad`. The game's longer has about 13,000.
+pub const GROUND_EFFECT_ROWS: usize = 1 << 18;
+
 /// Rows of the Light table on one map.
 pub const MAP_LIGHTS: usize = 2048;
 

@@ -15,6 +15,9 @@ pub enum Warning {
     /// An M2 or a WMO was not found, and is drawn as a cube.
     #[error("model {0} is missing, and is drawn as a cube")]
     MissingModel(Name),
+    /// A model of ground clutter was not found. Its tufts are left out.
+    #[error("clutter model {0} is missing, and is not drawn")]
+    MissingTuft(Name),
     /// One of a WMO's group files was not found. The others are drawn.
     #[error("WMO group {0} is missing, and is not drawn")]
     MissingGroup(Name),
@@ -80,6 +83,7 @@ impl Warning {
         match self {
             Self::MissingTexture(name) | Self::MissingFrame(name) => Some(("texture", name)),
             Self::MissingModel(name) | Self::MissingSkybox(name) => Some(("model", name)),
+            Self::MissingTuft(name) => Some(("clutter model", name)),
             Self::MissingGroup(name) => Some(("WMO group", name)),
             Self::MissingSkin(name) => Some(("model's skin", name)),
             _ => None,

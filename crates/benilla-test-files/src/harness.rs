@@ -25,7 +25,7 @@ pub const SEPARATOR: &[u8] = b"\xFFNEXT\xFF";
 pub const ARCHIVED: [&str; 5] = ["made", r"a\made zlib", "made bzip2", "made keyed", "(listfile)"];
 
 /// The files of an input to [`tables`], in order.
-const TABLES: [&str; 7] = [
+const TABLES: [&str; 9] = [
     "Map",
     "Light",
     "LightParams",
@@ -33,6 +33,8 @@ const TABLES: [&str; 7] = [
     "LightFloatBand",
     "LightSkybox",
     "AnimationData",
+    "GroundEffectTexture",
+    "GroundEffectDoodad",
 ];
 
 /// A tile's first chunks. Plain ones make up the 256, so that an input can be small.
@@ -43,7 +45,7 @@ pub fn adt(input: &[u8], look: Look) -> Vec<Error> {
         plain[offset as usize..][..4].copy_from_slice(tag);
     }
     let whole = [input, &plain.repeat(255)].concat();
-    subject("made.adt", &Files::default().with("made.adt", whole), look)
+    subject("made.adt", &crate::make::clutter::files().with("made.adt", whole), look)
 }
 
 /// A model.
@@ -76,7 +78,7 @@ pub fn map(input: &[u8]) -> Vec<Error> {
     errors
 }
 
-/// The table of maps, the five of light, and then that of animations.
+/// The table of maps, the five of light, that of animations, and the two of clutter.
 pub fn tables(input: &[u8]) -> Vec<Error> {
     let files = with_files(input, TABLES.map(|table| format!("DBFilesClient/{table}.dbc")));
     let mut report = Report::default();
@@ -90,6 +92,11 @@ pub fn tables(input: &[u8]) -> Vec<Error> {
     let failures =
         [benilla_data::maps(&files).err(), daylight().err(), AnimationTable::open(&files).err()];
     report.errors.extend(failures.into_iter().flatten());
+    let assets = benilla_data::Assets::new(&files);
+    for effect_id in 0..3 {
+        assets.clutter_set(effect_id);
+    }
+    report.errors.extend(assets.report().errors);
     report.errors
 }
 

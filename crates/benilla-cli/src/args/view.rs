@@ -2,7 +2,7 @@
 
 use benilla::{
     View,
-    math::{daylight::TimeOfDay, weather::Weather},
+    math::{clutter, daylight::TimeOfDay, weather::Weather},
 };
 
 use super::parse;
@@ -67,6 +67,13 @@ pub struct ViewOptions {
     seed: u64,
     #[command(flatten)]
     pub detail: DetailOptions,
+    /// The density of grass and flowers, from 1 to 256. The game's levels are 16, 32 and 48
+    #[arg(long, value_name = "N", default_value_t = clutter::DEFAULT_DENSITY)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=i64::from(clutter::MAX_DENSITY)))]
+    clutter: u16,
+    /// Leave out grass, flowers and other ground clutter
+    #[arg(long)]
+    no_clutter: bool,
     /// Leave out the fog
     #[arg(long)]
     no_fog: bool,
@@ -88,6 +95,8 @@ impl ViewOptions {
         view.ghost = self.light.ghost;
         view.seed = self.seed;
         self.detail.apply(view);
+        view.clutter_density = self.clutter;
+        view.show.clutter &= !self.no_clutter;
         view.show.fog &= !self.no_fog;
         view.show.sky &= !self.no_sky;
         view.show.horizon &= !self.no_horizon;

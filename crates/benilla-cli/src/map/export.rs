@@ -40,7 +40,7 @@ impl Export {
     pub fn open(files: &Files, map: &str, tile_size: u32, options: View) -> Result<Self> {
         let mut scene = Scene::new();
         let (world, map_files) = Dependencies::record(|| World::open(files, map, &mut scene));
-        let world = world?;
+        let world = world?.without_clutter();
         let light_at = options.overrides.place;
         let tiles = world.building().map_or_else(|| world.tiles().to_vec(), grid::tiles_under);
         let area =

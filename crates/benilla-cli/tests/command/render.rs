@@ -7,6 +7,7 @@ use image::RgbaImage;
 use super::{
     BACKENDS, Folder, command, contents, distance, finish, land,
     make::{
+        self,
         m2::M2,
         terrain::{self, Tile},
     },
@@ -97,6 +98,23 @@ fn each_option_changes_the_picture() {
     }
     folder.write("World/Maps/Isle/Isle.wdl", terrain::wdl(&[(32, 46)]));
     assert!(render(&folder, &base) != render(&folder, &format!("{base} --no-horizon")));
+}
+
+#[test]
+fn clutter_follows_its_density_and_its_switch() {
+    let folder = isle();
+    let base = format!("{ISLE} --at -8950,-132,30 --look -8940,-132,0");
+    let bare = render(&folder, &base);
+    let [effects, doodads] = make::clutter::tables();
+    folder.write("DBFilesClient/GroundEffectTexture.dbc", effects);
+    folder.write("DBFilesClient/GroundEffectDoodad.dbc", doodads);
+    folder.write("World/NoDXT/Detail/Grass.m2", fs::read(folder.path("sail.m2")).unwrap());
+
+    let grassy = render(&folder, &base);
+    assert!(grassy != bare && grassy == render(&folder, &format!("{base} --clutter 16")));
+    assert!(grassy != render(&folder, &format!("{base} --clutter 48")));
+    assert!(bare == render(&folder, &format!("{base} --no-clutter")));
+    run(&folder, 2, "render --clutter 257").mentions(&["--clutter", "256"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod building;
 mod cache;
+mod clutter;
 mod cube;
 mod meter;
 mod models;
@@ -12,10 +13,11 @@ mod textures;
 
 use std::sync::Arc;
 
-use benilla_scene::{LiquidKind, Model, Texture};
+use benilla_scene::{ClutterSet, LiquidKind, Model, Texture};
 use building::BuildingLoader;
 pub(crate) use building::{Furniture, Wmo};
 pub(crate) use cache::lock;
+use clutter::ClutterLoader;
 use models::ModelLoader;
 use reader::ReportingReader;
 use textures::TextureLoader;
@@ -42,6 +44,7 @@ pub struct Assets {
     textures: Arc<TextureLoader>,
     models: Arc<ModelLoader>,
     buildings: BuildingLoader,
+    clutter: ClutterLoader,
 }
 
 impl Assets {
@@ -60,7 +63,8 @@ impl Assets {
         let textures = Arc::new(TextureLoader::new(reader.clone()));
         let models = Arc::new(ModelLoader::new(reader.clone(), textures.clone()));
         let buildings = BuildingLoader::new(reader.clone(), textures.clone(), models.clone());
-        Self { reader, textures, models, buildings }
+        let clutter = ClutterLoader::new(reader.clone(), models.clone());
+        Self { reader, textures, models, buildings, clutter }
     }
 
     /// The files that assets are loaded from.
@@ -93,6 +97,19 @@ impl Assets {
     /// Loads a model, with no stand-in and no warning if it is missing.
     pub fn find_model(&self, name: impl Into<Name>) -> Option<Model> {
         self.models.find(&name.into())
+    }
+
+    /// Loads the ground clutter of a terrain layer's effect id, if the game's tables list it.
+    ///
+    /// A slot whose model is missing gets a model with nothing to draw, so that the other tufts
+    /// stay where the game has them.
+    pub fn clutter_set(&self, effect_id: u32) -> Option<ClutterSet> {
+        self.clutter.set(effect_id)
+    }
+
+    /// Makes [`clutter_set`](Self::clutter_set) find nothing from now on.
+    pub(crate) fn turn_clutter_off(&self) {
+        self.clutter.turn_off();
     }
 
     /// Drops the textures, models and buildings that nothing else uses any longer.

@@ -61,3 +61,19 @@ pub(crate) mod creature_display {
     /// The first of three skins' names.
     pub const SKINS: usize = 6;
 }
+
+/// `GroundEffectTexture.dbc`: the clutter that grows on a kind of ground.
+pub(crate) mod ground_effect {
+    pub const COUNT: usize = 7;
+    /// The first of four numbers in `GroundEffectDoodad`, each of which may be −1.
+    pub const SLOTS: usize = 1;
+    pub const TUFTS_PER_CELL: usize = 5;
+}
+
+/// `GroundEffectDoodad.dbc`: the models of clutter.
+pub(crate) mod ground_effect_doodad {
+    pub const COUNT: usize = 3;
+    /// The number by which slots name the row. It is not the row's id.
+    pub const NUMBER: usize = 1;
+    pub const FILE_NAME: usize = 2;
+}

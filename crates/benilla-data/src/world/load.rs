@@ -66,8 +66,12 @@ impl LoadedTile {
         id: TileId,
         depth: Option<AlphaDepth>,
     ) -> Result<Self> {
-        let TileContents { chunks, mut placements } =
-            TileContents::new(&adt, adt.alpha_depth(depth)?, |name| assets.layer(name))?;
+        let TileContents { chunks, mut placements } = TileContents::new(
+            &adt,
+            adt.alpha_depth(depth)?,
+            |name| assets.layer(name),
+            |effect_id| assets.clutter_set(effect_id),
+        )?;
         assets.or_report(adt.flaws.check());
 
         placements.sort_by_key(Placement::key);

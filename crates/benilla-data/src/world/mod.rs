@@ -144,6 +144,14 @@ impl World {
         self
     }
 
+    /// Makes the world load its tiles without their ground clutter, whose files are then not read.
+    /// That suits a program which draws only parallel views, since those show none.
+    #[must_use]
+    pub fn without_clutter(self) -> Self {
+        self.map.assets.turn_clutter_off();
+        self
+    }
+
     /// The name and id of the map.
     pub fn map(&self) -> &MapEntry {
         &self.map.entry

@@ -16,7 +16,7 @@ pub(super) struct Prefetch(Mutex<PrefetchState>);
 enum PrefetchState {
     #[default]
     Waiting,
-    Ready(Result<LoadedTile>),
+    Ready(Box<Result<LoadedTile>>),
     Taken,
 }
 
@@ -29,7 +29,7 @@ impl Prefetch {
             let Some(prefetch) = wanted.upgrade() else { return };
             let mut state = lock(&prefetch.0);
             if let PrefetchState::Waiting = *state {
-                *state = PrefetchState::Ready(map.load(tile));
+                *state = PrefetchState::Ready(Box::new(map.load(tile)));
             }
         });
         prefetch
@@ -37,6 +37,6 @@ impl Prefetch {
 
     pub fn take(&self, map: &MapReader, tile: TileId) -> Result<LoadedTile> {
         let state = std::mem::replace(&mut *lock(&self.0), PrefetchState::Taken);
-        if let PrefetchState::Ready(loaded) = state { loaded } else { map.load(tile) }
+        if let PrefetchState::Ready(loaded) = state { *loaded } else { map.load(tile) }
     }
 }

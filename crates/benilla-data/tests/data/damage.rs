@@ -164,7 +164,8 @@ fn tables() -> Vec<Vec<u8>> {
     let zone = [2, 0, middle, 0, middle, 0, 3600_f32.to_bits(), 30, 4, 4, 4, 4];
     let lights = light::tables(&[light::default_light(1, 0, 12), zone]);
     let animations = make::dbc(7, &[300, 1, 0x20, 0, 0, 0, 4], b"\0Moonwalk\0");
-    vec![[maps, lights.join(SEPARATOR), animations].join(SEPARATOR)]
+    let clutter = make::clutter::tables().join(SEPARATOR);
+    vec![[maps, lights.join(SEPARATOR), animations, clutter].join(SEPARATOR)]
 }
 
 fn textures() -> Vec<Vec<u8>> {

@@ -3,6 +3,7 @@
 mod animation;
 mod buildings;
 mod cameras;
+mod clutter;
 mod damage;
 mod dependencies;
 mod doodad_sets;

@@ -1,5 +1,6 @@
 //! Writers of small game files. They share no code with the readers.
 
+pub mod clutter;
 pub mod m2;
 pub mod terrain;
 pub mod wmo;

@@ -24,6 +24,12 @@ pub struct Chunk {
     pub shadow: Vec<u8>,
     /// The data of MCLQ.
     pub liquid: Vec<u8>,
+    /// The ground effect id of each layer.
+    pub effects: [u32; 4],
+    /// Two bits for each cell: the layer that decides its clutter.
+    pub clutter_layers: [u16; 8],
+    /// One bit for each cell that has no clutter.
+    pub no_clutter: [u8; 8],
     /// The data of MCCV.
     pub colors: Vec<u8>,
     /// The chunk's layers in MH2O.
@@ -156,8 +162,9 @@ impl Tile {
     fn mcnk(&self, number: u32) -> Vec<u8> {
         let made = &self.chunks[number as usize];
         let (mut layers, mut alphas) = (Vec::new(), Vec::new());
-        for (texture, flags, alpha) in &made.layers {
-            layers.extend([*texture, *flags, alphas.len() as u32, 0]);
+        for (index, (texture, flags, alpha)) in made.layers.iter().enumerate() {
+            let effect = made.effects.get(index).copied().unwrap_or(0);
+            layers.extend([*texture, *flags, alphas.len() as u32, effect]);
             alphas.extend(alpha);
         }
         let corner =
@@ -169,6 +176,8 @@ impl Tile {
             .put(40, alphas.len() as u32 + 8)
             .put(48, made.shadow.len() as u32)
             .put(60, made.holes)
+            .put(64, made.clutter_layers)
+            .put(80, made.no_clutter)
             .put(100, made.liquid.len() as u32 + 8)
             .put(104, position);
         for (field, part) in [

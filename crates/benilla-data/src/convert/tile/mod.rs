@@ -1,10 +1,12 @@
 //! Turns an ADT into chunks of terrain and placements.
 
+mod clutter;
 mod layers;
 mod liquid;
 
 use benilla_math::terrain::{self, Holes, VERTICES};
-use benilla_scene::{Chunk, Texture};
+use benilla_scene::{Chunk, ClutterSet, Texture};
+use clutter::ClutterConverter;
 use layers::LayerConverter;
 
 use super::{
@@ -31,11 +33,18 @@ pub(crate) struct TileContents {
 }
 
 impl TileContents {
-    /// `load` is asked once for each texture that a layer uses. A placement, an alpha map or a
-    /// liquid that cannot be read is noted in [`Adt::flaws`], and left out.
-    pub fn new(adt: &Adt, depth: AlphaDepth, load: impl Fn(&Name) -> Texture) -> Result<Self> {
+    /// `load` is asked once for each texture that a layer uses, and `load_clutter` once for each
+    /// effect id. A placement, an alpha map or a liquid that cannot be read is noted in
+    /// [`Adt::flaws`], and left out.
+    pub fn new(
+        adt: &Adt,
+        depth: AlphaDepth,
+        load: impl Fn(&Name) -> Texture,
+        load_clutter: impl Fn(u32) -> Option<ClutterSet>,
+    ) -> Result<Self> {
         let placements = tile_placements(adt);
         let mut converter = LayerConverter::new(adt, depth, load);
+        let mut clutter_converter = ClutterConverter::new(load_clutter);
         let mut chunks = Vec::with_capacity(adt.chunks.len());
         for (number, mcnk) in adt.chunks.iter().enumerate() {
             let holes = Holes(mcnk.header.holes);
@@ -46,6 +55,7 @@ impl TileContents {
                 colors: mcnk.colors()?.map(|colors| Box::new(colors.map(Bgra::rgb))),
                 holes,
                 layers: converter.layers(mcnk)?,
+                clutter: clutter_converter.clutter(mcnk)?,
                 shadow: mcnk.shadow()?.map(Box::new),
                 whole_maps: mcnk.header.has(McnkHeader::WHOLE_MAPS),
                 ocean_at_any_height: layer_liquids.is_some(),

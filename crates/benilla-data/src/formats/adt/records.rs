@@ -51,6 +51,13 @@ impl McnkHeader {
     /// The last row and column of the alpha and shadow maps are valid.
     pub const WHOLE_MAPS: u32 = 0x8000;
 
+    /// The layer that decides a cell's ground clutter, unless the cell is to have none.
+    pub fn clutter_layer(&self, row: usize, column: usize) -> Option<usize> {
+        let is_excluded = (self.no_clutter[row] >> column) & 1 == 1;
+        let layer = (self.clutter_layers[row] >> (2 * column)) & 3;
+        (!is_excluded).then_some(layer.into())
+    }
+
     pub fn has(&self, flag: u32) -> bool {
         self.flags & flag != 0
     }
