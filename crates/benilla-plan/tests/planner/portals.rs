@@ -7,9 +7,9 @@ use benilla_math::weather::{Kind, Weather};
 use benilla_plan::{Picture, Renderer, Stats};
 use benilla_scene::low_level::{Simulation, Snapshot};
 use benilla_scene::{
-    BlendedFog, Building, BuildingDesc, BuildingId, Camera, Chunk, Error, GroupFog, InBuilding,
-    Instance, InstanceId, Lens, Liquid, LiquidKind, Model, ModelLight, Pool, Portal, Scene, Show,
-    View, limits,
+    BlendedFog, Building, BuildingDesc, BuildingId, Camera, Chunk, Clutter, ClutterSet, Error,
+    GroupFog, InBuilding, Instance, InstanceId, Lens, Liquid, LiquidKind, Model, ModelLight, Pool,
+    Portal, Scene, Show, View, limits,
 };
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, vec3};
 use proptest::prelude::*;
@@ -171,6 +171,20 @@ fn a_window_is_the_last_door_and_only_what_is_in_it_is_drawn() {
         assert!(snapshot.sees_instance(ahead) && !snapshot.sees_instance(aside));
     });
     assert!(render(&scene, &view).1.chunks < render(&scene, &without_portals(&view)).1.chunks);
+}
+
+#[test]
+fn clutter_shows_only_through_a_window() {
+    let grass = Clutter::everywhere(ClutterSet::of(gem(1), 1));
+    let mut scene =
+        land(3, |_| Chunk { clutter: Some(grass.clone()), ..Chunk::flat(PLACE.z - 1.0) });
+    place(&mut scene, row());
+    let tufts = |view: &View| render(&scene, view).1.tufts;
+    let at_the_wall = view_from(ROW.middle(0), Vec3::NEG_X);
+    assert_eq!(tufts(&at_the_wall), 0);
+    assert!(tufts(&without_portals(&at_the_wall)) > 0);
+    let at_the_door = view_from(ROW.middle(0), Vec3::X);
+    assert!((1..tufts(&without_portals(&at_the_door))).contains(&tufts(&at_the_door)));
 }
 
 #[test]
