@@ -24,15 +24,15 @@ use clap::{Parser, error::ContextValue};
 #[derive(Parser)]
 #[command(name = "benilla", version)]
 enum Subcommand {
-    /// Draw a picture of the demo, a file, or a place on a map
+    /// Draw a picture of the demo, a file, a unit, or a place on a map
     Render(render::RenderArgs),
-    /// Fly or walk through the demo, a file or a map, in a window
+    /// Fly or walk through the demo, a file, a unit or a map, in a window
     View(view::ViewArgs),
     /// Export a map as top-down tiles, with a page that shows them
     Map(map::MapArgs),
     /// Apply the game's glow, or its death effect, to a PNG
     Glow(glow::GlowArgs),
-    /// Describe a game file
+    /// Describe a game file, or a unit by the tables
     Info(info::InfoArgs),
     /// Print the light and fog at a place and a time
     Light(light::LightArgs),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use benilla::{
-    InstanceId, Size, Stats, View,
+    Bounds, InstanceId, Size, Stats, View,
     data::World,
     glam::DVec2,
     math::{
@@ -19,7 +19,7 @@ use serde_json::json;
 
 use crate::{
     args::{
-        CameraOptions, Content, DeviceOptions, Fit, InputOptions, LoadedScene, Moment,
+        CameraOptions, Content, DeviceOptions, Fit, Framing, InputOptions, LoadedScene, Moment,
         OutputOptions, ViewOptions, parse,
     },
     console,
@@ -48,12 +48,12 @@ pub struct RenderArgs {
     #[arg(long, value_name = "S", value_parser = parse::seconds)]
     #[arg(allow_negative_numbers = true)]
     seconds: Option<Duration>,
-    /// What an .m2 plays: stand, death, walk, run or an animation's id [default: stand, or one in
+    /// What an .m2 or a unit plays: stand, death, walk, run or an animation's id [default: stand, or one in
     /// which it shows]
-    #[arg(long, value_name = "NAME|ID", value_parser = parse::animation, requires = "file")]
+    #[arg(long, value_name = "NAME|ID", value_parser = parse::animation)]
     animation: Option<u16>,
-    /// A colour that multiplies an .m2, as a ghost's 8CB9FD does
-    #[arg(long, value_name = "RRGGBB", value_parser = parse::color, requires = "file")]
+    /// A colour that multiplies an .m2 or a unit, as a ghost's 8CB9FD does
+    #[arg(long, value_name = "RRGGBB", value_parser = parse::color)]
     tint: Option<Rgb8>,
     #[command(flatten)]
     camera: CameraOptions,
@@ -112,7 +112,7 @@ impl RenderArgs {
     fn prepare_model(&self, loaded: &mut LoadedScene) -> Result<()> {
         let Some(id) = loaded.lone_model() else {
             if self.tint.is_some() || self.animation.is_some() {
-                return Err(console::usage("--tint and --animation are for an .m2"));
+                return Err(console::usage("--tint and --animation are for an .m2 or a unit"));
             }
             return Ok(());
         };
@@ -135,8 +135,8 @@ impl RenderArgs {
             self.choose_moment(loaded, id)?;
         } else if let Content::File(file) = &mut loaded.content {
             // The eye looks at the middle of all that the model moves through.
-            let instance = loaded.scene.instance(id)?;
-            file.bounds = instance.model.posed_bounds(instance.playback.sequence);
+            let Framing { points, .. } = Framing::of_model(&loaded.scene, id, Fit::Sequence)?;
+            file.bounds = Bounds::of(points);
         }
         Ok(())
     }

@@ -85,6 +85,25 @@ pub enum Error {
         /// The scene's reason.
         cause: benilla_scene::Error,
     },
+    /// A display, a race or an item was asked for that its table lacks.
+    #[error("{table}.dbc has no row {id}")]
+    MissingRow {
+        /// The table's name, such as `CreatureDisplayInfo`.
+        table: &'static str,
+        /// The id that was asked for.
+        id: u32,
+    },
+    /// A character was asked for with a race or a look that the tables lack.
+    #[error("the tables have no {wanted}; they have {available}")]
+    UnknownChoice {
+        /// What was asked for, such as `hair style 30 for a female Troll`.
+        wanted: String,
+        /// What there is to choose from.
+        available: String,
+    },
+    /// The scene refused a change to a unit.
+    #[error("cannot change the unit: {0}")]
+    Unit(benilla_scene::Error),
     /// A map was asked for that the folder lacks.
     #[error("there is no map {wanted} in {searched}; {}", list_maps(.maps))]
     UnknownMap {

@@ -10,7 +10,7 @@ use benilla_scene::Bounds;
 use serde::Serialize;
 
 use crate::{
-    Error, Feature, Name, Result, Source,
+    Error, Feature, Files, Name, Result, Source,
     convert::{self, building::parse_group, map::MapLayout, texture::white, tile::TileContents},
     files::source,
     formats::{
@@ -157,6 +157,10 @@ pub struct ModelFacts {
     pub sequences: usize,
     /// The animation id of each sequence.
     pub animations: Vec<u16>,
+    /// The ids of the model's geosets, ascending.
+    pub geosets: Vec<u16>,
+    /// The ids of the model's attachment points, ascending.
+    pub attachments: Vec<u16>,
     /// The number of point lights.
     pub lights: usize,
     /// The number of directional lights.
@@ -254,6 +258,17 @@ pub fn describe(path: impl AsRef<Path>) -> Result<Facts> {
     }
 }
 
+/// Tells what is in a file, by its name in the game. No file that it names is read.
+///
+/// # Errors
+///
+/// Fails if the file is missing or is an archive, and otherwise as [`describe`].
+pub fn describe_in(files: &Files, name: impl Into<Name>) -> Result<Facts> {
+    let name = name.into().model_file();
+    let source = files.require(&name)?;
+    Facts::of(FileFormat::of(&name, &source)?, source)
+}
+
 impl Facts {
     /// The facts of a file in memory. Archives are read only from disk, by [`describe`].
     ///
@@ -292,8 +307,8 @@ fn corners(bounds: Bounds) -> Option<[[f32; 3]; 2]> {
     (!bounds.is_empty()).then(|| [bounds.min.into(), bounds.max.into()])
 }
 
-fn distinct(names: impl IntoIterator<Item = Name>) -> Vec<Name> {
-    names.into_iter().collect::<BTreeSet<_>>().into_iter().collect()
+fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    items.into_iter().collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 fn archive(archive: &Archive) -> Result<Facts> {
@@ -372,6 +387,8 @@ fn model(m2: &M2File) -> Result<ModelFacts> {
         bones: desc.bones.len(),
         sequences: desc.sequences.len(),
         animations: desc.sequences.iter().map(|sequence| sequence.id).collect(),
+        geosets: distinct(desc.batches.iter().map(|batch| batch.part.0)),
+        attachments: desc.attachment_points.iter().map(|point| point.id.0).collect(),
         lights: desc.lights.len(),
         directional_lights: desc.directional_lights.len(),
         cameras: desc.cameras.len(),

@@ -2,7 +2,7 @@
 //!
 //! [`Files`] says where to look. A [`World`] keeps the tiles of a map in a scene, a [`Subject`]
 //! is one tile, model or building by itself, and [`Assets`] gives a host textures and models to
-//! place as it likes. [`describe`] tells what is in a file.
+//! place as it likes. A [`Unit`] is a creature or a character. [`describe`] tells what is in a file.
 //!
 //! ```no_run
 //! use benilla_data::{Files, World};
@@ -32,14 +32,16 @@ mod name;
 mod object;
 mod report;
 mod subject;
+mod unit;
+mod unit_tables;
 mod world;
 
 pub use animation_table::AnimationTable;
-pub use assets::Assets;
+pub use assets::{Assets, Skin};
 pub use dependencies::{Dependencies, Dependency, Lookup};
 pub use doodad_set::DoodadSetChoice;
 pub use error::{Error, Result};
-pub use facts::describe;
+pub use facts::{describe, describe_in};
 pub use files::{
     DiskStorage, EntryKind, Files, MemoryStorage, Source, Storage, StorageEntry, StorageFile,
 };
@@ -48,4 +50,6 @@ pub use maps::maps;
 pub use name::{Name, printable};
 pub use report::{Feature, Report, Warning};
 pub use subject::{Subject, SubjectOptions};
+pub use unit::Unit;
+pub use unit_tables::{BodyLayer, ItemModel, LookChoices, Outfit, UnitTables};
 pub use world::World;

@@ -24,7 +24,7 @@ pub const CHUNKS: usize = 1 << 16;
 /// Rows in each of the five Light tables. The game's longest has 7,668.
 pub const LIGHT_ROWS: usize = 1 << 18;
 
-/// Rows in `CreatureModelData` or `CreatureDisplayInfo`.
+/// Rows in each of the tables of creatures, characters, items and game objects.
 pub const CREATURE_ROWS: usize = 1 << 18;
 
 /// Rows in `GroundEffectTexture` or `GroundEffectDoodad`. The game's longer has about 13,000.

@@ -40,7 +40,8 @@ impl Name {
     }
 
     /// The file `other` in the same folder.
-    pub(crate) fn sibling(&self, other: &Self) -> Self {
+    #[must_use]
+    pub fn sibling(&self, other: &Self) -> Self {
         let folder = self.0.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |at| at + 1);
         Self([&self.0[..folder], &other.0].concat().into())
     }
@@ -68,6 +69,19 @@ impl Name {
         } else {
             self.clone()
         }
+    }
+
+    /// Drops a model's extension, if there is one, and appends `ending`.
+    pub(crate) fn with_m2_ending(&self, ending: &str) -> Self {
+        let file = self.model_file();
+        let stem = file.without_ending(".m2").unwrap_or(file);
+        Self([&stem.0, ending.as_bytes()].concat().into())
+    }
+
+    /// The name without `ending`, if it ends with that in any case.
+    pub(crate) fn without_ending(&self, ending: &str) -> Option<Self> {
+        let (stem, end) = self.0.split_at(self.0.len().checked_sub(ending.len())?);
+        end.eq_ignore_ascii_case(ending.as_bytes()).then(|| stem.into())
     }
 
     /// Drops a three-letter extension, if there is one, and appends `ending`.

@@ -8,8 +8,8 @@ use benilla_math::{
 };
 use benilla_scene::low_level::Scene;
 use benilla_scene::{
-    Bounds, Building, BuildingId, InBuilding, Instance, InstanceId, InstanceLight, LightId,
-    LiquidKind, Model,
+    Appearance, Bounds, Building, BuildingId, InBuilding, Instance, InstanceId, InstanceLight,
+    LightId, LiquidKind, Model,
 };
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -149,7 +149,11 @@ fn building_cost(building: &Building) -> usize {
 }
 
 fn doodad(model: Model, transform: Affine3A) -> Instance {
-    Instance { fades: true, ..Instance::new(model, transform) }
+    Instance {
+        fades: true,
+        appearance: Appearance::base(&model),
+        ..Instance::new(model, transform)
+    }
 }
 
 /// Whether a doodad in a scene is the one that was placed, in sun or in shadow.

@@ -27,6 +27,15 @@ pub enum Warning {
     /// An M2 takes a texture from the game's tables, and none was found for it.
     #[error("model {0} has no skin of its own and none was found, so a plain colour stands in")]
     MissingSkin(Name),
+    /// A texture that is painted on a character's body was not found. The others are painted.
+    #[error("body texture {0} is missing, and is left out")]
+    MissingBodyLayer(Name),
+    /// The model of a helmet, a shoulder pad or a weapon was not found.
+    #[error("item model {0} is missing, and is not drawn")]
+    MissingItemModel(Name),
+    /// A table or a row that a unit can do without could not be read, for the reason given.
+    #[error("{0}; the unit is drawn without it")]
+    SkippedRow(String),
     /// A frame of a liquid's texture was not found. With none at all, generated ones are drawn.
     #[error("liquid frame {0} is missing, and others stand in for it")]
     MissingFrame(Name),
@@ -86,6 +95,8 @@ impl Warning {
             Self::MissingTuft(name) => Some(("clutter model", name)),
             Self::MissingGroup(name) => Some(("WMO group", name)),
             Self::MissingSkin(name) => Some(("model's skin", name)),
+            Self::MissingBodyLayer(name) => Some(("body texture", name)),
+            Self::MissingItemModel(name) => Some(("item model", name)),
             _ => None,
         }
     }

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use benilla_math::{fog::Fog, grid::TileId, model::MAIN_MENU_FOG};
 use benilla_scene::low_level::Scene;
-use benilla_scene::{Bounds, BuildingId, Instance, InstanceId, LightId};
+use benilla_scene::{Appearance, Bounds, BuildingId, Instance, InstanceId, LightId};
 use glam::Affine3A;
 
 use crate::{
     Assets, DoodadSetChoice, Error, Files, MapEntry, Name, Report, Result, Source,
+    assets::Wmo,
     convert::map::MapLayout,
     formats::{
         FileFormat,
@@ -126,6 +127,35 @@ impl Subject {
         Self::load(scene, &name, &files.require(&name)?, files, options)
     }
 
+    /// Places a game object, such as a chest, a door or a ship, by its id in
+    /// `GameObjectDisplayInfo`. Objects of one `assets` share their models.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`UnitTables::game_object`](crate::UnitTables::game_object) does, and if a building
+    /// is past one of the [`limits`](crate::limits). A missing or damaged file gets a stand-in, and
+    /// goes into [`Self::report`] with all else that `assets` has to report.
+    pub fn game_object(
+        scene: &mut Scene,
+        assets: &Assets,
+        display: u32,
+        transform: Affine3A,
+    ) -> Result<Self> {
+        let name = assets.unit_tables().game_object(display)?;
+        let origin = name.to_string();
+        let is_building = name.has_extension("wmo");
+        let subject = match is_building.then(|| assets.find_wmo(&name)).flatten() {
+            Some(wmo) => Self::of_building(scene, assets, &origin, &wmo, transform, 0)?,
+            None => {
+                let model = if is_building { assets.stand_in(&name) } else { assets.model(&name) };
+                let appearance = Appearance::base(&model);
+                let instance = Instance { appearance, ..Instance::new(model, transform) };
+                Self::of_parts(scene, assets, &origin, &[ObjectPart::Doodad(instance)])
+            }
+        };
+        Ok(Self { report: assets.report(), ..subject })
+    }
+
     /// Takes the subject out of the scene again.
     pub fn remove(self, scene: &mut Scene) {
         let doodads = self.instances.into_iter().map(PartHandle::Doodad);
@@ -154,7 +184,7 @@ impl Subject {
             }
             FileFormat::Adt => Self::load_tile(scene, &assets, name, source)?,
             FileFormat::M2 => {
-                let instance = Instance::new(assets.model_from(name, source)?, Affine3A::IDENTITY);
+                let instance = assets.lone_instance(name, source)?;
                 let parts = [ObjectPart::Doodad(instance)];
                 let is_main_menu = name.base() == Name::from("UI_MainMenu.m2");
                 let interface_fog = is_main_menu.then_some(MAIN_MENU_FOG);
@@ -166,17 +196,28 @@ impl Subject {
                     Some(choice) => choice.find(&wmo.doodad_sets, origin)?,
                     None => 0,
                 };
-                let limit = ObjectLimit::new(origin);
-                let mut parts = object::wmo_parts(&assets, &wmo, Affine3A::IDENTITY, set, &limit)?;
-                stop_fading(&mut parts);
-                LiquidFrames::load(&assets, &[], parts.iter()).install(scene);
-                Self::of_parts(scene, &assets, origin, &parts)
+                Self::of_building(scene, &assets, origin, &wmo, Affine3A::IDENTITY, set)?
             }
             other => {
                 return Err(FileSpan::new(source).unsupported(other, "an ADT, an M2 or a WMO root"));
             }
         };
         Ok(Self { report: assets.report(), ..subject })
+    }
+
+    fn of_building(
+        scene: &mut Scene,
+        assets: &Assets,
+        origin: &str,
+        wmo: &Wmo,
+        transform: Affine3A,
+        doodad_set: usize,
+    ) -> Result<Self> {
+        let limit = ObjectLimit::new(origin);
+        let mut parts = object::wmo_parts(assets, wmo, transform, doodad_set, &limit)?;
+        stop_fading(&mut parts);
+        LiquidFrames::load(assets, &[], parts.iter()).install(scene);
+        Ok(Self::of_parts(scene, assets, origin, &parts))
     }
 
     fn load_tile(scene: &mut Scene, assets: &Assets, name: &Name, source: &Source) -> Result<Self> {

@@ -44,6 +44,7 @@ pub mod sky;
 pub mod strategies;
 pub mod terrain;
 pub mod tint;
+pub mod unit;
 pub mod water;
 pub mod weather;
 pub mod wmo;

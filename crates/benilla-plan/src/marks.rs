@@ -43,7 +43,8 @@ impl<'a> MarkOwner<'a> {
         let placed = context.scene.tables().instances.slots.get(id).ok()?;
         let poser = frame_poser(context);
         let root = poser.root(placed);
-        if context.visibility.place_of(context.scene, &root.instance).sight == Sight::Hidden {
+        let sight = context.visibility.place_of(context.scene, &root.instance).sight;
+        if sight == Sight::Hidden || poser.is_hidden(&placed.instance) {
             return None;
         }
         Some(Self {

@@ -25,7 +25,7 @@ use crate::bounds::Bounds;
 /// let fade_in = Track::linear([(0, 0.0), (1000, 1.0)]);
 /// assert_eq!(fade_in.sample(Playhead { time: 250, ..Playhead::default() }, 1.0), 0.25);
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Track<T> {
     /// Whether values are mixed between keys, rather than held.
     pub interpolated: bool,

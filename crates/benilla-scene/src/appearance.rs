@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use benilla_math::unit::Geosets;
 use rustc_hash::FxBuildHasher;
 
-use crate::model::{PartId, Stage, TextureSlot, sample_color};
+use crate::model::{Model, PartId, Stage, TextureSlot, sample_color};
 use crate::texture::Texture;
 
 /// Which parts of a model an instance shows, and the textures in the model's replaceable slots.
@@ -38,6 +39,17 @@ struct AppearanceData {
 }
 
 impl Appearance {
+    /// What a model looks like when nothing has been chosen for it.
+    ///
+    /// A character, which is a model with [`TextureSlot::BODY`], shows its [base set](Geosets::base)
+    /// in place of every hair style and glove at once. Any other model shows all its parts.
+    pub fn base(model: &Model) -> Self {
+        if !model.has_slot(TextureSlot::BODY) {
+            return Self::default();
+        }
+        Self::default().with_parts(Geosets::base().ids().iter().copied().map(PartId))
+    }
+
     /// This appearance, showing these parts and no others.
     #[must_use]
     pub fn with_parts(self, parts: impl IntoIterator<Item = PartId>) -> Self {

@@ -82,6 +82,7 @@ fn place_lights(
     let playhead = poser.playhead(instance);
     let transform = poser.transform(instance, Vec3::ZERO);
     let alpha = poser.alpha(instance);
+    let is_shown = !poser.is_hidden(instance);
     if let Some(last_bone) = lights.iter().filter_map(|light| light.bone).max() {
         poser.pose(instance, &transform.matrix3, playhead, last_bone + 1, palette);
     }
@@ -90,7 +91,9 @@ fn place_lights(
         let position = transform.transform_point3(bone.transform_point3(light.position));
         let strength = light.intensity.sample(playhead, 1.0) * alpha;
         let posed = PointLight::new(position, light.color.sample(playhead, Vec3::ONE) * strength);
-        let is_on = light.visible.sample(playhead, 1.0) > 0.0 && LightTable::check(&posed).is_ok();
+        let is_on = is_shown
+            && light.visible.sample(playhead, 1.0) > 0.0
+            && LightTable::check(&posed).is_ok();
         *id = switch(table, *id, is_on.then_some(posed));
     }
 }

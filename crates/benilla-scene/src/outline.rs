@@ -7,11 +7,15 @@ use benilla_math::animation::{CameraAxes, Playhead};
 use glam::{Affine3A, Vec3};
 
 use crate::animation::{Playback, pose_skeleton};
+use crate::appearance::Appearance;
 use crate::bounds::Bounds;
 use crate::building::Building;
 use crate::camera::Camera;
+use crate::error::Error;
+use crate::instance::{Instance, InstanceId};
 use crate::limits;
 use crate::model::Model;
+use crate::scene::Scene;
 use crate::tile::Tile;
 
 /// A sequence is sampled at the ends of this many equal steps.
@@ -49,10 +53,57 @@ impl Outline {
         let [right, up, forward] = Camera { forward, ..Camera::default() }.axes();
         let mut palette = Vec::new();
         pose_skeleton(&desc.bones, playhead, &CameraAxes { forward, right, up }, &mut palette);
-        let positions = desc.vertices.iter().map(|vertex| vertex.posed_position(&palette));
+        Self::of_pose(model, &Appearance::default(), playhead, &palette, Affine3A::IDENTITY)
+    }
 
-        let mut mesh = MeshOutline::new(positions.collect());
-        for batch in &desc.batches {
+    /// An instance and all that hangs below it, in the world, as they are drawn when the scene's
+    /// time is `time`. Billboards face a camera that looks along `forward`.
+    ///
+    /// Parts that an appearance hides are left out, and so are hidden attachments.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stale`] if the instance is not in the scene.
+    pub fn of_instance(
+        scene: &Scene,
+        id: InstanceId,
+        time: Duration,
+        forward: Vec3,
+    ) -> Result<Self, Error> {
+        scene.instance(id)?;
+        let [right, up, forward] = Camera { forward, ..Camera::default() }.axes();
+        let mut poser = scene.poser(Some(CameraAxes { forward, right, up }));
+        poser.time = time;
+        let mut outline = Self::default();
+        let mut palette = Vec::new();
+        scene.tables().instances.visit_tree(id, &mut |id| {
+            let Ok(instance) = scene.instance(id) else { return };
+            if poser.is_hidden(instance) {
+                return;
+            }
+            let Instance { model, appearance, .. } = instance;
+            let playhead = poser.playhead(instance);
+            let transform = poser.transform(instance, Vec3::ZERO);
+            let bone_count = model.data().palette_len;
+            poser.pose(instance, &transform.matrix3, playhead, bone_count, &mut palette);
+            let own = Self::of_pose(model, appearance, playhead, &palette, transform);
+            outline.points.extend(own.points);
+            outline.faces.extend(own.faces);
+        });
+        Ok(outline)
+    }
+
+    fn of_pose(
+        model: &Model,
+        appearance: &Appearance,
+        playhead: Playhead,
+        palette: &[Affine3A],
+        transform: Affine3A,
+    ) -> Self {
+        let desc = model.desc();
+        let posed = desc.vertices.iter().map(|vertex| vertex.posed_position(palette));
+        let mut mesh = MeshOutline::new(posed.map(|at| transform.transform_point3(at)).collect());
+        for batch in desc.batches.iter().filter(|batch| appearance.shows(batch.part)) {
             let alpha = batch.alpha_at(playhead);
             if alpha > 0.0 {
                 let indices =
@@ -106,6 +157,11 @@ impl Outline {
     /// The points that a camera has to hold.
     pub fn points(&self) -> &[Vec3] {
         &self.points
+    }
+
+    /// The box around its points.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.points.iter().copied())
     }
 
     /// The area of its triangles in square yards, each weighted by its alpha.

@@ -48,6 +48,17 @@ impl<'a> Poser<'a> {
         instance.highlighted || self.ancestors(instance).any(|above| above.instance.highlighted)
     }
 
+    /// Whether an attachment is hidden at present, by the point that it hangs on or by one above.
+    #[inline]
+    pub fn is_hidden(&self, instance: &Instance) -> bool {
+        let Some((parent, measured)) = self.parent_and_point(instance) else { return false };
+        let visible = &measured.point.visible;
+        // Nearly every such track is constant, and needs no playhead.
+        let playhead =
+            if visible.changes() { self.playhead(&parent.instance) } else { Playhead::default() };
+        visible.sample(playhead, 1.0) <= 0.0 || self.is_hidden(&parent.instance)
+    }
+
     /// The slot of an instance's tint: that of its root's rig, or else the shared one.
     #[inline]
     pub fn tint_slot(&self, instance: &Instance) -> RigSlot {

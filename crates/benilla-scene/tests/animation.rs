@@ -70,8 +70,12 @@ fn model_desc() -> ModelDesc {
         ..ModelEvent::default()
     };
     desc.events = vec![event(b"$FSD", &[6500, 6000, 6500]), event(b"$HIT", &[12_000, 13_000])];
-    desc.attachment_points =
-        vec![AttachmentPoint { id: AttachmentId(1), bone: Some(ARM), position: Vec3::Z }];
+    desc.attachment_points = vec![AttachmentPoint {
+        id: AttachmentId(1),
+        bone: Some(ARM),
+        position: Vec3::Z,
+        ..Default::default()
+    }];
     desc
 }
 

@@ -4,16 +4,19 @@
 use std::time::Duration;
 
 use benilla_data::{
-    AnimationTable, Error, Files, Report, Source, Subject, World,
+    AnimationTable, Assets, Error, Files, Report, Source, Subject, Unit, World,
     facts::Facts,
     formats::{FileFormat, mpq::Archive},
     light::LightTables,
 };
-use benilla_math::glam::{Vec2, Vec3};
+use benilla_math::glam::{Affine3A, Vec2, Vec3};
 use benilla_math::movement::{MoveFlags, Mover};
+use benilla_math::unit::{Character, ItemSlot, Race, Sex};
 use benilla_scene::low_level::Scene;
 use benilla_scene::sky::Conditions;
 use benilla_scene::{Bounds, InstanceId, Size};
+
+use crate::make::units;
 
 /// What is done with a scene and the box around its subject.
 pub type Look = fn(&Scene, Bounds);
@@ -100,10 +103,32 @@ pub fn tables(input: &[u8]) -> Vec<Error> {
     report.errors
 }
 
+/// The tables of units, in the order of [`units::TABLES`].
+pub fn units(input: &[u8]) -> Vec<Error> {
+    let body = units::model(&[(0, 1), (2, 6), (1502, 2), (5, 11)], &units::POINTS).0;
+    let files = with_files(input, units::TABLES.map(|table| format!("DBFilesClient/{table}.dbc")));
+    let assets = Assets::new(&files.with("Character/Body.m2", body));
+    let tables = assets.unit_tables();
+    let scene = &mut Scene::new();
+    let mut dress = || {
+        tables.models()?;
+        assets.skins("Character/Body.m2");
+        let mut guard = Unit::from_display(scene, &assets, 5)?;
+        guard.equip(scene, &assets, ItemSlot::Cloak, Some(16.into()))?;
+        guard.set_mount(scene, &assets, Some(3))?;
+        guard.remove(scene);
+        let tauren = Character::new(Race::TAUREN, Sex::Female).with_item(ItemSlot::MainHand, 17);
+        tables.look_choices(tauren.race, tauren.sex)?;
+        Unit::from_character(scene, &assets, &tauren)?;
+        Subject::game_object(scene, &assets, 1, Affine3A::IDENTITY).map(drop)
+    };
+    dress().err().into_iter().chain(assets.report().errors).collect()
+}
+
 /// A BLP, or else a TGA.
 pub fn texture(input: &[u8]) -> Vec<Error> {
     let name = if input.starts_with(b"BL") { "made.blp" } else { "made.tga" };
-    let assets = benilla_data::Assets::new(&Files::default().with(name, input));
+    let assets = Assets::new(&Files::default().with(name, input));
     assets.texture(name);
     assets.report().errors
 }

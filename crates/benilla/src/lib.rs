@@ -74,10 +74,11 @@ pub mod cpu {
 #[cfg(feature = "data")]
 pub mod data {
     pub use benilla_data::{
-        AnimationTable, Assets, Dependencies, Dependency, DiskStorage, DoodadSetChoice, EntryKind,
-        Error, Feature, Files, Lookup, MapEntry, MemoryStorage, Name, Report, Result, Source,
-        Storage, StorageEntry, StorageFile, Subject, SubjectOptions, Warning, World, describe,
-        facts, formats, light, limits, maps, printable,
+        AnimationTable, Assets, BodyLayer, Dependencies, Dependency, DiskStorage, DoodadSetChoice,
+        EntryKind, Error, Feature, Files, ItemModel, LookChoices, Lookup, MapEntry, MemoryStorage,
+        Name, Outfit, Report, Result, Skin, Source, Storage, StorageEntry, StorageFile, Subject,
+        SubjectOptions, Unit, UnitTables, Warning, World, describe, describe_in, facts, formats,
+        light, limits, maps, printable,
     };
     pub use benilla_demo as demo;
 }
@@ -103,4 +104,6 @@ mod manual {
     mod scene {}
     #[doc = include_str!("../../../docs/sky.md")]
     mod sky {}
+    #[doc = include_str!("../../../docs/units.md")]
+    mod units {}
 }

@@ -100,12 +100,13 @@ pub struct Framing {
 }
 
 impl Framing {
-    /// Frames a lone model, which stands at the origin.
+    /// Frames a lone model with its attachments, and without its hidden parts.
     pub fn of_model(scene: &Scene, id: InstanceId, fit: Fit) -> Result<Self, benilla::Error> {
         let instance = scene.instance(id)?;
         let model = &instance.model;
         let sequence = instance.playback.sequence;
-        let outline = |time, forward| Outline::of_model(model, sequence, time, forward);
+        let outline =
+            |time, forward| Outline::of_instance(scene, id, time, forward).unwrap_or_default();
 
         let typical_time = match fit {
             Fit::Pose => scene.time(),

@@ -1,17 +1,20 @@
-//! What is drawn: the demo, a lone file or a map.
+//! What is drawn: the demo, a lone file, a unit or a map.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use benilla::{
-    InstanceId, Scene,
+    InstanceId, Outline, Scene,
     data::{
-        DoodadSetChoice, Error, Files, Report, Subject, SubjectOptions, World,
+        Assets, DoodadSetChoice, Error, Files, Name, Report, Subject, SubjectOptions, Unit, World,
         demo::{Demo, Figure},
     },
+    glam::{Affine3A, Vec3},
 };
 
-use super::{Fit, Moment, open_data, require_map};
+use super::{
+    Fit, Moment, UnitOptions, open_data, require_map, skin::put_on_skin, unit::UnitStanceOptions,
+};
 use crate::console;
 
 #[derive(clap::Args)]
@@ -23,11 +26,46 @@ pub struct InputOptions {
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// A map of --data, by name or id. `benilla maps` lists them
-    #[arg(long, value_name = "NAME", requires = "data")]
+    #[arg(long, value_name = "NAME", requires = "data", conflicts_with_all = ["unit", "object"])]
     map: Option<String>,
     /// The doodad set that a .wmo shows besides set 0, by number or name. `benilla info` lists them
     #[arg(long, value_name = "N|NAME")]
     doodad_set: Option<DoodadSetChoice>,
+    /// The skin of an .m2 or a --display: a number or a name that `benilla info` lists, or textures'
+    /// files with commas between them. For a --character, a number is its skin colour
+    #[arg(long, value_name = "SKIN", conflicts_with = "map")]
+    skin: Option<String>,
+    #[command(flatten)]
+    unit: UnitOptions,
+    #[command(flatten)]
+    stance: UnitStanceOptions,
+}
+
+/// A file that the command line names.
+pub enum InputFile<'a> {
+    OnDisk(&'a Path),
+    /// A name inside `--data`.
+    InGame(&'a str),
+}
+
+impl<'a> InputFile<'a> {
+    /// A file on disk comes before one of the game with the same name.
+    pub fn new(file: &'a Path, has_data: bool) -> Self {
+        match file.to_str() {
+            Some(name) if has_data && !file.exists() => Self::InGame(name),
+            _ => Self::OnDisk(file),
+        }
+    }
+
+    /// Files among which this one is found, with what it names, and its name there.
+    pub fn among(&self, data: &Files) -> (Files, Name) {
+        match *self {
+            Self::InGame(name) => (data.clone(), name.into()),
+            Self::OnDisk(path) => {
+                (data.beside(path), path.file_name().unwrap_or_default().as_encoded_bytes().into())
+            }
+        }
+    }
 }
 
 /// A scene, and where it came from.
@@ -38,6 +76,8 @@ pub struct LoadedScene {
     pub report: Report,
     /// How much of a lone model's motion must fit in the picture.
     pub fit: Fit,
+    /// The creature or the character that the content is.
+    pub unit: Option<Unit>,
 }
 
 /// What a scene was loaded from.
@@ -46,6 +86,7 @@ pub enum Content {
         camera: benilla::Camera,
         figure: Figure,
     },
+    /// A lone file, a game object, or the instance of a unit that stands on the ground.
     File(Subject),
     /// A map, none of whose tiles is in the scene at first.
     Map(Box<World>),
@@ -60,11 +101,33 @@ impl InputOptions {
         let files = self.data.as_deref().map(open_data).transpose()?;
         let mut scene = Scene::new();
         let mut report = Report::default();
-        let content = match (&self.file, files) {
+        let mut unit = None;
+        // Where the file of a lone model is found, and its name there.
+        let mut model_file = None;
+        let mut content = match (&self.file, files) {
             (Some(file), files) => {
-                let mut subject = self.open_file(&mut scene, file, files)?;
-                report = std::mem::take(&mut subject.report);
+                let file = InputFile::new(file, files.is_some());
+                let files = files.unwrap_or_default();
+                model_file = Some(file.among(&files));
+                Content::File(self.open_file(&mut scene, &file, &files)?)
+            }
+            (None, Some(files)) if self.unit.names_unit() => {
+                let (added, subject) = self.add_unit(&mut scene, &files)?;
+                model_file = Some((files, added.outfit().model.clone()));
+                unit = Some(added);
                 Content::File(subject)
+            }
+            (None, Some(files)) if let Some(display) = self.unit.object => {
+                let assets = Assets::new(&files);
+                let name = assets.unit_tables().game_object(display)?;
+                require_file(&files, &name)?;
+                model_file = Some((files, name));
+                Content::File(Subject::game_object(
+                    &mut scene,
+                    &assets,
+                    display,
+                    Affine3A::IDENTITY,
+                )?)
             }
             (None, Some(files)) => {
                 let map = require_map(&files, self.map.as_deref())?;
@@ -76,19 +139,45 @@ impl InputOptions {
                 Content::Demo { camera: demo.camera, figure: demo.figure }
             }
         };
-        Ok(LoadedScene { scene, content, report, fit: Fit::Sequence })
+        if let Content::File(subject) = &mut content {
+            report = std::mem::take(&mut subject.report);
+        }
+        let mut loaded = LoadedScene { scene, content, report, fit: Fit::Sequence, unit };
+        if let Some(skin) = self.skin.as_deref().filter(|_| self.skin_color().is_none()) {
+            let id = loaded.unit.as_ref().map(Unit::body).or(loaded.lone_model());
+            let (Some(id), Some((files, name))) = (id, model_file) else {
+                return Err(console::usage("--skin is for an .m2, a --display or a --character"));
+            };
+            put_on_skin(&mut loaded.scene, id, &name, &files, skin, &mut loaded.report)?;
+        }
+        Ok(loaded)
     }
 
-    /// Loads a file on disk, or else the file of that name in `files`.
-    fn open_file(&self, scene: &mut Scene, file: &Path, files: Option<Files>) -> Result<Subject> {
+    fn add_unit(&self, scene: &mut Scene, files: &Files) -> Result<(Unit, Subject)> {
+        let assets = Assets::new(files);
+        let mut unit = self.unit.add(scene, &assets, self.skin_color())?;
+        require_file(files, &unit.outfit().model)?;
+        self.stance.apply(&mut unit, scene, &assets)?;
+        let outline = Outline::of_instance(scene, unit.root(), scene.time(), Vec3::NEG_X)?;
+        let subject = Subject {
+            bounds: outline.bounds(),
+            instances: vec![unit.root()],
+            report: assets.report(),
+            ..Subject::default()
+        };
+        Ok((unit, subject))
+    }
+
+    /// The number that `--skin` gives to a `--character`.
+    fn skin_color(&self) -> Option<u32> {
+        self.skin.as_deref()?.parse().ok().filter(|_| self.unit.names_character())
+    }
+
+    fn open_file(&self, scene: &mut Scene, file: &InputFile, files: &Files) -> Result<Subject> {
         let options = SubjectOptions { doodad_set: self.doodad_set.clone() };
-        let subject = match (files, file.to_str()) {
-            (Some(files), Some(name)) if !file.exists() => {
-                Subject::from_files_with(scene, name, &files, &options)
-            }
-            (files, _) => {
-                Subject::from_disk_with(scene, file, &files.unwrap_or_default(), &options)
-            }
+        let subject = match *file {
+            InputFile::InGame(name) => Subject::from_files_with(scene, name, files, &options),
+            InputFile::OnDisk(path) => Subject::from_disk_with(scene, path, files, &options),
         };
         match subject {
             Err(error @ Error::NotABuilding { .. }) => {
@@ -99,8 +188,16 @@ impl InputOptions {
     }
 }
 
+/// Fails if the subject itself is missing, since a picture of its stand-in would be of no use.
+fn require_file(files: &Files, name: &Name) -> Result<()> {
+    if !files.contains(name)? {
+        files.require(name)?;
+    }
+    Ok(())
+}
+
 impl LoadedScene {
-    /// The instance of a lone M2.
+    /// The instance of a lone M2, or the one that a unit stands on the ground with.
     pub fn lone_model(&self) -> Option<InstanceId> {
         match &self.content {
             Content::File(file) if file.tile.is_none() && file.buildings.is_empty() => {

@@ -7,13 +7,16 @@ mod framing;
 mod input;
 mod output;
 pub mod parse;
+mod skin;
 pub mod spaces;
+mod unit;
 mod view;
 
 pub use camera::CameraOptions;
 pub use data::{list_maps, open_data, require_map};
 pub use device::{BackendName, DeviceOptions};
-pub use framing::{Fit, Moment};
-pub use input::{Content, InputOptions, LoadedScene};
+pub use framing::{Fit, Framing, Moment};
+pub use input::{Content, InputFile, InputOptions, LoadedScene};
 pub use output::OutputOptions;
+pub use unit::{UnitOptions, slot_name};
 pub use view::{DetailOptions, LightOptions, ViewOptions};

@@ -12,7 +12,7 @@ use benilla::{
     },
 };
 
-type Parsed<T> = Result<T, String>;
+pub type Parsed<T> = Result<T, String>;
 
 pub fn number<T: FromStr + PartialOrd + Display>(
     text: &str,

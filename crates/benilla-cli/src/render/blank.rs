@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use benilla::{
-    Backend, Bounds, Instance, Outline, Renderer, Scene, Show, Size, View,
+    Backend, Instance, Outline, Renderer, Scene, Show, Size, View,
     data::{Feature, Warning},
 };
 
@@ -64,9 +64,7 @@ pub fn explain(
     let outline = match loaded.lone_model() {
         Some(id) => {
             let instance = scene.instance(id)?;
-            let sequence = instance.playback.sequence;
-            let outline =
-                Outline::of_model(&instance.model, sequence, scene.time(), view.camera.forward);
+            let outline = Outline::of_instance(scene, id, scene.time(), view.camera.forward)?;
             if outline.points().is_empty() {
                 return Ok(Some(why_hidden(instance)));
             }
@@ -77,7 +75,7 @@ pub fn explain(
             None => Outline::default(),
         },
     };
-    let drawn = Bounds::of(outline.points().iter().copied());
+    let drawn = outline.bounds();
     let reason = if drawn.is_empty() {
         NO_GEOMETRY.into()
     } else if !view.camera.sees(view.size, drawn) {

@@ -269,6 +269,7 @@ mod tests {
             scene,
             content,
             report: Default::default(),
+            unit: None,
         };
         let mut viewer = Viewer::new(loaded, View::new(camera, Size::new(8, 8))).unwrap();
         viewer.fly_or_walk().unwrap();

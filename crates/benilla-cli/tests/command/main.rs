@@ -10,6 +10,7 @@ mod map;
 mod output;
 mod render;
 mod resume;
+mod units;
 
 use std::{
     collections::BTreeMap,

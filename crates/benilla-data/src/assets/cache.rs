@@ -1,6 +1,9 @@
 //! Values that are made once, by whichever thread asks first.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::{
+    hash::Hash,
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+};
 
 use rustc_hash::FxHashMap;
 
@@ -15,20 +18,20 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 type CacheEntry<T> = Arc<OnceLock<(Option<T>, Dependencies)>>;
 
 #[derive(Debug)]
-pub(super) struct Cache<T>(Mutex<FxHashMap<Name, CacheEntry<T>>>);
+pub(super) struct Cache<T, Key = Name>(Mutex<FxHashMap<Key, CacheEntry<T>>>);
 
-impl<T> Default for Cache<T> {
+impl<T, Key> Default for Cache<T, Key> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<T: Clone> Cache<T> {
+impl<T: Clone, Key: Clone + Eq + Hash> Cache<T, Key> {
     /// The value of `name`, which `make` makes on the first call.
     ///
     /// Other threads that ask meanwhile wait, so `make` must not use rayon: its thread could be
     /// handed the job of one of them.
-    pub fn get(&self, name: &Name, make: impl FnOnce() -> Option<T>) -> Option<T> {
+    pub fn get(&self, name: &Key, make: impl FnOnce() -> Option<T>) -> Option<T> {
         let cell = Arc::clone(lock(&self.0).entry(name.clone()).or_default());
         let (value, dependencies) = cell.get_or_init(|| Dependencies::record(make));
         dependencies.include();
@@ -42,7 +45,7 @@ impl<T: Clone> Cache<T> {
 
     /// Drops the values that nobody else holds. That a name has no value is remembered.
     pub fn trim(&self, is_shared: impl Fn(&T) -> bool) {
-        let unused = |_: &Name, cell: &mut CacheEntry<T>| {
+        let unused = |_: &Key, cell: &mut CacheEntry<T>| {
             Arc::strong_count(cell) == 1
                 && matches!(cell.get(), Some((Some(value), _)) if !is_shared(value))
         };

@@ -1,9 +1,11 @@
 //! Textures, models and buildings by name.
 
+mod body;
 mod building;
 mod cache;
 mod clutter;
 mod cube;
+mod dress;
 mod meter;
 mod models;
 mod reader;
@@ -14,15 +16,17 @@ mod textures;
 use std::sync::Arc;
 
 use benilla_scene::{ClutterSet, LiquidKind, Model, Texture};
+use body::BodyComposer;
 use building::BuildingLoader;
 pub(crate) use building::{Furniture, Wmo};
 pub(crate) use cache::lock;
 use clutter::ClutterLoader;
 use models::ModelLoader;
 use reader::ReportingReader;
+pub use skin::Skin;
 use textures::TextureLoader;
 
-use crate::{Error, Files, Name, Report, Result, Source, Warning, limits};
+use crate::{Error, Files, Name, Report, Result, Source, UnitTables, Warning, limits};
 
 /// Loads each texture and model once, for any number of threads.
 ///
@@ -45,6 +49,8 @@ pub struct Assets {
     models: Arc<ModelLoader>,
     buildings: BuildingLoader,
     clutter: ClutterLoader,
+    bodies: BodyComposer,
+    unit_tables: UnitTables,
 }
 
 impl Assets {
@@ -64,12 +70,26 @@ impl Assets {
         let models = Arc::new(ModelLoader::new(reader.clone(), textures.clone()));
         let buildings = BuildingLoader::new(reader.clone(), textures.clone(), models.clone());
         let clutter = ClutterLoader::new(reader.clone(), models.clone());
-        Self { reader, textures, models, buildings, clutter }
+        let bodies = BodyComposer::new(reader.clone(), textures.clone());
+        Self {
+            reader,
+            textures,
+            models,
+            buildings,
+            clutter,
+            bodies,
+            unit_tables: UnitTables::new(files),
+        }
     }
 
     /// The files that assets are loaded from.
     pub fn files(&self) -> &Files {
         &self.reader.files
+    }
+
+    /// The tables of creatures, characters and items in those files.
+    pub fn unit_tables(&self) -> &UnitTables {
+        &self.unit_tables
     }
 
     /// Loads a texture. If that fails, returns a muted colour that the name decides.
@@ -117,10 +137,12 @@ impl Assets {
         // A building holds models and textures, and a model holds textures.
         self.buildings.trim();
         self.models.trim();
+        self.bodies.trim();
         self.textures.trim();
         if self.reader.meter.settle() {
             self.buildings.forget_failures();
             self.models.forget_failures();
+            self.bodies.forget_failures();
             self.textures.forget_failures();
         }
     }
@@ -134,11 +156,6 @@ impl Assets {
     /// The frames of a liquid's texture that are there.
     pub(crate) fn liquid_frames(&self, kind: LiquidKind) -> Vec<Texture> {
         self.textures.liquid_frames(kind)
-    }
-
-    /// Makes the model in `source`, without the cache.
-    pub(crate) fn model_from(&self, name: &Name, source: &Source) -> Result<Model> {
-        self.models.load(name, source)
     }
 
     /// Makes the building whose root is in `source`, without the cache.

@@ -17,12 +17,23 @@ use crate::{
 /// The game's stand-in for a model.
 const ERROR_CUBE: &str = r"Spells\ErrorCube.m2";
 
+/// What a model has in the slots whose textures it does not name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SlotTextures {
+    /// The likeliest skins, or stand-ins and a warning.
+    Skins,
+    /// Stand-ins, with no warning.
+    StandIns,
+}
+
 #[derive(Debug)]
 pub(super) struct ModelLoader {
     reader: Arc<ReportingReader>,
     textures: Arc<TextureLoader>,
-    skins: SkinFinder,
+    pub skins: SkinFinder,
     models: Cache<Model>,
+    /// Models with stand-ins in their slots, for which no skin has been looked for.
+    bare_models: Cache<Model>,
     /// Stands in for [`ERROR_CUBE`] where that is missing too.
     cube: Model,
 }
@@ -32,6 +43,7 @@ impl ModelLoader {
         Self {
             skins: SkinFinder::new(reader.clone(), textures.clone()),
             models: Cache::default(),
+            bare_models: Cache::default(),
             cube: cube(textures.stand_ins.opaque(&ERROR_CUBE.into())),
             reader,
             textures,
@@ -44,6 +56,12 @@ impl ModelLoader {
         self.models.get(&name, || self.reader.read(&name, |source| self.load(&name, source)))
     }
 
+    /// A model whose slots the caller will fill, with no warning if it is missing.
+    pub fn find_bare(&self, name: &Name) -> Option<Model> {
+        let load = |source: &Source| self.load_with(name, source, SlotTextures::StandIns);
+        self.bare_models.get(name, || self.reader.read(name, load))
+    }
+
     /// What is drawn for an M2 or a WMO that could not be loaded.
     pub fn stand_in(&self, name: &Name) -> Model {
         if let Ok(false) = self.reader.files.contains(name) {
@@ -54,6 +72,10 @@ impl ModelLoader {
 
     /// Makes the model in `source`, without the cache. Its textures are looked for around `name`.
     pub fn load(&self, name: &Name, source: &Source) -> Result<Model> {
+        self.load_with(name, source, SlotTextures::Skins)
+    }
+
+    pub fn load_with(&self, name: &Name, source: &Source, slots: SlotTextures) -> Result<Model> {
         // The game ships some models as stubs of zero bytes, and draws nothing for them.
         if source.bytes().is_empty() {
             return Model::new(ModelDesc::default()).map_err(Error::refused(source.origin()));
@@ -65,6 +87,9 @@ impl ModelLoader {
         let model = convert::model::model(&m2, |listed| match &listed.origin {
             TextureOrigin::Named(texture) if texture.is_empty() => white(),
             TextureOrigin::Named(texture) => self.textures.get_for(name, texture),
+            _ if slots == SlotTextures::StandIns => {
+                self.textures.stand_ins.opaque(&format!("{} {}", listed.kind, name.base()).into())
+            }
             unnamed => {
                 let find = || self.skins.texture(name, unnamed, &m2);
                 skins.entry(unnamed.clone()).or_insert_with(find).clone()
@@ -83,10 +108,12 @@ impl ModelLoader {
     /// Lets the models that could not be loaded be tried again.
     pub fn forget_failures(&self) {
         self.models.forget_failures();
+        self.bare_models.forget_failures();
     }
 
     /// Drops the models that nothing else uses.
     pub fn trim(&self) {
         self.models.trim(Model::is_shared);
+        self.bare_models.trim(Model::is_shared);
     }
 }

@@ -1,8 +1,11 @@
 //! The skins of creatures and items, which their models do not name.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
-use benilla_scene::Texture;
+use benilla_scene::{Texture, TextureSlot};
 use rustc_hash::FxHashMap;
 
 use super::{cache::Cache, reader::ReportingReader, textures::TextureLoader};
@@ -15,6 +18,30 @@ use crate::{
     },
     limits,
 };
+
+/// One of the sets of textures that a creature's or an item's model comes in.
+///
+/// [`Assets::skins`](crate::Assets::skins) lists them, and
+/// [`Assets::with_skin`](crate::Assets::with_skin) puts one on.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Skin {
+    /// The name of the first texture, without its folders and its extension.
+    pub name: Name,
+    /// The first display that wears the skin: a creature's, or an item's.
+    pub display: Option<u32>,
+    /// The file for each [texture type](TextureSlot::texture_type).
+    pub textures: BTreeMap<u32, Name>,
+}
+
+impl Skin {
+    /// A skin with these files in these slots.
+    pub fn new(textures: impl IntoIterator<Item = (TextureSlot, Name)>) -> Self {
+        let textures: BTreeMap<_, _> =
+            textures.into_iter().map(|(slot, file)| (slot.texture_type(), file)).collect();
+        let first = textures.values().next().cloned().unwrap_or_default();
+        Self { name: first.base().with_ending(""), display: None, textures }
+    }
+}
 
 /// The file of each of a creature's three skins, where it has one.
 type SkinSet = [Option<Name>; 3];
@@ -75,8 +102,8 @@ impl CreatureTables {
         self.skins(display.row).map(|skin| Some(neighbour.sibling(&skin?)))
     }
 
-    /// The sets of skins that `model` may wear, best first.
-    fn choices(&self, files: &Files, model: &Name) -> Vec<SkinSet> {
+    /// The displays of `model` that name a skin, in table order.
+    fn displays_of(&self, files: &Files, model: &Name) -> Vec<&CreatureDisplay> {
         let Some(namesakes) = self.displays.get(&model.base()) else { return Vec::new() };
         let is_own =
             |it: &&CreatureDisplay| it.model == *model || files.is_lone_folder_of(&it.model);
@@ -85,6 +112,12 @@ impl CreatureTables {
             // A file that was moved is known by its name alone.
             displays = namesakes.iter().collect();
         }
+        displays
+    }
+
+    /// The sets of skins that `model` may wear, best first.
+    fn choices(&self, files: &Files, model: &Name) -> Vec<SkinSet> {
+        let displays = self.displays_of(files, model);
         // The skins may lie beside the file, or in the folder that the table gives.
         let beside = displays.iter().map(|display| self.skins_beside(display, model));
         let in_the_game = displays.iter().map(|display| self.skins_beside(display, &display.model));
@@ -120,6 +153,42 @@ impl SkinFinder {
         }
     }
 
+    /// The skin of each display of a creature's model. If none of those is there, also each
+    /// texture beside the model that it does not name.
+    pub fn creature_skins(&self, model: &Name, origins: &[TextureOrigin]) -> Vec<Skin> {
+        let mut skins = Vec::new();
+        let mut is_any_there = false;
+        if let Some(tables) = self.creature_tables() {
+            let mut listed = BTreeSet::new();
+            for display in tables.displays_of(&self.reader.files, model) {
+                if !listed.insert(tables.skins(display.row)) {
+                    continue;
+                }
+                let mut files = tables.skins_beside(display, model);
+                if !self.has_any(&files) {
+                    files = tables.skins_beside(display, &display.model);
+                }
+                is_any_there |= self.has_any(&files);
+                let slots = TextureSlot::CREATURE_SKINS.into_iter().zip(files);
+                let skin = Skin::new(slots.filter_map(|(slot, file)| Some((slot, file?))));
+                let display = Some(tables.display_table.row(display.row).id());
+                skins.push(Skin { display, ..skin });
+            }
+        }
+        if !is_any_there {
+            let beside = self.unused_textures_beside(model, origins).into_iter();
+            skins.extend(beside.map(|file| Skin::new([(TextureSlot::CREATURE_SKINS[0], file)])));
+        }
+        skins
+    }
+
+    /// The textures beside an item's model that are named after it.
+    pub fn item_textures(&self, model: &Name, origins: &[TextureOrigin]) -> BTreeSet<Name> {
+        let mut textures = self.unused_textures_beside(model, origins);
+        textures.retain(|name| is_named_after(name, model));
+        textures
+    }
+
     /// The name of the texture for `origin`. `origins` are all that the model lists.
     fn find_skin(
         &self,
@@ -132,8 +201,7 @@ impl SkinFinder {
             let is_item =
                 origins.iter().filter(|&other| *other == TextureOrigin::CharacterOrItem).count()
                     == 1;
-            let candidates = is_item.then(|| self.unused_textures_beside(model, origins))?;
-            return candidates.into_iter().find(|name| is_named_after(name, model));
+            return is_item.then(|| self.item_textures(model, origins))?.pop_first();
         };
         let choices = match self.creature_tables() {
             Some(tables) => tables.choices(&self.reader.files, model),

@@ -118,7 +118,7 @@ impl TextureLoader {
     }
 
     /// A damaged texture needs no warning, since its error names it.
-    fn warn_if_missing(&self, name: &Name) {
+    pub fn warn_if_missing(&self, name: &Name) {
         if !self.exists(name) {
             self.reader.warn(Warning::MissingTexture(name.clone()));
         }

@@ -51,13 +51,21 @@ pub(crate) mod light_skybox {
 
 /// `CreatureModelData.dbc`.
 pub(crate) mod creature_model {
+    pub const COUNT: usize = 16;
     pub const PATH: usize = 2;
+    pub const SCALE: usize = 4;
 }
 
 /// `CreatureDisplayInfo.dbc`.
 pub(crate) mod creature_display {
+    pub const COUNT: usize = 12;
     /// An id in `CreatureModelData`.
     pub const MODEL: usize = 1;
+    /// An id in `CreatureDisplayInfoExtra`, or 0.
+    pub const EXTRA: usize = 3;
+    pub const SCALE: usize = 4;
+    /// The opacity, of 255.
+    pub const ALPHA: usize = 5;
     /// The first of three skins' names.
     pub const SKINS: usize = 6;
 }
@@ -76,4 +84,93 @@ pub(crate) mod ground_effect_doodad {
     /// The number by which slots name the row. It is not the row's id.
     pub const NUMBER: usize = 1;
     pub const FILE_NAME: usize = 2;
+}
+
+/// `CreatureDisplayInfoExtra.dbc`: the looks and the clothes of an NPC.
+pub(crate) mod creature_extra {
+    pub const COUNT: usize = 19;
+    pub const RACE: usize = 1;
+    pub const SEX: usize = 2;
+    pub const SKIN_COLOR: usize = 3;
+    pub const FACE: usize = 4;
+    pub const HAIR_STYLE: usize = 5;
+    pub const HAIR_COLOR: usize = 6;
+    pub const FACIAL_HAIR: usize = 7;
+    /// Ids in `ItemDisplayInfo`, in the order of `ItemSlot`.
+    pub const ITEMS: std::ops::Range<usize> = 8..18;
+    pub const BAKED_TEXTURE: usize = 18;
+}
+
+/// `ChrRaces.dbc`.
+pub(crate) mod race {
+    pub const COUNT: usize = 29;
+    pub const FLAGS: usize = 1;
+    /// The id in `CreatureDisplayInfo` of a man, and then of a woman.
+    pub const DISPLAYS: usize = 4;
+    pub const HELMET_PREFIX: usize = 6;
+    /// The name that the race has in the names of files.
+    pub const NAME: usize = 15;
+    pub const ENGLISH_TITLE: usize = 17;
+
+    /// The flag of a race whose feet no boots are painted on.
+    pub const BARE_FEET: u32 = 0x2;
+}
+
+/// `CharSections.dbc`: the textures of characters' looks.
+pub(crate) mod character_section {
+    pub const COUNT: usize = 10;
+    /// The race, the sex, the `CharacterSection`, the variation and the colour.
+    pub const KEY: std::ops::Range<usize> = 1..6;
+    /// The first of three files.
+    pub const PATHS: usize = 6;
+    pub const FLAGS: usize = 9;
+
+    /// The flag of a row that counts only where no other has its key.
+    pub const SECOND_CHOICE: u32 = 0x1;
+}
+
+/// `CharHairGeosets.dbc`.
+pub(crate) mod hair_geoset {
+    pub const COUNT: usize = 6;
+    /// The race, the sex and the style.
+    pub const KEY: std::ops::Range<usize> = 1..4;
+    pub const GEOSET: usize = 4;
+}
+
+/// `CharacterFacialHairStyles.dbc`. It alone has no id.
+pub(crate) mod facial_hair {
+    pub const COUNT: usize = 9;
+    /// The race, the sex and the style.
+    pub const KEY: std::ops::Range<usize> = 0..3;
+    /// The first of three variants of geosets.
+    pub const VARIANTS: usize = 6;
+}
+
+/// `ItemDisplayInfo.dbc`.
+pub(crate) mod item_display {
+    pub const COUNT: usize = 23;
+    /// The first of two models' names. Only shoulder pads have a second.
+    pub const MODELS: usize = 1;
+    /// The first of those models' two textures.
+    pub const TEXTURES: usize = 3;
+    /// The first of three geoset values.
+    pub const GEOSETS: usize = 6;
+    /// The id in `HelmetGeosetVisData` for a man, and then for a woman.
+    pub const HELMET_ROWS: usize = 12;
+    /// The first of eight textures' names, in the order of `BodyRegion::CLOTHED`.
+    pub const REGIONS: usize = 14;
+}
+
+/// `HelmetGeosetVisData.dbc`.
+pub(crate) mod helmet_geosets {
+    pub const COUNT: usize = 6;
+    /// The first of five masks of races.
+    pub const MASKS: usize = 1;
+}
+
+/// `GameObjectDisplayInfo.dbc`.
+pub(crate) mod game_object_display {
+    pub const COUNT: usize = 12;
+    /// An M2 or a WMO.
+    pub const PATH: usize = 1;
 }

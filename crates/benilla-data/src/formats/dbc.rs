@@ -158,6 +158,11 @@ impl DbcRow<'_> {
         self.columns.get(column).map_or(0, |&bytes| u32::from_le_bytes(bytes))
     }
 
+    /// `N` columns from `first` on, as integers.
+    pub(crate) fn u32_array<const N: usize>(&self, first: usize) -> [u32; N] {
+        std::array::from_fn(|offset| self.u32(first + offset))
+    }
+
     /// A column as a float, which may be any bit pattern.
     pub fn f32(&self, column: usize) -> f32 {
         f32::from_bits(self.u32(column))

@@ -45,6 +45,11 @@ const MAP: Target = Target { name: "map", run: harness::map, samples: maps };
 const MPQ: Target = Target { name: "mpq", run: harness::mpq, samples: archives };
 const TABLES: Target = Target { name: "tables", run: harness::tables, samples: tables };
 const TEXTURE: Target = Target { name: "texture", run: harness::texture, samples: textures };
+const UNITS: Target = Target {
+    name: "units",
+    run: harness::units,
+    samples: || vec![make::units::tables().join(SEPARATOR)],
+};
 const WMO: Target =
     Target { name: "wmo", run: |input| harness::wmo(input, draw_building), samples: buildings };
 
@@ -295,6 +300,11 @@ fn a_table_survives_damage() {
 }
 
 #[test]
+fn the_tables_of_units_survive_damage() {
+    UNITS.survives_damage(1000);
+}
+
+#[test]
 fn a_texture_survives_damage() {
     TEXTURE.survives_damage(2000);
 }
@@ -326,7 +336,7 @@ fn an_archive_survives_any_one_wrong_field_of_its_block_table() {
 fn write_fuzz_seeds() {
     let default = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fuzz/corpus");
     let corpus = std::env::var("BENILLA_FUZZ_CORPUS").unwrap_or(default.into());
-    for target in [ADT, M2S, MAP, MPQ, TABLES, TEXTURE, WMO] {
+    for target in [ADT, M2S, MAP, MPQ, TABLES, TEXTURE, UNITS, WMO] {
         fs::create_dir_all(format!("{corpus}/{}", target.name)).unwrap();
         for (number, sample) in (target.samples)().iter().enumerate() {
             fs::write(format!("{corpus}/{}/seed-{number}", target.name), sample).unwrap();

@@ -49,8 +49,18 @@ fn the_lookup_decides_which_attachment_has_an_id() {
     m2.set(0x10C, &[-1_i16, 1, 7, -1, 2].map(|index| bytes(&[index])));
     let (model, warnings) = read(m2.0);
     let expected = [
-        AttachmentPoint { id: AttachmentId(1), bone: Some(1), position: Vec3::splat(2.0) },
-        AttachmentPoint { id: AttachmentId(4), bone: None, position: Vec3::splat(3.0) },
+        AttachmentPoint {
+            id: AttachmentId(1),
+            bone: Some(1),
+            position: Vec3::splat(2.0),
+            ..Default::default()
+        },
+        AttachmentPoint {
+            id: AttachmentId(4),
+            bone: None,
+            position: Vec3::splat(3.0),
+            ..Default::default()
+        },
     ];
     assert_eq!(model.desc().attachment_points, expected);
     assert_eq!(warnings, []);

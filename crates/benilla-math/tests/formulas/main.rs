@@ -12,6 +12,7 @@ mod portal;
 mod ripple;
 mod surfaces;
 mod terrain;
+mod unit;
 mod unit_animation;
 mod weather;
 

@@ -97,6 +97,9 @@ impl ModelPainter {
             }
             let Some(placed) = tables.instances.slots.at(slot as usize) else { continue };
             let instance = &placed.instance;
+            if poser.is_hidden(instance) {
+                continue;
+            }
             let root = poser.root(placed);
             let input = InstanceToWrite {
                 instance,

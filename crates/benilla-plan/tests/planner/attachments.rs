@@ -9,8 +9,9 @@ use benilla_math::animation::BoneFlags;
 use benilla_math::color::Rgb8;
 use benilla_math::light::PointLight;
 use benilla_scene::{
-    AttachmentId, AttachmentPoint, Bone, Camera, Error, Instance, InstanceId, InstanceLight, Model,
-    ModelDesc, ModelLight, Parent, Scene, Track, View, limits,
+    Appearance, AttachmentId, AttachmentPoint, Bone, Camera, Error, Instance, InstanceId,
+    InstanceLight, Model, ModelDesc, ModelLight, Outline, Parent, PartId, Scene, Track, View,
+    limits,
 };
 use glam::{Affine3A, Quat, Vec3, vec3};
 use proptest::prelude::*;
@@ -32,8 +33,12 @@ fn body_desc() -> ModelDesc {
     desc.bones = vec![Bone::default(), Bone { parent: Some(0), ..Bone::default() }];
     desc.bones[0].motion.translation = in_a_second(Vec3::ZERO, Vec3::Z * 4.0);
     desc.bones[1].motion.rotation = in_a_second(Quat::IDENTITY, Quat::from_rotation_z(FRAC_PI_2));
-    desc.attachment_points =
-        vec![AttachmentPoint { id: HAND, bone: Some(1), position: Vec3::X * 2.0 }];
+    desc.attachment_points = vec![AttachmentPoint {
+        id: HAND,
+        bone: Some(1),
+        position: Vec3::X * 2.0,
+        ..Default::default()
+    }];
     desc
 }
 
@@ -284,16 +289,57 @@ fn a_chain_is_limited_however_it_is_built() {
 
 #[test]
 fn a_model_with_a_bad_point_is_refused() {
-    let good = body_desc().attachment_points[0];
+    let good = body_desc().attachment_points.remove(0);
     let cases = [
-        (vec![good, good], "same id"),
-        (vec![AttachmentPoint { bone: Some(2), ..good }], "bone that it lacks"),
+        (vec![good.clone(), good.clone()], "same id"),
+        (vec![AttachmentPoint { bone: Some(2), ..good.clone() }], "bone that it lacks"),
         (vec![AttachmentPoint { position: Vec3::NAN, ..good }], "not at a position"),
     ];
     for (attachment_points, why) in cases {
         let error = Model::new(ModelDesc { attachment_points, ..body_desc() }).unwrap_err();
         assert!(error.to_string().contains(why), "{error}");
     }
+}
+
+/// A body with a torch in its hand, which holds another. The hand shows in every other second.
+fn blinking_chain() -> (Scene, InstanceId) {
+    let mut desc = body_desc();
+    desc.attachment_points[0].visible = Track { interpolated: false, ..in_a_second(1.0, 0.0) };
+    let mut scene = Scene::new();
+    let root = scene.add_instance(Instance { model: Model::new(desc).unwrap(), ..body() }).unwrap();
+    let held = attach(&mut scene, body_model(), root);
+    attach(&mut scene, torch(), held);
+    (scene, root)
+}
+
+#[test]
+fn a_points_track_hides_all_that_hangs_below_it_and_puts_out_its_lights() {
+    let (mut scene, _) = blinking_chain();
+    let mut renderer = renderer();
+    for (milliseconds, items, lights) in [(0, 3, 1), (1500, 1, 0), (2000, 3, 1)] {
+        scene.set_time(Duration::from_millis(milliseconds));
+        renderer.draw(&scene, &from_above()).unwrap();
+        assert_eq!(renderer.backend().model_items().len(), items);
+        assert_eq!(scene.lights().count(), lights);
+    }
+}
+
+#[test]
+fn an_outline_takes_in_attachments_and_leaves_out_what_is_hidden() {
+    let (mut scene, root) = blinking_chain();
+    let gem = body_model().bounds();
+    let bounds = |scene: &Scene, milliseconds| {
+        let time = Duration::from_millis(milliseconds);
+        Outline::of_instance(scene, root, time, Vec3::X).unwrap().bounds()
+    };
+    let assert_at = |corner: Vec3, offset| assert!(corner.distance(CENTER + offset) < 0.01);
+    assert_at(bounds(&scene, 0).min, gem.min);
+    assert_at(bounds(&scene, 0).max, gem.max + Vec3::X * 4.0);
+    assert_at(bounds(&scene, 1500).max, gem.max + Vec3::Z * 4.0);
+    let hidden = Appearance::default().with_parts([PartId(7)]);
+    scene.edit_instance(root, |root| root.appearance = hidden).unwrap();
+    assert_at(bounds(&scene, 0).min, gem.min + Vec3::X * 2.0);
+    assert!(bounds(&scene, 1500).is_empty());
 }
 
 #[test]

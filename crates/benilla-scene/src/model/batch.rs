@@ -65,6 +65,11 @@ impl Batch {
             || self.second.as_ref().is_some_and(|stage| stage.motion.has_keys())
     }
 
+    /// The slots that the batch's stages take their textures from.
+    pub fn slots(&self) -> impl Iterator<Item = TextureSlot> {
+        std::iter::once(&self.stage).chain(&self.second).filter_map(|stage| stage.slot)
+    }
+
     /// The product of the batch's two alpha tracks at `playhead`.
     pub fn alpha_at(&self, playhead: Playhead) -> f32 {
         self.alpha.sample(playhead, 1.0) * self.transparency.sample(playhead, 1.0)

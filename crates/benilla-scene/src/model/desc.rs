@@ -5,6 +5,7 @@ use std::sync::Arc;
 use benilla_math::animation::Fallback;
 use benilla_math::color::from_byte;
 use benilla_math::model::{Rows, skin};
+use benilla_math::unit::GroundTilt;
 use glam::{Affine3A, Vec2, Vec3};
 
 use crate::animation::{Bone, Sequence, Track};
@@ -46,6 +47,8 @@ pub struct ModelDesc {
     pub cameras: Vec<ModelCamera>,
     /// The points at which other instances can be attached. No two may have the same id.
     pub attachment_points: Vec<AttachmentPoint>,
+    /// How a unit with this model leans on a slope. The scene itself tilts no instance.
+    pub ground_tilt: GroundTilt,
     /// The centre and radius that decide the model's distance fade and its side of the water. By
     /// default they are those of its vertices.
     pub sphere: Option<(Vec3, f32)>,
@@ -131,7 +134,7 @@ pub struct ModelEvent {
 pub struct AttachmentId(pub u16);
 
 /// A point of a model at which another instance can be [attached](crate::Parent).
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct AttachmentPoint {
     /// The id by which attachments name the point.
     pub id: AttachmentId,
@@ -139,4 +142,6 @@ pub struct AttachmentPoint {
     pub bone: Option<usize>,
     /// The point's position in model space, at rest.
     pub position: Vec3,
+    /// While this track is 0, whatever hangs on the point is hidden, and its lights are off.
+    pub visible: Track<f32>,
 }

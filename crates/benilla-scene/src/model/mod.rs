@@ -85,7 +85,7 @@ pub struct ModelData {
 }
 
 /// An attachment point, with its reach under the model's own animations.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct MeasuredPoint {
     pub point: AttachmentPoint,
     pub reach: Reach,
@@ -112,6 +112,7 @@ impl ModelData {
             desc.directional_lights.iter().any(DirectionalLight::changes);
         let has_moving_cameras = desc.cameras.iter().any(ModelCamera::changes);
         let has_changing_batches = desc.batches.iter().any(Batch::changes);
+        let has_changing_points = desc.attachment_points.iter().any(|it| it.visible.changes());
 
         let skeleton = SkeletonReach::new(&desc.bones);
         let culling_sphere = if has_moving_bones {
@@ -120,7 +121,7 @@ impl ModelData {
             rest_sphere
         };
         let mut points = Vec::with_capacity(desc.attachment_points.len());
-        for &point in &desc.attachment_points {
+        for point in desc.attachment_points.iter().cloned() {
             let reach = skeleton.of_point(point.position, point.bone);
             points.push(MeasuredPoint { point, reach });
         }
@@ -141,6 +142,7 @@ impl ModelData {
             is_animated: has_moving_bones
                 || has_changing_lights
                 || has_changing_batches
+                || has_changing_points
                 || has_changing_directionals
                 || has_moving_cameras,
             animations: AnimationIndex::new(&desc),
@@ -228,6 +230,11 @@ impl Model {
     /// The model's attachment point with this id.
     pub fn attachment_point(&self, id: AttachmentId) -> Option<&AttachmentPoint> {
         self.0.point(id).map(|measured| &measured.point)
+    }
+
+    /// Whether any batch takes a texture from this slot.
+    pub fn has_slot(&self, slot: TextureSlot) -> bool {
+        self.desc().batches.iter().any(|batch| batch.slots().any(|own| own == slot))
     }
 
     /// The model's identity and measurements, for a planner.

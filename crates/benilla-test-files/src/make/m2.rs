@@ -109,7 +109,8 @@ impl M2 {
         bytemuck::pod_read_unaligned::<u32>(&self.0[field + 4..][..4]) as usize
     }
 
-    fn array<T: Pod>(&mut self, values: &[T]) -> [u32; 2] {
+    /// Appends some values, and returns their count and their offset.
+    pub fn array<T: Pod>(&mut self, values: &[T]) -> [u32; 2] {
         self.0.resize(self.0.len() | 1, 0);
         let offset = self.0.len() as u32;
         self.0.extend(bytes(values));

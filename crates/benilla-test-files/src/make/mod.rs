@@ -3,6 +3,7 @@
 pub mod clutter;
 pub mod m2;
 pub mod terrain;
+pub mod units;
 pub mod wmo;
 
 use std::{fs, path::Path};

@@ -35,8 +35,13 @@ pub fn own_lights(harness: &mut Harness) -> Result<()> {
     };
     let mut scene = Scene::new();
     let mut owner = lit(&[red_light()]);
-    let point = AttachmentPoint { id: AttachmentId(0), bone: None, position: slot(1) - slot(0) };
-    owner.attachment_points.push(point);
+    let point = AttachmentPoint {
+        id: AttachmentId(0),
+        bone: None,
+        position: slot(1) - slot(0),
+        ..AttachmentPoint::default()
+    };
+    owner.attachment_points.push(point.clone());
     let owner = scene.add_instance(place(owner, slot(0))?)?;
     scene.add_instance(Instance::attached(Model::new(grey_card())?, owner, point.id))?;
     scene.add_instance(place(grey_card(), slot(2))?)?;

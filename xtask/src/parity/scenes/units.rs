@@ -71,7 +71,12 @@ fn owner_model() -> Result<Model> {
     desc.bones = vec![Bone::default(); 2];
     let translation = Track::linear([(0, Vec3::ZERO), (1000, Vec3::NEG_Y * 4.0)]);
     desc.bones[1].motion.translation = Track { global_length: Some(2000), ..translation };
-    let hand = AttachmentPoint { id: HAND, bone: Some(1), position: Vec3::NEG_Y * 4.0 };
+    let hand = AttachmentPoint {
+        id: HAND,
+        bone: Some(1),
+        position: Vec3::NEG_Y * 4.0,
+        ..AttachmentPoint::default()
+    };
     desc.attachment_points.push(hand);
     Ok(Model::new(desc)?)
 }

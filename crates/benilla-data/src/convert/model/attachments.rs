@@ -2,6 +2,7 @@
 
 use benilla_scene::{AttachmentId, AttachmentPoint};
 
+use super::track::track;
 use crate::{Result, convert::numbers::checked_position, formats::m2::M2File};
 
 /// The point that the attachment lookup gives for each id.
@@ -19,7 +20,8 @@ pub(super) fn attachment_points(m2: &M2File, bone_count: usize) -> Result<Vec<At
         };
         let bone = record.bone as usize;
         let bone = (bone < bone_count).then_some(bone);
-        points.push(AttachmentPoint { id: AttachmentId(id), bone, position });
+        let visible = m2.flaws.note(track::<u8>(m2, &record.visible, 1.0)).unwrap_or_default();
+        points.push(AttachmentPoint { id: AttachmentId(id), bone, position, visible });
     }
     Ok(points)
 }

@@ -9,6 +9,7 @@ mod lookups;
 mod mesh;
 mod track;
 
+use benilla_math::unit::GroundTilt;
 use benilla_scene::limits::is_position;
 use benilla_scene::{Model, ModelDesc, Texture};
 use glam::Vec3;
@@ -50,6 +51,7 @@ pub(crate) fn model(m2: &M2File, load: impl FnMut(&M2Texture) -> Texture) -> Res
         key_bones,
         events,
         attachment_points,
+        ground_tilt: GroundTilt::from_flags(m2.header.flags),
         sphere,
     };
     Model::new(desc).map_err(Error::refused(m2.file.file))

@@ -56,7 +56,7 @@ impl StoredKey for i16 {
     }
 }
 
-/// Whether a light is on.
+/// Whether a light is on, or an attachment shows.
 impl StoredKey for u8 {
     type Value = f32;
 
