@@ -22,6 +22,7 @@ mod liquids;
 mod marks;
 mod mesh_cache;
 mod models;
+mod names;
 mod pages;
 mod picture;
 mod planner;

@@ -1,28 +1,30 @@
 //! Draws the scene's marks: blob shadows, selection rings, ground effects, names and effects.
 
+use benilla_frame::Wrap;
 use benilla_frame::codes::{DecalLook, Space};
 use benilla_frame::layout::SpriteVertex;
-use benilla_frame::{Depth, Wrap};
 use benilla_math::color::{Rgb8, to_byte};
 use benilla_math::decal::{DecalBox, ring_half_width};
 use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
-use benilla_math::order::{KeyDepth, Offset, Place, Rung, SortKey};
+use benilla_math::order::{KeyDepth, Offset, Place, SortKey};
 use benilla_scene::low_level::{PlacedInstance, Sight, rank, scale_of};
-use benilla_scene::{Bounds, Effect, GroundEffect, InstanceId, Mark, Name, Quad, Texture, art};
-use glam::{Affine3A, Vec2, Vec3};
+use benilla_scene::{Bounds, Effect, GroundEffect, InstanceId, Mark, Quad, Texture, art};
+use glam::{Affine3A, Vec3};
 
 use crate::builder::{FrameBuilder, SpriteStyle};
 use crate::context::FrameContext;
 use crate::decals;
 use crate::decals::Decal;
 use crate::models::{frame_poser, instance_key};
+use crate::names::NamePainter;
 
 /// Draws marks. It makes the built-in textures when a scene first lacks its own.
 #[derive(Debug, Default)]
 pub(crate) struct MarkPainter {
     built_in_ring: Option<Texture>,
     built_in_shadow: Option<Texture>,
+    names: NamePainter,
 }
 
 /// The instance that a mark belongs to, as it stands in this frame.
@@ -77,7 +79,7 @@ impl<'a> MarkOwner<'a> {
 impl MarkPainter {
     pub fn paint(&mut self, context: &FrameContext, builder: &mut FrameBuilder) {
         let scene = context.scene;
-        for (_, mark) in scene.tables().marks.iter() {
+        for (id, mark) in scene.tables().marks.iter() {
             let owner = mark.owner().and_then(|id| MarkOwner::find(context, id));
             if mark.owner().is_some() && owner.is_none() {
                 continue;
@@ -101,10 +103,14 @@ impl MarkPainter {
                 (Mark::GroundEffect(GroundEffect { area, texture, color, blend }), _) => {
                     decals::paint(context, builder, &Decal::effect(*area, texture, *color, *blend));
                 }
-                (Mark::Name(name), owner) => paint_name(context, builder, name, owner),
+                (Mark::Name(name), owner) => {
+                    let head = owner.map_or(Vec3::ZERO, MarkOwner::head);
+                    self.names.add(context, id, name, head + name.position);
+                }
                 (Mark::Effect(effect), owner) => paint_effect(context, builder, effect, owner),
             }
         }
+        self.names.paint(context, builder);
     }
 }
 
@@ -141,28 +147,6 @@ fn paint_ring(
     let color = color.with_alpha(u8::MAX);
     let decal = Decal { area, texture, color, mode: BlendMode::AlphaAdd, look: DecalLook::Ring };
     decals::paint(context, builder, &decal);
-}
-
-fn paint_name(
-    context: &FrameContext,
-    builder: &mut FrameBuilder,
-    name: &Name,
-    owner: Option<&MarkOwner>,
-) {
-    let size = name.image.size();
-    let half_size = Vec2::new(size.width as f32 / size.height as f32, 1.0) * name.height * 0.5;
-    let bottom = owner.map_or(Vec3::ZERO, MarkOwner::head) + name.position;
-    if !context.frustum.sees_sphere(bottom, 2.0 * half_size.length()) {
-        return;
-    }
-    let material = builder.material(&name.image, [Wrap::Clamp; 2], 1);
-    let depth = if name.floating { Depth::OFF } else { Depth::SOLID };
-    let style = SpriteStyle { depth, ..SpriteStyle::new(material, BlendMode::Alpha, Space::World) };
-    let key = SortKey::new(Rung::Nameplate, -context.depth(bottom), Offset::NONE, rank([bottom]));
-    let axes = [context.right * half_size.x, context.up * half_size.y];
-    let center = bottom - context.origin + axes[1];
-    let vertices = SpriteVertex::quad(center, axes, [Vec2::ZERO, Vec2::ONE], name.color);
-    builder.sprites(key, style, vertices);
 }
 
 fn quad_bounds(quad: &Quad) -> Bounds {

@@ -33,6 +33,10 @@ pub const CLUTTER_SETS: usize = 16;
 pub const TUFTS_PER_CELL: u32 = 256;
 /// Tufts in the chunks that one frame draws clutter for.
 pub const TUFTS: usize = 1 << 21;
+/// Characters in a [`Font`](crate::Font).
+pub const FONT_CHARACTERS: usize = 10_000;
+/// Pixels along a side of a font's atlas.
+pub const ATLAS_SIDE: u32 = 4096;
 /// Batches in view in one frame, counting those of every instance and every building.
 pub const BATCHES: usize = 1 << 21;
 /// Draws in one frame: in effect the batches of buildings, and of translucent models, in view.

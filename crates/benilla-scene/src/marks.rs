@@ -6,9 +6,10 @@ use benilla_math::model::BlendMode;
 use glam::{Vec2, Vec3};
 
 use crate::instance::InstanceId;
+use crate::limits;
+use crate::name::Name;
 use crate::slots::{Handle, SceneObject};
 use crate::texture::Texture;
-use crate::{lettering, limits};
 
 /// The handle of a [`Mark`] in a scene.
 pub type MarkId = Handle<Mark>;
@@ -50,38 +51,6 @@ pub struct GroundEffect {
     pub color: [u8; 4],
     /// How the effect is blended with the ground.
     pub blend: BlendMode,
-}
-
-/// Text, or any image, that faces the camera.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Name {
-    /// The instance over whose head the name floats.
-    pub owner: Option<InstanceId>,
-    /// The middle of the name's lower edge: from the top of the owner's Stand box, or with no owner
-    /// in the world.
-    pub position: Vec3,
-    /// The name's height in yards. Its width follows from the image.
-    pub height: f32,
-    /// The image of the text.
-    pub image: Texture,
-    /// The RGBA that multiplies the image.
-    pub color: [u8; 4],
-    /// Whether the name shows through everything and writes no depth, as combat text does.
-    pub floating: bool,
-}
-
-impl Name {
-    /// `text` in the built-in Latin font, over the head of `owner`.
-    pub fn over(owner: InstanceId, text: &str, color: Rgb8) -> Self {
-        Self { owner: Some(owner), ..Self::at(Vec3::Z * 0.2, text, color) }
-    }
-
-    /// `text` in the built-in Latin font, at a place in the world.
-    pub fn at(position: Vec3, text: &str, color: Rgb8) -> Self {
-        let image = lettering::texture(text);
-        let color = color.with_alpha(u8::MAX);
-        Self { owner: None, position, height: 0.45, image, color, floating: false }
-    }
 }
 
 /// The quads of one emitter. They write no depth, and are drawn in the order given.
@@ -169,7 +138,9 @@ impl Mark {
             Self::GroundEffect(GroundEffect { area, .. }) => {
                 are_positions(&[area.center, area.half_size, area.v_axis.extend(0.0)])
             }
-            Self::Name(name) => are_positions(&[name.position, Vec3::splat(name.height)]),
+            Self::Name(name) => {
+                are_positions(&[name.position, Vec3::splat(name.height)]) && name.range >= 0.0
+            }
             Self::Effect(Effect { quads, .. }) => {
                 quads.iter().all(|quad| are_positions(&[quad.center, quad.axes[0], quad.axes[1]]))
             }

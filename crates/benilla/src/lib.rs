@@ -56,6 +56,7 @@ pub use benilla_scene::{
     VertexColors, View, Wader, Weights, Wrap, limits, sky,
 };
 pub use benilla_scene::{CameraRole, DirectionalLight, ModelCamera};
+pub use benilla_scene::{Font, PlacedGlyph, Text};
 #[cfg(feature = "vulkan")]
 pub use benilla_vulkan::VulkanBackend;
 #[cfg(feature = "wgpu")]

@@ -1,6 +1,7 @@
 //! The list of keys, for `--help` and over the picture.
 
-use benilla::{Error, Lens, MarkId, Name, Scene, View, glam::Vec3, math::color::Rgb8};
+use benilla::glam::{Vec2, Vec3, vec2};
+use benilla::{Error, Lens, MarkId, Name, Scene, View, math::color::Rgb8};
 
 const KEYS: [(&str, &str); 13] = [
     ("W A S D", "move"),
@@ -17,34 +18,52 @@ const KEYS: [(&str, &str); 13] = [
     ("H F1", "this help"),
     ("Esc", "quit"),
 ];
-/// Every line is padded to this many characters, so that centred lines align.
-const COLUMNS: usize = 44;
-
-fn lines() -> impl Iterator<Item = String> {
-    KEYS.iter().map(|(keys, meaning)| format!("{keys:9}{meaning}"))
-}
+/// The space between the overlay's two columns, in heights of a line.
+const COLUMN_GAP: f32 = 1.0;
 
 pub fn text() -> String {
-    lines().fold("Keys:".into(), |text, line| text + "\n  " + &line)
+    let mut text = String::from("Keys:");
+    for (keys, meaning) in KEYS {
+        text += &format!("\n  {keys:9}{meaning}");
+    }
+    text
 }
 
 /// The list of keys, as names that float in front of the camera.
-pub struct Overlay(Vec<(MarkId, Name)>);
+pub struct Overlay {
+    cells: Vec<OverlayCell>,
+    /// The width and height of the list, in heights of a line.
+    size: Vec2,
+}
+
+/// Some keys, or their meaning.
+struct OverlayCell {
+    id: MarkId,
+    name: Name,
+    /// The middle of the name's lower edge, from the list's lower left corner, in heights of a line.
+    place: Vec2,
+}
 
 impl Overlay {
     pub fn show(scene: &mut Scene) -> Result<Self, Error> {
-        let mut names = Vec::new();
-        for line in lines() {
-            let mut name =
-                Name::at(Vec3::ZERO, &format!("{line:COLUMNS$}"), Rgb8::new(255, 255, 255));
-            name.floating = true;
-            names.push((scene.add_mark(name.clone())?, name));
+        let mut cells = Vec::new();
+        let mut left = 0.0;
+        let mut right = 0.0_f32;
+        for column in [KEYS.map(|(keys, _)| keys), KEYS.map(|(_, meaning)| meaning)] {
+            for (row_from_below, text) in column.into_iter().rev().enumerate() {
+                let name = Name { floating: true, ..Name::at(Vec3::ZERO, text, Rgb8::WHITE) };
+                let width = name.text.size().x;
+                let place = vec2(left + 0.5 * width, row_from_below as f32);
+                right = right.max(left + width);
+                cells.push(OverlayCell { id: scene.add_mark(name.clone())?, name, place });
+            }
+            left = right + COLUMN_GAP;
         }
-        Ok(Self(names))
+        Ok(Self { cells, size: vec2(right, KEYS.len() as f32) })
     }
 
     pub fn hide(self, scene: &mut Scene) -> Result<(), Error> {
-        self.0.into_iter().try_for_each(|(id, _)| scene.remove_mark(id).map(drop))
+        self.cells.into_iter().try_for_each(|cell| scene.remove_mark(cell.id).map(drop))
     }
 
     /// Keeps the list in the middle of the picture, as large as fits.
@@ -52,15 +71,15 @@ impl Overlay {
         let Lens::Perspective { fov, near } = view.camera.lens else { return Ok(()) };
         // Far enough that rounding at the map's edge does not shake it.
         let depth = near.midpoint(view.camera.far_clip).min(20.0);
-        let picture = 2.0 * depth * (fov.to_radians() / 2.0).tan();
-        let aspect = |size: benilla::Size| size.width as f32 / size.height as f32;
-        let [_, up, forward] = view.camera.axes();
-        for (row, (id, name)) in self.0.iter().enumerate() {
-            let fitting = 0.9 * aspect(view.size) / aspect(name.image.size());
-            let height = picture * fitting.min(0.05);
-            let above = (KEYS.len() as f32 / 2.0 - row as f32 - 1.0) * height;
-            let position = view.camera.eye.as_vec3() + forward * depth + up * above;
-            scene.set_mark(*id, Name { position, height, ..name.clone() })?;
+        let picture_height = 2.0 * depth * (fov.to_radians() / 2.0).tan();
+        let picture = vec2(view.size.width as f32 / view.size.height as f32, 1.0) * picture_height;
+        let height = (0.9 * picture / self.size).min_element().min(0.05 * picture_height);
+        let [right, up, forward] = view.camera.axes();
+        let middle = view.camera.eye.as_vec3() + forward * depth;
+        for cell in &self.cells {
+            let offset = (cell.place - 0.5 * self.size) * height;
+            let position = middle + right * offset.x + up * offset.y;
+            scene.set_mark(cell.id, Name { position, height, ..cell.name.clone() })?;
         }
         Ok(())
     }

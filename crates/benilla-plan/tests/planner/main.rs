@@ -14,6 +14,7 @@ mod inspector;
 mod lights;
 mod memory;
 mod meter;
+mod names;
 mod portals;
 mod props;
 mod refusals;

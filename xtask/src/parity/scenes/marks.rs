@@ -14,7 +14,7 @@ use benilla::{
 use super::buildings::{add_floor, build};
 use super::liquids::{CLEAR_WATER, CLEAR_WATER_ALPHA, lake};
 use super::props::*;
-use super::{Harness, Sampling::Magnified};
+use super::{Harness, Sampling::Magnified, Sampling::Mipped};
 
 const WHITE: [u8; 4] = [255; 4];
 
@@ -159,6 +159,30 @@ pub fn decal_depth(harness: &mut Harness) -> Result<()> {
                 in_ring.then_some(vec3(140.0, 190.0, 40.0))
             });
     }
+    Ok(())
+}
+
+pub fn text(harness: &mut Harness) -> Result<()> {
+    const LINE_YARDS: f32 = 9.0;
+    let mut scene = Scene::new();
+    let green = Rgb8::new(0, 250, 0);
+    // Two lines of one upright stroke each.
+    let bottom = spot(-9.0, 14.0, 1.0);
+    scene.add_mark(Name { height: LINE_YARDS, ..Name::at(bottom, "I\nІ", green) })?;
+    for (north, height) in [(2.0, 3.0), (-4.0, 2.0), (-8.0, 1.0)] {
+        let name = Name::at(spot(north, -4.0, 1.0), "Großknecht\n<Штормград>", Rgb8::WHITE);
+        scene.add_mark(Name { height, ..name })?;
+    }
+    let far_bottom = spot(-9.0, 9.0, 1.0);
+    scene.add_mark(Name { height: LINE_YARDS, range: 20.0, ..Name::at(far_bottom, "I", green) })?;
+    let lines_up = |from: Vec3, lines: f32| from + Vec3::X * lines * LINE_YARDS;
+    let background = rgb(BACKGROUND);
+    harness
+        .compare(&scene, &overhead(WHITE_LIGHT), Mipped)?
+        .expect("text has its name's colour", lines_up(bottom, 0.5), [0.0, 250.0, 0.0])
+        .expect("also in Cyrillic, a line higher", lines_up(bottom, 1.5), [0.0, 250.0, 0.0])
+        .expect("lines are clear between their letters", lines_up(bottom, 1.0), background)
+        .expect("a name beyond its range is left out", lines_up(far_bottom, 0.5), background);
     Ok(())
 }
 

@@ -97,6 +97,7 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("ring-and-shadow", marks::ring_and_shadow),
     ("decal-depth", marks::decal_depth),
     ("names", marks::names),
+    ("text", marks::text),
     ("glow", glow::examples),
     ("float-input", glow::float_input),
     ("demo", demo::world),
