@@ -6,7 +6,7 @@ use benilla_math::{
     terrain,
     wmo::{Gloss, Surface},
 };
-use benilla_scene::Bounds;
+use benilla_scene::{Bounds, Model, ModelDesc};
 use serde::Serialize;
 
 use crate::{
@@ -167,6 +167,8 @@ pub struct ModelFacts {
     pub directional_lights: usize,
     /// The number of cameras.
     pub cameras: usize,
+    /// The number of particle emitters.
+    pub emitters: usize,
     /// The least and the greatest corner of the box around the vertices, if there are any.
     pub bounds: Option<[[f32; 3]; 2]>,
     /// The textures that the model names. Skins have no name.
@@ -371,7 +373,7 @@ fn tile(adt: &Adt) -> Result<TileFacts> {
 }
 
 fn model(m2: &M2File) -> Result<ModelFacts> {
-    let model = convert::model::model(m2, |_| white())?;
+    let model = convert::model::model(m2, |_| white(), |_| Model::new(ModelDesc::default()).ok())?;
     let desc = model.desc();
     let mut textures = Vec::new();
     for texture in m2.textures()? {
@@ -392,6 +394,7 @@ fn model(m2: &M2File) -> Result<ModelFacts> {
         lights: desc.lights.len(),
         directional_lights: desc.directional_lights.len(),
         cameras: desc.cameras.len(),
+        emitters: desc.emitters.len(),
         bounds: corners(model.bounds()),
         textures,
         not_drawn: m2.not_drawn(),

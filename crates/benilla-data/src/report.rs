@@ -107,8 +107,6 @@ impl Warning {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Feature {
-    /// An M2's particle emitters.
-    Particles,
     /// An M2's ribbon emitters.
     Ribbons,
 }
@@ -116,7 +114,6 @@ pub enum Feature {
 impl std::fmt::Display for Feature {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(match self {
-            Self::Particles => "the particles of models",
             Self::Ribbons => "the ribbons of models",
         })
     }

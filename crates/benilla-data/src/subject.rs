@@ -4,8 +4,10 @@ use std::path::Path;
 
 use benilla_math::{fog::Fog, grid::TileId, model::MAIN_MENU_FOG};
 use benilla_scene::low_level::Scene;
-use benilla_scene::{Appearance, Bounds, BuildingId, Instance, InstanceId, LightId};
-use glam::Affine3A;
+use benilla_scene::{
+    Appearance, Bounds, BuildingId, Instance, InstanceId, LightId, Model, Outline,
+};
+use glam::{Affine3A, Vec3};
 
 use crate::{
     Assets, DoodadSetChoice, Error, Files, MapEntry, Name, Report, Result, Source,
@@ -37,7 +39,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Subject {
-    /// The box that a camera should frame. It is empty for a model with no geometry.
+    /// The box that a camera should frame. It is empty for a model that shows nothing.
     pub bounds: Bounds,
     /// Where an ADT lies.
     pub tile: Option<TileId>,
@@ -185,10 +187,12 @@ impl Subject {
             FileFormat::Adt => Self::load_tile(scene, &assets, name, source)?,
             FileFormat::M2 => {
                 let instance = assets.lone_instance(name, source)?;
+                let effects = effect_bounds(&instance.model);
                 let parts = [ObjectPart::Doodad(instance)];
                 let is_main_menu = name.base() == Name::from("UI_MainMenu.m2");
                 let interface_fog = is_main_menu.then_some(MAIN_MENU_FOG);
-                Self { interface_fog, ..Self::of_parts(scene, &assets, origin, &parts) }
+                let subject = Self::of_parts(scene, &assets, origin, &parts);
+                Self { interface_fog, bounds: subject.bounds.union(effects), ..subject }
             }
             FileFormat::Wmo => {
                 let wmo = assets.wmo_from(name, source)?;
@@ -267,6 +271,19 @@ impl Subject {
         }
         subject
     }
+}
+
+/// The box around a model that has effects, and around those, through its Stand sequence.
+fn effect_bounds(model: &Model) -> Bounds {
+    if !model.has_effects() {
+        return Bounds::EMPTY;
+    }
+    let mut bounds = Bounds::EMPTY;
+    // Particles last a while, so a few of the usual moments show them all.
+    for time in Outline::sample_times(model, None).into_iter().step_by(4) {
+        bounds = bounds.union(Outline::of_model(model, None, time, Vec3::NEG_X).bounds());
+    }
+    bounds
 }
 
 fn stop_fading(parts: &mut [ObjectPart]) {

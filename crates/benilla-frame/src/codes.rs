@@ -60,6 +60,27 @@ pub enum DecalLook {
     Shadow,
 }
 
+/// The triangles that the vertex stage makes of a particle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParticleShape {
+    /// A square, from a [`ParticleRecord`](crate::layout::ParticleRecord).
+    Head,
+    /// A streak, from a [`StreakRecord`](crate::layout::StreakRecord).
+    Tail,
+    /// A square and then a streak, from a [`StreakRecord`](crate::layout::StreakRecord).
+    HeadAndTail,
+}
+
+impl ParticleShape {
+    /// How many vertices a particle has.
+    pub const fn vertices(self) -> u32 {
+        match self {
+            Self::Head | Self::Tail => 6,
+            Self::HeadAndTail => 12,
+        }
+    }
+}
+
 /// Where a stage takes its texture coordinates from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Coordinates {

@@ -22,6 +22,7 @@
 //! | liquid | [`LiquidVertex`] | [`LiquidRecord`] | | |
 //! | clutter | [`TuftRecord`], by instance index | | [`TuftVertex`] | |
 //! | sky, sprite, decal | | [`SpriteRecord`] | [`SpriteVertex`] | |
+//! | particle | | [`ParticleStyleRecord`] | [`ParticleRecord`] | [`StreakRecord`] |
 
 use benilla_math::fog::Fog;
 use benilla_math::light::{MAX_LIGHTS, Nearest, PointLight, Sun};
@@ -388,6 +389,58 @@ records! {
         /// For a decal, its raster bias as a share of depth.
         pub bias: f32,
     }
+
+    /// A particle that is a square. Its place is the vertex index over the vertices of its shape.
+    pub struct ParticleRecord {
+        /// The particle's centre.
+        pub position: Vec3,
+        /// Half the side of its head, and half the width of its tail.
+        pub half_size: f32,
+        /// Its RGBA.
+        pub color: [u8; 4],
+        /// How far its head has turned anticlockwise, in radians.
+        pub angle: f32,
+        /// Its head's cell of the atlas.
+        pub cell: u32,
+        /// Padding.
+        pub _pad: u32,
+    }
+
+    /// A particle that has a tail.
+    pub struct StreakRecord {
+        /// The particle itself.
+        pub head: ParticleRecord,
+        /// The way from the particle to the end of its tail.
+        pub tail: Vec3,
+        /// Its tail's cell of the atlas.
+        pub tail_cell: u32,
+    }
+
+    /// How a run of particles is shaped and shaded.
+    pub struct ParticleStyleRecord {
+        /// What the particles fade to, and where.
+        pub fog: FogRecord,
+        /// A head's right, before its size and its angle.
+        pub right: Vec3,
+        /// The cells in a row of the [`Atlas`](benilla_math::particle::Atlas).
+        pub columns: u32,
+        /// A head's up.
+        pub up: Vec3,
+        /// The rows of the atlas.
+        pub rows: u32,
+        /// The ambient and directional light, which is 1 for unlit particles.
+        pub light: Vec3,
+        /// The threshold of the alpha test, in 255ths.
+        pub threshold: f32,
+        /// The point lights that were chosen for the particles' owner.
+        pub lights: Chosen,
+        /// A [`ParticleShape`](crate::codes::ParticleShape).
+        pub shape: u32,
+        /// 1 if the particles are opaque, and so write alpha 1.
+        pub covers: u32,
+        /// Padding.
+        pub _pad: [u32; 3],
+    }
 }
 
 /// A transform, as the `transform` field of a record holds it.
@@ -429,6 +482,14 @@ impl From<PointLight> for LightRecord {
 impl From<LightRecord> for PointLight {
     fn from(LightRecord { position, color, range, .. }: LightRecord) -> Self {
         Self { position, color, range }
+    }
+}
+
+impl ParticleRecord {
+    /// An unturned particle that shows the first cell of its atlas.
+    #[inline]
+    pub fn new(position: Vec3, half_size: f32, color: [u8; 4]) -> Self {
+        Self { position, half_size, color, angle: 0.0, cell: 0, _pad: 0 }
     }
 }
 

@@ -72,6 +72,8 @@ pub enum Program {
     Sprite,
     /// Ground triangles redrawn under a projected texture.
     Decal,
+    /// Particles, each made from one record.
+    Particle,
     /// The glow's downsample and blur.
     GlowBlur {
         /// The frame is exactly four times the blur's size, which saves three reads in four.
@@ -134,6 +136,7 @@ impl Program {
         Self::Sky,
         Self::Sprite,
         Self::Decal,
+        Self::Particle,
         Self::GlowBlur { aligned: false },
         Self::GlowBlur { aligned: true },
         Self::GlowCombine,
@@ -192,6 +195,7 @@ impl Program {
             Self::Sky => ("sky", TEXTURED),
             Self::Sprite => ("sprite", TEXTURED),
             Self::Decal => ("decal", TEXTURED),
+            Self::Particle => ("particle", TEXTURED),
             Self::GlowBlur { aligned: false } => ("glow_blur", BLUR),
             Self::GlowBlur { aligned: true } => ("glow_blur_aligned", BLUR),
             Self::GlowCombine => ("glow_combine", COMBINE),

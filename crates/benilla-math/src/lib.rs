@@ -35,6 +35,7 @@ pub mod light;
 pub mod model;
 pub mod movement;
 pub mod order;
+pub mod particle;
 pub mod placement;
 pub mod portal;
 pub mod random;

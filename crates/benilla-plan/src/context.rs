@@ -167,7 +167,7 @@ impl<'a> FrameContext<'a> {
     }
 
     /// The scene's fog, moved towards that of the room that the eye is in or has just left.
-    fn room_fog(&self) -> Fog {
+    pub fn room_fog(&self) -> Fog {
         let applies = self.has_fog() && self.submerged.is_none();
         let Some(room) = self.snapshot.room_fog.filter(|_| applies) else { return self.fog() };
         let record = Record {

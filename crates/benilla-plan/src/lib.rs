@@ -24,6 +24,7 @@ mod mesh_cache;
 mod models;
 mod names;
 mod pages;
+mod particles;
 mod picture;
 mod planner;
 mod queue;

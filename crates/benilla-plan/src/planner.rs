@@ -19,6 +19,7 @@ use crate::horizon::HorizonPainter;
 use crate::liquids::LiquidPainter;
 use crate::marks::MarkPainter;
 use crate::models::ModelPainter;
+use crate::particles::EffectPainter;
 use crate::queue::DrawBindings;
 use crate::resources::DeviceResources;
 use crate::ripples::RipplePainter;
@@ -47,6 +48,7 @@ struct Painters {
     terrain: TerrainPainter,
     models: ModelPainter,
     clutter: ClutterPainter,
+    effects: EffectPainter,
     horizon: HorizonPainter,
     liquids: LiquidPainter,
     ripples: RipplePainter,
@@ -62,6 +64,7 @@ impl Painters {
         self.terrain.paint(context, builder, &mut self.liquids);
         if context.view.show.models {
             self.models.paint(context, builder);
+            self.effects.paint(context, builder, &mut self.models);
         }
         self.clutter.paint(context, builder);
         self.horizon.paint(context, builder);

@@ -19,7 +19,7 @@ pub struct Stats {
     pub instances: usize,
     /// Tufts of ground clutter that were drawn: all those of each chunk that is near and in view.
     pub tufts: usize,
-    /// Particles drawn: those of the weather, and the quads of effects.
+    /// Particles drawn: those of emitters and of the weather, and the quads of effects.
     pub particles: usize,
     /// Ribbons drawn.
     pub ribbons: usize,

@@ -1,6 +1,7 @@
 //! Instances: models placed in a scene.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use benilla_frame::unique;
 use benilla_math::color::Rgb8;
@@ -62,6 +63,9 @@ pub struct Instance {
     /// The animations that the scene has been told to play on the instance. They take the place of
     /// the playback's sequence. An instance that gets another model loses its animator.
     pub animator: Option<Animator>,
+    /// The scene's time at which the instance's emitters stop, if they ever do. The particles that
+    /// they have by then live on.
+    pub emits_until: Option<Duration>,
 }
 
 /// Where an instance is attached: to which other instance, and at which point of its model.
@@ -131,6 +135,7 @@ impl Instance {
             rig: None,
             playback: Playback { seed, ..Playback::default() },
             animator: None,
+            emits_until: None,
         }
     }
 

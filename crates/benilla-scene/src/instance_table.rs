@@ -6,6 +6,7 @@ use benilla_frame::unique;
 use benilla_math::model::fade_range;
 use rustc_hash::FxHashSet;
 
+use crate::effect_index::EffectIndex;
 use crate::error::Error;
 use crate::instance::{Instance, InstanceId, Parent, PlacedInstance};
 use crate::instance_grid::{GridMember, InstanceGrid};
@@ -28,6 +29,7 @@ pub struct InstanceTable {
     pub outside_grid: FxHashSet<InstanceId>,
     /// A new number whenever an instance or a pose changes.
     pub revision: u64,
+    pub(crate) effects: EffectIndex,
     by_parent: InstanceGroups,
     by_rig: InstanceGroups,
 }
@@ -144,6 +146,7 @@ impl InstanceTable {
     fn index_by_place(&mut self, id: InstanceId) -> Result<(), Error> {
         let placed = self.slots.get(id)?;
         self.revision = unique();
+        self.effects.insert(id, placed);
         if placed.instance.rig.is_some() || placed.instance.parent.is_some() {
             self.outside_grid.insert(id);
         } else {
@@ -155,6 +158,7 @@ impl InstanceTable {
     fn unindex_by_place(&mut self, id: InstanceId) -> Result<(), Error> {
         let placed = self.slots.get(id)?;
         self.revision = unique();
+        self.effects.remove(id, placed);
         if !self.outside_grid.remove(&id) {
             self.grid.remove(&grid_member(id, placed));
         }

@@ -14,6 +14,7 @@ pub mod check;
 mod chunk;
 mod clutter;
 mod directional_lights;
+mod effect_index;
 mod error;
 mod frustum;
 mod geometry;
@@ -75,8 +76,8 @@ pub use liquid::InLiquid;
 pub use liquid::{Liquid, LiquidPoint};
 pub use marks::{Effect, GroundEffect, Mark, MarkId, Quad};
 pub use model::{
-    AttachmentId, AttachmentPoint, Batch, BatchSorting, Material, Model, ModelDesc, ModelEvent,
-    ModelLight, PartId, Stage, TextureSlot, Vertex,
+    AttachmentId, AttachmentPoint, Batch, BatchSorting, Emitter, EmitterShape, Material, Model,
+    ModelDesc, ModelEvent, ModelLight, PartId, Stage, TextureSlot, Vertex,
 };
 pub use model::{CameraRole, DirectionalLight, ModelCamera};
 pub use name::Name;

@@ -23,6 +23,15 @@ pub const WINDOWS: usize = 32;
 pub const BONES: usize = 4096;
 /// Directional lights in a model.
 pub const DIRECTIONAL_LIGHTS: usize = 256;
+/// Particle emitters in a model. The game's main menu has 28.
+pub const EMITTERS: usize = 256;
+/// Points in the spline of an emitter.
+pub const SPLINE_POINTS: usize = 1024;
+/// The seconds for which a particle lives. A longer life is cut short.
+pub const PARTICLE_SECONDS: f32 = 60.0;
+/// Particles that the emitters in view have room for together. Past this, the farthest instances
+/// show none. One emitter has no more than [`MAX_QUADS`](benilla_math::particle::MAX_QUADS).
+pub const PARTICLES: usize = 1 << 18;
 /// Attachments in a chain. A mount with a rider who holds a sword has a depth of 2.
 pub const ATTACHMENT_DEPTH: usize = 8;
 /// Characters in the text of a [`Name`](crate::Name). Any more are cut off.

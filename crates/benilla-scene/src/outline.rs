@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use benilla_math::animation::{CameraAxes, Playhead};
+use benilla_math::color::from_byte;
+use benilla_math::particle::ParticleQuads;
 use glam::{Affine3A, Vec3};
 
 use crate::animation::{Playback, pose_skeleton};
@@ -15,7 +17,9 @@ use crate::error::Error;
 use crate::instance::{Instance, InstanceId};
 use crate::limits;
 use crate::model::Model;
+use crate::pose::Poser;
 use crate::scene::Scene;
+use crate::simulation::effects::instance::InstanceEffects;
 use crate::tile::Tile;
 
 /// A sequence is sampled at the ends of this many equal steps.
@@ -40,8 +44,8 @@ struct OutlineFace {
 }
 
 impl Outline {
-    /// A model in its own space, `elapsed` into a sequence (by default Stand). Its billboards face
-    /// a camera that looks along `forward`.
+    /// A model in its own space, `elapsed` into a sequence (by default Stand). Its billboards, and
+    /// the particles that it has by then, face a camera that looks along `forward`.
     pub fn of_model(
         model: &Model,
         sequence: Option<usize>,
@@ -52,12 +56,24 @@ impl Outline {
         let playhead = playhead(model, sequence, elapsed);
         let [right, up, forward] = Camera { forward, ..Camera::default() }.axes();
         let mut palette = Vec::new();
-        pose_skeleton(&desc.bones, playhead, &CameraAxes { forward, right, up }, &mut palette);
-        Self::of_pose(model, &Appearance::default(), playhead, &palette, Affine3A::IDENTITY)
+        let camera = CameraAxes { forward, right, up };
+        pose_skeleton(&desc.bones, playhead, &camera, &mut palette);
+        let mut outline =
+            Self::of_pose(model, &Appearance::default(), playhead, &palette, Affine3A::IDENTITY);
+        if model.has_effects() {
+            let mut scene = Scene::new();
+            scene.set_time(elapsed);
+            let mut instance = Instance::new(model.clone(), Affine3A::IDENTITY);
+            instance.playback.sequence = sequence;
+            if let Ok(id) = scene.add_instance(instance) {
+                outline.add_effects(&scene, scene.poser(Some(camera)), id);
+            }
+        }
+        outline
     }
 
     /// An instance and all that hangs below it, in the world, as they are drawn when the scene's
-    /// time is `time`. Billboards face a camera that looks along `forward`.
+    /// time is `time`. Billboards and particles face a camera that looks along `forward`.
     ///
     /// Parts that an appearance hides are left out, and so are hidden attachments.
     ///
@@ -89,6 +105,7 @@ impl Outline {
             let own = Self::of_pose(model, appearance, playhead, &palette, transform);
             outline.points.extend(own.points);
             outline.faces.extend(own.faces);
+            outline.add_effects(scene, poser, id);
         });
         Ok(outline)
     }
@@ -112,6 +129,43 @@ impl Outline {
             }
         }
         mesh.outline
+    }
+
+    /// Adds the effects of an instance at the poser's time, as a still shows them.
+    fn add_effects(&mut self, scene: &Scene, poser: Poser, id: InstanceId) {
+        let Ok(placed) = poser.instances.get(id) else { return };
+        let camera = poser.camera.unwrap_or_default();
+        let effects = InstanceEffects::still(scene, poser, placed);
+        for (_, live) in effects.emitters(&placed.instance) {
+            let emitter = live.emitter;
+            let [right, up] = live.flat_axes().unwrap_or([camera.right, camera.up]);
+            let viewer = live.viewer(effects.anchor, 1.0);
+            for particle in (0..live.count()).filter_map(|index| viewer.get(index)) {
+                let alpha = from_byte(particle.color[3]);
+                if let Some(model) = &emitter.particle_model {
+                    let bounds = model.bounds().transformed(&particle.transform());
+                    let side = bounds.half_size().max_element();
+                    self.add_square(bounds.center(), [camera.right, camera.up], side, alpha);
+                    continue;
+                }
+                self.add_square(particle.position, [right, up], particle.size, alpha);
+                if emitter.quads != ParticleQuads::Head {
+                    let end = particle.position + particle.tail();
+                    self.add_square(end, [camera.right, camera.up], particle.size, alpha);
+                }
+            }
+        }
+    }
+
+    /// Adds a two-sided square that spans `half_side` times each of its `axes` around `center`.
+    fn add_square(&mut self, center: Vec3, axes: [Vec3; 2], half_side: f32, alpha: f32) {
+        let [right, up] = axes.map(|axis| axis * half_side);
+        let corners = [right + up, right - up, up - right, -right - up].map(|way| center + way);
+        let area = right.cross(up) * 4.0 * alpha;
+        if area != Vec3::ZERO && corners.into_iter().all(limits::is_position) {
+            self.points.extend(corners);
+            self.faces.push(OutlineFace { area, two_sided: true });
+        }
     }
 
     /// A building's walls and pools, placed by `transform`.
@@ -189,7 +243,8 @@ impl Outline {
         let mut length = span.end.saturating_sub(span.start);
         if length == 0 {
             let global = desc.bones.iter().filter_map(|bone| bone.motion.scale.global_length);
-            length = global.max().unwrap_or(0);
+            let lingers = model.data().effects.as_ref().map_or(0.0, |effects| effects.lingers);
+            length = global.max().unwrap_or((lingers * 1000.0) as u32);
         }
 
         let mut times = BTreeSet::new();

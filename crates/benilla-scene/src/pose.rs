@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use benilla_math::animation::{CameraAxes, Playhead};
+use benilla_math::model::distance_fade;
 use benilla_math::tint::RigSlot;
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use crate::animation::{pose_bone, pose_skeleton};
 use crate::animator::BlendedPose;
 use crate::bounds::scale_of;
+use crate::camera::Camera;
 use crate::instance::{Instance, PlacedInstance};
 use crate::limits;
 use crate::model::{MeasuredPoint, Reach};
@@ -40,6 +42,18 @@ impl<'a> Poser<'a> {
     #[inline]
     pub fn alpha(&self, instance: &Instance) -> f32 {
         self.ancestors(instance).fold(instance.alpha, |alpha, above| alpha * above.instance.alpha)
+    }
+
+    /// An instance's [alpha](Self::alpha), times the distance fade of its root.
+    #[inline]
+    pub fn faded_alpha(&self, placed: &'a PlacedInstance, camera: &Camera) -> f32 {
+        let root = self.root(placed);
+        let mut alpha = self.alpha(&placed.instance);
+        if root.instance.fades && !camera.is_parallel() {
+            let distance = (root.sphere.center - camera.eye.as_vec3()).truncate().length();
+            alpha *= distance_fade(root.sphere.radius, distance, camera.far_clip);
+        }
+        alpha
     }
 
     /// Whether an instance, or any above it, is highlighted.
@@ -156,6 +170,19 @@ impl<'a> Poser<'a> {
         }
     }
 
+    /// A sphere in the world that holds an instance's effects at present, if it has any.
+    pub(crate) fn effect_sphere(&self, instance: &Instance) -> Option<Sphere> {
+        let reach = instance.model.data().effects.as_ref()?.reach;
+        let transform = self.world_transform(instance)?;
+        let scale = scale_of(&transform);
+        let mut radius = reach.radius(scale);
+        for bone in self.host_pose(instance) {
+            let posed = scale * bone.translation.length() + reach.radius(scale * scale_of(bone));
+            radius = radius.max(posed);
+        }
+        Some(Sphere { center: transform.translation.into(), radius })
+    }
+
     /// An instance's parent, that one's parent, and so on.
     #[inline]
     fn ancestors(&self, instance: &Instance) -> impl Iterator<Item = &'a PlacedInstance> {
@@ -193,7 +220,7 @@ impl<'a> Poser<'a> {
     }
 
     /// One entry of what [`Self::pose`] gives. The model must have the bone.
-    fn bone(&self, instance: &Instance, axes: &Mat3A, bone: usize) -> Affine3A {
+    pub(crate) fn bone(&self, instance: &Instance, axes: &Mat3A, bone: usize) -> Affine3A {
         let host_pose = self.host_pose(instance);
         if !host_pose.is_empty() {
             return host_pose.get(bone).copied().unwrap_or_default();

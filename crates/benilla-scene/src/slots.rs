@@ -125,6 +125,11 @@ impl<T: SceneObject, V> Slots<T, V> {
         self.slots.get(index)?.as_ref().map(|(_, value)| value)
     }
 
+    /// The handle and the value in a slot, if that is taken.
+    pub(crate) fn entry_at(&self, index: usize) -> Option<(Handle<T>, &V)> {
+        self.slots.get(index)?.as_ref().map(|(handle, value)| (*handle, value))
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.slots.len() - self.free.len()
     }

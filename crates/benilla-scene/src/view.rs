@@ -40,7 +40,7 @@ pub struct View {
     pub ghost: bool,
     /// Blurs the frame, in 255ths, as drink does. An eye in liquid has at least 84.
     pub haze: u8,
-    /// Seeds the clouds and the weather.
+    /// Seeds the clouds, the weather and the particles.
     pub seed: u64,
     /// Which parts of the frame are drawn.
     pub show: Show,
@@ -51,6 +51,8 @@ pub struct View {
     /// How many cells of each chunk are picked for ground clutter, from 1 to 256. The game's three
     /// detail levels are 16, which is the default, 32 and 48.
     pub clutter_density: u16,
+    /// Scales the rate of every emitter, from 0 to 1. The game's setting goes down to 0.25.
+    pub particle_density: f32,
     /// Repeats of a terrain layer's texture across a chunk.
     pub tiling: f32,
     /// The colour that is added to a highlighted instance.
@@ -92,6 +94,8 @@ pub struct Show {
     pub models: bool,
     /// Ground clutter. A parallel view never has any.
     pub clutter: bool,
+    /// The particles and the ribbons of models.
+    pub particles: bool,
     /// The sky, the weather and the glares.
     pub sky: bool,
     /// The horizon behind the far clip.
@@ -111,6 +115,7 @@ impl Default for Show {
             water: true,
             models: true,
             clutter: true,
+            particles: true,
             sky: true,
             horizon: true,
             glow: true,
@@ -159,6 +164,7 @@ impl View {
             background: None,
             anisotropy: 1,
             clutter_density: clutter::DEFAULT_DENSITY,
+            particle_density: 1.0,
             tiling: TILING,
             highlight: DEFAULT_HIGHLIGHT,
             interface: false,
@@ -177,6 +183,8 @@ impl View {
         require((1..=16).contains(&self.anisotropy), "anisotropy is not from 1 to 16")?;
         let density_is_valid = (1..=clutter::MAX_DENSITY).contains(&self.clutter_density);
         require(density_is_valid, "the clutter density is not from 1 to 256")?;
+        let density = self.particle_density;
+        require((0.0..=1.0).contains(&density), "the particle density is not from 0 to 1")?;
         require(self.tiling.is_finite(), "tiling is not finite")?;
         let PlayerMotion { velocity, facing } = self.player;
         require(velocity.length() <= limits::PLAYER_SPEED, "the player's speed is out of bounds")?;

@@ -82,6 +82,8 @@ pub fn by_module() -> Vec<(&'static str, String)> {
             INTERIOR_WATER = LiquidLook::Interior as u32,
             RING = DecalLook::Ring as u32,
             SHADOW = DecalLook::Shadow as u32,
+            HEAD = ParticleShape::Head as u32,
+            TAIL = ParticleShape::Tail as u32,
             SECOND_UV = Coordinates::Second as u32,
             SPHERE_MAP = Coordinates::Sphere as u32,
         }
@@ -123,6 +125,7 @@ pub fn by_module() -> Vec<(&'static str, String)> {
             BIASES = Rung::ALL.map(Rung::bias),
             SORTED_BY_DEPTH = Rung::ALL.map(|rung| u32::from(rung.sorts_by_depth()) << rung as u32).iter().sum::<u32>(),
         }
+        particle { SHORTEST_TAIL, TURN = std::f32::consts::TAU }
         terrain { VERTICES, ROW_STRIDE, MAP_SIZE, TILING, SHADOW_LIGHT, NEUTRAL_COLOR }
         tint { TINT_MARK }
         water { RAMP_ROWS, WATER_SHININESS, RIPPLE_FLOOR, ABYSS_TENTHS }

@@ -47,13 +47,14 @@ pub use benilla_plan::{MemoryBudget, Picture, Renderer, STAGING_BYTES, Stats, Up
 pub use benilla_scene::{
     AnimationEvent, Animator, Appearance, Art, AttachmentId, AttachmentPoint, Batch, BatchSorting,
     BlendedFog, BlockAlpha, BlockFormat, Bone, Bounds, Building, BuildingDesc, BuildingId, Camera,
-    Chunk, Clutter, ClutterSet, Coordinates, Effect, Error, Glow, GroundEffect, Group, GroupBatch,
-    GroupFog, GroupVertex, Handle, HorizonTile, InBuilding, InLiquid, Instance, InstanceId,
-    InstanceLight, Layer, Lens, LightId, Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Mark, MarkId,
-    Material, Model, ModelDesc, ModelEvent, ModelLight, Motion, Name, Outline, Overrides, Parent,
-    PartId, PlacedTuft, Playback, PlayerMotion, Pool, Portal, Quad, Reflection, Rig, RigId, Scene,
-    Sequence, ShadowMap, Show, Size, Stage, Texture, TextureSlot, Tile, TintTable, Track, Vertex,
-    VertexColors, View, Wader, Weights, Wrap, limits, sky,
+    Chunk, Clutter, ClutterSet, Coordinates, Effect, Emitter, EmitterShape, Error, Glow,
+    GroundEffect, Group, GroupBatch, GroupFog, GroupVertex, Handle, HorizonTile, InBuilding,
+    InLiquid, Instance, InstanceId, InstanceLight, Layer, Lens, LightId, Liquid, LiquidKind,
+    LiquidPoint, MAP_TEXELS, Mark, MarkId, Material, Model, ModelDesc, ModelEvent, ModelLight,
+    Motion, Name, Outline, Overrides, Parent, PartId, PlacedTuft, Playback, PlayerMotion, Pool,
+    Portal, Quad, Reflection, Rig, RigId, Scene, Sequence, ShadowMap, Show, Size, Stage, Texture,
+    TextureSlot, Tile, TintTable, Track, Vertex, VertexColors, View, Wader, Weights, Wrap, limits,
+    sky,
 };
 pub use benilla_scene::{CameraRole, DirectionalLight, ModelCamera};
 pub use benilla_scene::{Font, PlacedGlyph, Text};
@@ -101,6 +102,8 @@ mod manual {
     mod formulas {}
     #[doc = include_str!("../../../docs/game-data.md")]
     mod game_data {}
+    #[doc = include_str!("../../../docs/particles.md")]
+    mod particles {}
     #[doc = include_str!("../../../docs/scene.md")]
     mod scene {}
     #[doc = include_str!("../../../docs/sky.md")]

@@ -39,6 +39,9 @@ pub struct DetailOptions {
     /// Leave out models and buildings, but not their lights
     #[arg(long)]
     no_models: bool,
+    /// Leave out the particles and ribbons of models
+    #[arg(long)]
+    no_particles: bool,
     /// Leave out the glow
     #[arg(long)]
     no_glow: bool,
@@ -53,6 +56,7 @@ impl DetailOptions {
         view.show.shadow &= !self.no_shadow;
         view.show.water &= !self.no_water;
         view.show.models &= !self.no_models;
+        view.show.particles &= !self.no_particles;
         view.show.glow &= !self.no_glow;
     }
 }
@@ -62,7 +66,7 @@ impl DetailOptions {
 pub struct ViewOptions {
     #[command(flatten)]
     light: LightOptions,
-    /// Picks the clouds and the raindrops
+    /// Picks the clouds, the raindrops and the particles
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]

@@ -46,6 +46,7 @@ struct Settings {
     shadow: bool,
     water: bool,
     models: bool,
+    particles: bool,
     glow: bool,
 }
 
@@ -89,6 +90,7 @@ impl Manifest {
                 shadow: view.show.shadow,
                 water: view.show.water,
                 models: view.show.models,
+                particles: view.show.particles,
                 glow: view.show.glow,
             },
             url: "{z}/{x}/{y}.png",
@@ -134,7 +136,9 @@ impl Manifest {
         ensure!(*version == VERSION, "its map.json is version {version}; only {VERSION} is known");
         let settings = fields(&serde_json::to_vec(&self.settings)?)?;
         let changes = settings.iter().filter_map(|(key, now)| {
-            let then = earlier.get(key).unwrap_or(&Value::Null);
+            // An export that says nothing of particles can be taken up either way.
+            let unstated = if key == "particles" { now } else { &Value::Null };
+            let then = earlier.get(key).unwrap_or(unstated);
             (then != now).then(|| format!("{key} {then}, not {now}"))
         });
         let changes: Vec<_> = changes.collect();

@@ -1,10 +1,7 @@
 //! Says why a picture lacks its subject. That may be meant, as in a picture of the sky.
 
 use anyhow::Result;
-use benilla::{
-    Backend, Instance, Outline, Renderer, Scene, Show, Size, View,
-    data::{Feature, Warning},
-};
+use benilla::{Backend, Instance, Outline, Renderer, Scene, Show, Size, View};
 
 use crate::args::{Content, LoadedScene, Moment};
 
@@ -51,15 +48,17 @@ pub fn explain(
         let is_whole = loaded.report.errors.is_empty();
         return Ok(is_whole.then(|| format!("no terrain is in view; {CHECK_THE_CAMERA}")));
     };
-    if bounds.is_empty() {
-        let emitters = [Feature::Particles, Feature::Ribbons].map(Warning::NotDrawn);
-        if emitters.iter().any(|it| loaded.report.warnings.contains(it)) {
-            return Ok(Some("the file has no geometry, only emitters that are not drawn".into()));
-        }
+    let lone_model = loaded.lone_model().map(|id| scene.instance(id)).transpose()?;
+    let has_effects = lone_model.is_some_and(|instance| instance.model.has_effects());
+    if bounds.is_empty() && !has_effects {
         return Ok(Some(NO_GEOMETRY.into()));
     }
     if !view.show.models {
         return Ok(Some("--no-models leaves out the subject, so there is nothing to see".into()));
+    }
+    let has_mesh = lone_model.is_none_or(|instance| !instance.model.desc().batches.is_empty());
+    if !view.show.particles && has_effects && !has_mesh {
+        return Ok(Some("the file has only emitters, which --no-particles leaves out".into()));
     }
     let outline = match loaded.lone_model() {
         Some(id) => {
@@ -100,6 +99,9 @@ fn why_hidden(instance: &Instance) -> String {
             "the model is invisible at this moment; it shows with {}",
             moment.as_options(model)
         ),
+        None if model.desc().batches.is_empty() && model.has_effects() => {
+            "the file has only emitters, and they give nothing to see while it stands still".into()
+        }
         None if model.desc().batches.is_empty() => NO_GEOMETRY.into(),
         None => "the model is invisible: each part has an alpha or a size of 0".into(),
     }

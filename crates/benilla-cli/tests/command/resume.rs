@@ -234,6 +234,7 @@ fn other_settings_are_refused_and_change_nothing() {
         ("--no-glow", "glow"),
         ("--no-water", "water"),
         ("--no-models", "models"),
+        ("--no-particles", "particles"),
         ("--no-shadow", "shadow"),
         ("--anisotropy 2", "anisotropy"),
         ("--light-at -1,2,3 --force", "light_at"),

@@ -7,6 +7,7 @@ mod glow;
 mod ground;
 mod liquid;
 mod model;
+mod particle;
 mod silhouette;
 mod sprite;
 mod terrain;
@@ -22,6 +23,7 @@ use building::{BuildingShader, GlossyBuildingShader};
 use clutter::ClutterShader;
 use liquid::LiquidShader;
 use model::ModelShader;
+use particle::ParticleShader;
 use silhouette::SilhouetteShader;
 use sprite::SpriteShader;
 use terrain::TerrainShader;
@@ -68,6 +70,7 @@ pub fn bind<'a>(
         program @ (Program::Sky | Program::Sprite | Program::Decal) => {
             draw.with(SpriteShader::new(world(), images(), program))
         }
+        Program::Particle => draw.with(ParticleShader::new(world(), images())),
         other => return Err(BackendError::UnknownProgram(other.name())),
     })
 }

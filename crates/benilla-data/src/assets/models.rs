@@ -11,11 +11,13 @@ use super::{
 use crate::{
     Error, Name, Result, Source, Warning,
     convert::{self, texture::white},
-    formats::m2::{M2File, TextureOrigin},
+    formats::m2::{M2File, M2Texture, TextureOrigin},
 };
 
 /// The game's stand-in for a model.
 const ERROR_CUBE: &str = r"Spells\ErrorCube.m2";
+/// The levels of models that are loaded: a model, the models that its emitters name, and theirs.
+const LEVELS: usize = 3;
 
 /// What a model has in the slots whose textures it does not name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +33,9 @@ pub(super) struct ModelLoader {
     reader: Arc<ReportingReader>,
     textures: Arc<TextureLoader>,
     pub skins: SkinFinder,
-    models: Cache<Model>,
+    /// The models of each level. A model waits only for those of the next, so a circle of names
+    /// ends, and threads cannot wait for each other.
+    models: [Cache<Model>; LEVELS],
     /// Models with stand-ins in their slots, for which no skin has been looked for.
     bare_models: Cache<Model>,
     /// Stands in for [`ERROR_CUBE`] where that is missing too.
@@ -42,7 +46,7 @@ impl ModelLoader {
     pub fn new(reader: Arc<ReportingReader>, textures: Arc<TextureLoader>) -> Self {
         Self {
             skins: SkinFinder::new(reader.clone(), textures.clone()),
-            models: Cache::default(),
+            models: Default::default(),
             bare_models: Cache::default(),
             cube: cube(textures.stand_ins.opaque(&ERROR_CUBE.into())),
             reader,
@@ -52,8 +56,16 @@ impl ModelLoader {
 
     /// A model, with no warning if it is missing.
     pub fn find(&self, name: &Name) -> Option<Model> {
+        self.find_at(0, name)
+    }
+
+    fn find_at(&self, level: usize, name: &Name) -> Option<Model> {
+        let Some(models) = self.models.get(level) else {
+            return Model::new(ModelDesc::default()).ok();
+        };
         let name = name.model_file();
-        self.models.get(&name, || self.reader.read(&name, |source| self.load(&name, source)))
+        let load = |source: &Source| self.load_at(level, &name, source, SlotTextures::Skins);
+        models.get(&name, || self.reader.read(&name, load))
     }
 
     /// A model whose slots the caller will fill, with no warning if it is missing.
@@ -71,11 +83,17 @@ impl ModelLoader {
     }
 
     /// Makes the model in `source`, without the cache. Its textures are looked for around `name`.
-    pub fn load(&self, name: &Name, source: &Source) -> Result<Model> {
-        self.load_with(name, source, SlotTextures::Skins)
+    pub fn load_with(&self, name: &Name, source: &Source, slots: SlotTextures) -> Result<Model> {
+        self.load_at(0, name, source, slots)
     }
 
-    pub fn load_with(&self, name: &Name, source: &Source, slots: SlotTextures) -> Result<Model> {
+    fn load_at(
+        &self,
+        level: usize,
+        name: &Name,
+        source: &Source,
+        slots: SlotTextures,
+    ) -> Result<Model> {
         // The game ships some models as stubs of zero bytes, and draws nothing for them.
         if source.bytes().is_empty() {
             return Model::new(ModelDesc::default()).map_err(Error::refused(source.origin()));
@@ -84,7 +102,7 @@ impl ModelLoader {
         let m2 = M2File::parse(source)?;
         // A model lists a skin once, but a damaged one may list it thousands of times.
         let mut skins = FxHashMap::default();
-        let model = convert::model::model(&m2, |listed| match &listed.origin {
+        let load_texture = |listed: &M2Texture| match &listed.origin {
             TextureOrigin::Named(texture) if texture.is_empty() => white(),
             TextureOrigin::Named(texture) => self.textures.get_for(name, texture),
             _ if slots == SlotTextures::StandIns => {
@@ -94,7 +112,9 @@ impl ModelLoader {
                 let find = || self.skins.texture(name, unnamed, &m2);
                 skins.entry(unnamed.clone()).or_insert_with(find).clone()
             }
-        })?;
+        };
+        let model =
+            convert::model::model(&m2, load_texture, |named| self.find_at(level + 1, named))?;
         let model = self.textures.stand_ins.fit_to_model(model);
         let model = model.map_err(Error::refused(source.origin()))?;
         claim.keep_for(model.data().watch());
@@ -107,13 +127,15 @@ impl ModelLoader {
 
     /// Lets the models that could not be loaded be tried again.
     pub fn forget_failures(&self) {
-        self.models.forget_failures();
         self.bare_models.forget_failures();
+        self.models.iter().for_each(Cache::forget_failures);
     }
 
     /// Drops the models that nothing else uses.
     pub fn trim(&self) {
-        self.models.trim(Model::is_shared);
         self.bare_models.trim(Model::is_shared);
+        for level in &self.models {
+            level.trim(Model::is_shared);
+        }
     }
 }

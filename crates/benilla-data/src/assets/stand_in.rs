@@ -5,8 +5,10 @@
 
 use std::sync::OnceLock;
 
-use benilla_math::{color::to_byte, model, wmo};
-use benilla_scene::{Batch, Bounds, Group, Model, Motion, Reflection, Size, Stage, Texture, Track};
+use benilla_math::{color::to_byte, model, particle::Atlas, wmo};
+use benilla_scene::{
+    Batch, Bounds, Emitter, Group, Model, Motion, Reflection, Size, Stage, Texture, Track,
+};
 use glam::{Vec2, Vec3, vec3};
 use twox_hash::XxHash3_64;
 
@@ -29,6 +31,8 @@ struct StandIn {
     matte: Texture,
     /// A texture for each [`BlendStyle`], made when it is first needed.
     blended: [OnceLock<Texture>; 4],
+    /// The same for particles, whose many overlapping edges must not show.
+    particles: [OnceLock<Texture>; 4],
 }
 
 /// A way of blending in which an opaque texture would hide or flood what is behind it.
@@ -38,6 +42,18 @@ enum BlendStyle {
     Glow,
     Multiply,
     Multiply2x,
+}
+
+impl BlendStyle {
+    fn of_model(mode: model::BlendMode) -> Option<Self> {
+        match mode {
+            model::BlendMode::Opaque | model::BlendMode::Key => None,
+            model::BlendMode::Alpha => Some(Self::Translucent),
+            model::BlendMode::Add | model::BlendMode::AlphaAdd => Some(Self::Glow),
+            model::BlendMode::Multiply => Some(Self::Multiply),
+            model::BlendMode::Multiply2x => Some(Self::Multiply2x),
+        }
+    }
 }
 
 impl StandIns {
@@ -64,12 +80,15 @@ impl StandIns {
         self.0.iter().find(|stand_in| stand_in.opaque == *texture)
     }
 
-    /// The model, with each opaque stand-in exchanged for one that suits its batch.
+    /// The model, with each opaque stand-in exchanged for one that suits its batch or emitter.
     pub fn fit_to_model(&self, model: Model) -> Result<Model, benilla_scene::Error> {
         let is_stand_in = |stage: &Stage| self.find(&stage.texture).is_some();
         let has_stand_in =
             |batch: &Batch| is_stand_in(&batch.stage) || batch.second.iter().any(is_stand_in);
-        if !model.desc().batches.iter().any(has_stand_in) {
+        let emits_stand_in = |emitter: &Emitter| self.find(&emitter.texture).is_some();
+        if !model.desc().batches.iter().any(has_stand_in)
+            && !model.desc().emitters.iter().any(emits_stand_in)
+        {
             return Ok(model);
         }
         let mut desc = model.desc().clone();
@@ -83,13 +102,7 @@ impl StandIns {
             {
                 second.texture = white();
             }
-            let blended = match batch.material.blend {
-                model::BlendMode::Opaque | model::BlendMode::Key => continue,
-                model::BlendMode::Alpha => BlendStyle::Translucent,
-                model::BlendMode::Add | model::BlendMode::AlphaAdd => BlendStyle::Glow,
-                model::BlendMode::Multiply => BlendStyle::Multiply,
-                model::BlendMode::Multiply2x => BlendStyle::Multiply2x,
-            };
+            let Some(blended) = BlendStyle::of_model(batch.material.blend) else { continue };
             if is_stand_in(&batch.stage) {
                 self.exchange(&mut batch.stage.texture, blended);
                 // An appearance may put a real texture in a slot, which needs the model's own uvs.
@@ -102,7 +115,21 @@ impl StandIns {
                 stretch_over(&mut batch.stage, uvs);
             }
         }
+        for emitter in &mut desc.emitters {
+            self.fit_to_emitter(emitter);
+        }
         Model::new(desc)
+    }
+
+    fn fit_to_emitter(&self, emitter: &mut Emitter) {
+        let Some(stand_in) = self.find(&emitter.texture) else { return };
+        let Some(blended) = BlendStyle::of_model(emitter.blend) else { return };
+        let make = || stand_in.spot(blended, 0.0);
+        emitter.texture = stand_in.particles[blended as usize].get_or_init(make).clone();
+        // An appearance may put a real texture in a slot, which needs the emitter's own cells.
+        if emitter.slot.is_none() {
+            emitter.atlas = Atlas::WHOLE;
+        }
     }
 
     /// Exchanges each opaque stand-in of a building's group for one that suits its batch.
@@ -128,7 +155,7 @@ impl StandIns {
 
     fn exchange(&self, texture: &mut Texture, blended: BlendStyle) {
         if let Some(stand_in) = self.find(texture) {
-            let make = || stand_in.spot(blended);
+            let make = || stand_in.spot(blended, 1.0);
             *texture = stand_in.blended[blended as usize].get_or_init(make).clone();
         }
     }
@@ -146,18 +173,19 @@ impl StandIn {
             opaque: Texture::solid(rgba(color, 1.0)),
             matte: Texture::solid(rgba(color, 0.0)),
             blended: Default::default(),
+            particles: Default::default(),
         }
     }
 
-    /// A round spot that fades toward the edges, as most textures of effects do. A trace of it is
-    /// left there, so that a mesh shows whatever its texture coordinates are.
-    fn spot(&self, blended: BlendStyle) -> Texture {
+    /// A round spot that fades toward the edges, as most textures of effects do. With a `trace` of 1
+    /// a little is left there, so that a mesh shows whatever its texture coordinates are.
+    fn spot(&self, blended: BlendStyle, trace: f32) -> Texture {
         Texture::from_fn(Size::new(SIDE, SIDE), |x, y| {
             let from_center = (Vec2::new(x as f32, y as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0;
             let spot = (1.0 - from_center.length_squared()).max(0.0).powi(2);
-            let strength = spot.max(0.04);
+            let strength = spot.max(0.04 * trace);
             match blended {
-                BlendStyle::Translucent => rgba(self.color, 0.1 + 0.7 * spot),
+                BlendStyle::Translucent => rgba(self.color, 0.1 * trace + 0.7 * spot),
                 BlendStyle::Glow => rgba(self.color * strength, 1.0),
                 BlendStyle::Multiply => rgba(Vec3::ONE.lerp(self.color, strength), 1.0),
                 BlendStyle::Multiply2x => rgba(Vec3::splat(0.5).lerp(self.color, strength), 1.0),

@@ -19,9 +19,14 @@ pub(super) fn checked_position(position: Vec3, place: FileSpan) -> Result<Vec3> 
     Ok(position)
 }
 
+/// Reads a number that is not finite, or is out of range, as 0.
+pub(super) fn coordinate_or_zero(stored: f32) -> f32 {
+    if is_coordinate(stored) { stored } else { 0.0 }
+}
+
 /// Reads each coordinate that is not finite, or is out of range, as 0.
 pub(super) fn position_or_zero(stored: Vec3) -> Vec3 {
-    stored.map(|coordinate| if is_coordinate(coordinate) { coordinate } else { 0.0 })
+    stored.map(coordinate_or_zero)
 }
 
 /// Reads a float that is not finite as 0. It suits numbers that only shade, such as a normal's.

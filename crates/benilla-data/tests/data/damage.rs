@@ -39,7 +39,13 @@ const ADT: Target = Target { name: "adt", run: |input| harness::adt(input, draw)
 const M2S: Target = Target {
     name: "m2",
     run: |input| harness::m2(input, draw),
-    samples: || vec![M2::triangle("a.blp").0, M2::triangle("a.blp").with_cameras().0],
+    samples: || {
+        vec![
+            M2::triangle("a.blp").0,
+            M2::triangle("a.blp").with_cameras().0,
+            M2::with_emitters("a.blp", "made.mdx").0,
+        ]
+    },
 };
 const MAP: Target = Target { name: "map", run: harness::map, samples: maps };
 const MPQ: Target = Target { name: "mpq", run: harness::mpq, samples: archives };

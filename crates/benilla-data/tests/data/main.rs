@@ -8,6 +8,7 @@ mod damage;
 mod dependencies;
 mod doodad_sets;
 mod dressing;
+mod emitters;
 mod files;
 mod gloss;
 mod heap;

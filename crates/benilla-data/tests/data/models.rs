@@ -2,7 +2,7 @@
 
 use approx::assert_abs_diff_eq;
 use benilla_cpu::CpuBackend;
-use benilla_data::{Feature, Files, Subject, Warning, describe, facts::Facts};
+use benilla_data::{Files, Subject, Warning, describe, facts::Facts};
 use benilla_frame::Encoding;
 use benilla_frame::{Blend, Frame, Pass};
 use benilla_math::{
@@ -29,11 +29,11 @@ fn read(bytes: Vec<u8>) -> Model {
 }
 
 #[test]
-fn a_model_is_read_whole_and_its_particles_cost_it_nothing() {
+fn a_model_is_read_whole() {
     for version in [256_u32, 257] {
         let files = Files::default().with("A/tree.m2", M2::triangle("bark.blp").0.put(4, version));
         let loaded = load(r"a\TREE.mdl", &files.with("bark.blp", make::plain_blp([1, 2, 3, 4])));
-        assert_eq!(loaded.1.report.warnings, [Warning::NotDrawn(Feature::Particles)]);
+        assert_eq!(loaded.1.report.warnings, []);
         let model = only_model(&loaded);
         let (desc, now) = (model.desc(), Playhead { sequence: 0, time: 250, age: 0 });
         assert_eq!(

@@ -8,6 +8,7 @@ mod light;
 mod model;
 mod opengl;
 mod order;
+mod particle;
 mod portal;
 mod ripple;
 mod surfaces;

@@ -68,6 +68,8 @@ impl<'a> BatchDraw<'a> {
 pub(super) struct ItemWriter<'a> {
     batch: &'a Batch,
     is_animated: bool,
+    /// Multiplies the batch's colour.
+    tint: Vec3,
     /// The last sample, which serves every instance at the same playhead.
     last_sample: Option<BatchSample>,
 }
@@ -92,7 +94,11 @@ pub(super) struct RecordedItem {
 
 impl<'a> ItemWriter<'a> {
     pub fn new(batch: &'a Batch) -> Self {
-        Self { batch, is_animated: batch.changes(), last_sample: None }
+        Self::tinted(batch, Vec3::ONE)
+    }
+
+    pub fn tinted(batch: &'a Batch, tint: Vec3) -> Self {
+        Self { batch, is_animated: batch.changes(), tint, last_sample: None }
     }
 
     /// Adds the item record for one instance, unless an alpha of zero hides it.
@@ -119,7 +125,7 @@ impl<'a> ItemWriter<'a> {
     fn sample(&mut self, stream: &mut RecordStream, playhead: Playhead) -> BatchSample {
         let batch = self.batch;
         let record = stream.push(&BatchRecord {
-            color: batch.color.sample(playhead, Vec3::ONE),
+            color: batch.color.sample(playhead, Vec3::ONE) * self.tint,
             mode: batch.material.blend as u32,
             stages: stages(batch).map(|stage| stage_record(stage, batch.material.blend, playhead)),
             textures: 1 + u32::from(batch.second.is_some()),

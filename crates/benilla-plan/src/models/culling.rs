@@ -1,7 +1,6 @@
 //! Finds the instances in view.
 
 use benilla_frame::codes::FogKind;
-use benilla_math::model::distance_fade;
 use benilla_scene::low_level::{PlacedInstance, Poser, Sphere};
 use glam::{Vec2, Vec3};
 
@@ -84,13 +83,8 @@ fn add_if_shown(
     sphere: Sphere,
     visible: &mut Vec<VisibleInstance>,
 ) {
-    let camera = &context.view.camera;
     let root = poser.root(placed);
-    let mut alpha = poser.alpha(&placed.instance);
-    if root.instance.fades && !camera.is_parallel() {
-        let distance = ground_offset(context, root.sphere.center).length();
-        alpha *= distance_fade(root.sphere.radius, distance, camera.far_clip);
-    }
+    let alpha = poser.faded_alpha(placed, &context.view.camera);
     if alpha <= 0.0 {
         return;
     }

@@ -3,7 +3,7 @@
 use benilla_frame::codes::{FogKind, NONE, Space};
 use benilla_frame::layout::{Chosen, InstanceRecord, rows};
 use benilla_math::animation::{CameraAxes, Playhead};
-use benilla_math::model::{Lighting, Receiver, Rows};
+use benilla_math::model::{Directional, Lighting, Receiver, Rows};
 use benilla_scene::low_level::Poser;
 use benilla_scene::{Instance, InstanceLight, Model};
 use glam::{Affine3A, Mat3A, Vec3, Vec4};
@@ -148,27 +148,13 @@ fn write_light(
     own_lights: &[Lighting],
     record: &mut InstanceRecord,
 ) {
-    let (main, lamps) = match light {
-        &InstanceLight::Outdoors(intensity) => {
-            let is_shadowed = intensity == Receiver::Doodad.intensity(true);
-            record.intensity = if is_shadowed && !context.view.show.shadow {
-                Receiver::Doodad.intensity(false)
-            } else {
-                intensity
-            };
-            if own_lights.is_empty() {
-                return;
-            }
-            (Lighting::outdoors(&context.sun(), record.intensity), &[][..])
-        }
-        InstanceLight::Indoors { color, receiver, daylight, lamps } => {
-            let mut room = Lighting::indoors(*color, *receiver);
-            if *daylight > 0 {
-                room = room.towards_daylight(&context.sun(), *daylight);
-            }
-            (room, &lamps[..])
-        }
-    };
+    if let InstanceLight::Outdoors(intensity) = *light
+        && own_lights.is_empty()
+    {
+        record.intensity = sun_intensity(context, intensity);
+        return;
+    }
+    let (main, lamps) = main_lighting(context, light);
     let lightings = std::iter::once(&main).chain(own_lights);
     let ambient: Vec3 = lightings.clone().map(|lighting| lighting.ambient).sum();
     record.room = stream.push(&ambient.extend(0.0));
@@ -176,5 +162,36 @@ fn write_light(
         stream.push(&directional.direction.extend(0.0));
         stream.push(&directional.color.extend(0.0));
         record.directionals += 1;
+    }
+}
+
+/// The light of the sun or of a room on an instance, and the room's further lamps.
+#[inline]
+pub(crate) fn main_lighting<'a>(
+    context: &FrameContext,
+    light: &'a InstanceLight,
+) -> (Lighting, &'a [Directional]) {
+    match light {
+        &InstanceLight::Outdoors(intensity) => {
+            (Lighting::outdoors(&context.sun(), sun_intensity(context, intensity)), &[])
+        }
+        InstanceLight::Indoors { color, receiver, daylight, lamps } => {
+            let mut room = Lighting::indoors(*color, *receiver);
+            if *daylight > 0 {
+                room = room.towards_daylight(&context.sun(), *daylight);
+            }
+            (room, lamps)
+        }
+    }
+}
+
+/// An instance's factor on the sun. In a view with no shadows, nothing is in one.
+#[inline]
+fn sun_intensity(context: &FrameContext, intensity: f32) -> f32 {
+    let is_shadowed = intensity == Receiver::Doodad.intensity(true);
+    if is_shadowed && !context.view.show.shadow {
+        Receiver::Doodad.intensity(false)
+    } else {
+        intensity
     }
 }

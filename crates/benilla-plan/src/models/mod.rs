@@ -4,6 +4,7 @@ mod batch;
 mod culling;
 mod instance;
 mod order;
+mod particles;
 mod point_lights;
 mod projected;
 
@@ -11,15 +12,16 @@ use std::ops::Range;
 
 use benilla_frame::Depth;
 use benilla_frame::codes::{FogKind, NONE, Space};
+use benilla_frame::layout::Chosen;
 use benilla_math::order::{Offset, Rung, SortKey};
-use benilla_scene::low_level::Poser;
+use benilla_scene::low_level::{PlacedInstance, Poser};
 use benilla_scene::{BuildingId, Instance, Model};
 use glam::Affine3A;
 
 use self::batch::{BatchDraw, ItemWriter};
 use self::culling::{VisibleInstance, find_visible};
-pub(crate) use self::instance::frame_poser;
 use self::instance::{InstanceToWrite, InstanceWriter, RecordedInstance};
+pub(crate) use self::instance::{frame_poser, main_lighting};
 pub(crate) use self::order::instance_key;
 use self::point_lights::{NO_LIGHTS, PointLightCache};
 use crate::builder::FrameBuilder;
@@ -118,6 +120,16 @@ impl ModelPainter {
             }
             last_appearance = Some(&instance.appearance);
         }
+    }
+
+    /// The point lights of the instance in `slot`, which are those of its `root`.
+    pub fn point_lights(
+        &mut self,
+        context: &FrameContext,
+        slot: u32,
+        root: &PlacedInstance,
+    ) -> Chosen {
+        self.point_lights.choose(context.lights(), slot as usize, root)
     }
 
     /// Draws a model around the eye, with all its batches on `rung` in file order.

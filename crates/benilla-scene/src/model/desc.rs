@@ -12,6 +12,7 @@ use crate::animation::{Bone, Sequence, Track};
 use crate::model::batch::Batch;
 use crate::model::camera::ModelCamera;
 use crate::model::directional_light::DirectionalLight;
+use crate::model::emitter::Emitter;
 
 /// A model, described as plain data. Front faces are counter-clockwise, x is its front and z up.
 #[derive(Clone, Debug, Default)]
@@ -45,12 +46,14 @@ pub struct ModelDesc {
     pub directional_lights: Vec<DirectionalLight>,
     /// The cameras that [`Scene::model_view`](crate::Scene::model_view) can look through.
     pub cameras: Vec<ModelCamera>,
+    /// The sources of particles, in the order of drawing.
+    pub emitters: Vec<Emitter>,
     /// The points at which other instances can be attached. No two may have the same id.
     pub attachment_points: Vec<AttachmentPoint>,
     /// How a unit with this model leans on a slope. The scene itself tilts no instance.
     pub ground_tilt: GroundTilt,
     /// The centre and radius that decide the model's distance fade and its side of the water. By
-    /// default they are those of its vertices.
+    /// default they are those of its vertices, or with none those of its effects.
     pub sphere: Option<(Vec3, f32)>,
 }
 

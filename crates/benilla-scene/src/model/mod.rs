@@ -6,6 +6,8 @@ mod batch;
 mod camera;
 mod desc;
 mod directional_light;
+mod effects;
+mod emitter;
 mod rank;
 mod reach;
 mod validate;
@@ -20,6 +22,8 @@ pub use self::batch::{Batch, BatchSorting, Material, PartId, Stage, TextureSlot}
 pub use self::camera::{CameraRole, ModelCamera};
 pub use self::desc::{AttachmentId, AttachmentPoint, ModelDesc, ModelEvent, ModelLight, Vertex};
 pub use self::directional_light::DirectionalLight;
+pub(crate) use self::effects::{EffectExtent, MeasuredEmitter};
+pub use self::emitter::{Emitter, EmitterShape};
 pub use self::rank::rank;
 pub(crate) use self::rank::sample_color;
 pub(crate) use self::reach::Reach;
@@ -77,6 +81,8 @@ pub struct ModelData {
     pub has_changing_lights: bool,
     /// The [`rank`] of the model's positions and textures.
     pub rank: u32,
+    /// The measurements of the model's effects, if it has any.
+    pub(crate) effects: Option<EffectExtent>,
     /// Whether anything of the model changes with time.
     is_animated: bool,
     pub(crate) animations: AnimationIndex,
@@ -120,6 +126,12 @@ impl ModelData {
         } else {
             rest_sphere
         };
+        let effects = EffectExtent::measure(&desc, &skeleton);
+        let has_changing_effects = effects.as_ref().is_some_and(|effects| effects.changes);
+        let mut default_sphere = rest_sphere;
+        if let Some(effects) = effects.as_ref().filter(|_| bounds.is_empty()) {
+            default_sphere = Sphere { center: Vec3::ZERO, radius: effects.reach.radius(1.0) };
+        }
         let mut points = Vec::with_capacity(desc.attachment_points.len());
         for point in desc.attachment_points.iter().cloned() {
             let reach = skeleton.of_point(point.position, point.bone);
@@ -129,22 +141,27 @@ impl ModelData {
 
         // The colours tell apart models that differ only in their textures.
         let colors = desc.batches.iter().map(|batch| sample_color(&batch.stage.texture));
+        let emitters = desc.emitters.iter().flat_map(|it| [it.position, sample_color(&it.texture)]);
         Self {
             bounds,
-            sphere: desc.sphere.map_or(rest_sphere, |(center, radius)| Sphere { center, radius }),
+            sphere: desc
+                .sphere
+                .map_or(default_sphere, |(center, radius)| Sphere { center, radius }),
             culling_sphere,
             rest_radius: radius_around(Vec3::ZERO),
             palette_len: palette_len(&desc),
             has_moving_bones,
             has_billboards,
             has_changing_lights,
-            rank: rank(positions().chain(colors)),
+            rank: rank(positions().chain(colors).chain(emitters)),
             is_animated: has_moving_bones
                 || has_changing_lights
                 || has_changing_batches
                 || has_changing_points
                 || has_changing_directionals
-                || has_moving_cameras,
+                || has_moving_cameras
+                || has_changing_effects,
+            effects,
             animations: AnimationIndex::new(&desc),
             points,
             desc,
@@ -215,6 +232,11 @@ impl Model {
             bounds = bounds.union(Bounds::of(posed.filter(|&at| limits::is_position(at))));
         }
         bounds
+    }
+
+    /// Whether the model has any particle emitter or ribbon.
+    pub fn has_effects(&self) -> bool {
+        self.0.effects.is_some()
     }
 
     /// The index of the model's first sequence with this animation id.

@@ -38,6 +38,10 @@ pub(super) fn check_model(desc: &ModelDesc) -> Result<(), Error> {
         require(has_bone(event.bone), "an event is on a bone that it lacks")?;
         require(limits::is_position(event.position), "an event is not at a position")?;
     }
+    check::limit("particle emitters", desc.emitters.len() as u64, limits::EMITTERS as u64)?;
+    for emitter in &desc.emitters {
+        emitter.check(desc.bones.len())?;
+    }
     if let Some((center, radius)) = desc.sphere {
         require(limits::is_position(center) && radius >= 0.0, "its bounding sphere is not one")?;
     }

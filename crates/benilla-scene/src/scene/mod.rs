@@ -7,6 +7,7 @@ mod horizon;
 mod instances;
 mod lights;
 mod marks;
+mod one_shots;
 mod rigs;
 mod terrain;
 mod waders;

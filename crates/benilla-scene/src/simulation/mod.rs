@@ -4,10 +4,11 @@
 //! skyboxes and glares ease in and out, but only while the time moves forward from one frame to
 //! the next. Any other frame is a *still*, which shows them settled, and so is the same whatever
 //! came before it. Mist, sand and ripples likewise remember where they began, and in a still are as
-//! if everything had long been moving as it is now.
+//! if everything had long been moving as it is now. So are the particles of models.
 
 pub(crate) mod clouds;
 pub(crate) mod discs;
+pub(crate) mod effects;
 pub(crate) mod fade;
 pub(crate) mod glare;
 pub(crate) mod ripples;
@@ -29,6 +30,7 @@ use crate::instance::InstanceId;
 use crate::model::Model;
 use crate::room_fog::RoomFog;
 use crate::scene::Scene;
+use crate::simulation::effects::{EffectSimulation, EffectSnapshot};
 use crate::simulation::fade::{Fade, Weighted};
 use crate::simulation::ripples::{PlacedRipple, RippleSimulation};
 use crate::simulation::sky::{SkySimulation, SkySnapshot};
@@ -59,6 +61,7 @@ pub struct Simulation {
     room_fog: Fade<RoomFog>,
     building_skybox: Fade<Model>,
     ripples: RippleSimulation,
+    effects: EffectSimulation,
     /// Made by the first view that shows the sky.
     sky: Option<SkySimulation>,
 }
@@ -80,6 +83,8 @@ pub struct Snapshot<'a> {
     pub room_fog: Option<Weighted<&'a RoomFog>>,
     /// The ripples and wakes on liquids, newest first.
     pub ripples: &'a [PlacedRipple],
+    /// The particles of the instances in view.
+    pub effects: EffectSnapshot<'a>,
     /// The sky, the weather and the glares, unless the view is orthographic or turns them off.
     pub sky: Option<SkySnapshot<'a>>,
 }
@@ -127,6 +132,7 @@ impl Simulation {
         let building_skybox =
             self.building_skybox.advance(surroundings.skybox(visibility), elapsed);
         let ripples = self.ripples.advance(scene, view, elapsed);
+        let effects = self.effects.advance(scene, view, visibility, elapsed.is_none());
         let record = surroundings.record;
         let mut snapshot = Snapshot {
             scene,
@@ -136,6 +142,7 @@ impl Simulation {
             record,
             room_fog,
             ripples,
+            effects,
             sky: None,
         };
         if view.show.sky && !view.camera.is_parallel() {

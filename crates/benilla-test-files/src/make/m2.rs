@@ -14,10 +14,10 @@ impl M2 {
     }
 
     /// One textured triangle, on the second of two bones. It has two sequences, an animated
-    /// colour, transparency and UV offset, a light, and a particle record of junk.
+    /// colour, transparency and UV offset, and a light.
     pub fn triangle(texture: &str) -> Self {
         let mut m2 = Self::empty();
-        m2.0 = m2.0.put(0xB4, [0.0_f32, 0.0, 0.0, 1.0, 0.0, 2.0, 1.2]).put(0x13C, [9, u32::MAX]);
+        m2.0 = m2.0.put(0xB4, [0.0_f32, 0.0, 0.0, 1.0, 0.0, 2.0, 1.2]);
         let vertex = |position: [f32; 3]| {
             vec![0; 48].put(0, position).put(12, [255_u8, 0, 0, 0, 1]).put(20, [0.0_f32, 1.0, 0.0])
         };
@@ -86,6 +86,45 @@ impl M2 {
         self.set(0x3C, &[-1_i16, -1, -1, -1, 1].map(|bone| bytes(&[bone])));
         let arrays = [self.array(&[[0_u32, 0]]), self.array(&[500_u32])];
         self.set(0x114, &[vec![0; 44].put(0, *b"$FSD").put(8, 1_u32).put(28, arrays)]);
+    }
+
+    /// The record of an emitter of unlit white squares, half a yard across, on the first texture.
+    /// Forty a second rise from a plane, at two yards a second, and live for a second.
+    pub fn emitter(&mut self) -> Vec<u8> {
+        let mut record = vec![0; 504]
+            .put(0x04, 0x1_u32)
+            .put(0x28, [2_u16, 1, 0, 0, 1, 1])
+            .put(0x14C, 0.5_f32)
+            .put(0x150, [u32::MAX; 3])
+            .put(0x15C, [0.25_f32; 3])
+            .put(0x184, 1.0_f32);
+        for (field, value) in [(0x34, 2.0_f32), (0xC0, 1.0), (0xDC, 40.0)] {
+            record[field..][..28].copy_from_slice(&self.track(&[0], &[value]));
+        }
+        record
+    }
+
+    /// An emitter's record, with the name of a model at `field`: 0x18 for its particles, or 0x20
+    /// for its children.
+    pub fn naming(&mut self, emitter: Vec<u8>, field: usize, name: &str) -> Vec<u8> {
+        emitter.put(field, self.array(format!("{name}\0").as_bytes()))
+    }
+
+    /// The [triangle](Self::triangle) with emitters of every shape. They have tails, an atlas, a
+    /// switch, and the model `own_name` as their particles and their children.
+    pub fn with_emitters(texture: &str, own_name: &str) -> Self {
+        let mut m2 = Self::triangle(texture);
+        let plane = m2.emitter().put(0x04, 0x7E72_u32).put(0x14, 1_u16);
+        let mut sphere = m2.emitter().put(0x04, 0x8180_u32).put(0x2A, [2_u16, 2, 0, 2, 4]);
+        sphere[0x1DC..].copy_from_slice(&m2.track(&[0, 2100, 2200], &[0_u8, 1, 0]));
+        sphere[0xDC..][..28].copy_from_slice(&m2.track(&[0], &[2.0_f32]));
+        let sphere = m2.naming(sphere, 0x20, own_name);
+        let points = m2.array(&[[0.0_f32; 3], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [1.0; 3]]);
+        let mut spline = m2.emitter().put(0x2A, 3_u16).put(0x1D4, points);
+        spline[0x114..][..28].copy_from_slice(&m2.track(&[0], &[0.25_f32]));
+        let spline = m2.naming(spline, 0x18, own_name);
+        m2.set(0x13C, &[plane, sphere, spline]);
+        m2
     }
 
     /// A view of one submesh and one batch.

@@ -40,6 +40,8 @@ pub const POWER: Bound = bound(
     8,
     "a cosine's short chain, which the power multiplies, so relative to the exponent",
 );
+pub const SINE: Bound =
+    bound("sine", 8192, "a sine and a cosine, each of which Vulkan lets be off by 2⁻¹¹");
 
 impl fmt::Display for Bound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -148,6 +148,18 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "the ocean on the river's ramp" in "programs/liquid", "liquids", {
         "in.look == CODES_OCEAN" => "false",
     }
+    "particles spin clockwise" in "formulas/particle", "particle-quads", {
+        "vec2(-upright.y, upright.x)" => "vec2(upright.y, -upright.x)",
+    }
+    "a tail shows its head's cell" in "programs/particle", "particle-quads", {
+        "streak.tail_cell" => "streak.head.cell",
+    }
+    "particles take no point lights" in "programs/particle", "particle-shading", {
+        "style.light + chosen_lights(style.lights, corner.position, vec3(0.0, 0.0, 1.0))" => "style.light",
+    }
+    "particles are never fogged" in "programs/particle", "particle-shading", {
+        "depth_of(corner.position)" => "0.0",
+    }
     "decals biased away from the eye" in "programs/sprite", "decal-depth", {
         "style.bias * camera.bias_scale" => "-style.bias * camera.bias_scale",
     }

@@ -16,6 +16,7 @@ mod interface;
 mod liquids;
 mod marks;
 mod models;
+mod particles;
 mod portals;
 mod props;
 mod random;
@@ -91,6 +92,10 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("raised-ocean", liquids::raised_ocean),
     ("water-sides", liquids::sides),
     ("ripples", ripples::rings_and_wakes),
+    ("particle-quads", particles::quads),
+    ("particle-shading", particles::shading),
+    ("particle-order", particles::order),
+    ("particle-fountains", particles::fountains),
     ("puffs", marks::puffs),
     ("effect-order", marks::effect_order),
     ("insertion-order", marks::insertion_order),

@@ -85,7 +85,6 @@ impl<'a, Load: FnMut(&M2Texture) -> Texture> BatchConverter<'a, Load> {
         let Some(loaded) = self.texture(texture_index(m2, batch, stage)?)? else { return Ok(None) };
         let position = usize::from(batch.first_uv_animation_lookup) + stage;
         let animation = m2.uv_animation_lookup().look_up(position)?;
-        let wrap = |repeats| if repeats { Wrap::Repeat } else { Wrap::Clamp };
         Ok(Some(Stage {
             texture: loaded.texture,
             slot: TextureSlot::from_type(loaded.record.kind),
@@ -147,12 +146,20 @@ fn operation(m2: &M2File, stage: usize) -> Result<Option<StageOperation>> {
 
 fn material(record: M2Material) -> Material {
     Material {
-        // Mods carry over the further modes of later clients.
-        blend: BlendMode::from_index(record.blend_mode.into()).unwrap_or(BlendMode::Alpha),
+        blend: blend_mode(record.blend_mode),
         unlit: record.has(M2Material::UNLIT),
         unfogged: record.has(M2Material::UNFOGGED),
         two_sided: record.has(M2Material::TWO_SIDED),
         no_depth_test: record.has(M2Material::NO_DEPTH_TEST),
         no_depth_write: record.has(M2Material::NO_DEPTH_WRITE),
     }
+}
+
+/// Mods carry over the further modes of later clients, which are read as ordinary transparency.
+pub(super) fn blend_mode(number: u16) -> BlendMode {
+    BlendMode::from_index(number.into()).unwrap_or(BlendMode::Alpha)
+}
+
+pub(super) fn wrap(repeats: bool) -> Wrap {
+    if repeats { Wrap::Repeat } else { Wrap::Clamp }
 }

@@ -4,6 +4,7 @@ mod animation;
 mod attachments;
 mod batch;
 mod cameras;
+mod emitters;
 mod events;
 mod lookups;
 mod mesh;
@@ -12,24 +13,33 @@ mod track;
 use benilla_math::unit::GroundTilt;
 use benilla_scene::limits::is_position;
 use benilla_scene::{Model, ModelDesc, Texture};
+use emitters::EmitterConverter;
 use glam::Vec3;
 use mesh::ViewMesh;
 
 use super::numbers::is_coordinate;
 use crate::{
-    Error, Result,
+    Error, Name, Result,
     formats::m2::{M2File, M2Texture, records::M2Bounds},
 };
 
-/// The whole model. `load` is asked once for each texture that a batch uses.
+/// The whole model. `load` is asked for each texture that is used, and `load_model` for each model
+/// that an emitter names.
 ///
 /// A fault in a part that the mesh can do without is noted in [`M2File::flaws`].
-pub(crate) fn model(m2: &M2File, load: impl FnMut(&M2Texture) -> Texture) -> Result<Model> {
-    let ViewMesh { vertices, indices, batches } = ViewMesh::read(m2, load)?;
+pub(crate) fn model(
+    m2: &M2File,
+    mut load: impl FnMut(&M2Texture) -> Texture,
+    load_model: impl FnMut(&Name) -> Option<Model>,
+) -> Result<Model> {
+    let ViewMesh { vertices, indices, batches } = ViewMesh::read(m2, &mut load)?;
     let bones = animation::bones(m2)?;
     let lights = m2.flaws.note(animation::lights(m2, bones.len())).unwrap_or_default();
     let attachment_points =
         m2.flaws.note(attachments::attachment_points(m2, bones.len())).unwrap_or_default();
+    let mut converter =
+        EmitterConverter { m2, bone_count: bones.len(), load_texture: &mut load, load_model };
+    let emitters = m2.flaws.note(converter.emitters()).unwrap_or_default();
     let sequences = animation::sequences(m2)?;
     let first_sequences =
         m2.flaws.note(lookups::first_sequences(m2, sequences.len())).unwrap_or_default();
@@ -50,6 +60,7 @@ pub(crate) fn model(m2: &M2File, load: impl FnMut(&M2Texture) -> Texture) -> Res
         fallbacks,
         key_bones,
         events,
+        emitters,
         attachment_points,
         ground_tilt: GroundTilt::from_flags(m2.header.flags),
         sphere,

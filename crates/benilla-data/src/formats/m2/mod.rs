@@ -1,11 +1,13 @@
 //! M2: models, in versions 256 and 257.
 
+mod emitter;
 pub(crate) mod records;
 mod table;
 
 use std::mem::offset_of;
 
 use bytemuck::Pod;
+pub(crate) use emitter::M2Emitter;
 use records::{
     M2Array, M2Attachment, M2Bone, M2Camera, M2Color, M2Event, M2Fallback, M2Header, M2Light,
     M2Material, M2Motion, M2Sequence, M2TextureRecord, M2Track, M2Vertex, M2View,
@@ -148,6 +150,10 @@ impl<'a> M2File<'a> {
         M2Table::new(self.file, "the camera lookup", self.header.camera_lookup)
     }
 
+    pub fn emitters(&self) -> M2Table<'a, M2Emitter> {
+        M2Table::new(self.file, "the particle emitters", self.header.particles)
+    }
+
     pub fn attachments(&self) -> M2Table<'a, M2Attachment> {
         M2Table::new(self.file, "the attachments", self.header.attachments)
     }
@@ -199,23 +205,24 @@ impl<'a> M2File<'a> {
             return Ok(None);
         };
         let origin = match kind {
-            0 => TextureOrigin::Named(self.texture_name(name)?),
+            0 => TextureOrigin::Named(self.name("a texture's name", name)?),
             11..=13 => TextureOrigin::CreatureSkin(kind as usize - 11),
             _ => TextureOrigin::CharacterOrItem,
         };
         Ok(Some(M2Texture { kind, origin, repeats: [flags & 0x1 != 0, flags & 0x2 != 0] }))
     }
 
+    /// Reads the name of another file. An error calls it `place`.
+    ///
     /// A name runs to its NUL, since mods often lengthen one and leave its count as it was.
-    fn texture_name(&self, name: M2Array) -> Result<Name> {
-        const PLACE: &str = "a texture's name";
+    pub fn name(&self, place: &'static str, name: M2Array) -> Result<Name> {
         if name.count < 2 {
             return Ok(Name::default());
         }
-        let text = self.file.skip(name.offset as usize).named(PLACE, limits::NAME_BYTES + 1);
+        let text = self.file.skip(name.offset as usize).named(place, limits::NAME_BYTES + 1);
         if !text.bytes.contains(&0) {
             // The file may have been cut short inside the name.
-            self.file.part(PLACE, name.offset as usize, name.count as usize)?;
+            self.file.part(place, name.offset as usize, name.count as usize)?;
         }
         text.name(0)
     }
@@ -223,9 +230,6 @@ impl<'a> M2File<'a> {
     /// The kinds of thing in the model that are not drawn.
     pub fn not_drawn(&self) -> Vec<Feature> {
         let mut features = Vec::new();
-        if self.header.particles.count > 0 {
-            features.push(Feature::Particles);
-        }
         if self.header.ribbons.count > 0 {
             features.push(Feature::Ribbons);
         }
