@@ -1,4 +1,4 @@
-//! The animations that the figure has.
+//! The animations that the figure can be told to keep to.
 
 use benilla_math::movement::Animation;
 

@@ -1,5 +1,7 @@
 //! A figure that a host can put in any scene, and move about.
 
+use benilla_math::animation::{AnimationId, BodyPart};
+use benilla_math::movement::Mover;
 use benilla_math::{color::Rgb8, decal::Standing, tint::Tint};
 use benilla_scene::{Error, Instance, InstanceId, Mark, Name, RigId, Scene, Wader};
 use glam::{Affine3A, Quat, Vec2, Vec3};
@@ -12,8 +14,8 @@ const GHOST_ALPHA: f32 = 0.6;
 /// The figure stands this tall without its hat.
 const WADER: Wader = Wader { is_player: true, ..Wader::new(1.9) };
 
-/// A tinted, skinned figure in a scene, with a blob shadow, a selection ring and a name. In water
-/// it makes ripples.
+/// A tinted, skinned figure in a scene, with a staff, a blob shadow, a selection ring and a name.
+/// In water it makes ripples.
 ///
 /// ```
 /// use benilla_demo::{Action, Figure};
@@ -43,6 +45,8 @@ impl Figure {
         let instance =
             Instance { rig: Some(rig), ..Instance::new(wanderer::model()?, Affine3A::IDENTITY) };
         let figure = Self { instance: scene.add_instance(instance)?, rig };
+        let staff = Instance::attached(wanderer::staff()?, figure.instance, wanderer::RIGHT_HAND);
+        scene.add_instance(staff)?;
         let color = Standing::Friendly.color();
         scene.add_mark(Mark::Shadow(figure.instance))?;
         scene.add_mark(Mark::Ring(figure.instance, color))?;
@@ -67,20 +71,23 @@ impl Figure {
         })
     }
 
-    /// Starts an action at the scene's time, unless it is already under way.
+    /// Fades into an action at the scene's time, unless it is already under way.
     ///
     /// # Errors
     ///
     /// If the figure is not in `scene`.
     pub fn play(self, scene: &mut Scene, action: Action) -> Result<(), Error> {
-        let now = scene.time();
-        scene.edit_instance(self.instance, |Instance { model, playback, .. }| {
-            let sequence = model.sequence(action as u16);
-            if playback.sequence != sequence {
-                playback.sequence = sequence;
-                playback.started = now;
-            }
-        })
+        scene.hold_animation(self.instance, BodyPart::Whole, Some(AnimationId(action as u16)))
+    }
+
+    /// Lets a mover animate the figure, in place of any action. Call it after [`Self::place`].
+    ///
+    /// # Errors
+    ///
+    /// If the figure is not in `scene`, or if the mover's speed is negative or not finite.
+    pub fn follow(self, scene: &mut Scene, mover: &Mover) -> Result<(), Error> {
+        scene.follow_mover(self.instance, mover)?;
+        scene.hold_animation(self.instance, BodyPart::Whole, None)
     }
 
     /// Says how the figure moves, in yards a second, so that in water it leaves the right ripples.

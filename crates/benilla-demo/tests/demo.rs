@@ -30,15 +30,16 @@ fn the_figure_stands_in_any_scene_and_an_action_under_way_is_not_restarted() {
     let mut scene = Scene::new();
     let figure = Figure::add(&mut scene, Vec3::splat(9000.0), 1.0).unwrap();
     let actions = [Action::Walk, Action::Walk, Action::Run, Action::Death, Action::Stand];
-    let started = actions.map(|action| {
-        scene.set_time(scene.time() + Duration::from_secs(1));
+    let played = actions.map(|action| {
         figure.play(&mut scene, action).unwrap();
+        scene.set_time(scene.time() + Duration::from_millis(200));
         let instance = scene.instance(figure.instance).unwrap();
-        let sequence = instance.model.desc().sequences[instance.playback.sequence.unwrap()];
+        let playhead = scene.poser(None).playhead(instance);
+        let sequence = instance.model.desc().sequences[playhead.sequence];
         assert_eq!((sequence.id, sequence.span.looping), (action as u16, action != Action::Death));
-        instance.playback.started.as_secs()
+        playhead.time - sequence.span.start
     });
-    assert_eq!(started, [1, 1, 3, 4, 5]);
+    assert_eq!(played, [200, 400, 200, 200, 200]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use benilla::{
     Error, Scene,
-    data::demo::{Action, Figure},
+    data::demo::Figure,
     glam::{Vec2, Vec3, vec2},
     math::movement::{MoveFlags, Mover},
 };
@@ -88,13 +88,15 @@ impl Walker {
         self.velocity = if stride.is_some() { velocity } else { Vec2::ZERO };
         if let Some((feet, floor)) = stride.or_else(|| floor(self.feet)) {
             self.feet = feet;
+            let was_falling = self.mover.flags.any(MoveFlags::FALLING);
             self.fall(floor, jump, seconds);
+            if !was_falling && self.vertical_speed > 0.0 {
+                scene.start_jump(self.figure.instance)?;
+            }
         }
-        let action =
-            if self.mover.health > 0 { self.mover.animation().into() } else { Action::Death };
-        self.figure.play(scene, action)?;
         self.figure.place(scene, self.feet, self.facing)?;
         self.figure.set_motion(scene, self.velocity, turn != 0.0)?;
+        self.figure.follow(scene, &self.mover)?;
         Ok(turn)
     }
 
