@@ -4,12 +4,13 @@ mod blank;
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use benilla::{
     Bounds, InstanceId, Size, Stats, View,
     data::World,
     glam::DVec2,
     math::{
+        animation::{Fallback, PlayMode},
         color::Rgb8,
         grid::{TILE_SIZE, TileId},
         tint::Tint,
@@ -20,7 +21,7 @@ use serde_json::json;
 use crate::{
     args::{
         CameraOptions, Content, DeviceOptions, Fit, Framing, InputOptions, LoadedScene, Moment,
-        OutputOptions, ViewOptions, parse,
+        OutputOptions, ViewOptions, find_animation, parse,
     },
     console,
 };
@@ -48,10 +49,10 @@ pub struct RenderArgs {
     #[arg(long, value_name = "S", value_parser = parse::seconds)]
     #[arg(allow_negative_numbers = true)]
     seconds: Option<Duration>,
-    /// What an .m2 or a unit plays: stand, death, walk, run or an animation's id [default: stand, or one in
-    /// which it shows]
-    #[arg(long, value_name = "NAME|ID", value_parser = parse::animation)]
-    animation: Option<u16>,
+    /// What an .m2 or a unit plays: an id, or a name such as Run or EmoteDance. `benilla info` lists
+    /// them [default: Stand, or one in which it shows]
+    #[arg(long, value_name = "NAME|ID")]
+    animation: Option<String>,
     /// A colour that multiplies an .m2 or a unit, as a ghost's 8CB9FD does
     #[arg(long, value_name = "RRGGBB", value_parser = parse::color)]
     tint: Option<Rgb8>,
@@ -122,17 +123,24 @@ impl RenderArgs {
             scene.set_tint(rig, Tint::new(color))?;
             scene.edit_instance(id, |instance| instance.rig = Some(rig))?;
         }
-        if let Some(animation) = self.animation {
-            let model = &scene.instance(id)?.model;
-            let sequence = model.sequence(animation).ok_or_else(|| {
-                let ids = model.desc().sequences.iter().map(|sequence| sequence.id);
-                let ids: Vec<_> = std::collections::BTreeSet::from_iter(ids).into_iter().collect();
-                anyhow!("the model has no animation {animation}; it has {ids:?}")
-            })?;
-            scene.edit_instance(id, |instance| instance.playback.sequence = Some(sequence))?;
+        let mut animation = None;
+        if let Some(text) = &self.animation {
+            let model = scene.instance(id)?.model.clone();
+            let played = find_animation(&model, text, || self.input.animation_table())?;
+            let sequence = model.sequence(played.id.0);
+            scene.edit_instance(id, |instance| instance.playback.sequence = sequence)?;
+            // What stands in by its end, as Death does for Dead, is shown there.
+            if let Some(sequence) = sequence
+                && played.mode != PlayMode::Forwards
+                && self.seconds.is_none()
+            {
+                let length = model.desc().sequences[sequence].length_ms();
+                scene.set_time(Duration::from_millis(length.saturating_sub(1)));
+            }
+            animation = Some(played);
         }
         if self.camera.is_automatic() {
-            self.choose_moment(loaded, id)?;
+            self.choose_moment(loaded, id, animation)?;
         } else if let Content::File(file) = &mut loaded.content {
             // The eye looks at the middle of all that the model moves through.
             let Framing { points, .. } = Framing::of_model(&loaded.scene, id, Fit::Sequence)?;
@@ -142,12 +150,18 @@ impl RenderArgs {
     }
 
     /// Sets what the options leave open of a model's sequence and time, so that it shows.
-    fn choose_moment(&self, loaded: &mut LoadedScene, id: InstanceId) -> Result<()> {
+    fn choose_moment(
+        &self,
+        loaded: &mut LoadedScene,
+        id: InstanceId,
+        animation: Option<Fallback>,
+    ) -> Result<()> {
         let instance = loaded.scene.instance(id)?;
         let model = instance.model.clone();
         let asked = Moment { sequence: instance.playback.sequence, time: loaded.scene.time() };
-        let found = match self.animation {
-            Some(animation) => Moment::in_animation(&model, animation),
+        let found = match animation {
+            Some(Fallback { id, mode: PlayMode::Forwards }) => Moment::in_animation(&model, id.0),
+            Some(_) => None,
             None => Moment::in_any_sequence(&model),
         };
         let mut moment = found.unwrap_or(asked);

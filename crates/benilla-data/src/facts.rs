@@ -161,6 +161,8 @@ pub struct ModelFacts {
     pub geosets: Vec<u16>,
     /// The ids of the model's attachment points, ascending.
     pub attachments: Vec<u16>,
+    /// The name of each animation, once and in the order of their ids. One with no name has its id.
+    pub animation_names: Vec<String>,
     /// The number of point lights.
     pub lights: usize,
     /// The number of directional lights.
@@ -391,6 +393,7 @@ fn model(m2: &M2File) -> Result<ModelFacts> {
         animations: desc.sequences.iter().map(|sequence| sequence.id).collect(),
         geosets: distinct(desc.batches.iter().map(|batch| batch.part.0)),
         attachments: desc.attachment_points.iter().map(|point| point.id.0).collect(),
+        animation_names: model.animations().iter().map(ToString::to_string).collect(),
         lights: desc.lights.len(),
         directional_lights: desc.directional_lights.len(),
         cameras: desc.cameras.len(),

@@ -6,7 +6,8 @@ use anyhow::Result;
 use benilla::{
     InstanceId, Outline, Scene,
     data::{
-        Assets, DoodadSetChoice, Error, Files, Name, Report, Subject, SubjectOptions, Unit, World,
+        AnimationTable, Assets, DoodadSetChoice, Error, Files, Name, Report, Subject,
+        SubjectOptions, Unit, World,
         demo::{Demo, Figure},
     },
     glam::{Affine3A, Vec3},
@@ -151,6 +152,12 @@ impl InputOptions {
             put_on_skin(&mut loaded.scene, id, &name, &files, skin, &mut loaded.report)?;
         }
         Ok(loaded)
+    }
+
+    /// The table of animations in `--data`, or else the built-in one.
+    pub fn animation_table(&self) -> Result<AnimationTable> {
+        let files = self.data.as_deref().map(Files::open).transpose()?;
+        Ok(AnimationTable::open(&files.unwrap_or_default())?)
     }
 
     fn add_unit(&self, scene: &mut Scene, files: &Files) -> Result<(Unit, Subject)> {

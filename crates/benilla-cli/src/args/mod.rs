@@ -1,5 +1,6 @@
 //! The arguments that several commands share.
 
+mod animation;
 mod camera;
 mod data;
 mod device;
@@ -12,6 +13,7 @@ pub mod spaces;
 mod unit;
 mod view;
 
+pub use animation::find_animation;
 pub use camera::CameraOptions;
 pub use data::{list_maps, open_data, require_map};
 pub use device::{BackendName, DeviceOptions};

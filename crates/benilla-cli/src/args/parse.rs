@@ -73,14 +73,3 @@ pub fn weather(text: &str) -> Parsed<Weather> {
     };
     Ok(Weather::new(kind, number(grade, 0.0..=1.0)?))
 }
-
-/// The id of an animation.
-pub fn animation(text: &str) -> Parsed<u16> {
-    match text.to_lowercase().as_str() {
-        "stand" => Ok(0),
-        "death" => Ok(1),
-        "walk" => Ok(4),
-        "run" => Ok(5),
-        id => id.parse().map_err(|_| "expected stand, death, walk, run or an id".into()),
-    }
-}

@@ -12,6 +12,7 @@ fn info_gives_json_and_nothing_else_on_stdout() {
         (&*land::file(3, 4), json!({"triangles": 65536, "height_min": 0.0, "height_max": 0.0})),
         (&land::file(3, 4), json!({"format": "adt", "doodads": 120, "wmos": 1})),
         ("sail.m2", json!({"vertices": 3, "bones": 2, "sequences": 2})),
+        ("sail.m2", json!({"animation_names": ["Stand", "Walk"]})),
         ("hut.wmo", json!({"format": "wmo"})),
         ("moss.blp", json!({"width": 64})),
         ("World/Maps/Isle/Isle.wdt", json!({"format": "wdt"})),

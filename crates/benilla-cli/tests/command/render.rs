@@ -150,6 +150,26 @@ fn a_map_starts_above_its_ground_however_high_that_is() {
 }
 
 #[test]
+fn an_animation_is_any_name_of_the_game_or_of_a_mod_and_has_its_fallback() {
+    let folder = isle();
+    let model = |options| render(&folder, &format!("sail.m2 --transparent --no-glow {options}"));
+    let walking = model("--animation Walk --seconds 0.1");
+    assert!(model("--animation stealthwalk --seconds 0.1") == walking);
+    // The model's own table has the last frame of Walk stand in for Death.
+    assert!(
+        model("--animation Death --at 4,5,1") == model("--animation 4 --seconds 0.999 --at 4,5,1")
+    );
+    run(&folder, 0, "render sail.m2 --animation 119 --backend cpu --size 8x8")
+        .mentions(&["no animation StealthWalk", "plays Walk"]);
+    run(&folder, 2, "render sail.m2 --animation Moonwalk --backend cpu")
+        .mentions(&["Moonwalk", "Stand, Walk"]);
+
+    let table = benilla_test_files::make::dbc(7, &[300, 1, 0, 0, 0, 0, 4], b"\0Moonwalk\0");
+    folder.write("DBFilesClient/AnimationData.dbc", table);
+    assert!(model("--animation moonwalk --seconds 0.1 --data .") == walking);
+}
+
+#[test]
 fn a_model_takes_a_tint_and_an_animation() {
     let folder = isle();
     let model = |options| render(&folder, &format!("sail.m2 --transparent --no-glow {options}"));
@@ -158,7 +178,8 @@ fn a_model_takes_a_tint_and_an_animation() {
     assert!(model("--tint FFFFFF") == model(""));
     assert!(model("--animation walk --seconds 0.1") == model("--animation 4 --seconds 1.1"));
     assert!(model("--animation walk --seconds 0.1") != model("--animation walk"));
-    run(&folder, 1, "render sail.m2 --animation run --backend cpu").mentions(&["[0, 4]"]);
+    run(&folder, 1, "render sail.m2 --animation run --backend cpu")
+        .mentions(&["Run", "Stand, Walk"]);
     run(&folder, 2, "render hut.wmo --tint 8CB9FD --backend cpu").mentions(&[".m2"]);
 }
 
