@@ -199,7 +199,7 @@ impl ExportFolder {
         }
         let path = self.root.join(MANIFEST);
         let earlier = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        if !manifest.has_same_tiles(&earlier)? {
+        if !manifest.is_current(&earlier)? {
             ensure!(!path.is_symlink(), "cannot write {}: it is a link", path.display());
             atomic::write(&path, manifest.json()?.as_bytes())?;
         }

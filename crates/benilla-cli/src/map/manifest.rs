@@ -13,6 +13,8 @@ use super::grid::{Area, Grid, MAX_ZOOM};
 
 /// The version of `map.json`. It rises whenever a field goes, or changes its meaning.
 const VERSION: u64 = 1;
+/// The setting that the first exports lack. Those can be taken up with either value of it.
+const LATER_SETTING: &str = "particles";
 /// A rerun knows its page by this text. An earlier text that is dropped makes such pages foreign.
 const PAGE: &str = include_str!("page.html");
 const PLACEHOLDER: &str = "{{manifest}}";
@@ -124,9 +126,11 @@ impl Manifest {
         Ok(serde_json::to_string(self)?.replace('<', "\\u003c"))
     }
 
-    /// Whether an earlier run, which wrote `json`, had the same tiles.
-    pub fn has_same_tiles(&self, json: &[u8]) -> Result<bool> {
-        Ok(fields(json)?.get("tiles") == Some(&serde_json::to_value(&self.tiles)?))
+    /// Whether an earlier run, which wrote `json`, had the same tiles and stated every setting.
+    pub fn is_current(&self, json: &[u8]) -> Result<bool> {
+        let earlier = fields(json)?;
+        let has_same_tiles = earlier.get("tiles") == Some(&serde_json::to_value(&self.tiles)?);
+        Ok(has_same_tiles && earlier.contains_key(LATER_SETTING))
     }
 
     /// Checks that an earlier run, which wrote `json`, had the same settings.
@@ -136,8 +140,7 @@ impl Manifest {
         ensure!(*version == VERSION, "its map.json is version {version}; only {VERSION} is known");
         let settings = fields(&serde_json::to_vec(&self.settings)?)?;
         let changes = settings.iter().filter_map(|(key, now)| {
-            // An export that says nothing of particles can be taken up either way.
-            let unstated = if key == "particles" { now } else { &Value::Null };
+            let unstated = if key == LATER_SETTING { now } else { &Value::Null };
             let then = earlier.get(key).unwrap_or(unstated);
             (then != now).then(|| format!("{key} {then}, not {now}"))
         });

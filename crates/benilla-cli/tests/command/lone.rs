@@ -104,6 +104,26 @@ fn a_model_is_drawn_at_a_moment_and_in_a_sequence_where_it_shows() {
 }
 
 #[test]
+fn a_model_of_only_emitters_is_framed_by_its_particles() {
+    let folder = art();
+    let mut m2 = M2::empty();
+    let mut emitter = m2.emitter();
+    // The track of its life, which is 1, serves as its vertical range too.
+    emitter.copy_within(0xC0..0xDC, 0x6C);
+    m2.set(0x13C, &[emitter]);
+    folder.write("jet.m2", m2.0);
+    let (picture, said) = render(&folder, "jet.m2");
+    assert!((85..98).contains(&extent(&picture)) && !said.err.contains("warning"), "{}", said.err);
+    assert!(render(&folder, "jet.m2").0 == picture);
+    assert!(render(&folder, "jet.m2 --seed 1").0 != picture);
+
+    let (picture, said) = render(&folder, "jet.m2 --no-particles");
+    assert_eq!(extent(&picture), 0);
+    said.mentions(&["--no-particles leaves out"]);
+    assert_eq!(run(&folder, 0, "info jet.m2 --json").json()["emitters"], 1);
+}
+
+#[test]
 fn a_blank_picture_says_why() {
     let folder = art();
     folder.write("flash.m2", blinking(&[(0, 0), (2510, i16::MAX), (2520, 0)]));

@@ -11,14 +11,17 @@ use benilla_math::grid::{ChunkId, TileId};
 use benilla_math::light::PointLight;
 use benilla_math::model::BlendMode;
 use benilla_math::movement::{MoveFlags, Mover};
+use benilla_math::particle::EmitterFlags;
 use benilla_math::weather::{Kind, Weather};
 use benilla_scene::{
-    Appearance, AttachmentId, AttachmentPoint, Bone, Camera, Clutter, ClutterSet, Effect,
-    HorizonTile, Instance, Liquid, LiquidKind, Mark, Model, Name, PartId, Quad, Track, View, Wader,
+    Appearance, AttachmentId, AttachmentPoint, Bone, Camera, Clutter, ClutterSet, Effect, Emitter,
+    HorizonTile, Instance, Liquid, LiquidKind, Mark, Model, ModelDesc, Name, PartId, Quad, Track,
+    View, Wader,
 };
 use glam::{Affine3A, Vec3, vec3};
 
 use crate::inspector::renderer;
+use crate::particles::fountain;
 use crate::props::*;
 
 thread_local!(static COUNT: Cell<usize> = const { Cell::new(0) });
@@ -61,6 +64,16 @@ fn a_steady_frame_allocates_nothing() {
     desc.bones[0].motion.scale =
         Track { global_length: Some(900), ..Track::linear([(0, Vec3::ONE), (900, Vec3::ZERO)]) };
     desc.attachment_points.push(AttachmentPoint { bone: Some(0), ..AttachmentPoint::default() });
+    let child_model = Model::new(ModelDesc { emitters: vec![fountain()], ..ModelDesc::default() });
+    desc.emitters = vec![
+        Emitter { bone: Some(0), flags: EmitterFlags::SORTED, ..fountain() },
+        Emitter {
+            rate: Track::constant(3.0),
+            particle_model: Some(gem(2)),
+            child_model: child_model.ok(),
+            ..fountain()
+        },
+    ];
     let model = Model::new(desc).unwrap();
     for step in 0..20u8 {
         let at = CENTER + vec3(f32::from(step) * 5.0, 3.0, 4.0);

@@ -3,7 +3,7 @@
 use benilla_frame::codes::NONE;
 use benilla_frame::layout::{
     BuildingRecord, CameraRecord, Chosen, ChunkRecord, Environment, InstanceRecord, ItemRecord,
-    LightRecord, TerrainVertex, TuftRecord,
+    LightRecord, ParticleRecord, TerrainVertex, TuftRecord,
 };
 use benilla_frame::{
     Adapter, AdapterKind, Backend, BackendError, Binding, BufferId, Change, Draw, Frame, GroupId,
@@ -120,6 +120,13 @@ impl Inspector {
     pub fn tufts(&self) -> Vec<TuftRecord> {
         let draws = self.draws.iter().filter(|draw| draw.pipeline.program == Program::Clutter);
         draws.flat_map(|draw| draw.instances.clone()).map(|place| self.record(4, place)).collect()
+    }
+
+    /// The particles drawn, in the order of drawing. None may have a tail.
+    pub fn particles(&self) -> Vec<ParticleRecord> {
+        let draws = self.draws.iter().filter(|draw| draw.pipeline.program == Program::Particle);
+        let places = draws.flat_map(|draw| draw.elements.start / 6..draw.elements.end / 6);
+        places.map(|place| self.record(6, place)).collect()
     }
 
     /// The origins of the buildings drawn.

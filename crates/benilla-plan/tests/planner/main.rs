@@ -15,6 +15,7 @@ mod lights;
 mod memory;
 mod meter;
 mod names;
+mod particles;
 mod portals;
 mod props;
 mod refusals;

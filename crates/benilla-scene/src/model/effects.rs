@@ -112,7 +112,12 @@ impl EffectExtent {
         self.include(emitter, &measured, reach, life);
         for child in emitter.children() {
             let measured_child = MeasuredEmitter::new(child, measured.capacity);
-            let reach = reach.plus(particle_reach(child, mount.scale));
+            let mut reach = reach.plus(particle_reach(child, mount.scale));
+            if child.flags.has(EmitterFlags::INHERIT_MOTION) {
+                let speed = top_speed(emitter) * (1.0 + greatest(&child.variation));
+                // The velocity is the world's, and a child in the emitter's space scales it again.
+                reach.squared += speed * flight_time(child) * mount.scale * mount.scale;
+            }
             self.include(child, &measured_child, reach, life + longest_life(child));
             measured.children.push(measured_child);
         }
@@ -173,6 +178,39 @@ fn longest_life(emitter: &Emitter) -> f32 {
     if has_keys { greatest(&emitter.life).min(limits::PARTICLE_SECONDS) } else { 1.0 }
 }
 
+fn tail_time(emitter: &Emitter) -> f32 {
+    if emitter.quads == ParticleQuads::Head { 0.0 } else { emitter.tail_time.abs() }
+}
+
+/// The factor by which a negative drag can speed a particle up.
+fn drag_gain(emitter: &Emitter) -> f32 {
+    (-emitter.drag * longest_life(emitter)).clamp(0.0, 20.0).exp()
+}
+
+fn launch_speed(emitter: &Emitter) -> f32 {
+    greatest(&emitter.speed) * (1.0 + greatest(&emitter.variation))
+}
+
+/// The most speed that the wind gives a particle.
+fn wind_speed(emitter: &Emitter) -> f32 {
+    emitter.wind.length() * emitter.wind_time.clamp(0.0, longest_life(emitter))
+}
+
+/// A speed that no particle passes, before any scale.
+fn top_speed(emitter: &Emitter) -> f32 {
+    let falling = greatest(&emitter.gravity) * longest_life(emitter);
+    (launch_speed(emitter) + wind_speed(emitter) + falling) * drag_gain(emitter)
+}
+
+/// How far a particle and its tail get, for each yard a second that it is born with.
+fn flight_time(emitter: &Emitter) -> f32 {
+    let mut coasting = longest_life(emitter);
+    if emitter.drag > 0.0 {
+        coasting = coasting.min(1.0 / emitter.drag + LONGEST_STEP);
+    }
+    (coasting + tail_time(emitter)) * drag_gain(emitter)
+}
+
 /// How far from an emitter, whose bone scales by up to `bone_scale`, its particles can show.
 fn particle_reach(emitter: &Emitter, bone_scale: f32) -> EffectReach {
     let birth = match &emitter.shape {
@@ -184,15 +222,9 @@ fn particle_reach(emitter: &Emitter, bone_scale: f32) -> EffectReach {
         }
     };
     let life = longest_life(emitter);
-    let tail_time =
-        if emitter.quads == ParticleQuads::Head { 0.0 } else { emitter.tail_time.abs() };
-    let coasting =
-        if emitter.drag > 0.0 { life.min(1.0 / emitter.drag + LONGEST_STEP) } else { life };
-    // A negative drag speeds particles up.
-    let gain = (-emitter.drag * life).clamp(0.0, 20.0).exp();
-    let speed = greatest(&emitter.speed) * (1.0 + greatest(&emitter.variation));
-    let launched = speed * (coasting + tail_time) * gain;
-    let wind = emitter.wind.length() * emitter.wind_time.clamp(0.0, life) * (life + tail_time);
+    let tail_time = tail_time(emitter);
+    let launched = launch_speed(emitter) * flight_time(emitter);
+    let wind = wind_speed(emitter) * (life + tail_time);
     let fall = greatest(&emitter.gravity) * life * (life / 2.0 + tail_time);
     let drop = if emitter.flags.has(EmitterFlags::BORN_ON_GROUND) { GROUND_REACH } else { 0.0 };
 
@@ -206,7 +238,7 @@ fn particle_reach(emitter: &Emitter, bone_scale: f32) -> EffectReach {
         emitter.flags.has(EmitterFlags::FLAT) && emitter.flags.has(EmitterFlags::SIZE_SCALES);
     EffectReach {
         scaled: (birth + launched) * bone_scale,
-        loose: ((wind + fall) * gain + size) * bone_scale + drop,
+        loose: ((wind + fall) * drag_gain(emitter) + size) * bone_scale + drop,
         squared: if scales_twice { size * bone_scale * bone_scale } else { 0.0 },
     }
 }

@@ -229,7 +229,7 @@ impl ParticlePool {
         let EmitterData { emitter, measured } = data;
         let is_burst = emitter.flags.has(EmitterFlags::BURST);
         // Scenery has been running for ever, but its first burst is at time 0.
-        let is_early = is_burst && step.age < 0.0;
+        let is_early = is_burst && step.is_before_birth();
         self.is_enabled =
             self.is_allowed && !is_early && emitter.enabled.sample(playhead, 1.0) > 0.0;
         if step.is_first || (measured.changes && self.is_enabled) {

@@ -67,6 +67,10 @@ pub(super) fn replay(
         let ticks = if tick < first_fine { COARSE_STEP } else { 1 };
         tick += ticks;
         step(ending_at(tick, ticks));
+        if tick == 0 {
+            // The moment of birth is a step of its own, so that a first burst is new at time 0.
+            step(StepTime { is_first: false, ..ending_at(0, 0) });
+        }
     }
     let rest = poser.time - time_of(last);
     if !rest.is_zero() {

@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::instance::{InstanceId, PlacedInstance};
 use crate::limits;
+use crate::model::AttachmentId;
 use crate::placed_building::BuildingId;
 use crate::scene::Scene;
 use crate::simulation::effects::instance::{EffectFrame, InstanceEffects};
@@ -44,7 +45,8 @@ struct FoundInstance {
     sphere: Sphere,
     /// The distance from the eye, or in a parallel view the depth.
     distance: f32,
-    rank: u32,
+    /// Breaks ties by content: the rank of the instance, and its attachment point.
+    rank: (u32, Option<AttachmentId>),
     capacity: usize,
 }
 
@@ -154,7 +156,7 @@ impl EffectSimulation {
                     indoors: place.indoors,
                     sphere,
                     distance,
-                    rank: placed.rank,
+                    rank: (placed.rank, placed.instance.parent.map(|parent| parent.point)),
                     capacity: extent.capacity,
                 });
             }

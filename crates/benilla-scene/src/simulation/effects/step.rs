@@ -59,6 +59,11 @@ pub(super) struct EffectStep<'a> {
 }
 
 impl EffectStep<'_> {
+    /// Whether the step is one of scenery's before time 0, or the one that ends there.
+    pub fn is_before_birth(&self) -> bool {
+        self.age < 0.0 || (self.age == 0.0 && self.seconds > 0.0)
+    }
+
     /// The transform from the space of a point that a bone carries.
     #[inline]
     pub fn frame(&self, bone: Option<usize>, position: Vec3) -> Affine3A {
