@@ -17,6 +17,8 @@ pub const LAKE: Vec2 = vec2(62.0, 48.0);
 pub const EYE: Vec2 = vec2(-25.0, -12.5);
 /// The middle of the cottage.
 pub const COTTAGE: Vec2 = vec2(14.0, -22.0);
+/// Where the campfire burns, between the path and the lake.
+pub const CAMPFIRE: Vec2 = vec2(-8.0, -1.5);
 /// Where the cottage's door opens.
 const DOORSTEP: Vec2 = vec2(9.5, -17.5);
 

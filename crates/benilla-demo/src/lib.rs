@@ -1,4 +1,4 @@
-//! A small world with no game content: a valley with a lake, a cottage and a wanderer.
+//! A small world with no game content: a valley with a lake, a cottage, a campfire and a wanderer.
 //!
 //! ```
 //! use benilla_demo::{Action, Demo};
@@ -10,9 +10,11 @@
 //! ```
 
 mod action;
+mod campfire;
 mod cottage;
 mod cottage_room;
 mod figure;
+mod fire;
 mod ground;
 mod land;
 mod meadow;
@@ -75,6 +77,7 @@ impl Demo {
         scatter::add(&mut scene, props)?;
         cottage::add(&mut scene, &heightfield)?;
         torch::add(&mut scene, &heightfield)?;
+        campfire::add(&mut scene, &heightfield)?;
 
         let feet = heightfield.point(land::on_path(FIGURE_NORTH, 0.0));
         let figure = Figure::add(&mut scene, feet, 2.6)?;
