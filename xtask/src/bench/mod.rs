@@ -6,6 +6,7 @@ mod formulas;
 mod growth;
 mod landscape;
 mod measure;
+mod particles;
 mod ratios;
 mod setup;
 mod weather;
@@ -69,6 +70,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
             }
             (Section::Growth, _) => growth::run(&bench, &mut land.scene()?, &mut land)?,
             (Section::Weather, _) => weather::run(&bench, &mut land.scene()?, &mut land)?,
+            (Section::Particles, _) => particles::run(&bench)?,
             (Section::Formulas, _) => json!(formulas::time()),
             (_, None) => json!("not run: it needs --data or BENILLA_TEST_DATA"),
             (Section::WorldRatios, Some(data)) => {

@@ -37,6 +37,8 @@ pub enum Section {
     Ratios,
     /// Ten times the lights, the unseen tiles and the instances.
     Growth,
+    /// What 10,000 live particles add to a frame.
+    Particles,
     /// The heaviest rain, snow and sand.
     Weather,
     /// Terrain and glow against the baseline, on the game folder.
