@@ -175,6 +175,8 @@ pub struct Playback {
     /// An index into the model's sequences. With `None` the instance plays as a doodad does: one
     /// variation of Stand after another, for ever. A model with no Stand plays its first sequence.
     pub sequence: Option<usize>,
+    /// Whether that sequence holds its end, even if it is one that loops.
+    pub once: bool,
     /// When the sequence began.
     pub started: Duration,
     /// When the instance appeared, from which global sequences count.

@@ -352,6 +352,16 @@ fn a_one_shot_starts_empty_and_finishes_with_its_last_particle() {
 }
 
 #[test]
+fn a_one_shot_holds_the_end_of_a_sequence_that_would_loop() {
+    let fading = Emitter { rate: Track::linear([(0, 9.0), (500, 0.0)]), ..steady() };
+    let spell = Model::new(ModelDesc { sequences: sequence(500, true), ..desc(fading) }).unwrap();
+    let mut scene = Scene::new();
+    let id = scene.start_one_shot(Instance::new(spell, Affine3A::IDENTITY)).unwrap();
+    scene.set_time(Duration::from_millis(700));
+    assert_eq!(scene.poser(None).playhead(scene.instance(id).unwrap()).time, 500);
+}
+
+#[test]
 fn absurd_emitters_meet_the_caps() {
     let flood = Emitter { rate: Track::constant(1e7), life: Track::constant(1e7), ..steady() };
     let both = Emitter { quads: ParticleQuads::HeadAndTail, ..flood.clone() };

@@ -282,6 +282,7 @@ impl Model {
             None => self.0.animations.stand.playing(playback.seed, elapsed),
         };
         let mut span = self.span(sequence);
+        span.looping &= !playback.once;
         // A doodad repeats even a sequence that is meant to play once.
         span.looping |= playback.sequence.is_none();
         Playhead { sequence, time: span.time(played), age: playback.age(now) }

@@ -47,6 +47,7 @@ impl Scene {
         let span = sequence.and_then(|index| sequences.get(index)).map(|playing| playing.span);
         let length = span.map_or(0, |span| span.end.saturating_sub(span.start));
         instance.playback.sequence = sequence;
+        instance.playback.once = true;
         instance.playback.started = self.time;
         instance.playback.born = self.time;
         instance.emits_until = Some(self.time.saturating_add(Duration::from_millis(length.into())));

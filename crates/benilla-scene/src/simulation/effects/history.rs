@@ -83,7 +83,8 @@ pub(super) fn replay(
 fn has_always_been_there(instance: &Instance) -> bool {
     let playback = &instance.playback;
     let sequences = &instance.model.desc().sequences;
-    let loops = playback.sequence.is_none_or(|playing| sequences[playing].span.looping);
+    let loops =
+        playback.sequence.is_none_or(|playing| sequences[playing].span.looping && !playback.once);
     loops && playback.born.is_zero() && instance.emits_until.is_none()
 }
 
