@@ -11,6 +11,7 @@ pub(crate) mod discs;
 pub(crate) mod effects;
 pub(crate) mod fade;
 pub(crate) mod glare;
+mod lanes;
 pub(crate) mod ripples;
 pub(crate) mod sky;
 pub(crate) mod stars;

@@ -1,9 +1,10 @@
 //! Culling for what is placed around the eye.
 
 use benilla_frame::Size;
-use glam::{BVec4A, Mat3A, Vec3, Vec3A, Vec4};
+use glam::{BVec4A, Mat3A, Vec3, Vec3A};
 
 use crate::camera::Camera;
+use crate::simulation::lanes::Vec3x4;
 
 /// The four sides of a perspective view, with no near or far plane. It tests offsets from the eye.
 #[derive(Clone, Copy, Debug)]
@@ -52,12 +53,10 @@ impl ViewCone {
         self.visible_depth(center, radius).is_some()
     }
 
-    /// The depths of four points, given as their x, y and z, and which of them are in view.
-    #[inline]
-    pub(super) fn depths_of_four(&self, [x, y, z]: [Vec4; 3]) -> (Vec4, BVec4A) {
-        let Mat3A { x_axis, y_axis, z_axis } = self.to_view;
-        let along = |axis: usize| x * x_axis[axis] + y * y_axis[axis] + z * z_axis[axis];
-        (along(2), along(0).abs().max(along(1).abs()).cmple(along(2)))
+    /// The same cone, for four points at a time.
+    pub(super) fn widen(&self) -> WideCone {
+        let rows = [0, 1, 2].map(|row| Vec3x4::splat(self.to_view.row(row).into()));
+        WideCone { rows, radius_scale: self.radius_scale }
     }
 
     /// A point's outcode: a bit for each side that it lies beyond. A triangle cannot show if its
@@ -67,5 +66,23 @@ impl ViewCone {
         let view = self.to_view * Vec3A::from(point);
         let depth = Vec3A::splat(view.z);
         view.cmpgt(depth).bitmask() | ((-view).cmpgt(depth).bitmask() << 3)
+    }
+}
+
+/// A [`ViewCone`] that tests four spheres at once.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct WideCone {
+    rows: [Vec3x4; 3],
+    radius_scale: Vec3A,
+}
+
+impl WideCone {
+    /// Which of the spheres may show.
+    #[inline]
+    pub fn sees(&self, centers: &Vec3x4, radius: f32) -> BVec4A {
+        let across = centers.dot(&self.rows[0]).abs() - self.radius_scale.x * radius;
+        let up = centers.dot(&self.rows[1]).abs() - self.radius_scale.y * radius;
+        let depths = centers.dot(&self.rows[2]);
+        across.cmple(depths) & up.cmple(depths)
     }
 }

@@ -46,7 +46,7 @@ impl MistSimulation {
             let mut rng = Rng::new(step.view.seed).at(STREAM).at(number);
             let mist = mist.filter(|mist| rng.unit() < mist.per_second * PERIOD)?;
             let eye_then = -lean.velocity() * age;
-            let ground = |point: Vec3| landing.exact(eye_then + point.truncate());
+            let ground = |point: Vec3| landing.fine(eye_then + point.truncate());
             Some(BornPuff {
                 puff: mist.puff(lean, || rng.unit(), ground),
                 eye: step.view.camera.eye + eye_then.extend(0.0).as_dvec3(),
@@ -69,7 +69,7 @@ impl MistSimulation {
                 continue;
             }
             let puff = Puff { start: puff.start + (eye - step.view.camera.eye).as_vec3(), ..puff };
-            let center = puff.center(age, |point| landing.exact(point.truncate()));
+            let center = puff.center(age, |point| landing.fine(point.truncate()));
             if step.cone.sees(center.into(), RADIUS) {
                 puffs.push(MistPuff { center, fade, kind });
             }

@@ -1,11 +1,13 @@
 //! The particles of the weather: rain, snow, sand and mist.
 
 mod births;
+mod cubes;
 mod fall;
+mod height_map;
 mod landing;
 mod mist;
 pub(crate) mod particles;
-mod roofs;
+mod paths;
 mod sand;
 #[cfg(test)]
 mod tests;
@@ -14,6 +16,7 @@ mod volume;
 use benilla_math::weather::{Lean, VELOCITY_WINDOW_MS};
 use glam::Vec2;
 
+use crate::simulation::lanes::Survivors;
 use crate::simulation::step::SimulationStep;
 use crate::simulation::weather::births::Births;
 use crate::simulation::weather::fall::FallSimulation;
@@ -31,6 +34,7 @@ pub(super) struct WeatherSimulation {
     fall: FallSimulation,
     sand: SandSimulation,
     mist: MistSimulation,
+    survivors: Survivors,
     particles: Precipitation,
 }
 
@@ -42,6 +46,7 @@ impl WeatherSimulation {
             fall: FallSimulation::default(),
             sand: SandSimulation::new(),
             mist: MistSimulation::new(),
+            survivors: Survivors::default(),
             particles: Precipitation::default(),
         }
     }
@@ -55,8 +60,8 @@ impl WeatherSimulation {
 
         self.particles.clear();
         if step.surroundings.submerged.is_none() && step.visibility.shows_weather() {
-            self.fall.scatter(step, &mut landing, &mut self.particles);
-            self.sand.scatter(step, &mut landing, &mut self.particles.grains);
+            self.fall.scatter(step, &mut landing, &mut self.survivors, &mut self.particles);
+            self.sand.scatter(step, &mut landing, &mut self.survivors, &mut self.particles.grains);
             self.mist.scatter(step, &mut landing, &mut self.particles.mist);
         }
         &self.particles

@@ -11,6 +11,7 @@ use benilla_math::weather::sand::{Grain, LONGEST_LIFE, RANGE, grain_alpha, grain
 use glam::{DVec3, Vec3, Vec4};
 
 use crate::bounds::Bounds;
+use crate::simulation::lanes::{LANES, Survivor, Survivors, Vec3x4};
 use crate::simulation::step::SimulationStep;
 use crate::simulation::view_cone::ViewCone;
 use crate::simulation::weather::births::Births;
@@ -18,8 +19,6 @@ use crate::simulation::weather::landing::LandingHeights;
 use crate::simulation::weather::particles::Speck;
 
 const BURSTS_PER_SECOND: f32 = 60.0;
-/// The grains in a [`GrainBlock`].
-const LANES: usize = 4;
 /// The blocks in the table. The heaviest burst takes 134.
 const BLOCKS: usize = 1024;
 /// A burst is moved by up to this many yards, so that bursts which share a grain of the table do
@@ -28,12 +27,12 @@ const JITTER: f32 = 0.5;
 /// Tells sand's random numbers from the others of a seed.
 const STREAM: i64 = 2;
 
-/// Four grains, with a vector for each of their coordinates.
+/// Four grains.
 #[derive(Clone, Copy, Debug)]
 struct GrainBlock {
-    start: [Vec4; 3],
-    velocity: [Vec4; 3],
-    life: [f32; LANES],
+    start: Vec3x4,
+    velocity: Vec3x4,
+    life: Vec4,
 }
 
 /// The grains that every burst chooses from.
@@ -50,13 +49,10 @@ impl GrainTable {
     fn new() -> Self {
         let mut rng = Rng::new(0);
         let grains: Vec<_> = (0..BLOCKS * LANES).map(|_| Grain::new(|| rng.unit())).collect();
-        let by_axis = |vectors: [Vec3; LANES]| {
-            [0, 1, 2].map(|axis| Vec4::from(vectors.map(|vector| vector[axis])))
-        };
         let block = |four: &[Grain; LANES]| GrainBlock {
-            start: by_axis(four.map(|grain| grain.start)),
-            velocity: by_axis(four.map(|grain| grain.velocity)),
-            life: four.map(|grain| grain.life),
+            start: Vec3x4::new(four.map(|grain| grain.start)),
+            velocity: Vec3x4::new(four.map(|grain| grain.velocity)),
+            life: four.map(|grain| grain.life).into(),
         };
         Self {
             blocks: grains.as_chunks().0.iter().map(block).collect(),
@@ -114,8 +110,10 @@ impl SandSimulation {
         &mut self,
         step: &SimulationStep,
         landing: &mut LandingHeights,
+        survivors: &mut Survivors,
         grains: &mut Vec<Speck>,
     ) {
+        let wide_cone = step.cone.widen();
         let picture_width = step.cone.pixel_size * step.view.size.width as f32;
         for (burst, age) in self.bursts.iter(step) {
             let Some(burst) = burst else { continue };
@@ -125,23 +123,20 @@ impl SandSimulation {
             if !flight.may_show(table, &step.cone) {
                 continue;
             }
-            for block in &table.blocks[burst.first_block..][..burst.block_count] {
-                let [x, y, z] = flight.positions(block);
-                let squared_distances = x * x + y * y + z * z;
-                let (depths, in_view) = step.cone.depths_of_four([x, y, z]);
-                let in_range = squared_distances.cmplt(Vec4::splat(RANGE * RANGE));
-                let mut lanes = (in_view & in_range).bitmask();
-                while lanes != 0 {
-                    let lane = lanes.trailing_zeros() as usize % LANES;
-                    lanes &= lanes - 1;
-                    let position = Vec3::new(x[lane], y[lane], z[lane]);
-                    if landing.is_in_the_open(position) {
-                        let size = grain_size(squared_distances[lane].sqrt());
-                        let alpha = to_byte(grain_alpha(age, block.life[lane]));
-                        let side = size * picture_width * depths[lane];
-                        grains.push(Speck { position, side, alpha });
-                    }
-                }
+            let blocks = &table.blocks[burst.first_block..][..burst.block_count];
+            let in_view = survivors.gather(blocks.len() * LANES, |block| {
+                let positions = flight.positions(&blocks[block]);
+                let in_range = positions.dot(&positions).cmplt(Vec4::splat(RANGE * RANGE));
+                (positions, blocks[block].life, in_range & wide_cone.sees(&positions, 0.0))
+            });
+            for Survivor { position, seconds: life, .. } in in_view {
+                let size = grain_size(position.length_squared().sqrt());
+                let side = size * picture_width * position.dot(step.cone.forward.into());
+                let alpha = to_byte(grain_alpha(age, life));
+                // Taking a covered grain back is cheaper than a branch that cannot be predicted.
+                let is_covered = position.z <= landing.fine(position.truncate());
+                grains.push(Speck { position: position.into(), side, alpha });
+                grains.truncate(grains.len() - usize::from(is_covered));
             }
         }
     }
@@ -171,15 +166,16 @@ impl BurstFlight {
         outcodes.into_iter().fold(u32::MAX, |shared, outcode| shared & outcode) == 0
     }
 
-    /// The x, y and z of four grains, as offsets from the eye.
+    /// Four grains' offsets from the eye.
     #[inline]
-    fn positions(&self, block: &GrainBlock) -> [Vec4; 3] {
-        let along = |axis: usize| block.start[axis] + block.velocity[axis] * self.age;
+    fn positions(&self, block: &GrainBlock) -> Vec3x4 {
+        let Vec3x4 { x: ahead, y: left, z: up } =
+            block.start.add_scaled(&block.velocity, Vec4::splat(self.age));
         let heading = self.lean.heading();
-        [
-            self.origin.x + along(0) * heading.x - along(1) * heading.y,
-            self.origin.y + along(0) * heading.y + along(1) * heading.x,
-            self.origin.z + along(2),
-        ]
+        Vec3x4 {
+            x: self.origin.x + ahead * heading.x - left * heading.y,
+            y: self.origin.y + ahead * heading.y + left * heading.x,
+            z: self.origin.z + up,
+        }
     }
 }

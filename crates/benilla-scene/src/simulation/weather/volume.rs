@@ -1,9 +1,10 @@
 //! The space around the eye that rain or snow fills.
 
 use benilla_math::weather::{Fall, Lean};
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, BVec4A, Mat4, Vec2, Vec3, Vec3A, Vec4};
 
 use crate::bounds::Bounds;
+use crate::simulation::lanes::Vec3x4;
 
 /// No particle is looked for beyond this many yards from the eye, along any axis. Rain has faded
 /// out there, and a snowflake is one pixel.
@@ -15,6 +16,8 @@ pub(super) struct FallVolume {
     /// Takes an offset from the eye to the particle that is there: the x and y of its aim, its age
     /// in seconds, and its height.
     to_particle: Mat4,
+    /// Its first three rows, for four offsets at a time.
+    wide_rows: [Vec3x4; 3],
     /// The least and the greatest of those four numbers.
     min: Vec4,
     max: Vec4,
@@ -49,6 +52,7 @@ impl FallVolume {
             fall.volume.x * fall.volume.y * to_offset.matrix3.determinant().abs();
         Self {
             to_particle: rows.transpose(),
+            wide_rows: [0, 1, 2].map(|row| Vec3x4::splat(rows.col(row).truncate())),
             min: Vec4::new(-half.x, -half.y, 0.0, -half.z),
             max: Vec4::new(half.x, half.y, f32::INFINITY, f32::INFINITY),
             gradient: [0, 1, 2, 3].map(|row| rows.col(row).truncate().length()).into(),
@@ -60,11 +64,15 @@ impl FallVolume {
         }
     }
 
-    /// The age in seconds of a particle at this offset from the eye, if that is in the volume.
+    /// The ages in seconds of particles at these offsets from the eye, and which are in the volume.
     #[inline]
-    pub fn age_at(&self, offset: Vec3A) -> Option<f32> {
-        let particle = self.to_particle * offset.extend(1.0);
-        (particle.cmpge(self.min) & particle.cmple(self.max)).all().then_some(particle.z)
+    pub fn ages_at(&self, offsets: &Vec3x4) -> (Vec4, BVec4A) {
+        let row =
+            |index: usize| offsets.dot(&self.wide_rows[index]) + self.to_particle.w_axis[index];
+        let ages = row(2);
+        let is_aimed = row(0).abs().cmple(Vec4::splat(self.max.x))
+            & row(1).abs().cmple(Vec4::splat(self.max.y));
+        (ages, is_aimed & ages.cmpge(Vec4::ZERO) & offsets.z.cmpge(Vec4::splat(self.min.w)))
     }
 
     /// Whether a sphere may reach into the volume.
