@@ -69,12 +69,15 @@ pub enum ParticleShape {
     Tail,
     /// A square and then a streak, from a [`StreakRecord`](crate::layout::StreakRecord).
     HeadAndTail,
+    /// A raindrop's or a splash's triangle, from a [`StreakRecord`](crate::layout::StreakRecord).
+    Drop,
 }
 
 impl ParticleShape {
     /// How many vertices a particle has.
     pub const fn vertices(self) -> u32 {
         match self {
+            Self::Drop => 3,
             Self::Head | Self::Tail => 6,
             Self::HeadAndTail => 12,
         }

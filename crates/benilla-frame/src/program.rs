@@ -68,7 +68,7 @@ pub enum Program {
     Liquid,
     /// Sprites that are their texel times their colour, with no fog or alpha test.
     Sky,
-    /// Unlit triangles made anew for each frame: weather, effects and names.
+    /// Unlit triangles made anew for each frame: mist, effects and names.
     Sprite,
     /// Ground triangles redrawn under a projected texture.
     Decal,

@@ -84,6 +84,7 @@ pub fn by_module() -> Vec<(&'static str, String)> {
             SHADOW = DecalLook::Shadow as u32,
             HEAD = ParticleShape::Head as u32,
             TAIL = ParticleShape::Tail as u32,
+            DROP = ParticleShape::Drop as u32,
             SECOND_UV = Coordinates::Second as u32,
             SPHERE_MAP = Coordinates::Sphere as u32,
         }
@@ -129,6 +130,7 @@ pub fn by_module() -> Vec<(&'static str, String)> {
         terrain { VERTICES, ROW_STRIDE, MAP_SIZE, TILING, SHADOW_LIGHT, NEUTRAL_COLOR }
         tint { TINT_MARK }
         water { RAMP_ROWS, WATER_SHININESS, RIPPLE_FLOOR, ABYSS_TENTHS }
+        weather { END_ON }
         wmo {
             WINDOW_LIFT, BAKED_BOOST, WMO_SHININESS,
             KEY = BlendMode::Key as u32,

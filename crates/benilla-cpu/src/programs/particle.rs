@@ -6,6 +6,7 @@ use benilla_math::blend::passes_alpha_test;
 use benilla_math::color::from_bytes;
 use benilla_math::fog::Fog;
 use benilla_math::particle::{self, Atlas, QUAD_CORNERS};
+use benilla_math::weather::{self, DROP_CORNERS};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::world::WorldInputs;
@@ -71,12 +72,27 @@ impl<'a> ParticleShader<'a> {
         ParticleCorner { position: head.position + offset, uv, color: head.color }
     }
 
+    fn drop_corner(
+        style: &ParticleStyleRecord,
+        drop: &StreakRecord,
+        index: usize,
+    ) -> ParticleCorner {
+        let StreakRecord { head, tail, tail_cell } = *drop;
+        let corner = DROP_CORNERS[index % 3];
+        let offset = weather::drop_corner(corner, head.position, head.half_size, tail);
+        let uv = Atlas::new(style.columns, style.rows).uv(tail_cell, corner);
+        ParticleCorner { position: head.position + offset, uv, color: head.color }
+    }
+
     fn corner_at(&self, style: &ParticleStyleRecord, index: usize) -> ParticleCorner {
         if style.shape == ParticleShape::Head as u32 {
             return Self::head_corner(style, &self.heads[index / 6], index);
         }
         if style.shape == ParticleShape::Tail as u32 {
             return self.tail_corner(style, &self.streaks[index / 6], index);
+        }
+        if style.shape == ParticleShape::Drop as u32 {
+            return Self::drop_corner(style, &self.streaks[index / 3], index);
         }
         let streak = &self.streaks[index / 12];
         if index % 12 < 6 {

@@ -8,7 +8,7 @@ mod wind;
 
 use core::f32::consts::TAU;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 pub use self::fall::Fall;
 pub use self::lean::{Lean, VELOCITY_WINDOW_MS};
@@ -21,6 +21,11 @@ const OVERCAST: f32 = 0.25;
 pub const DROP_WIDTH: f32 = 0.1;
 /// The length of a raindrop's tail, in yards.
 pub const DROP_LENGTH: f32 = 2.0;
+/// The texture coordinates of a raindrop's triangle, and within its frame of a splash's: two corners
+/// at the head, and one at the end of the tail.
+pub const DROP_CORNERS: [Vec2; 3] = [Vec2::Y, Vec2::ONE, Vec2::new(0.5, 0.0)];
+/// A small term that keeps [`drop_corner`] finite for a drop that comes straight at the eye.
+pub const END_ON: f32 = 1e-12;
 /// The depths between which a raindrop fades to mid-grey, which its blend leaves unseen.
 pub const DROP_FOG: [f32; 2] = [70.0, 75.0];
 /// How long a splash plays, or a landed flake takes to fade, in seconds.
@@ -162,6 +167,23 @@ impl Quality {
     fn share(self) -> f32 {
         [0.1, 0.33, 0.66, 1.0][self as usize]
     }
+}
+
+/// The way from a drop's `head`, which is an offset from the eye, to the corner of its triangle at
+/// `uv`. The triangle faces the eye, and narrows along the `tail`.
+///
+/// ```
+/// use benilla_math::glam::{Vec3, vec3};
+/// use benilla_math::weather::{DROP_CORNERS, drop_corner};
+///
+/// let corners = DROP_CORNERS.map(|uv| drop_corner(uv, Vec3::X * 8.0, 0.05, Vec3::Z * 2.0));
+/// assert_eq!(corners, [vec3(0.0, 0.05, 0.0), vec3(0.0, -0.05, 0.0), vec3(0.0, 0.0, 2.0)]);
+/// ```
+#[inline]
+pub fn drop_corner(uv: Vec2, head: Vec3, half_width: f32, tail: Vec3) -> Vec3 {
+    let across = head.cross(tail);
+    let right = across * (half_width / libm::sqrtf(across.length_squared() + END_ON));
+    right * (2.0 * uv.x - 1.0) + tail * (1.0 - uv.y)
 }
 
 /// The column of its texture that a splash shows, `age` seconds after the drop landed.

@@ -5,7 +5,9 @@ use benilla_math::glam::{Vec2, Vec3, vec2, vec3};
 use benilla_math::random::Rng;
 use benilla_math::weather::mist::{self, Puff};
 use benilla_math::weather::sand::{self, Grain};
-use benilla_math::weather::{Kind, Lean, Quality, Weather, splash_column};
+use benilla_math::weather::{
+    DROP_CORNERS, Kind, Lean, Quality, Weather, drop_corner, splash_column,
+};
 use proptest::prelude::*;
 
 use crate::assert_near;
@@ -90,6 +92,15 @@ fn the_box_and_the_tails_tip_into_the_motion_up_to_their_limits() {
         assert_near(start, Vec3::Y * 1.75 * speed + tipped(of_box) * 30.0, 1e-4);
         assert_near(lean.tail_tilt() * Vec3::Z, tipped(of_tail), 1e-6);
     }
+}
+
+#[test]
+fn a_drop_faces_the_eye_and_narrows_to_its_tail_and_is_finite_end_on() {
+    let corners = |head| DROP_CORNERS.map(|uv| drop_corner(uv, head, 0.05, Vec3::Z * 2.0));
+    let [left, right, tail] = corners(vec3(0.0, 10.0, 4.0));
+    assert_near(right - left, [0.1, 0.0, 0.0], 1e-6);
+    assert_eq!((left + right, tail), (Vec3::ZERO, Vec3::Z * 2.0));
+    assert!(corners(Vec3::Z).iter().all(|corner| corner.is_finite()));
 }
 
 #[test]

@@ -12,7 +12,7 @@ mod weather;
 use benilla_frame::Program;
 use benilla_frame::codes::Space;
 use benilla_frame::layout::{SpriteRecord, SpriteVertex};
-use benilla_math::color::{Rgb8, from_byte};
+use benilla_math::color::from_byte;
 use benilla_math::order::{Offset, Rung, SortKey};
 use benilla_math::sky::star_alpha;
 use benilla_scene::low_level::{SkySnapshot, Snapshot};
@@ -54,15 +54,7 @@ impl SkyPainter {
         let Snapshot { scene, view, sky: Some(sky), .. } = context.snapshot else { return };
         self.build_mesh(context.snapshot, sky);
         self.paint_mesh(context, builder, sky);
-        let fog_color = Rgb8::from_vec3(context.fog().color);
-        WeatherPainter {
-            builder,
-            materials: &mut self.materials,
-            sky: &scene.sky,
-            snapshot: sky,
-            fog_color,
-        }
-        .paint();
+        WeatherPainter { context, builder, materials: &mut self.materials, snapshot: sky }.paint();
 
         if let Some(stars) = &scene.sky.stars
             && let Some(alpha) = star_alpha(view.time)

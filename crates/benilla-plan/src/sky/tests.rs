@@ -7,15 +7,14 @@ use benilla_math::grid::ChunkId;
 use benilla_math::order::Rung;
 use benilla_math::random::Rng;
 use benilla_math::sky::{Body, clouds};
-use benilla_math::weather::{DROP_WIDTH, Kind, Weather};
-use benilla_scene::low_level::{Raindrop, Simulation};
+use benilla_math::weather::{Kind, Weather};
+use benilla_scene::low_level::Simulation;
 use benilla_scene::sky::{Ambience, built_in};
 use benilla_scene::{Camera, Chunk, Liquid, LiquidKind, Model, ModelDesc, Scene, View};
-use glam::{Vec2, Vec3, Vec3A};
+use glam::{Vec2, Vec3};
 
 use crate::sky::SkyPainter;
 use crate::sky::mesh::SkyMaterial;
-use crate::sky::weather::drop_triangle;
 
 struct TestSky {
     scene: Scene,
@@ -126,13 +125,4 @@ fn a_cloud_triangle_is_left_out_only_where_the_texture_is_clear() {
             assert_eq!(texels[clouds::SIZE * texel.y as usize + texel.x as usize][3], 0);
         }
     }
-}
-
-#[test]
-fn a_drop_faces_the_eye_and_narrows_to_its_tail() {
-    let drop = Raindrop { head: Vec3A::X * 10.0, tail: Vec3A::Z * 2.0 };
-    let [left, right, tail] = drop_triangle(&drop).map(|vertex| vertex.position);
-    assert!((right - left).abs_diff_eq(Vec3::Y * DROP_WIDTH, 1e-6));
-    assert_eq!(left.midpoint(right), Vec3::X * 10.0);
-    assert_eq!(tail, Vec3::new(10.0, 0.0, 2.0));
 }

@@ -1,27 +1,27 @@
-//! The triangles of raindrops, splashes, snowflakes, sand and mist.
-//!
-//! There are tens of thousands of vertices, so they go straight into the frame's stream.
+//! Draws raindrops, splashes, snowflakes and sand as particles, and mist as sprites.
 
-use benilla_frame::Program;
-use benilla_frame::codes::Space;
-use benilla_frame::layout::{SpriteRecord, SpriteVertex};
+use benilla_frame::GroupId;
+use benilla_frame::codes::{ParticleShape, Space};
+use benilla_frame::layout::{ParticleRecord, SpriteVertex, StreakRecord};
 use benilla_math::color::{Rgb8, to_byte};
 use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
 use benilla_math::order::{DrawKind, Offset, Rung, SortKey};
+use benilla_math::particle::Atlas;
 use benilla_math::weather::{DROP_FOG, DROP_WIDTH, Kind, SPLASH_FRAMES, SPLASH_SIDE, mist};
-use benilla_scene::low_level::{MistPuff, Raindrop, SkySnapshot, Speck, Splash, ViewCone};
-use benilla_scene::sky::{Sky, SkyTexture};
-use glam::{Vec2, Vec3, vec2};
+use benilla_scene::low_level::{MistPuff, SkySnapshot, Speck, ViewCone};
+use benilla_scene::sky::SkyTexture;
 
 use crate::builder::{FrameBuilder, SpriteStyle};
+use crate::context::FrameContext;
+use crate::particles::ParticleStyle;
 use crate::sky::materials::SkyMaterials;
 use crate::sky::mesh::{SkyMaterial, WHOLE_TEXTURE, billboard};
 
 const WHITE: [u8; 4] = [u8::MAX; 4];
 
 /// The draws of the weather, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 enum WeatherLayer {
     Drops,
     Splashes,
@@ -32,6 +32,12 @@ enum WeatherLayer {
 }
 
 impl WeatherLayer {
+    fn key(self) -> SortKey {
+        let mut key = SortKey::new(Rung::World, 0.0, Offset::NONE, self as u32);
+        key.kind = DrawKind::Weather;
+        key
+    }
+
     fn material(self) -> SkyMaterial {
         SkyMaterial::Texture(match self {
             Self::Drops => SkyTexture::RainDrop,
@@ -46,92 +52,91 @@ impl WeatherLayer {
 
 /// Queues one draw for each kind of particle that there is.
 pub struct WeatherPainter<'a, 'frame> {
+    pub context: &'a FrameContext<'a>,
     pub builder: &'a mut FrameBuilder<'frame>,
     pub materials: &'a mut SkyMaterials,
-    pub sky: &'a Sky,
     pub snapshot: &'a SkySnapshot<'a>,
-    /// The colour of sand and mist.
-    pub fog_color: Rgb8,
 }
 
 impl WeatherPainter<'_, '_> {
     pub fn paint(&mut self) {
         let SkySnapshot { cone, precipitation, .. } = self.snapshot;
-        let drops = precipitation.drops.iter().map(drop_triangle);
-        self.paint_kind(WeatherLayer::Drops, drops);
-        let splashes = precipitation.splashes.iter().map(|splash| splash_triangle(cone, splash));
-        self.paint_kind(WeatherLayer::Splashes, splashes);
-        let flakes =
-            precipitation.flakes.iter().map(|flake| speck_square(cone, flake, Rgb8::WHITE));
-        self.paint_kind(WeatherLayer::Flakes, flakes);
-        let color = self.fog_color;
-        let grains = precipitation.grains.iter().map(|grain| speck_square(cone, grain, color));
-        self.paint_kind(WeatherLayer::Grains, grains);
+        let drops = precipitation.drops.iter().map(|drop| StreakRecord {
+            head: ParticleRecord::new(drop.head.into(), DROP_WIDTH / 2.0, WHITE),
+            tail: drop.tail.into(),
+            tail_cell: 0,
+        });
+        self.paint_rain(WeatherLayer::Drops, Atlas::WHOLE, drops);
+        let splashes = precipitation.splashes.iter().map(|splash| StreakRecord {
+            head: ParticleRecord::new(splash.position, SPLASH_SIDE / 2.0, WHITE),
+            tail: cone.up * SPLASH_SIDE,
+            tail_cell: splash.frame,
+        });
+        self.paint_rain(WeatherLayer::Splashes, Atlas::new(SPLASH_FRAMES, SPLASH_FRAMES), splashes);
+
+        let fog_color = Rgb8::from_vec3(self.context.fog().color);
+        self.paint_specks(WeatherLayer::Flakes, &precipitation.flakes, Rgb8::WHITE);
+        self.paint_specks(WeatherLayer::Grains, &precipitation.grains, fog_color);
         for (layer, is_sand) in [(WeatherLayer::Mist, false), (WeatherLayer::SandMist, true)] {
             let puffs =
                 precipitation.mist.iter().filter(|puff| (puff.kind == Kind::Sand) == is_sand);
-            self.paint_kind(layer, puffs.map(|puff| mist_square(cone, puff, color)));
+            self.paint_mist(layer, puffs, fog_color);
         }
     }
 
-    fn paint_kind<const VERTICES: usize>(
+    fn paint_rain(
         &mut self,
         layer: WeatherLayer,
-        particles: impl Iterator<Item = [SpriteVertex; VERTICES]>,
+        atlas: Atlas,
+        records: impl ExactSizeIterator<Item = StreakRecord>,
     ) {
-        let stream = &mut self.builder.stream;
-        let first = stream.align::<SpriteVertex>();
-        for vertices in particles {
-            stream.bytes.extend_from_slice(bytemuck::cast_slice(&vertices));
-        }
-        let elements = first..stream.align::<SpriteVertex>();
-        self.builder.stats.particles += elements.len() / VERTICES;
-        if elements.is_empty() {
+        if records.len() == 0 {
             return;
         }
-
-        let material = layer.material();
-        let group = self.materials.group(self.builder, self.sky, self.snapshot.clouds, material);
-        let style = if layer > WeatherLayer::Splashes {
-            SpriteStyle::new(group, BlendMode::Alpha, Space::World)
-        } else {
-            let blend = BlendMode::Multiply2x;
-            let [start, end] = DROP_FOG;
-            let fog = Fog { color: blend.fog_color(Vec3::ZERO), start, end };
-            SpriteStyle { fog, ..SpriteStyle::new(group, blend, Space::World) }
-        };
-        let mut key = SortKey::new(Rung::World, 0.0, Offset::NONE, layer as u32);
-        key.kind = DrawKind::Weather;
-        self.builder.triangles(key, style, Program::Sprite, SpriteRecord::default(), elements);
+        let plain = ParticleStyle::new(self.context, self.group(layer), BlendMode::Multiply2x);
+        let [start, end] = DROP_FOG;
+        let style = ParticleStyle { atlas, fog: Fog { start, end, ..Fog::NONE }, ..plain };
+        let count = self.builder.streaks(layer.key(), &style, ParticleShape::Drop, records);
+        self.builder.stats.particles += count;
     }
-}
 
-/// A thin triangle that faces the eye, and narrows from the drop's head to its tail.
-#[inline]
-pub fn drop_triangle(drop: &Raindrop) -> [SpriteVertex; 3] {
-    let across = drop.tail.cross(drop.head);
-    // The small term keeps a drop that comes straight at the eye finite.
-    let across = across * (DROP_WIDTH / 2.0 / (across.length_squared() + 1e-12).sqrt());
-    [
-        SpriteVertex::new((drop.head - across).into(), Vec2::Y, WHITE),
-        SpriteVertex::new((drop.head + across).into(), Vec2::ONE, WHITE),
-        SpriteVertex::new((drop.head + drop.tail).into(), vec2(0.5, 0.0), WHITE),
-    ]
-}
+    fn paint_specks(&mut self, layer: WeatherLayer, specks: &[Speck], color: Rgb8) {
+        if specks.is_empty() {
+            return;
+        }
+        let style = ParticleStyle::new(self.context, self.group(layer), BlendMode::Alpha);
+        let record = |speck: &Speck| {
+            ParticleRecord::new(speck.position, speck.side / 2.0, color.with_alpha(speck.alpha))
+        };
+        let count = self.builder.heads(layer.key(), &style, specks.iter().map(record));
+        self.builder.stats.particles += count;
+    }
 
-/// A triangle that stands where the drop landed, and shows the splash's frame.
-#[inline]
-fn splash_triangle(cone: &ViewCone, splash: &Splash) -> [SpriteVertex; 3] {
-    let cell = vec2((splash.frame % SPLASH_FRAMES) as f32, (splash.frame / SPLASH_FRAMES) as f32);
-    [Vec2::Y, Vec2::ONE, vec2(0.5, 0.0)].map(|uv| {
-        let offset = (cone.right * (uv.x - 0.5) + cone.up * (1.0 - uv.y)) * SPLASH_SIDE;
-        SpriteVertex::new(splash.position + offset, (cell + uv) / SPLASH_FRAMES as f32, WHITE)
-    })
-}
+    /// Puffs are few, and each corner has an alpha of its own, which a particle's cannot.
+    fn paint_mist<'a>(
+        &mut self,
+        layer: WeatherLayer,
+        puffs: impl Iterator<Item = &'a MistPuff> + Clone,
+        color: Rgb8,
+    ) {
+        let count = puffs.clone().count();
+        if count == 0 {
+            return;
+        }
+        let style = SpriteStyle::new(self.group(layer), BlendMode::Alpha, Space::World);
+        let cone = &self.snapshot.cone;
+        self.builder.sprites(
+            layer.key(),
+            style,
+            puffs.flat_map(|puff| mist_square(cone, puff, color)),
+        );
+        self.builder.stats.particles += count;
+    }
 
-#[inline]
-fn speck_square(cone: &ViewCone, speck: &Speck, color: Rgb8) -> [SpriteVertex; 6] {
-    billboard(cone, speck.position, speck.side, WHOLE_TEXTURE, color.with_alpha(speck.alpha))
+    fn group(&mut self, layer: WeatherLayer) -> GroupId {
+        let sky = &self.context.scene.sky;
+        self.materials.group(self.builder, sky, self.snapshot.clouds, layer.material())
+    }
 }
 
 /// A square whose corners fade as they near the eye.

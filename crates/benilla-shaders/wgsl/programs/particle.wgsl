@@ -1,5 +1,5 @@
 // Particles. Each is one small record, which the vertex stage turns into its quads.
-//#import formulas/blend formulas/particle programs/material programs/world
+//#import formulas/blend formulas/particle formulas/weather programs/material programs/world
 //#program particle
 
 struct ParticleRecord {
@@ -65,12 +65,22 @@ fn tail_corner(style: ParticleStyleRecord, streak: StreakRecord, index: u32) -> 
     return ParticleCorner(streak.head.position + offset, uv, streak.head.color);
 }
 
+fn drop_corner(style: ParticleStyleRecord, drop: StreakRecord, index: u32) -> ParticleCorner {
+    let corner = weather_drop_uv(index % 3u);
+    let offset = weather_drop_corner(corner, drop.head.position, drop.head.half_size, drop.tail);
+    let uv = particle_atlas_uv(vec2(style.columns, style.rows), drop.tail_cell, corner);
+    return ParticleCorner(drop.head.position + offset, uv, drop.head.color);
+}
+
 fn corner_at(style: ParticleStyleRecord, index: u32) -> ParticleCorner {
     if style.shape == CODES_HEAD {
         return head_corner(style, heads[index / 6u], index);
     }
     if style.shape == CODES_TAIL {
         return tail_corner(style, streaks[index / 6u], index);
+    }
+    if style.shape == CODES_DROP {
+        return drop_corner(style, streaks[index / 3u], index);
     }
     let streak = streaks[index / 12u];
     if (index % 12u) < 6u {

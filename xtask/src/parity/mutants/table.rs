@@ -184,7 +184,19 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "clouds hide all that is behind them" in "formulas/model", "sky-order", {
         "result = color * texel;" => "result = color * vec4(texel.rgb, select(texel.a, 1.0, texel.a > 0.5));",
     }
-    "rain does not fade" in "programs/sprite", "weather", {
+    "sprites take no fog" in "programs/sprite", "puffs", {
         "color.rgb, in.depth)" => "color.rgb, 0.0)",
+    }
+    "rain does not fade" in "programs/particle", "weather", {
+        "color.rgb, in.depth)" => "color.rgb, 0.0)",
+    }
+    "rain narrows to its head" in "formulas/weather", "weather-lean", {
+        "tail * (1.0 - uv.y)" => "tail * uv.y",
+    }
+    "rain has half its triangle" in "formulas/weather", "weather-lean", {
+        "vec2(f32(vertex), 1.0)" => "vec2(0.5 * f32(vertex), 1.0)",
+    }
+    "rain's splashes show one frame" in "programs/particle", "weather-splashes", {
+        "drop.tail_cell" => "0u",
     }
 };

@@ -4,6 +4,7 @@ use anyhow::Result;
 use benilla::glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 use benilla::math::color::Rgb8;
 use benilla::math::decal::DecalBox;
+use benilla::math::fog::Fog;
 use benilla::math::grid::ChunkId;
 use benilla::math::model::BlendMode;
 use benilla::{
@@ -39,6 +40,14 @@ pub fn puffs(harness: &mut Harness) -> Result<()> {
         .compare(&stack(400, [60, 40, 20, 255])?, &view, Magnified)?
         .expect("400 additive puffs saturate", spot(0.0, 0.0, 1.0), Vec3::splat(255.0))
         .same_as("and glow no more than one white one", &one);
+
+    let mut foggy = view;
+    foggy.overrides.fog = Some(Fog { color: Vec3::ZERO, start: 0.0, end: 40.0 });
+    harness.compare(&stack(1, [200, 0, 0, 255])?, &foggy, Magnified)?.within(2.0).expect(
+        "half-way through the fog a puff adds half its colour",
+        spot(0.0, 0.0, 1.0),
+        Vec3::X * 100.0 + vec3(20.0, 30.0, 40.0) * (19.0 / 40.0),
+    );
     Ok(())
 }
 

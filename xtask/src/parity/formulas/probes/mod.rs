@@ -7,13 +7,21 @@ mod light;
 mod model;
 mod particle;
 mod surface;
+mod weather;
 
 use common::Probes;
 
 /// Every probe, in order of name.
 pub fn all() -> Probes {
-    let families =
-        [clutter::all(), glow::all(), light::all(), model::all(), particle::all(), surface::all()];
+    let families = [
+        clutter::all(),
+        glow::all(),
+        light::all(),
+        model::all(),
+        particle::all(),
+        surface::all(),
+        weather::all(),
+    ];
     let mut probes: Probes = families.into_iter().flatten().collect();
     probes.sort_by_key(|probe| probe.name);
     probes
