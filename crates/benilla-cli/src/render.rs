@@ -141,7 +141,11 @@ impl RenderArgs {
         }
         if self.camera.is_automatic() {
             self.choose_moment(loaded, id, animation)?;
-        } else if let Content::File(file) = &mut loaded.content {
+        }
+        self.input.follow_playback(loaded)?;
+        if !self.camera.is_automatic()
+            && let Content::File(file) = &mut loaded.content
+        {
             // The eye looks at the middle of all that the model moves through.
             let Framing { points, .. } = Framing::of_model(&loaded.scene, id, Fit::Sequence)?;
             file.bounds = Bounds::of(points);

@@ -160,6 +160,12 @@ impl InputOptions {
         Ok(AnimationTable::open(&files.unwrap_or_default())?)
     }
 
+    /// Brings the items of a unit, if that is what was loaded, in line with the sequence it plays.
+    pub fn follow_playback(&self, loaded: &mut LoadedScene) -> Result<()> {
+        let Some(unit) = &mut loaded.unit else { return Ok(()) };
+        self.stance.follow_playback(unit, &mut loaded.scene)
+    }
+
     fn add_unit(&self, scene: &mut Scene, files: &Files) -> Result<(Unit, Subject)> {
         let assets = Assets::new(files);
         let mut unit = self.unit.add(scene, &assets, self.skin_color())?;

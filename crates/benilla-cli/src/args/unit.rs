@@ -161,6 +161,21 @@ impl UnitStanceOptions {
         unit.set_sheath(scene, self.sheath.unwrap_or(default))?;
         Ok(unit.set_mount(scene, assets, self.mount)?)
     }
+
+    /// Has a unit follow the playback that its instance was given. The sequence may stow or draw
+    /// the weapons, unless `--sheath` says where they are.
+    pub fn follow_playback(&self, unit: &mut Unit, scene: &mut Scene) -> Result<()> {
+        let playback = scene.instance(unit.root())?.playback;
+        let now = scene.time();
+        // Hands that closed only now would still be open in the picture.
+        scene.set_time(playback.started);
+        unit.set_playback(scene, playback)?;
+        if let Some(state) = self.sheath {
+            unit.set_sheath(scene, state)?;
+        }
+        scene.set_time(now);
+        Ok(())
+    }
 }
 
 /// The name that `--item` has for a slot.

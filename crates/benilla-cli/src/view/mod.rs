@@ -40,6 +40,7 @@ impl ViewArgs {
         let mut loaded = self.input.open()?;
         if self.camera.is_automatic() {
             loaded.play_visible_sequence()?;
+            self.input.follow_playback(&mut loaded)?;
         }
         let mut view = self.camera.view(&mut loaded, self.size)?;
         self.view.apply(&mut view);

@@ -67,6 +67,19 @@ fn a_character_is_drawn_and_framed_with_its_looks_items_and_mount() {
 }
 
 #[test]
+fn an_animation_stows_the_weapons_unless_the_sheath_is_given() {
+    let folder = game();
+    folder.write("game/Character/Body.m2", make::units::animated_body());
+    let shows_sword = |options: &str| {
+        let armed = "--data game --character human --item main-hand=17:hidden";
+        colors(&folder, &format!("{armed} {options}")).contains(&[b'I', 0, 0])
+    };
+    assert!(shows_sword("--animation 5"));
+    assert!(!shows_sword("--animation 67"));
+    assert!(shows_sword("--animation 67 --sheath melee"));
+}
+
+#[test]
 fn info_describes_a_unit_from_the_tables_alone() {
     let folder = game();
     std::fs::remove_dir_all(folder.path("game/Character")).unwrap();

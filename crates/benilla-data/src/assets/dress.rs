@@ -1,13 +1,13 @@
 //! The methods of [`Assets`] that load what an outfit or a skin names.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use benilla_scene::{Appearance, Instance, Model, PartId, Texture, TextureSlot};
 use glam::Affine3A;
 
 use super::{Assets, Skin, models::SlotTextures};
 use crate::{
-    ItemModel, Name, Outfit, Result, Source, Warning,
+    AnimationTable, ItemModel, Name, Outfit, Result, Source, Warning,
     formats::m2::{M2File, M2Texture, TextureOrigin},
     unit_tables::Wearer,
 };
@@ -107,6 +107,15 @@ impl Assets {
             instance.appearance = Appearance::default().with_texture(TextureSlot::ITEM, texture);
         }
         Some(instance)
+    }
+
+    /// The game's table of animations. If it cannot be read, the built-in rows stand in.
+    pub(crate) fn animation_table(&self) -> Arc<AnimationTable> {
+        let open = || {
+            let skip = |error: &crate::Error| self.warn(Warning::SkippedRow(error.to_string()));
+            AnimationTable::open(self.files()).inspect_err(skip).ok().map(Arc::new)
+        };
+        self.animation_table.get(&(), open).unwrap_or_default()
     }
 
     /// Drops the composed body textures that nothing uses any longer.

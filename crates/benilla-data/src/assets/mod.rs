@@ -19,6 +19,7 @@ use benilla_scene::{ClutterSet, LiquidKind, Model, Texture};
 use body::BodyComposer;
 use building::BuildingLoader;
 pub(crate) use building::{Furniture, Wmo};
+use cache::Cache;
 pub(crate) use cache::lock;
 use clutter::ClutterLoader;
 use models::ModelLoader;
@@ -26,7 +27,9 @@ use reader::ReportingReader;
 pub use skin::Skin;
 use textures::TextureLoader;
 
-use crate::{Error, Files, Name, Report, Result, Source, UnitTables, Warning, limits};
+use crate::{
+    AnimationTable, Error, Files, Name, Report, Result, Source, UnitTables, Warning, limits,
+};
 
 /// Loads each texture and model once, for any number of threads.
 ///
@@ -51,6 +54,8 @@ pub struct Assets {
     clutter: ClutterLoader,
     bodies: BodyComposer,
     unit_tables: UnitTables,
+    /// A cache of one entry, so that whatever uses the table has it among its dependencies.
+    animation_table: Cache<Arc<AnimationTable>, ()>,
 }
 
 impl Assets {
@@ -79,6 +84,7 @@ impl Assets {
             clutter,
             bodies,
             unit_tables: UnitTables::new(files),
+            animation_table: Cache::default(),
         }
     }
 

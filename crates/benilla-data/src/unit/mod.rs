@@ -1,6 +1,7 @@
 //! A creature or a character in a scene.
 
 mod items;
+mod motion;
 mod mount;
 mod place;
 
@@ -11,6 +12,7 @@ use benilla_math::{
 use benilla_scene::{Instance, InstanceId, Model, RigId, Scene, TextureSlot};
 use glam::{Affine3A, Vec3};
 use items::CarriedItems;
+use motion::UnitMotion;
 use mount::Mount;
 use place::Stance;
 
@@ -45,6 +47,7 @@ pub struct Unit {
     items: CarriedItems,
     mount: Option<Mount>,
     stance: Stance,
+    motion: UnitMotion,
     /// The rig that holds the unit's tint, once it has had one.
     rig: Option<RigId>,
 }
@@ -81,7 +84,7 @@ impl Unit {
     }
 
     /// The instance that stands on the ground: the mount, or else the body. Give it a ring or a
-    /// shadow.
+    /// shadow, and ask it for footfalls.
     pub fn root(&self) -> InstanceId {
         self.mount.as_ref().map_or(self.body, |mount| mount.instance)
     }
@@ -203,6 +206,7 @@ impl Unit {
         let mut unit = Self {
             stance: Stance::new(outfit.scale),
             items: CarriedItems::default(),
+            motion: UnitMotion::new(assets.animation_table()),
             mount: None,
             rig: None,
             wearer,

@@ -25,7 +25,7 @@ impl Unit {
 
     /// Seats the unit on the creature with this display id, or with `None` takes its mount away.
     ///
-    /// The rider stows its weapons. [`Self::root`] changes, and [`Self::body`] does not.
+    /// The rider sits down and stows its weapons. [`Self::root`] changes, and [`Self::body`] does not.
     ///
     /// # Errors
     ///
@@ -43,16 +43,20 @@ impl Unit {
             return Ok(());
         }
         let new = display.map(|display| self.add_mount(scene, assets, display)).transpose()?;
+        let wader = scene.remove_wader(self.root());
         let old = std::mem::replace(&mut self.mount, new);
         // The body leaves the old mount here, and so is not removed with it.
         self.settle(scene)?;
         if let Some(old) = old {
             _ = scene.remove_instance(old.instance);
         }
+        if let Some(wader) = wader {
+            scene.set_wader(self.root(), wader).map_err(Error::Unit)?;
+        }
         if self.mount.is_some() {
             self.set_sheath(scene, SheathState::Stowed)?;
         }
-        Ok(())
+        self.resume_gait(scene)
     }
 
     fn add_mount(&self, scene: &mut Scene, assets: &Assets, display: u32) -> Result<Mount> {

@@ -50,14 +50,17 @@ impl Unit {
     }
 
     /// Puts the unit somewhere, in the light of that place. `facing` is in radians, from north
-    /// towards west. A model that leans with the ground does so at once.
+    /// towards west. A model that leans with the ground does so at once. For a unit that walks
+    /// there, see [`Self::update`].
     ///
     /// # Errors
     ///
     /// [`Error::Unit`] if the position or the heading is not finite or is out of range.
     pub fn place(&mut self, scene: &mut Scene, feet: Vec3, facing: f32) -> Result<()> {
         let normal = self.ground_normal(scene, feet);
-        self.take_stance(scene, Stance { feet, facing, normal, ..self.stance })
+        self.take_stance(scene, Stance { feet, facing, normal, ..self.stance })?;
+        self.motion.placed_at = scene.time();
+        Ok(())
     }
 
     /// Sets the scale that a server sends as `OBJECT_FIELD_SCALE_X`. It replaces that of the tables.

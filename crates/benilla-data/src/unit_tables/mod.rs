@@ -186,6 +186,7 @@ impl UnitTables {
         let display = self.displays.require(wearer.display)?;
         let model = self.models.require(display.u32(creature_display::MODEL))?;
         let alpha = u8::try_from(display.u32(creature_display::ALPHA)).unwrap_or(u8::MAX);
+        let height = model.f32(creature_model::COLLISION_HEIGHT);
         let mut dresser = Dresser::new(
             self,
             Outfit {
@@ -193,6 +194,7 @@ impl UnitTables {
                 model: model_path(model, creature_model::PATH)?,
                 scale: scale(display, creature_display::SCALE)
                     * scale(model, creature_model::SCALE),
+                collision_height: if (0.0..=1e3).contains(&height) { height } else { 0.0 },
                 alpha: from_byte(alpha),
                 warnings: wearer.warning.iter().cloned().collect(),
                 ..Outfit::default()

@@ -17,6 +17,8 @@ pub struct Outfit {
     pub model: Name,
     /// The display's scale times its model's. A server sends a scale of its own.
     pub scale: f32,
+    /// The height of the model for collision and for wading, in yards before the scale.
+    pub collision_height: f32,
     /// The unit's opacity, from 0 to 1.
     pub alpha: f32,
     /// The file in each slot of the model. The body has one only if it is baked.

@@ -9,6 +9,7 @@ mod dependencies;
 mod doodad_sets;
 mod dressing;
 mod emitters;
+mod driving;
 mod files;
 mod gloss;
 mod heap;

@@ -1,5 +1,7 @@
 //! Items, and the attachment points at which their models hang.
 
+use crate::animation::{AnimationId, BodyPart, KeyBone};
+
 /// A place where a unit can have an item that shows.
 ///
 /// The first ten are in the order of the columns of `CreatureDisplayInfoExtra`.
@@ -75,6 +77,33 @@ pub enum Hand {
 }
 
 impl Hand {
+    /// Both hands, in order.
+    pub const BOTH: [Self; 2] = [Self::Right, Self::Left];
+
+    /// The arm that reaches for the hand's weapon.
+    pub const fn arm(self) -> BodyPart {
+        match self {
+            Self::Right => BodyPart::Below(KeyBone::RIGHT_ARM),
+            Self::Left => BodyPart::Below(KeyBone::LEFT_ARM),
+        }
+    }
+
+    /// The fingers that close on the hand's weapon.
+    pub const fn fingers(self) -> BodyPart {
+        match self {
+            Self::Right => BodyPart::RightFingers,
+            Self::Left => BodyPart::LeftFingers,
+        }
+    }
+
+    /// The event of a [sheathing animation](SheathType::animation) at which the hand's weapon moves.
+    pub const fn sheath_event(self) -> [u8; 4] {
+        match self {
+            Self::Right => *b"$SHR",
+            Self::Left => *b"$SHL",
+        }
+    }
+
     /// The attachment point of what the hand holds.
     pub const fn point(self) -> u16 {
         match self {
@@ -125,9 +154,9 @@ impl SheathType {
         Some(points[hand as usize])
     }
 
-    /// The id of the animation in which an arm draws or stows such a weapon.
-    pub const fn animation(self) -> u16 {
-        if matches!(self.0, 3 | 7) { 90 } else { 89 }
+    /// The animation in which an arm draws or stows such a weapon.
+    pub const fn animation(self) -> AnimationId {
+        if matches!(self.0, 3 | 7) { AnimationId::HIP_SHEATH } else { AnimationId::SHEATH }
     }
 }
 
@@ -146,12 +175,12 @@ pub enum SheathState {
 impl SheathState {
     /// The state after an animation is asked for. `weapon_flags` are that id's in `AnimationData`.
     #[must_use]
-    pub fn after_animation(self, id: u16, weapon_flags: u32) -> Self {
+    pub fn after_animation(self, id: AnimationId, weapon_flags: u32) -> Self {
         const STOWS: u32 = 0x4;
         const STOWS_UNLESS_SHOOTING: u32 = 0x10;
         const DRAWS_MELEE: u32 = 0x20;
         let is_ranged = self == Self::Ranged;
-        let is_shooting = is_ranged && matches!(id, 46 | 49 | 105..=107 | 109..=112);
+        let is_shooting = is_ranged && matches!(id.0, 46 | 49 | 105..=107 | 109..=112);
         let has = |flag| weapon_flags & flag != 0;
         if has(STOWS) || (has(STOWS_UNLESS_SHOOTING) && !is_shooting) {
             Self::Stowed

@@ -30,8 +30,8 @@ impl GroundTilt {
         }
     }
 
-    /// The rotation of a unit that faces `facing` radians west of north, on ground with this unit
-    /// normal. Seen from above, the unit faces the same way on any slope.
+    /// The rotation of a unit that faces `facing` radians west of north, on ground with this
+    /// normal, of any length. Seen from above, the unit faces the same way on any slope.
     pub fn rotation(self, facing: f32, normal: Vec3) -> Mat3 {
         let heading = Vec2::from_angle(facing);
         let level_left = heading.perp().extend(0.0);
@@ -46,9 +46,9 @@ impl GroundTilt {
 }
 
 /// The normal that a unit leans to, `seconds` after it leant to `current` on ground with the
-/// normal `ground`.
+/// normal `ground`. It is not normalised, so that two short steps give the same as one long one.
 pub fn ease_ground_normal(current: Vec3, ground: Vec3, seconds: f32) -> Vec3 {
-    ground.lerp(current, libm::powf(GAP_AFTER_A_SECOND, seconds)).normalize_or(ground)
+    ground.lerp(current, libm::powf(GAP_AFTER_A_SECOND, seconds))
 }
 
 /// The scales of a mount and of its rider.

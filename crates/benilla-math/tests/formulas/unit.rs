@@ -122,7 +122,7 @@ fn a_weapon_hangs_where_its_state_and_its_sheath_say() {
     ] {
         assert_eq!(states.map(|state| item.weapon_point(slot, state)), points, "{slot:?} {item:?}");
     }
-    assert_eq!([1, 2, 3, 4, 7].map(|it| SheathType(it).animation()), [89, 89, 90, 89, 90]);
+    assert_eq!([1, 2, 3, 4, 7].map(|it| SheathType(it).animation().0), [89, 89, 90, 89, 90]);
 }
 
 #[test]
@@ -137,7 +137,11 @@ fn weapon_flags_stow_and_draw_but_leave_a_shooter_its_bow() {
         (112, 0x10, [Stowed, Stowed, Ranged]),
         (17, 0x20, [Melee, Melee, Ranged]),
     ] {
-        assert_eq!([Stowed, Melee, Ranged].map(|it| it.after_animation(id, flags)), after, "{id}");
+        assert_eq!(
+            [Stowed, Melee, Ranged].map(|it| it.after_animation(id.into(), flags)),
+            after,
+            "{id}"
+        );
     }
 }
 

@@ -180,6 +180,29 @@ pub fn model(parts: &[(u16, u32)], points: &[u16]) -> M2 {
     m2
 }
 
+/// A body with two arms and a finger on each, whose animations last a second. In Sheath the right
+/// hand arrives after 400 ms, and the left after 600.
+pub fn animated_body() -> Vec<u8> {
+    let mut m2 = model(&[(0, 1)], &POINTS);
+    let ids = [89, 0, 5, 15, 17, 42, 67, 91];
+    let sequence = |(id, number): (u16, u32)| {
+        let plays_once = u32::from([17, 67, 89].contains(&id));
+        vec![0; 68]
+            .put(0, id)
+            .put(4, [2000 * number, 2000 * number + 1000])
+            .put(16, plays_once)
+            .put(64, -1_i16)
+    };
+    m2.set(0x1C, &ids.into_iter().zip(0..).map(sequence).collect::<Vec<_>>());
+    m2.set(0x34, &[-1_i16, 0, 1, 1, 2, 3].map(|parent| vec![0; 108].put(8, parent)));
+    let roles = [2_i16, 3, -1, -1, 1, -1, -1, -1, 5, -1, -1, -1, -1, 4];
+    m2.set(0x3C, &roles.map(|bone| bytes(&[bone])));
+    let events = [(*b"$SHR", 400_u32), (*b"$SHL", 600)]
+        .map(|(name, time)| vec![0; 44].put(0, name).put(26, -1_i16).put(36, m2.array(&[time])));
+    m2.set(0x114, &events);
+    m2.0
+}
+
 /// A BLP with every mip level, each of one colour.
 pub fn mipped_blp([width, height]: [u32; 2], color: impl Fn(u32) -> [u8; 4]) -> Vec<u8> {
     let level = |level: u32| {
