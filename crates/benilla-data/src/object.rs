@@ -215,7 +215,7 @@ impl ObjectPart {
             Self::Building(building, transform) => building.bounds().transformed(transform),
             Self::Light(_) => Bounds::EMPTY,
             Self::Doodad(doodad) | Self::Furniture(doodad, _) => {
-                doodad.model.bounds().transformed(&doodad.transform)
+                doodad.appearance.bounds_of(&doodad.model).transformed(&doodad.transform)
             }
         }
     }

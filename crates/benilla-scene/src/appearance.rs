@@ -7,6 +7,7 @@ use std::sync::Arc;
 use benilla_math::unit::Geosets;
 use rustc_hash::FxBuildHasher;
 
+use crate::bounds::Bounds;
 use crate::model::{Model, PartId, Stage, TextureSlot, sample_color};
 use crate::texture::Texture;
 
@@ -70,6 +71,18 @@ impl Appearance {
     pub fn shows(&self, part: PartId) -> bool {
         let parts = self.0.as_ref().and_then(|data| data.parts.as_ref());
         parts.is_none_or(|parts| parts.binary_search(&part).is_ok())
+    }
+
+    /// The box around the parts of a model that the appearance shows, at rest.
+    pub fn bounds_of(&self, model: &Model) -> Bounds {
+        let desc = model.desc();
+        if desc.batches.iter().all(|batch| self.shows(batch.part)) {
+            return model.bounds();
+        }
+        let shown = desc.batches.iter().filter(|batch| self.shows(batch.part));
+        let indices =
+            shown.flat_map(|batch| batch.indices.clone().map(|at| desc.indices[at as usize]));
+        Bounds::of(indices.map(|index| desc.vertices[index as usize].position))
     }
 
     /// The texture that the appearance puts in a slot, if any.

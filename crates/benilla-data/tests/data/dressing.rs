@@ -294,6 +294,8 @@ fn a_unit_leans_to_the_ground_as_its_models_flags_say() {
 fn a_lone_character_shows_its_base_set_or_with_tables_its_first_looks() {
     let (scene, subject) = load("Character/Body.m2", &game_without(&[".dbc"]));
     assert_eq!(shown_geosets(&scene, subject.instances[0]), [0, 1, 401, 702, 1501]);
+    // The ninth triangle is a cloak, which is hidden.
+    assert_eq!(subject.bounds.max.y, 8.0);
 
     let (mut scene, subject) = load("Character/Body.m2", &game_without(&[]));
     let undressed = Unit::from_display(&mut scene, &assets(), 4).unwrap();
