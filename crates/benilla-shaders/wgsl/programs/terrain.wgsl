@@ -88,11 +88,12 @@ fn sample_layer(image: texture_2d<f32>, layer: u32, in: Varyings, steps: mat2x2f
 
 // The high and the low nibbles of four gathered bytes, each mixed by `shares`.
 fn mix_nibbles(gathered: vec4f, shares: vec4f) -> vec2f {
-    let bytes = gathered * 255.0;
     // The half byte keeps every value clear of a step, however a driver rounds or regroups this.
-    let high = dot(shares, floor((bytes + 0.5) / 16.0));
-    let low = dot(shares, bytes) - 16.0 * high;
-    return vec2(high, low) / 15.0;
+    let high_nibbles = floor(gathered * (255.0 / 16.0) + 0.5 / 16.0);
+    let high = dot(shares, high_nibbles) * (1.0 / 15.0);
+    // A byte is 16 times its high nibble, plus its low one.
+    let low = dot(shares, gathered) * (255.0 / 15.0) - 16.0 * high;
+    return vec2(high, low);
 }
 
 // The weights of layers 1 to 3, and `lit`. They are filtered here, since WebGPU has no 4-bit format
