@@ -10,7 +10,7 @@ use benilla_scene::{Bounds, Model, ModelDesc};
 use serde::Serialize;
 
 use crate::{
-    Error, Feature, Files, Name, Result, Source,
+    Error, Files, Name, Result, Source,
     convert::{self, building::parse_group, map::MapLayout, texture::white, tile::TileContents},
     files::source,
     formats::{
@@ -171,12 +171,12 @@ pub struct ModelFacts {
     pub cameras: usize,
     /// The number of particle emitters.
     pub emitters: usize,
+    /// The number of ribbons.
+    pub ribbons: usize,
     /// The least and the greatest corner of the box around the vertices, if there are any.
     pub bounds: Option<[[f32; 3]; 2]>,
     /// The textures that the model names. Skins have no name.
     pub textures: Vec<Name>,
-    /// The kinds of thing in the model that are not drawn.
-    pub not_drawn: Vec<Feature>,
 }
 
 /// What is in the root file of a WMO.
@@ -398,9 +398,9 @@ fn model(m2: &M2File) -> Result<ModelFacts> {
         directional_lights: desc.directional_lights.len(),
         cameras: desc.cameras.len(),
         emitters: desc.emitters.len(),
+        ribbons: desc.ribbons.len(),
         bounds: corners(model.bounds()),
         textures,
-        not_drawn: m2.not_drawn(),
     })
 }
 

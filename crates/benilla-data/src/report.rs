@@ -102,20 +102,15 @@ impl Warning {
     }
 }
 
-/// Something that files can hold, and that is not drawn.
+/// Something that files can hold, and that is not drawn. At present there is no such thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Feature {
-    /// An M2's ribbon emitters.
-    Ribbons,
-}
+pub enum Feature {}
 
 impl std::fmt::Display for Feature {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(match self {
-            Self::Ribbons => "the ribbons of models",
-        })
+    fn fmt(&self, _: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {}
     }
 }
 

@@ -39,6 +39,7 @@ pub mod particle;
 pub mod placement;
 pub mod portal;
 pub mod random;
+pub mod ribbon;
 pub mod ripple;
 pub mod sky;
 #[cfg(feature = "proptest")]

@@ -79,7 +79,7 @@ pub use model::{
     AttachmentId, AttachmentPoint, Batch, BatchSorting, Emitter, EmitterShape, Material, Model,
     ModelDesc, ModelEvent, ModelLight, PartId, Stage, TextureSlot, Vertex,
 };
-pub use model::{CameraRole, DirectionalLight, ModelCamera};
+pub use model::{CameraRole, DirectionalLight, ModelCamera, Ribbon, RibbonLayer};
 pub use name::Name;
 pub use outline::Outline;
 pub use placed_building::BuildingId;

@@ -32,6 +32,13 @@ pub const PARTICLE_SECONDS: f32 = 60.0;
 /// Particles that the emitters in view have room for together. Past this, the farthest instances
 /// show none. One emitter has no more than [`MAX_QUADS`](benilla_math::particle::MAX_QUADS).
 pub const PARTICLES: usize = 1 << 18;
+/// Ribbons in a model.
+pub const RIBBONS: usize = 256;
+/// Layers of a ribbon.
+pub const RIBBON_LAYERS: usize = 8;
+/// Edges of a ribbon at once. One that asks for more lays them less often. Each counts as one of
+/// the [`PARTICLES`] for each layer.
+pub const RIBBON_EDGES: usize = 1024;
 /// Attachments in a chain. A mount with a rider who holds a sword has a depth of 2.
 pub const ATTACHMENT_DEPTH: usize = 8;
 /// Characters in the text of a [`Name`](crate::Name). Any more are cut off.

@@ -23,6 +23,7 @@ pub use crate::simulation::clouds::{CloudField, CloudRow, CloudStrip};
 pub use crate::simulation::discs::disc_in_view;
 pub use crate::simulation::effects::instance::InstanceEffects;
 pub use crate::simulation::effects::live::{LiveEmitter, ParticleViewer, ShownParticle};
+pub use crate::simulation::effects::ribbon::LiveRibbon;
 pub use crate::simulation::effects::{EffectSnapshot, VisibleEffects};
 pub use crate::simulation::fade::Weighted;
 pub use crate::simulation::glare::GlareSprite;

@@ -20,6 +20,7 @@ use crate::model::Model;
 use crate::pose::Poser;
 use crate::scene::Scene;
 use crate::simulation::effects::instance::InstanceEffects;
+use crate::simulation::effects::ribbon::LiveRibbon;
 use crate::tile::Tile;
 
 /// A sequence is sampled at the ends of this many equal steps.
@@ -136,6 +137,9 @@ impl Outline {
         let Ok(placed) = poser.instances.get(id) else { return };
         let camera = poser.camera.unwrap_or_default();
         let effects = InstanceEffects::still(scene, poser, placed);
+        for (_, live) in effects.ribbons(&placed.instance) {
+            self.add_ribbon(&live, effects.anchor);
+        }
         for (_, live) in effects.emitters(&placed.instance) {
             let emitter = live.emitter;
             let [right, up] = live.flat_axes().unwrap_or([camera.right, camera.up]);
@@ -155,6 +159,19 @@ impl Outline {
                 }
             }
         }
+    }
+
+    fn add_ribbon(&mut self, live: &LiveRibbon, anchor: Vec3) {
+        if live.color.w <= 0.0 || live.ribbon.layers.is_empty() {
+            return;
+        }
+        let corners = live.triangles().map(|(position, _)| anchor + position);
+        let mut mesh = MeshOutline::new(corners.collect());
+        let indices: Vec<_> = (0..mesh.positions.len() as u32).collect();
+        let two_sided = live.ribbon.layers.iter().any(|layer| layer.material.two_sided);
+        mesh.add_triangles(&indices, live.color.w.min(1.0), two_sided);
+        self.points.append(&mut mesh.outline.points);
+        self.faces.append(&mut mesh.outline.faces);
     }
 
     /// Adds a two-sided square that spans `half_side` times each of its `axes` around `center`.

@@ -56,7 +56,7 @@ pub use benilla_scene::{
     TextureSlot, Tile, TintTable, Track, Vertex, VertexColors, View, Wader, Weights, Wrap, limits,
     sky,
 };
-pub use benilla_scene::{CameraRole, DirectionalLight, ModelCamera};
+pub use benilla_scene::{CameraRole, DirectionalLight, ModelCamera, Ribbon, RibbonLayer};
 pub use benilla_scene::{Font, PlacedGlyph, Text};
 #[cfg(feature = "vulkan")]
 pub use benilla_vulkan::VulkanBackend;

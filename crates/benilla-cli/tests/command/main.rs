@@ -10,6 +10,7 @@ mod map;
 mod output;
 mod render;
 mod resume;
+mod ribbons;
 mod units;
 
 use std::{

@@ -87,8 +87,10 @@ impl Shader for SpriteShader<'_> {
                 return Some(decal::blob_shadow(texel, at.color.w, at.height).extend(1.0));
             }
             let color = mode.shade(texel, at.color.truncate(), at.color.w);
+            // An opaque sprite gives full coverage to every pixel that it does not discard.
+            let coverage = if mode.is_opaque(at.color.w) { 1.0 } else { color.w };
             passes_alpha_test(color.w, mode.alpha_threshold(at.color.w))
-                .then(|| fog.apply(color.truncate(), at.depth).extend(color.w))
+                .then(|| fog.apply(color.truncate(), at.depth).extend(coverage))
         }
     }
 }

@@ -118,7 +118,6 @@ impl ModelLoader {
         let model = self.textures.stand_ins.fit_to_model(model);
         let model = model.map_err(Error::refused(source.origin()))?;
         claim.keep_for(model.data().watch());
-        self.reader.warn_not_drawn(m2.not_drawn());
         if let Err(error) = m2.flaws.check() {
             self.reader.warn(Warning::SkippedPart(error.to_string()));
         }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Mutex};
 
 use super::{cache::lock, meter::AssetMeter};
-use crate::{Error, Feature, Files, Name, Report, Result, Source, Warning};
+use crate::{Error, Files, Name, Report, Result, Source, Warning};
 
 /// Reads files for any number of threads, and names each trouble once.
 #[derive(Debug)]
@@ -50,12 +50,6 @@ impl ReportingReader {
         let mut log = lock(&self.log);
         if log.is_new(&warning) {
             log.pending.warnings.push(warning);
-        }
-    }
-
-    pub fn warn_not_drawn(&self, features: Vec<Feature>) {
-        for feature in features {
-            self.warn(Warning::NotDrawn(feature));
         }
     }
 

@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 
 use benilla_math::{color::to_byte, model, particle::Atlas, wmo};
 use benilla_scene::{
-    Batch, Bounds, Emitter, Group, Model, Motion, Reflection, Size, Stage, Texture, Track,
+    Batch, Bounds, Emitter, Group, Model, Motion, Reflection, Ribbon, RibbonLayer, Size, Stage,
+    Texture, Track,
 };
 use glam::{Vec2, Vec3, vec3};
 use twox_hash::XxHash3_64;
@@ -80,14 +81,17 @@ impl StandIns {
         self.0.iter().find(|stand_in| stand_in.opaque == *texture)
     }
 
-    /// The model, with each opaque stand-in exchanged for one that suits its batch or emitter.
+    /// The model, with each opaque stand-in exchanged for one that suits its batch, emitter or ribbon.
     pub fn fit_to_model(&self, model: Model) -> Result<Model, benilla_scene::Error> {
         let is_stand_in = |stage: &Stage| self.find(&stage.texture).is_some();
         let has_stand_in =
             |batch: &Batch| is_stand_in(&batch.stage) || batch.second.iter().any(is_stand_in);
+        let trails_stand_in =
+            |ribbon: &Ribbon| ribbon.layers.iter().any(|layer| self.find(&layer.texture).is_some());
         let emits_stand_in = |emitter: &Emitter| self.find(&emitter.texture).is_some();
         if !model.desc().batches.iter().any(has_stand_in)
             && !model.desc().emitters.iter().any(emits_stand_in)
+            && !model.desc().ribbons.iter().any(trails_stand_in)
         {
             return Ok(model);
         }
@@ -118,7 +122,25 @@ impl StandIns {
         for emitter in &mut desc.emitters {
             self.fit_to_emitter(emitter);
         }
+        for ribbon in &mut desc.ribbons {
+            self.fit_to_ribbon(ribbon);
+        }
         Model::new(desc)
+    }
+
+    fn fit_to_ribbon(&self, ribbon: &mut Ribbon) {
+        // A real texture, in another layer or later in a slot, needs the ribbon's own cells.
+        let is_stand_in =
+            |layer: &RibbonLayer| layer.slot.is_none() && self.find(&layer.texture).is_some();
+        if ribbon.layers.iter().all(is_stand_in) {
+            ribbon.columns = 1;
+            ribbon.rows = 1;
+        }
+        for layer in &mut ribbon.layers {
+            if let Some(blended) = BlendStyle::of_model(layer.material.blend) {
+                self.exchange(&mut layer.texture, blended);
+            }
+        }
     }
 
     fn fit_to_emitter(&self, emitter: &mut Emitter) {

@@ -43,6 +43,7 @@ const M2S: Target = Target {
         vec![
             M2::triangle("a.blp").0,
             M2::triangle("a.blp").with_cameras().0,
+            M2::triangle("a.blp").with_ribbon().0,
             M2::with_emitters("a.blp", "made.mdx").0,
         ]
     },

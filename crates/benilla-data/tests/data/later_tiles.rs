@@ -1,6 +1,6 @@
 //! The MH2O water and MCCV colours of the tiles of later clients.
 
-use benilla_data::{Files, Subject, Warning, describe, facts::Facts};
+use benilla_data::{Files, Subject, describe, facts::Facts};
 use benilla_math::{
     color::Rgb8,
     glam::{Vec2, vec2},
@@ -31,11 +31,10 @@ fn open(file: Vec<u8>) -> (Scene, Subject) {
     load("a.adt", &Files::default().with("a.adt", file))
 }
 
-/// The edited chunk of a tile that loads with no error, and with all of it drawn.
+/// The edited chunk of a tile that loads with no error.
 fn read(file: Vec<u8>) -> Chunk {
     let (scene, subject) = open(file);
     assert!(subject.report.errors.is_empty(), "{:?}", subject.report.errors);
-    assert!(!subject.report.warnings.iter().any(|it| matches!(it, Warning::NotDrawn(_))));
     scene.chunk(HERE.chunk(EDITED)).unwrap().clone()
 }
 
@@ -197,7 +196,6 @@ fn the_public_coast_follows_the_worked_examples() {
     assert_eq!(facts.colored_chunks, 0);
 
     let (scene, subject) = load_lone(path);
-    assert!(!subject.report.warnings.iter().any(|it| matches!(it, Warning::NotDrawn(_))));
     let tile = scene.tile(subject.tile.unwrap()).unwrap();
     for liquid in tile.chunks().flat_map(|(_, chunk)| &chunk.liquids) {
         assert_eq!(liquid.kind, LiquidKind::Ocean);

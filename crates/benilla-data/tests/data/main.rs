@@ -21,6 +21,7 @@ mod memory;
 mod models;
 mod outfits;
 mod portals;
+mod ribbons;
 mod sky;
 mod storage;
 mod tables;

@@ -18,8 +18,8 @@ use glam::{Affine3A, Mat3A};
 pub use life::{CellRange, LifeCurve, LifeKey, LifeSampler, LifeStage, Twinkle};
 pub use motion::{Follow, Forces, InheritedMotion, Particle};
 pub use quad::{
-    Atlas, ParticleQuads, QUAD_CORNERS, SHORTEST_TAIL, head_corner, lit_color, tail, tail_corner,
-    upward_light,
+    Atlas, ParticleQuads, QUAD_CORNERS, SHORTEST_TAIL, cell_uv, head_corner, lit_color, tail,
+    tail_corner, upward_light,
 };
 pub use spline::Spline;
 

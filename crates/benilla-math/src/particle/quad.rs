@@ -2,7 +2,7 @@
 
 use core::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, Vec4, vec2};
+use glam::{UVec2, Vec2, Vec3, Vec4, vec2};
 
 use crate::color::sat3;
 use crate::model::Directional;
@@ -72,9 +72,16 @@ impl Atlas {
     /// The texture coordinates of a `corner` of a cell. Past the last row comes the first.
     #[inline]
     pub fn uv(self, cell: u32, corner: Vec2) -> Vec2 {
-        let place = vec2((cell % self.columns) as f32, (cell / self.columns % self.rows) as f32);
-        (place + corner) / vec2(self.columns as f32, self.rows as f32)
+        cell_uv(UVec2::new(self.columns, self.rows), cell, corner)
     }
+}
+
+/// The texture coordinates of a point `within` a cell, of a texture that has so many `cells` across
+/// and down. Cells count by rows, and past the last row comes the first. Neither count may be 0.
+#[inline]
+pub fn cell_uv(cells: UVec2, cell: u32, within: Vec2) -> Vec2 {
+    let place = UVec2::new(cell % cells.x, cell / cells.x % cells.y);
+    (place.as_vec2() + within) / cells.as_vec2()
 }
 
 /// The way from a particle to a `corner` of its head, which has turned anticlockwise by `angle`.

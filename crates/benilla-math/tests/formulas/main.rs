@@ -10,6 +10,7 @@ mod opengl;
 mod order;
 mod particle;
 mod portal;
+mod ribbon;
 mod ripple;
 mod surfaces;
 mod terrain;

@@ -2,6 +2,7 @@
 
 mod draw;
 mod owner;
+mod ribbon;
 
 use benilla_frame::codes::ParticleShape;
 use benilla_frame::layout::{ParticleRecord, StreakRecord};
@@ -40,6 +41,10 @@ impl EffectPainter {
             let point_lights =
                 models.point_lights(context, effects.slot, poser.root(effects.placed));
             let owner = EffectOwner::new(context, &poser, &effects, point_lights, &mut self.bones);
+            for (number, live) in effects.state.ribbons(&effects.placed.instance) {
+                let key = owner.key(context, Place::Ribbon(owner.number(number)));
+                ribbon::paint(context, builder, &owner, key, &live);
+            }
             for (number, live) in effects.state.emitters(&effects.placed.instance) {
                 if live.count() == 0 {
                     continue;

@@ -15,8 +15,8 @@ use benilla_math::particle::EmitterFlags;
 use benilla_math::weather::{Kind, Weather};
 use benilla_scene::{
     Appearance, AttachmentId, AttachmentPoint, Bone, Camera, Clutter, ClutterSet, Effect, Emitter,
-    HorizonTile, Instance, Liquid, LiquidKind, Mark, Model, ModelDesc, Name, PartId, Quad, Track,
-    View, Wader,
+    HorizonTile, Instance, Liquid, LiquidKind, Mark, Model, ModelDesc, Name, PartId, Quad, Ribbon,
+    Track, View, Wader,
 };
 use glam::{Affine3A, Vec3, vec3};
 
@@ -63,6 +63,7 @@ fn a_steady_frame_allocates_nothing() {
     desc.bones.push(Bone::default());
     desc.bones[0].motion.scale =
         Track { global_length: Some(900), ..Track::linear([(0, Vec3::ONE), (900, Vec3::ZERO)]) };
+    desc.ribbons.push(Ribbon { bone: Some(0), position: Vec3::X, ..Ribbon::new(texture(2)) });
     desc.attachment_points.push(AttachmentPoint { bone: Some(0), ..AttachmentPoint::default() });
     let child_model = Model::new(ModelDesc { emitters: vec![fountain()], ..ModelDesc::default() });
     desc.emitters = vec![

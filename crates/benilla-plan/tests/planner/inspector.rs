@@ -3,7 +3,7 @@
 use benilla_frame::codes::NONE;
 use benilla_frame::layout::{
     BuildingRecord, CameraRecord, Chosen, ChunkRecord, Environment, InstanceRecord, ItemRecord,
-    LightRecord, ParticleRecord, TerrainVertex, TuftRecord,
+    LightRecord, ParticleRecord, SpriteVertex, TerrainVertex, TuftRecord,
 };
 use benilla_frame::{
     Adapter, AdapterKind, Backend, BackendError, Binding, BufferId, Change, Draw, Frame, GroupId,
@@ -127,6 +127,12 @@ impl Inspector {
         let draws = self.draws.iter().filter(|draw| draw.pipeline.program == Program::Particle);
         let places = draws.flat_map(|draw| draw.elements.start / 6..draw.elements.end / 6);
         places.map(|place| self.record(6, place)).collect()
+    }
+
+    /// The vertices of the sprites drawn, in their order. Positions count from the eye.
+    pub fn sprite_vertices(&self) -> Vec<SpriteVertex> {
+        let draws = self.draws.iter().filter(|draw| draw.pipeline.program == Program::Sprite);
+        draws.flat_map(|draw| draw.elements.clone()).map(|place| self.record(6, place)).collect()
     }
 
     /// The origins of the buildings drawn.

@@ -19,6 +19,7 @@ mod particles;
 mod portals;
 mod props;
 mod refusals;
+mod ribbons;
 mod rooms;
 mod simulation;
 mod uploads;

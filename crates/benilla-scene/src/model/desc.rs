@@ -13,6 +13,7 @@ use crate::model::batch::Batch;
 use crate::model::camera::ModelCamera;
 use crate::model::directional_light::DirectionalLight;
 use crate::model::emitter::Emitter;
+use crate::model::ribbon::Ribbon;
 
 /// A model, described as plain data. Front faces are counter-clockwise, x is its front and z up.
 #[derive(Clone, Debug, Default)]
@@ -48,6 +49,8 @@ pub struct ModelDesc {
     pub cameras: Vec<ModelCamera>,
     /// The sources of particles, in the order of drawing.
     pub emitters: Vec<Emitter>,
+    /// The strips that trail behind its bones. They are drawn in this order, before the emitters.
+    pub ribbons: Vec<Ribbon>,
     /// The points at which other instances can be attached. No two may have the same id.
     pub attachment_points: Vec<AttachmentPoint>,
     /// How a unit with this model leans on a slope. The scene itself tilts no instance.

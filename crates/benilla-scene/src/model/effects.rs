@@ -12,6 +12,7 @@ use crate::limits;
 use crate::model::desc::ModelDesc;
 use crate::model::emitter::{Emitter, EmitterShape};
 use crate::model::reach::{Reach, SkeletonReach};
+use crate::model::ribbon::Ribbon;
 
 /// An emitter counts as at least this many particles, since even an empty one takes time.
 const LEAST_COST: usize = 16;
@@ -90,7 +91,7 @@ pub(crate) struct MeasuredEmitter {
 impl EffectExtent {
     /// Measures a model's effects, if it has any.
     pub(super) fn measure(desc: &ModelDesc, skeleton: &SkeletonReach) -> Option<Self> {
-        if desc.emitters.is_empty() {
+        if desc.emitters.is_empty() && desc.ribbons.is_empty() {
             return None;
         }
         let mut extent = Self::default();
@@ -98,7 +99,26 @@ impl EffectExtent {
             extent.faces_camera |= faces_camera(&desc.bones, emitter.bone);
             extent.add_emitter(emitter, skeleton.of_point(emitter.position, emitter.bone));
         }
+        for ribbon in &desc.ribbons {
+            extent.faces_camera |= faces_camera(&desc.bones, ribbon.bone);
+            extent.add_ribbon(ribbon, skeleton.of_point(ribbon.position, ribbon.bone));
+        }
         Some(extent)
+    }
+
+    fn add_ribbon(&mut self, ribbon: &Ribbon, mount: Reach) {
+        let timing = ribbon.timing();
+        let height = greatest(&ribbon.above).max(greatest(&ribbon.below));
+        self.reach = self.reach.max(EffectReach {
+            scaled: mount.distance + height * mount.scale,
+            loose: ribbon.gravity.abs() * timing.life().powi(2),
+            // A bone that swings right across its model in one step bends the ribbon this far.
+            squared: mount.distance * mount.scale,
+        });
+        self.lingers = self.lingers.max(timing.life());
+        self.capacity += timing.capacity().max(LEAST_COST) * ribbon.layers.len().max(1);
+        self.changes |=
+            ribbon.color.changes() || ribbon.number_tracks().into_iter().any(Track::changes);
     }
 
     fn add_emitter(&mut self, emitter: &Emitter, mount: Reach) {

@@ -10,6 +10,7 @@ mod effects;
 mod emitter;
 mod rank;
 mod reach;
+mod ribbon;
 mod validate;
 
 use std::time::Duration;
@@ -28,6 +29,7 @@ pub use self::rank::rank;
 pub(crate) use self::rank::sample_color;
 pub(crate) use self::reach::Reach;
 use self::reach::SkeletonReach;
+pub use self::ribbon::{Ribbon, RibbonLayer};
 pub(crate) use self::validate::check_mesh;
 use self::validate::check_model;
 use crate::animation::{Playback, Sequence, pose_skeleton};
@@ -141,6 +143,9 @@ impl ModelData {
 
         // The colours tell apart models that differ only in their textures.
         let colors = desc.batches.iter().map(|batch| sample_color(&batch.stage.texture));
+        let layers = desc.ribbons.iter().flat_map(|ribbon| &ribbon.layers);
+        let ribbons = desc.ribbons.iter().map(|ribbon| ribbon.position);
+        let ribbons = ribbons.chain(layers.map(|layer| sample_color(&layer.texture)));
         let emitters = desc.emitters.iter().flat_map(|it| [it.position, sample_color(&it.texture)]);
         Self {
             bounds,
@@ -153,7 +158,7 @@ impl ModelData {
             has_moving_bones,
             has_billboards,
             has_changing_lights,
-            rank: rank(positions().chain(colors).chain(emitters)),
+            rank: rank(positions().chain(colors).chain(emitters).chain(ribbons)),
             is_animated: has_moving_bones
                 || has_changing_lights
                 || has_changing_batches

@@ -30,6 +30,10 @@ pub(super) fn check_model(desc: &ModelDesc) -> Result<(), Error> {
     for light in &desc.directional_lights {
         require(has_bone(light.bone), "a directional light is on a bone that it lacks")?;
     }
+    check::limit("ribbons in a model", desc.ribbons.len() as u64, limits::RIBBONS as u64)?;
+    for ribbon in &desc.ribbons {
+        ribbon.check(desc.bones.len())?;
+    }
     for camera in &desc.cameras {
         camera.check()?;
     }

@@ -69,5 +69,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if !blend_passes_alpha_test(color.a, model_alpha_threshold(in.mode, in.color.a)) {
         discard;
     }
-    return color;
+    // An opaque sprite gives full coverage to every pixel that it does not discard.
+    let covers = in.mode <= MODEL_KEY && in.color.a >= MODEL_OPAQUE_ALPHA;
+    return vec4(color.rgb, select(color.a, 1.0, covers));
 }

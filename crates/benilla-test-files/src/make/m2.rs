@@ -127,6 +127,30 @@ impl M2 {
         m2
     }
 
+    /// Adds a cyan ribbon of two layers above the [triangle](Self::triangle). It is a yard wide, lasts
+    /// half a second, and rises.
+    pub fn with_ribbon(mut self) -> Self {
+        let lists = [self.array(&[0_u16]), self.array(&[0_u16, 0])];
+        let mut record = vec![0; 220]
+            .put(0x04, 1_u16)
+            .put(0x08, [0.0_f32, 0.0, 3.0])
+            .put(0x14, lists)
+            .put(0x94, [19.5_f32, 0.5, 6.0])
+            .put(0xA0, [2_u16, 3]);
+        for (field, track) in [
+            (0x24, self.track(&[0], &[[0.0_f32, 1.0, 1.0]])),
+            (0x40, self.track(&[0], &[i16::MAX])),
+            (0x5C, self.track(&[0], &[0.25_f32])),
+            (0x78, self.track(&[0], &[0.75_f32])),
+            (0xA4, self.track(&[0, 1000], &[1_u16, 4])),
+            (0xC0, self.track(&[0, 5000], &[1_u8, 0])),
+        ] {
+            record[field..][..28].copy_from_slice(&track);
+        }
+        self.set(0x134, &[record]);
+        self
+    }
+
     /// A view of one submesh and one batch.
     pub fn view(&mut self, corners: &[u16], palette: u32) -> Vec<u8> {
         let (list, indices) = (self.array(&[2_u16, 1, 0]), corners.iter().map(|corner| 2 - corner));

@@ -160,6 +160,15 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "particles are never fogged" in "programs/particle", "particle-shading", {
         "depth_of(corner.position)" => "0.0",
     }
+    "ribbons have u and v swapped" in "programs/sprite", "ribbon-strips", {
+        "sample_first(in.uv, 0.0)" => "sample_first(in.uv.yx, 0.0)",
+    }
+    "ribbons all shade as mode 2" in "programs/sprite", "ribbon-shading", {
+        "model_shade(in.mode," => "model_shade(MODEL_ALPHA,",
+    }
+    "ribbons that are keyed let light by" in "programs/sprite", "ribbon-shading", {
+        "select(color.a, 1.0, covers)" => "color.a",
+    }
     "decals biased away from the eye" in "programs/sprite", "decal-depth", {
         "style.bias * camera.bias_scale" => "-style.bias * camera.bias_scale",
     }

@@ -20,6 +20,7 @@ mod particles;
 mod portals;
 mod props;
 mod random;
+mod ribbons;
 mod ripples;
 mod sky;
 mod terrain;
@@ -96,6 +97,9 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("particle-shading", particles::shading),
     ("particle-order", particles::order),
     ("particle-fountains", particles::fountains),
+    ("ribbon-strips", ribbons::strips),
+    ("ribbon-shading", ribbons::shading),
+    ("ribbon-order", ribbons::order),
     ("puffs", marks::puffs),
     ("effect-order", marks::effect_order),
     ("insertion-order", marks::insertion_order),

@@ -144,7 +144,7 @@ fn operation(m2: &M2File, stage: usize) -> Result<Option<StageOperation>> {
     Ok(Some(StageOperation::from_index(number as u32).unwrap_or(StageOperation::Modulate)))
 }
 
-fn material(record: M2Material) -> Material {
+pub(super) fn material(record: M2Material) -> Material {
     Material {
         blend: blend_mode(record.blend_mode),
         unlit: record.has(M2Material::UNLIT),

@@ -8,6 +8,7 @@ mod emitters;
 mod events;
 mod lookups;
 mod mesh;
+mod ribbons;
 mod track;
 
 use benilla_math::unit::GroundTilt;
@@ -40,6 +41,7 @@ pub(crate) fn model(
     let mut converter =
         EmitterConverter { m2, bone_count: bones.len(), load_texture: &mut load, load_model };
     let emitters = m2.flaws.note(converter.emitters()).unwrap_or_default();
+    let ribbons = m2.flaws.note(ribbons::ribbons(m2, bones.len(), &mut load)).unwrap_or_default();
     let sequences = animation::sequences(m2)?;
     let first_sequences =
         m2.flaws.note(lookups::first_sequences(m2, sequences.len())).unwrap_or_default();
@@ -61,6 +63,7 @@ pub(crate) fn model(
         key_bones,
         events,
         emitters,
+        ribbons,
         attachment_points,
         ground_tilt: GroundTilt::from_flags(m2.header.flags),
         sphere,

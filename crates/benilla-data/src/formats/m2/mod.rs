@@ -2,6 +2,7 @@
 
 mod emitter;
 pub(crate) mod records;
+mod ribbon;
 mod table;
 
 use std::mem::offset_of;
@@ -12,10 +13,11 @@ use records::{
     M2Array, M2Attachment, M2Bone, M2Camera, M2Color, M2Event, M2Fallback, M2Header, M2Light,
     M2Material, M2Motion, M2Sequence, M2TextureRecord, M2Track, M2Vertex, M2View,
 };
+pub(crate) use ribbon::M2Ribbon;
 pub(crate) use table::{M2Table, NO_INDEX};
 
 use super::span::{FileSpan, Flaws, Records, RunningLimit};
-use crate::{Feature, Name, Result, Source, limits};
+use crate::{Name, Result, Source, limits};
 
 /// An M2 file. Its arrays are checked as they are read.
 pub(crate) struct M2File<'a> {
@@ -154,6 +156,10 @@ impl<'a> M2File<'a> {
         M2Table::new(self.file, "the particle emitters", self.header.particles)
     }
 
+    pub fn ribbons(&self) -> M2Table<'a, M2Ribbon> {
+        M2Table::new(self.file, "the ribbons", self.header.ribbons)
+    }
+
     pub fn attachments(&self) -> M2Table<'a, M2Attachment> {
         M2Table::new(self.file, "the attachments", self.header.attachments)
     }
@@ -225,14 +231,5 @@ impl<'a> M2File<'a> {
             self.file.part(place, name.offset as usize, name.count as usize)?;
         }
         text.name(0)
-    }
-
-    /// The kinds of thing in the model that are not drawn.
-    pub fn not_drawn(&self) -> Vec<Feature> {
-        let mut features = Vec::new();
-        if self.header.ribbons.count > 0 {
-            features.push(Feature::Ribbons);
-        }
-        features
     }
 }

@@ -105,9 +105,13 @@ fn repeat_period(poser: &Poser, instance: &Instance) -> Duration {
                 motion.scale.global_length,
             ]
         };
+        let of_ribbons = desc.ribbons.iter().flat_map(|ribbon| ribbon.number_tracks());
         let of_emitters = desc.emitters.iter().flat_map(|emitter| emitter.tracks());
-        let globals =
-            desc.bones.iter().flat_map(of_bone).chain(of_emitters.map(|it| it.global_length));
+        let globals = desc
+            .bones
+            .iter()
+            .flat_map(of_bone)
+            .chain(of_emitters.chain(of_ribbons).map(|it| it.global_length));
         for length in std::iter::once(playing).chain(globals).flatten() {
             let common = common_multiple(period, length.max(1).into());
             period = common.filter(|&common| common <= LONGEST_PERIOD).unwrap_or(period);

@@ -14,6 +14,7 @@ use crate::scene::Scene;
 use crate::simulation::effects::emitter::EmitterState;
 use crate::simulation::effects::history::{self, StepTime};
 use crate::simulation::effects::live::LiveEmitter;
+use crate::simulation::effects::ribbon::{LiveRibbon, RibbonState};
 use crate::simulation::effects::step::{EffectStep, Thinning};
 use crate::sphere::Sphere;
 
@@ -29,12 +30,13 @@ pub(crate) struct EffectFrame<'a> {
     pub thinning: Thinning,
 }
 
-/// The particles of one instance.
+/// The particles and the ribbons of one instance.
 #[derive(Debug, Default)]
 pub struct InstanceEffects {
     /// The point in the world that positions count from. It keeps them precise at the map's edge.
     pub anchor: Vec3,
     emitters: Vec<EmitterState>,
+    ribbons: Vec<RibbonState>,
     identity: EffectIdentity,
     /// The scene's time of the last step, if there has been one.
     time: Option<Duration>,
@@ -76,6 +78,16 @@ impl InstanceEffects {
         let first_numbers = (0..).step_by(1 + MAX_CHILDREN);
         let emitters = self.emitters.iter().zip(&instance.model.desc().emitters).zip(first_numbers);
         emitters.flat_map(|((state, emitter), first)| (first..).zip(state.live(emitter)))
+    }
+
+    /// The ribbons that show, each with its number in the model. `instance` is the one that the
+    /// effects belong to.
+    pub fn ribbons<'a>(
+        &'a self,
+        instance: &'a Instance,
+    ) -> impl Iterator<Item = (u32, LiveRibbon<'a>)> {
+        let ribbons = self.ribbons.iter().zip(&instance.model.desc().ribbons).zip(0..);
+        ribbons.filter_map(|((state, ribbon), number)| Some((number, state.live(ribbon)?)))
     }
 
     /// The identity of the model that the effects last ran for.
@@ -135,6 +147,11 @@ impl InstanceEffects {
         for (index, state) in self.emitters.iter_mut().enumerate() {
             state.restart(&emitters[index], &extent.emitters[index], seed.at(index as i64));
         }
+        let ribbons = &instance.model.desc().ribbons;
+        self.ribbons.resize_with(ribbons.len(), RibbonState::default);
+        for (state, ribbon) in self.ribbons.iter_mut().zip(ribbons) {
+            state.restart(ribbon);
+        }
     }
 
     fn step(
@@ -163,6 +180,9 @@ impl InstanceEffects {
         let emitters = &instance.model.desc().emitters;
         for (index, state) in self.emitters.iter_mut().enumerate() {
             state.step(&emitters[index], &extent.emitters[index], &step);
+        }
+        for (state, ribbon) in self.ribbons.iter_mut().zip(&instance.model.desc().ribbons) {
+            state.step(ribbon, &step);
         }
     }
 }

@@ -7,6 +7,7 @@ mod emitter;
 mod history;
 pub(crate) mod instance;
 pub(crate) mod live;
+pub(crate) mod ribbon;
 mod step;
 
 use benilla_math::animation::CameraAxes;
@@ -76,7 +77,7 @@ pub struct VisibleEffects<'a> {
     pub alpha: f32,
     /// The building in one of whose rooms the instance stands.
     pub indoors: Option<BuildingId>,
-    /// Its particles.
+    /// Its particles and its ribbons.
     pub state: &'a InstanceEffects,
 }
 
