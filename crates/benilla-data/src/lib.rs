@@ -26,10 +26,12 @@ mod files;
 pub mod formats;
 pub mod light;
 pub mod limits;
+mod listing;
 mod map_entry;
 mod maps;
 mod name;
 mod object;
+mod pattern;
 mod report;
 mod subject;
 mod unit;
@@ -43,11 +45,14 @@ pub use doodad_set::DoodadSetChoice;
 pub use error::{Error, Result};
 pub use facts::{describe, describe_in};
 pub use files::{
-    DiskStorage, EntryKind, Files, MemoryStorage, Source, Storage, StorageEntry, StorageFile,
+    DiskStorage, EntryKind, FilePlace, Files, MemoryStorage, Source, Storage, StorageEntry,
+    StorageFile,
 };
+pub use listing::{FileList, ListedFile, list_files};
 pub use map_entry::MapEntry;
 pub use maps::maps;
 pub use name::{Name, printable};
+pub use pattern::NamePattern;
 pub use report::{Feature, Report, Warning};
 pub use subject::{Subject, SubjectOptions};
 pub use unit::Unit;

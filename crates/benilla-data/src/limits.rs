@@ -12,6 +12,9 @@ pub const ASSET_BYTES: usize = 2 << 30;
 /// Entries in an archive's hash table, and in its block table.
 pub const ARCHIVE_ENTRIES: usize = 1 << 21;
 
+/// Files that [`list_files`](crate::list_files) finds, and loose files and folders that it meets.
+pub const LISTED_FILES: usize = 1 << 20;
+
 /// Bytes in a name that one file gives to another.
 pub const NAME_BYTES: usize = 512;
 

@@ -82,6 +82,7 @@ pub mod data {
         SubjectOptions, Unit, UnitTables, Warning, World, describe, describe_in, facts, formats,
         light, limits, maps, printable,
     };
+    pub use benilla_data::{FileList, FilePlace, ListedFile, NamePattern, list_files};
     pub use benilla_demo as demo;
 }
 

@@ -39,6 +39,10 @@ impl FileNode {
         self.kind == EntryKind::Folder
     }
 
+    pub fn resolved_path(&self) -> PathBuf {
+        self.storage.resolve(&self.path)
+    }
+
     pub fn read(&self) -> Result<Source> {
         Source::from_storage(&*self.storage, &self.path)
     }

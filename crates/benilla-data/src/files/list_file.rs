@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use crate::{Name, formats::mpq::Archive, limits};
+use crate::{Name, formats::mpq::Archive};
 
 /// The most names that are taken from the list files. The whole game has some 40,000 textures.
 const MOST_TEXTURES: usize = 1 << 19;
@@ -19,12 +19,8 @@ impl PackedTextures {
         let mut textures = Self::default();
         let mut names_left = MOST_TEXTURES;
         for archive in archives {
-            let Ok(Some(list)) = archive.read("(listfile)") else { continue };
-            let lines = list.bytes().split(|byte| b"\r\n;".contains(byte));
-            let names = lines.filter(|line| (1..=limits::NAME_BYTES).contains(&line.len()));
-            for name in
-                names.map(Name::from).filter(|name| name.has_extension("blp")).take(names_left)
-            {
+            let Ok(Some(list)) = archive.read_list_file() else { continue };
+            for name in list.names().filter(|name| name.has_extension("blp")).take(names_left) {
                 textures.0.entry(folder_of(&name)).or_default().insert(name.base());
                 names_left -= 1;
             }

@@ -5,10 +5,11 @@ mod install;
 mod list_file;
 pub(crate) mod source;
 pub(crate) mod storage;
+mod walk;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
 
@@ -17,6 +18,7 @@ use install::archives_in;
 use list_file::PackedTextures;
 pub use source::Source;
 pub use storage::{DiskStorage, EntryKind, MemoryStorage, Storage, StorageEntry, StorageFile};
+use walk::FolderWalk;
 
 use crate::{
     Dependencies, Dependency, Error, Lookup, Name, Result, Warning, dependencies,
@@ -51,6 +53,18 @@ pub struct Files {
     above: Vec<Arc<FileNode>>,
     packed_textures: Arc<OnceLock<PackedTextures>>,
     warnings: Vec<Warning>,
+}
+
+/// Where a file is read from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FilePlace {
+    /// It was given to [`Files::with`].
+    Memory,
+    /// It is the loose file with this path.
+    Loose(PathBuf),
+    /// It is in the archive with this path.
+    Archive(PathBuf),
 }
 
 enum Location<'a> {
@@ -129,6 +143,10 @@ impl Files {
     pub fn beside(&self, file: impl AsRef<Path>) -> Self {
         let folder = file.as_ref().parent().filter(|folder| !folder.as_os_str().is_empty());
         let folder = folder.unwrap_or(Path::new("."));
+        // The folders have been listed already, which for a whole folder of files saves much time.
+        if self.beside.as_ref().is_some_and(|beside| beside.path == folder) {
+            return self.clone();
+        }
         let absolute = folder.canonicalize().unwrap_or_default();
         let above = absolute.ancestors().skip(1).filter(|folder| folder.parent().is_some());
         let on_disk = |folder: &Path| FileNode::root(Arc::new(DiskStorage), folder);
@@ -187,6 +205,32 @@ impl Files {
     pub fn contains(&self, name: impl Into<Name>) -> Result<bool> {
         let name = name.into();
         dependencies::note_presence(&name, self.locate(&name).map(|location| location.is_some()))
+    }
+
+    pub(crate) fn place_of(&self, name: &Name) -> Result<Option<FilePlace>> {
+        Ok(self.locate(name)?.map(|location| match location {
+            Location::Memory(_) => FilePlace::Memory,
+            Location::Loose(file) => FilePlace::Loose(file.path.clone()),
+            Location::Archive(archive, _) => FilePlace::Archive(archive.path().to_owned()),
+        }))
+    }
+
+    /// The archives, from highest priority to lowest.
+    pub(crate) fn archives(&self) -> &[Arc<Archive>] {
+        &self.archives
+    }
+
+    /// The names of all files that are not in an archive. A folder that cannot be listed goes into
+    /// `errors`.
+    pub(crate) fn loose_names(&self, errors: &mut Vec<Error>) -> Result<BTreeSet<Name>> {
+        let mut walk = FolderWalk::default();
+        for folder in self.beside.iter().chain(&self.loose) {
+            walk.search(folder)?;
+        }
+        errors.extend(walk.errors);
+        let mut names: BTreeSet<_> = self.memory.keys().cloned().collect();
+        names.extend(walk.names);
+        Ok(names)
     }
 
     /// The names of the loose files and folders beside `name`. For the name of a BLP, also the

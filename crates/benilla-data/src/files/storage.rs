@@ -31,6 +31,12 @@ pub trait Storage: Send + Sync {
     ///
     /// If there is no such file, or it cannot be read.
     fn open(&self, file: &Path) -> io::Result<Box<dyn StorageFile>>;
+
+    /// The path of a folder with its links followed, by which a search of every folder knows that
+    /// a link has led it back. The default suits a storage that has no links.
+    fn resolve(&self, folder: &Path) -> PathBuf {
+        folder.to_owned()
+    }
 }
 
 /// An open file of a [`Storage`]: anything that can be read from any position.
@@ -79,6 +85,10 @@ impl Storage for DiskStorage {
             return Err(io::Error::other("not a plain file"));
         }
         Ok(Box::new(fs::File::open(file)?))
+    }
+
+    fn resolve(&self, folder: &Path) -> PathBuf {
+        folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
     }
 }
 

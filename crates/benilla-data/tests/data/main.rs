@@ -16,6 +16,7 @@ mod heap;
 mod later_tiles;
 mod light;
 mod limits;
+mod listing;
 mod lone;
 mod memory;
 mod models;

@@ -3,6 +3,7 @@
 mod cipher;
 mod codec;
 mod hash_table;
+mod list_file;
 
 use std::{
     fmt,
@@ -14,6 +15,7 @@ use std::{
 use bytemuck::{Pod, Zeroable};
 use cipher::{HashKind, decrypt, hash};
 use hash_table::HashTable;
+use list_file::ListFile;
 
 use crate::{
     DiskStorage, Error, Name, Result, Source, Storage, StorageFile, files::source, limits,
@@ -128,6 +130,14 @@ impl Archive {
         let name = name.into();
         let block = self.find(&name).filter(|block| !block.is_deletion());
         block.map(|block| self.unpack(&name, block)).transpose()
+    }
+
+    pub(crate) fn read_list_file(&self) -> Result<Option<ListFile>> {
+        Ok(self.read("(listfile)")?.map(ListFile))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.file.path
     }
 
     /// Every stored file and delete marker.
