@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     io::{self, Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Error, Result};
@@ -67,6 +67,24 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
         Err(failure) => Err(failure.error.into()),
     };
     create().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Has `fill` write a file under the first of `paths` that nothing has. They are in one folder.
+pub fn create_first(
+    mut paths: impl Iterator<Item = PathBuf>,
+    fill: impl FnOnce(&mut File) -> Result<()>,
+) -> Result<PathBuf> {
+    let mut path = paths.next().context("there is no name to write to")?;
+    let failure = |path: &Path| format!("cannot write {}", path.display());
+    let mut draft = draft(&path, fill).with_context(|| failure(&path))?;
+    loop {
+        match draft.persist_noclobber(&path) {
+            Ok(_) => return Ok(path),
+            Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => draft = taken.file,
+            Err(other) => return Err(other.error).context(failure(&path)),
+        }
+        path = paths.next().context("every name is taken")?;
+    }
 }
 
 /// Removes the drafts that killed processes left in `folder`. Nobody may be writing there.

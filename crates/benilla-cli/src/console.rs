@@ -1,6 +1,7 @@
 //! Results go to stdout and messages to stderr. No text from a file can drive the terminal.
 
 use std::{
+    cell::RefCell,
     collections::BTreeMap,
     fmt::Display,
     io::{self, Write},
@@ -8,15 +9,32 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use benilla::data::{Name, Report, Warning, printable};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use serde_json::Value;
 
 /// More missing files than this are summed up.
 const MISSING_FILES_LISTED: usize = 8;
 
+thread_local! {
+    /// The messages that [`collect_notes`] holds back.
+    static HELD_NOTES: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+}
+
 /// Prints a message to stderr. A failure to write it is ignored.
 pub fn note(message: impl Display) {
-    _ = writeln!(io::stderr(), "{}", printable(message));
+    let message = printable(message);
+    HELD_NOTES.with_borrow_mut(|held| match held {
+        Some(held) => held.push(message),
+        None => _ = writeln!(io::stderr(), "{message}"),
+    });
+}
+
+/// Runs `work`, and returns its messages in place of printing them.
+pub fn collect_notes<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
+    let outer = HELD_NOTES.replace(Some(Vec::new()));
+    let result = work();
+    (result, HELD_NOTES.replace(outer).unwrap_or_default())
 }
 
 pub fn warn(message: impl Display) {
@@ -74,6 +92,13 @@ pub fn print_missing_files(warnings: &[Warning], list: bool) {
 pub fn fail_on_errors(report: &Report) -> Result<()> {
     ensure!(report.errors.is_empty(), "{} could not be used", count(report.errors.len(), "file"));
     Ok(())
+}
+
+/// A progress bar, which shows only on a terminal, and is cleared when it is dropped.
+pub fn progress_bar(label: &'static str, length: usize) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len}, {eta} left")?;
+    let bar = ProgressBar::new(length as u64).with_style(style).with_prefix(label);
+    Ok(bar.with_finish(ProgressFinish::AndClear))
 }
 
 /// `1 tile` or `2 tiles`.

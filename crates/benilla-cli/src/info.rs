@@ -2,7 +2,7 @@
 
 mod unit;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use benilla::data::{Assets, Files, UnitTables, describe, describe_in, facts::Facts};
@@ -58,7 +58,7 @@ impl InfoArgs {
         if let Some(format) = stub_format(file, data) {
             return console::print_record(&json!({ "format": format, "stub": true }), self.json);
         }
-        let facts = match *file {
+        let facts = match file {
             InputFile::OnDisk(path) => describe(path)?,
             InputFile::InGame(name) => describe_in(data, name)?,
         };
@@ -75,13 +75,10 @@ impl InfoArgs {
 
 /// The format of an M2 or a WMO of zero bytes, of which the game ships some.
 fn stub_format(file: &InputFile, data: &Files) -> Option<&'static str> {
-    let path = match *file {
-        InputFile::OnDisk(path) => path,
-        InputFile::InGame(name) => Path::new(name),
-    };
+    let path = PathBuf::from(file.to_string());
     let extension = path.extension()?;
     let format = ["m2", "wmo"].into_iter().find(|format| extension.eq_ignore_ascii_case(format))?;
-    let is_empty = match *file {
+    let is_empty = match file {
         InputFile::OnDisk(path) => path.metadata().is_ok_and(|it| it.is_file() && it.len() == 0),
         InputFile::InGame(name) => data.require(name).is_ok_and(|it| it.bytes().is_empty()),
     };

@@ -4,6 +4,7 @@ mod args;
 mod atomic;
 mod console;
 mod devices;
+mod files;
 mod glow;
 mod info;
 mod light;
@@ -24,9 +25,9 @@ use clap::{Parser, error::ContextValue};
 #[derive(Parser)]
 #[command(name = "benilla", version)]
 enum Subcommand {
-    /// Draw a picture of the demo, a file, a unit, or a place on a map
+    /// Draw a picture of the demo, a file, a unit, or a place on a map, or one of each of many files
     Render(render::RenderArgs),
-    /// Fly or walk through the demo, a file, a unit or a map, in a window
+    /// Orbit a model or a unit, or fly and walk through the demo or a map, in a window
     View(view::ViewArgs),
     /// Export a map as top-down tiles, with a page that shows them
     Map(map::MapArgs),
@@ -36,6 +37,8 @@ enum Subcommand {
     Info(info::InfoArgs),
     /// Print the light and fog at a place and a time
     Light(light::LightArgs),
+    /// List the files of a game folder
+    Files(files::FilesArgs),
     /// List the maps of a game folder
     Maps(maps::MapsArgs),
     /// List the graphics adapters, and say why any is unusable
@@ -58,6 +61,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Subcommand::Glow(args) => args.run(),
         Subcommand::Info(args) => args.run(),
         Subcommand::Light(args) => args.run(),
+        Subcommand::Files(args) => args.run(),
         Subcommand::Maps(args) => args.run(),
         Subcommand::Devices(args) => args.run(),
     });

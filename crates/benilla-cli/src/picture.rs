@@ -46,27 +46,28 @@ pub fn encoder<W: Write>(to: W, size: Size) -> png::Encoder<'static, W> {
 pub fn save(path: Option<&Path>, picture: &Picture) -> Result<PathBuf> {
     let mut bytes = Vec::new();
     encoder(&mut bytes, picture.size()).write_header()?.write_image_data(picture.rgba())?;
-    if let Some(path) = path {
-        // Something may have appeared there while the picture was drawn.
-        check_destination(path)?;
-        if is_stdout(path) {
-            let mut stdout = io::stdout().lock();
-            stdout
-                .write_all(&bytes)
-                .and_then(|()| stdout.flush())
-                .context("cannot write to stdout")?;
-        } else {
-            atomic::write(path, &bytes)?;
-        }
-        return Ok(path.into());
+    save_with(path, |to| Ok(to.write_all(&bytes)?))
+}
+
+/// Like [`save`], for a PNG that `fill` writes piece by piece.
+pub fn save_with(
+    path: Option<&Path>,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<PathBuf> {
+    let Some(path) = path else {
+        let numbered = (2..).map(|number: u32| format!("benilla-{number}.png"));
+        let names = ["benilla.png".to_owned()].into_iter().chain(numbered).map(PathBuf::from);
+        return atomic::create_first(names, |file| fill(file));
+    };
+    // Something may have appeared there while the picture was drawn.
+    check_destination(path)?;
+    if is_stdout(path) {
+        let mut stdout = io::stdout().lock();
+        fill(&mut stdout).and_then(|()| Ok(stdout.flush()?)).context("cannot write to stdout")?;
+    } else {
+        atomic::write_with(path, |file| fill(file))?;
     }
-    let mut name = PathBuf::from("benilla.png");
-    let mut number = 1;
-    while name.exists() || !atomic::create(&name, &bytes)? {
-        number += 1;
-        name = format!("benilla-{number}.png").into();
-    }
-    Ok(name)
+    Ok(path.into())
 }
 
 /// Whether `path` is `-`, which stands for stdout.

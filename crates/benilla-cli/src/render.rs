@@ -1,13 +1,26 @@
 //! `benilla render`.
 
+mod batch;
 mod blank;
+mod frames;
+mod inputs;
+mod job;
+mod names;
+mod period;
+mod readback;
+mod summary;
 
-use std::time::Duration;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant},
+};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use benilla::{
-    Bounds, InstanceId, Size, Stats, View,
-    data::World,
+    Adapter, Backend, Bounds, InstanceId, Renderer, Size, Stats, View,
+    data::{Report, World},
     glam::DVec2,
     math::{
         animation::{Fallback, PlayMode},
@@ -18,6 +31,10 @@ use benilla::{
 };
 use serde_json::json;
 
+use self::{
+    batch::Batch, frames::LoopOptions, job::PictureJob, readback::ReadbackQueue,
+    summary::BatchSummary,
+};
 use crate::{
     args::{
         CameraOptions, Content, DeviceOptions, Fit, Framing, InputOptions, LoadedScene, Moment,
@@ -33,6 +50,10 @@ const HORIZON_REACH: f64 = 4000.0;
 pub struct RenderArgs {
     #[command(flatten)]
     input: InputOptions,
+    /// More files, each drawn into the folder -o. A folder, or a pattern such as 'Creature/*',
+    /// stands for each .m2, .wmo and .adt in it
+    #[arg(value_name = "MORE", help_heading = None)]
+    more_files: Vec<PathBuf>,
     #[command(flatten)]
     output: OutputOptions,
     /// The picture's size in pixels
@@ -41,7 +62,7 @@ pub struct RenderArgs {
     /// Clear to transparent, with no sky and no horizon
     #[arg(long)]
     transparent: bool,
-    /// Print what was drawn, as JSON
+    /// Print what was drawn, as JSON; or for many files, what came of each
     #[arg(long)]
     json: bool,
     /// How long the animations, the water and the weather have been running [default: 0, or a
@@ -57,6 +78,8 @@ pub struct RenderArgs {
     #[arg(long, value_name = "RRGGBB", value_parser = parse::color)]
     tint: Option<Rgb8>,
     #[command(flatten)]
+    frames: LoopOptions,
+    #[command(flatten)]
     camera: CameraOptions,
     #[command(flatten)]
     view: ViewOptions,
@@ -66,33 +89,112 @@ pub struct RenderArgs {
 
 impl RenderArgs {
     pub fn run(self) -> Result<()> {
+        if let Some(first) = self.input.file()
+            && (!self.more_files.is_empty()
+                || inputs::stands_for_many(first)
+                || self.output.names_folder())
+        {
+            return self.draw_many(first);
+        }
         if self.json && self.output.shares_stdout() {
             return Err(console::usage(
                 "--json and the picture cannot both go to stdout; give -o a file",
             ));
         }
         self.output.check()?;
-        let (mut renderer, (loaded, view)) = self.device.open_during(|| self.load())?;
-        console::print_missing_files(&loaded.report.warnings, self.view.detail.list_missing);
-        console::print_other_problems(&loaded.report);
-        let mut picture = renderer.render(&loaded.scene, &view)?;
+        let (renderer, mut job) = self.device.open_during(|| self.prepare(self.input.open()?))?;
+        console::print_missing_files(&job.loaded.report.warnings, self.view.detail.list_missing);
+        console::print_other_problems(&job.loaded.report);
+        let stats = match job.frame_loop {
+            Some(_) => self.draw_loop(renderer, &mut job)?,
+            None => self.draw_still(renderer, &job)?,
+        };
+        if self.json {
+            print_stats(&stats)?;
+        }
+        console::fail_on_errors(&job.loaded.report)
+    }
+
+    fn draw_still(&self, mut renderer: Renderer<impl Backend>, job: &PictureJob) -> Result<Stats> {
+        let mut picture = renderer.render(&job.loaded.scene, &job.view)?;
         // The search for a reason draws frames of its own, which have other counts.
         let stats = renderer.stats();
-        if let Some(reason) = blank::explain(&mut renderer, &loaded, &view)? {
+        if let Some(reason) = blank::explain(&mut renderer, &job.loaded, &job.view)? {
             console::warn(reason);
         }
         if self.transparent {
             picture = picture.with_straight_alpha();
         }
         self.output.save(&picture, renderer)?;
-        if self.json {
-            print_stats(&stats)?;
-        }
-        console::fail_on_errors(&loaded.report)
+        Ok(stats)
     }
 
-    fn load(&self) -> Result<(LoadedScene, View)> {
-        let mut loaded = self.input.open()?;
+    /// Draws an animated PNG, while another thread writes it. The counts are its last frame's.
+    fn draw_loop(
+        &self,
+        mut renderer: Renderer<impl Backend>,
+        job: &mut PictureJob,
+    ) -> Result<Stats> {
+        if let Some(reason) = blank::explain(&mut renderer, &job.loaded, &job.view)? {
+            console::warn(reason);
+        }
+        let (frames, writer) = job.writer();
+        let path = thread::scope(|scope| {
+            let saving = scope.spawn(|| writer.save(self.output.path()));
+            let mut queue = ReadbackQueue::new(&mut renderer);
+            job.submit(&mut queue, frames)?;
+            queue.finish()?;
+            saving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })?;
+        OutputOptions::announce(&path, self.size, renderer.backend().adapter());
+        Ok(renderer.stats())
+    }
+
+    /// Draws each file that `first` and the other arguments stand for, into the folder of `-o`.
+    fn draw_many(&self, first: &Path) -> Result<()> {
+        let began = Instant::now();
+        let folder = self.output.folder()?;
+        let arguments = [&[first.to_owned()], &self.more_files[..]].concat();
+        let (mut renderer, (data, inputs)) = self.device.open_during(|| {
+            let data = self.input.open_data()?;
+            let inputs = inputs::expand(&arguments, data.as_ref())?;
+            Ok((data.unwrap_or_default(), inputs))
+        })?;
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        let paths = names::picture_paths(&inputs.files);
+        let paths: Vec<_> = paths.into_iter().map(|path| folder.join(path)).collect();
+
+        let batch = Batch {
+            inputs: &inputs.files,
+            paths: &paths,
+            data: &data,
+            size: self.size,
+            load: &|file, files| {
+                self.prepare(self.input.open_with(Some(file), Some(files.clone()))?)
+            },
+        };
+        let mut summary = BatchSummary::new(&inputs.files)?;
+        let drawn = batch.draw(&mut renderer, &mut summary);
+        summary.print_warnings(self.view.detail.list_missing);
+        drawn?;
+        let Adapter { backend, name, .. } = renderer.backend().adapter();
+        console::note(format!(
+            "wrote {} into {} in {:.1} s: {}, {backend} on {name}",
+            console::count(summary.pictures_written(), "picture"),
+            folder.display(),
+            began.elapsed().as_secs_f64(),
+            self.size,
+        ));
+        if self.json {
+            console::print_json(&summary.json(&paths))?;
+        }
+        summary.fail_on_errors()?;
+        console::fail_on_errors(&Report { errors: inputs.errors, ..Report::default() })
+    }
+
+    /// Poses what has been loaded, and chooses its view.
+    fn prepare(&self, mut loaded: LoadedScene) -> Result<PictureJob> {
         loaded.scene.set_time(self.seconds.unwrap_or_default());
         self.prepare_model(&mut loaded)?;
         let mut view = self.camera.view(&mut loaded, self.size)?;
@@ -106,7 +208,8 @@ impl RenderArgs {
             check_on_map(world, &view)?;
         }
         loaded.load_tiles(|world, scene| world.load_view(scene, &view.camera, view.size));
-        Ok((loaded, view))
+        let frame_loop = self.frames.plan(&loaded, &self.camera, &mut view)?;
+        Ok(PictureJob { loaded, view, is_transparent: self.transparent, frame_loop })
     }
 
     /// Gives a lone model its tint, its animation and its moment.
@@ -117,16 +220,17 @@ impl RenderArgs {
             }
             return Ok(());
         };
-        let scene = &mut loaded.scene;
         if let Some(color) = self.tint {
+            let scene = &mut loaded.scene;
             let rig = scene.add_rig()?;
             scene.set_tint(rig, Tint::new(color))?;
             scene.edit_instance(id, |instance| instance.rig = Some(rig))?;
         }
         let mut animation = None;
         if let Some(text) = &self.animation {
-            let model = scene.instance(id)?.model.clone();
-            let played = find_animation(&model, text, || self.input.animation_table())?;
+            let model = loaded.scene.instance(id)?.model.clone();
+            let played = find_animation(&model, text, || loaded.animation_table())?;
+            let scene = &mut loaded.scene;
             let sequence = model.sequence(played.id.0);
             scene.edit_instance(id, |instance| instance.playback.sequence = sequence)?;
             // What stands in by its end, as Death does for Dead, is shown there.
@@ -142,6 +246,7 @@ impl RenderArgs {
         if self.camera.is_automatic() {
             self.choose_moment(loaded, id, animation)?;
         }
+        loaded.scene.edit_instance(id, |instance| self.frames.hold_variation(instance))?;
         self.input.follow_playback(loaded)?;
         if !self.camera.is_automatic()
             && let Content::File(file) = &mut loaded.content
@@ -171,6 +276,7 @@ impl RenderArgs {
         let mut moment = found.unwrap_or(asked);
         match self.seconds {
             Some(time) => moment.time = time,
+            None if self.frames.is_animated() => {}
             None => loaded.fit = Fit::Pose,
         }
         loaded.scene.set_time(moment.time);

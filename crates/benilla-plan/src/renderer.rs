@@ -201,6 +201,15 @@ impl<B: Backend> Renderer<B> {
         self.replay(replay)
     }
 
+    /// Makes the next frame a still, which is the same as a new renderer's first frame.
+    ///
+    /// A frame whose time is later than the last one's carries on from it: fog and glare ease, and
+    /// particles move on. Call this between pictures that have nothing to do with each other, or
+    /// when the eye has jumped. Nothing is uploaded again.
+    pub fn cut(&mut self) {
+        self.simulation.cut();
+    }
+
     /// What the last frame drew and uploaded.
     pub fn stats(&self) -> Stats {
         self.planner.stats()

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use benilla::Scene;
-use benilla::data::{Files, World};
+use benilla::data::{Files, NamePattern, World, list_files};
 use benilla::math::grid::{TILE_SIZE, TileId};
 use serde_json::{Value, json};
 
@@ -18,6 +18,8 @@ use super::world::{MAP, fail_on_errors};
 const REPEATS: Repeats = Repeats { least: 3, most: 9, time: Duration::from_secs(3) };
 /// The large map is this many copies of the folder's, side by side.
 const COPIES: u32 = 10;
+/// The models that one `render` draws.
+const THUMBNAILS: usize = 1000;
 
 /// The command beside this program. Under cargo it is built first.
 fn command() -> Result<PathBuf> {
@@ -80,19 +82,45 @@ pub fn run(bench: &Bench, data: &Path) -> Result<Value> {
         report[format!("map_{count}_tiles_per_second")] =
             json!(count as f64 / begun.elapsed().as_secs_f64());
     }
+
+    let models = folder.path().join("models");
+    copy_models(&files, &data, &models)?;
+    let begun = Instant::now();
+    call("render --data models Copies/* --size 512x512 -o thumbnails", None)?;
+    report["thumbnails_per_second"] = json!(THUMBNAILS as f64 / begun.elapsed().as_secs_f64());
     Ok(report)
+}
+
+/// Makes a game folder whose `Copies` has [`THUMBNAILS`] models: those of `files`, over and over.
+fn copy_models(files: &Files, data: &Path, to: &Path) -> Result<()> {
+    let copies = to.join("Copies");
+    fs::create_dir_all(&copies)?;
+    copy_archives(data, to)?;
+    let mut models = list_files(files)?.files;
+    let pattern = NamePattern::new("*.m2");
+    models.retain(|file| pattern.matches(&file.name));
+    ensure!(!models.is_empty(), "{files} has no models");
+    for (number, model) in models.iter().cycle().take(THUMBNAILS).enumerate() {
+        fs::write(copies.join(format!("{number}.m2")), files.require(&model.name)?.bytes())?;
+    }
+    Ok(())
+}
+
+fn copy_archives(data: &Path, to: &Path) -> Result<()> {
+    for entry in fs::read_dir(data)? {
+        let entry = entry?;
+        if entry.file_type()?.is_file() {
+            fs::copy(entry.path(), to.join(entry.file_name()))?;
+        }
+    }
+    Ok(())
 }
 
 /// Makes a game folder whose map is copies of the tiles of `world`, in a row from the west edge.
 fn multiply(files: &Files, world: &World, data: &Path, large: &Path) -> Result<()> {
     let maps = large.join("World/Maps").join(MAP);
     fs::create_dir_all(&maps)?;
-    for entry in fs::read_dir(data)? {
-        let entry = entry?;
-        if entry.file_type()?.is_file() {
-            fs::copy(entry.path(), large.join(entry.file_name()))?;
-        }
-    }
+    copy_archives(data, large)?;
     let columns = || world.tiles().iter().map(|tile| tile.column());
     let (west, east) = columns().min().zip(columns().max()).context("the map has no tiles")?;
     let mut present = Vec::new();

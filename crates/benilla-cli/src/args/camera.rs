@@ -68,7 +68,7 @@ impl CameraOptions {
         let camera = match (framed, &loaded.content) {
             (Some(bounds), _) => match self.at {
                 Some(at) => facing(at, bounds),
-                None => self.framing(loaded, bounds, size)?,
+                None => self.framing(loaded, size)?,
             },
             (None, Content::Demo { camera, .. }) => {
                 Camera { eye: self.at.map_or(camera.eye, Vec3::as_dvec3), ..*camera }
@@ -86,20 +86,29 @@ impl CameraOptions {
         Ok(view)
     }
 
+    /// The index of the model's own camera, if the options ask for one.
+    pub fn model_camera(&self) -> Option<usize> {
+        self.camera
+    }
+
+    /// Moves the eye of `view` to where `points` just fit, unless the options place or aim it.
+    pub fn fit_to(&self, view: &mut View, points: &[Vec3]) {
+        if self.is_automatic() && self.look.is_none() {
+            let fov = self.fov.unwrap_or(framing::FOV);
+            let camera = Camera::framing_points(points, view.camera.forward, fov, view.size);
+            view.camera = self.with_lens(camera);
+        }
+    }
+
     /// The camera with the field of view and the far clip that the options give, if they do.
     fn with_lens(&self, camera: Camera) -> Camera {
         let far_clip = self.far_clip.unwrap_or(camera.far_clip);
         Camera { far_clip, ..self.fov.map_or(camera, |fov| camera.with_fov(fov)) }
     }
 
-    /// A camera whose picture the subject fills. `bounds` is the box around the subject.
-    fn framing(&self, loaded: &LoadedScene, bounds: Bounds, size: Size) -> Result<Camera> {
-        let scene = &loaded.scene;
-        let Framing { points, forward } = match loaded.lone_model() {
-            Some(id) => Framing::of_model(scene, id, loaded.fit)?,
-            None if scene.tiles().next().is_some() => Framing::of_tile(scene, bounds),
-            None => Framing::of_building(scene),
-        };
+    /// A camera whose picture the subject fills.
+    fn framing(&self, loaded: &LoadedScene, size: Size) -> Result<Camera> {
+        let Framing { points, forward } = loaded.framing()?.context("there is nothing to frame")?;
         Ok(Camera::framing_points(&points, forward, self.fov.unwrap_or(framing::FOV), size))
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use benilla::data::{self, Files, MapEntry};
+use benilla::data::{self, FileList, Files, MapEntry};
 
 use crate::console;
 
@@ -12,6 +12,19 @@ pub fn open_data(folder: &Path) -> Result<Files> {
     let files = Files::open(folder)?;
     files.warnings().iter().for_each(console::warn);
     Ok(files)
+}
+
+/// Lists the files of `--data`, and says what the list may lack.
+pub fn list_files(files: &Files) -> Result<FileList> {
+    let list = data::list_files(files)?;
+    for archive in &list.unlisted_archives {
+        console::warn(format_args!(
+            "{} has no list of its files, so only those that something else names are found",
+            archive.display()
+        ));
+    }
+    list.errors.iter().for_each(console::error);
+    Ok(list)
 }
 
 /// The value of `--map`. Without one, the usage error lists the maps that there are.

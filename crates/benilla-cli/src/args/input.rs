@@ -1,6 +1,9 @@
 //! What is drawn: the demo, a lone file, a unit or a map.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use benilla::{
@@ -14,7 +17,8 @@ use benilla::{
 };
 
 use super::{
-    Fit, Moment, UnitOptions, open_data, require_map, skin::put_on_skin, unit::UnitStanceOptions,
+    Fit, Framing, Moment, UnitOptions, open_data, require_map, skin::put_on_skin,
+    unit::UnitStanceOptions,
 };
 use crate::console;
 
@@ -43,28 +47,38 @@ pub struct InputOptions {
 }
 
 /// A file that the command line names.
-pub enum InputFile<'a> {
-    OnDisk(&'a Path),
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum InputFile {
+    OnDisk(PathBuf),
     /// A name inside `--data`.
-    InGame(&'a str),
+    InGame(Name),
 }
 
-impl<'a> InputFile<'a> {
+impl InputFile {
     /// A file on disk comes before one of the game with the same name.
-    pub fn new(file: &'a Path, has_data: bool) -> Self {
+    pub fn new(file: &Path, has_data: bool) -> Self {
         match file.to_str() {
-            Some(name) if has_data && !file.exists() => Self::InGame(name),
-            _ => Self::OnDisk(file),
+            Some(name) if has_data && !file.exists() => Self::InGame(name.into()),
+            _ => Self::OnDisk(file.to_owned()),
         }
     }
 
     /// Files among which this one is found, with what it names, and its name there.
     pub fn among(&self, data: &Files) -> (Files, Name) {
-        match *self {
-            Self::InGame(name) => (data.clone(), name.into()),
+        match self {
+            Self::InGame(name) => (data.clone(), name.clone()),
             Self::OnDisk(path) => {
                 (data.beside(path), path.file_name().unwrap_or_default().as_encoded_bytes().into())
             }
+        }
+    }
+}
+
+impl fmt::Display for InputFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::InGame(name) => name.fmt(f),
+            Self::OnDisk(path) => path.display().fmt(f),
         }
     }
 }
@@ -79,6 +93,8 @@ pub struct LoadedScene {
     pub fit: Fit,
     /// The creature or the character that the content is.
     pub unit: Option<Unit>,
+    /// Where the file of a lone model or a unit is found, and its name there.
+    pub model_file: Option<(Files, Name)>,
 }
 
 /// What a scene was loaded from.
@@ -94,23 +110,36 @@ pub enum Content {
 }
 
 impl InputOptions {
+    /// The file as it was typed.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// Opens `--data`, if it is given.
+    pub fn open_data(&self) -> Result<Option<Files>> {
+        self.data.as_deref().map(open_data).transpose()
+    }
+
     /// Loads what the options name.
     pub fn open(&self) -> Result<LoadedScene> {
         if self.doodad_set.is_some() && self.file.is_none() {
             return Err(console::usage("--doodad-set is for a .wmo file"));
         }
-        let files = self.data.as_deref().map(open_data).transpose()?;
+        let file = self.file().map(|file| InputFile::new(file, self.data.is_some()));
+        self.open_with(file.as_ref(), self.open_data()?)
+    }
+
+    /// Like [`Self::open`], with these in place of the options' own file and `--data`.
+    pub fn open_with(&self, file: Option<&InputFile>, files: Option<Files>) -> Result<LoadedScene> {
         let mut scene = Scene::new();
         let mut report = Report::default();
         let mut unit = None;
-        // Where the file of a lone model is found, and its name there.
         let mut model_file = None;
-        let mut content = match (&self.file, files) {
+        let mut content = match (file, files) {
             (Some(file), files) => {
-                let file = InputFile::new(file, files.is_some());
                 let files = files.unwrap_or_default();
                 model_file = Some(file.among(&files));
-                Content::File(self.open_file(&mut scene, &file, &files)?)
+                Content::File(self.open_file(&mut scene, file, &files)?)
             }
             (None, Some(files)) if self.unit.names_unit() => {
                 let (added, subject) = self.add_unit(&mut scene, &files)?;
@@ -143,21 +172,16 @@ impl InputOptions {
         if let Content::File(subject) = &mut content {
             report = std::mem::take(&mut subject.report);
         }
-        let mut loaded = LoadedScene { scene, content, report, fit: Fit::Sequence, unit };
+        let mut loaded =
+            LoadedScene { scene, content, report, fit: Fit::Sequence, unit, model_file };
         if let Some(skin) = self.skin.as_deref().filter(|_| self.skin_color().is_none()) {
             let id = loaded.unit.as_ref().map(Unit::body).or(loaded.lone_model());
-            let (Some(id), Some((files, name))) = (id, model_file) else {
+            let (Some(id), Some((files, name))) = (id, &loaded.model_file) else {
                 return Err(console::usage("--skin is for an .m2, a --display or a --character"));
             };
-            put_on_skin(&mut loaded.scene, id, &name, &files, skin, &mut loaded.report)?;
+            put_on_skin(&mut loaded.scene, id, name, files, skin, &mut loaded.report)?;
         }
         Ok(loaded)
-    }
-
-    /// The table of animations in `--data`, or else the built-in one.
-    pub fn animation_table(&self) -> Result<AnimationTable> {
-        let files = self.data.as_deref().map(Files::open).transpose()?;
-        Ok(AnimationTable::open(&files.unwrap_or_default())?)
     }
 
     /// Brings the items of a unit, if that is what was loaded, in line with the sequence it plays.
@@ -188,7 +212,7 @@ impl InputOptions {
 
     fn open_file(&self, scene: &mut Scene, file: &InputFile, files: &Files) -> Result<Subject> {
         let options = SubjectOptions { doodad_set: self.doodad_set.clone() };
-        let subject = match *file {
+        let subject = match file {
             InputFile::InGame(name) => Subject::from_files_with(scene, name, files, &options),
             InputFile::OnDisk(path) => Subject::from_disk_with(scene, path, files, &options),
         };
@@ -218,6 +242,28 @@ impl LoadedScene {
             }
             _ => None,
         }
+    }
+
+    /// The table of animations among the model's files, or else the built-in one.
+    pub fn animation_table(&self) -> Result<AnimationTable> {
+        match &self.model_file {
+            Some((files, _)) => Ok(AnimationTable::open(files)?),
+            None => Ok(AnimationTable::default()),
+        }
+    }
+
+    /// What a camera must hold to show a file or a unit, and from which side.
+    pub fn framing(&self) -> Result<Option<Framing>> {
+        let bounds = match &self.content {
+            Content::File(file) => file.bounds,
+            Content::Map(world) if let Some(bounds) = world.building() => bounds,
+            Content::Map(_) | Content::Demo { .. } => return Ok(None),
+        };
+        Ok(Some(match self.lone_model() {
+            Some(id) => Framing::of_model(&self.scene, id, self.fit)?,
+            None if self.scene.tiles().next().is_some() => Framing::of_tile(&self.scene, bounds),
+            None => Framing::of_building(&self.scene),
+        }))
     }
 
     /// Makes a lone model play Stand if it shows in that, or else a sequence in which it does.

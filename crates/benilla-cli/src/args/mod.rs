@@ -15,7 +15,7 @@ mod view;
 
 pub use animation::find_animation;
 pub use camera::CameraOptions;
-pub use data::{list_maps, open_data, require_map};
+pub use data::{list_files, list_maps, open_data, require_map};
 pub use device::{BackendName, DeviceOptions};
 pub use framing::{Fit, Framing, Moment};
 pub use input::{Content, InputFile, InputOptions, LoadedScene};

@@ -20,7 +20,6 @@ use benilla::{Backend, View, glam::Vec3, limits::IMAGE_SIDE, math::daylight::Tim
 use export::Export;
 use folder::ExportFolder;
 use grid::Shard;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use owned::FileKind;
 use stamp::AdapterId;
 
@@ -90,7 +89,7 @@ impl MapArgs {
         if !self.force {
             tiles = export.outdated(&folder, tiles, &adapter, &shards);
         }
-        let progress = progress_bar("tiles", tiles.len())?;
+        let progress = console::progress_bar("tiles", tiles.len())?;
         let drawn = draw::draw(&mut renderer, &mut export, &tiles, &folder, &progress)?;
         progress.suspend(|| {
             console::print_missing_files(&drawn.report.warnings, self.detail.list_missing)
@@ -135,7 +134,7 @@ impl MapArgs {
     ) -> Result<()> {
         let Export { tiles, area, manifest, .. } = export;
         let side = self.tile_size;
-        let progress = progress_bar("zooms", 0)?;
+        let progress = console::progress_bar("zooms", 0)?;
         folder.remove_vanished(tiles)?;
         let stitches = self.stitch || FileKind::Picture.is_at(&folder.stitched());
         let (stitched, pyramid) = rayon::join(
@@ -150,11 +149,4 @@ impl MapArgs {
         folder.sweep();
         outcome.and(folder.finish(manifest))
     }
-}
-
-/// A progress bar, which shows only on a terminal, and is cleared when it is dropped.
-fn progress_bar(label: &'static str, length: usize) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len}, {eta} left")?;
-    let bar = ProgressBar::new(length as u64).with_style(style).with_prefix(label);
-    Ok(bar.with_finish(ProgressFinish::AndClear))
 }

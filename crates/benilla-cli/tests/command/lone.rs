@@ -36,7 +36,7 @@ fn triangle(corners: [[f32; 3]; 3]) -> M2 {
 const FACING_NORTH: [[f32; 3]; 3] = [[0.0, -1.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 2.0]];
 
 /// That triangle, with a transparency that holds each of these (milliseconds, weight) in turn.
-fn blinking(keys: &[(u32, i16)]) -> Vec<u8> {
+pub fn blinking(keys: &[(u32, i16)]) -> Vec<u8> {
     let mut m2 = triangle(FACING_NORTH);
     let times: Vec<_> = keys.iter().map(|key| key.0).collect();
     let weights: Vec<_> = keys.iter().map(|key| key.1).collect();

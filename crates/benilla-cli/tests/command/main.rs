@@ -2,10 +2,12 @@
 
 mod camera;
 mod counts;
+mod frames;
 mod glow;
 mod land;
 mod listings;
 mod lone;
+mod many;
 mod map;
 mod output;
 mod render;

@@ -157,6 +157,11 @@ impl Simulation {
         Ok(snapshot)
     }
 
+    /// Makes the next frame a still, whatever its time.
+    pub fn cut(&mut self) {
+        self.last_time = None;
+    }
+
     /// Returns the seconds since the last frame, or `None` for a still.
     fn set_time(&mut self, now: Duration) -> Option<f32> {
         let last = self.last_time.replace(now)?;
