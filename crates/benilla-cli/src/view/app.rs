@@ -31,8 +31,6 @@ use crate::{args::DeviceOptions, console, picture};
 const LONGEST_STEP: Duration = Duration::from_millis(100);
 /// How often the title changes, and how often a window that takes no frames is tried.
 const TITLE_INTERVAL: Duration = Duration::from_millis(250);
-/// Radians that a drag over the window's height turns the camera.
-const DRAG_RADIANS: f32 = 2.5;
 
 pub struct App {
     device: DeviceOptions,
@@ -123,7 +121,7 @@ impl App {
             WindowEvent::CursorMoved { position, .. } => {
                 let now = vec2(position.x as f32, position.y as f32);
                 if let Some((before, button)) = self.cursor.replace(now).zip(self.dragging) {
-                    let by = (now - before) * DRAG_RADIANS / self.viewer.view.size.height as f32;
+                    let by = (now - before) / self.viewer.view.size.height as f32;
                     self.viewer.drag(by, button == MouseButton::Right);
                 }
             }
@@ -139,6 +137,12 @@ impl App {
     fn command(&mut self, events: &ActiveEventLoop, command: KeyCommand) -> Result<()> {
         match command {
             KeyCommand::FlyOrWalk => self.viewer.fly_or_walk()?,
+            KeyCommand::Orbit => self.viewer.orbit(),
+            KeyCommand::Pause => self.viewer.toggle_pause(),
+            KeyCommand::FrameBack => self.viewer.step_frames(-1),
+            KeyCommand::FrameOn => self.viewer.step_frames(1),
+            KeyCommand::NextAnimation => self.viewer.step_animation(self.held.list_direction())?,
+            KeyCommand::NextSkin => self.viewer.step_skin(self.held.list_direction())?,
             KeyCommand::NextLife => self.viewer.next_life()?,
             KeyCommand::NextWeather => self.viewer.next_weather(),
             KeyCommand::Help => self.viewer.toggle_help()?,

@@ -3,14 +3,19 @@
 use benilla::glam::{Vec2, Vec3, vec2};
 use benilla::{Error, Lens, MarkId, Name, Scene, View, math::color::Rgb8};
 
-const KEYS: [(&str, &str); 13] = [
+const KEYS: [(&str, &str); 18] = [
     ("W A S D", "move"),
     ("arrows", "turn and tilt"),
-    ("drag", "look; right button turns the figure"),
+    ("drag", "look or orbit; right button steers, or pans"),
     ("wheel", "flying speed, or camera distance"),
     ("Space C", "rise and sink; Space jumps"),
     ("Shift", "fly fast, or walk slowly"),
     ("F", "fly, or go on foot"),
+    ("O", "orbit a file, from its first view"),
+    ("Space", "in orbit: pause"),
+    (", .", "pause, and go a frame back or on"),
+    ("N", "next animation; with Shift, previous"),
+    ("M", "next skin; with Shift, previous"),
     ("K", "die, rise as a ghost, live again"),
     ("[ ]", "earlier and later in the day"),
     ("R", "next weather"),

@@ -9,6 +9,12 @@ use winit::keyboard::KeyCode::{self, *};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyCommand {
     FlyOrWalk,
+    Orbit,
+    Pause,
+    FrameBack,
+    FrameOn,
+    NextAnimation,
+    NextSkin,
     NextLife,
     NextWeather,
     Screenshot,
@@ -20,6 +26,12 @@ impl KeyCommand {
     pub fn of(key: KeyCode) -> Option<Self> {
         Some(match key {
             KeyF => Self::FlyOrWalk,
+            KeyO => Self::Orbit,
+            Space => Self::Pause,
+            Comma => Self::FrameBack,
+            Period => Self::FrameOn,
+            KeyN => Self::NextAnimation,
+            KeyM => Self::NextSkin,
             KeyK => Self::NextLife,
             KeyR => Self::NextWeather,
             KeyP | F12 => Self::Screenshot,
@@ -80,12 +92,22 @@ impl HeldKeys {
         self.axis(Space, KeyC)
     }
 
+    /// To the left.
+    pub fn turn(&self) -> f32 {
+        self.axis(ArrowLeft, ArrowRight)
+    }
+
     pub fn tilt(&self) -> f32 {
         self.axis(ArrowUp, ArrowDown)
     }
 
     pub fn time_direction(&self) -> f32 {
         self.axis(BracketRight, BracketLeft)
+    }
+
+    /// Which way a key steps through a list: on, or with Shift back.
+    pub fn list_direction(&self) -> isize {
+        if self.down.contains(&ShiftLeft) || self.down.contains(&ShiftRight) { -1 } else { 1 }
     }
 
     pub fn shift(&self) -> bool {

@@ -3,7 +3,10 @@
 mod app;
 mod help;
 mod keys;
+mod orbit;
+mod playlist;
 mod renderer;
+mod skins;
 mod viewer;
 mod walker;
 
@@ -12,7 +15,10 @@ use benilla::Size;
 use winit::event_loop::EventLoop;
 
 use crate::{
-    args::{BackendName, CameraOptions, DeviceOptions, InputOptions, ViewOptions, parse},
+    args::{
+        BackendName, CameraOptions, DeviceOptions, InputOptions, LoadedScene, ViewOptions,
+        find_animation, parse,
+    },
     console,
 };
 
@@ -24,6 +30,9 @@ pub struct ViewArgs {
     /// The window's size in pixels, at first
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse::size)]
     size: Size,
+    /// What an .m2 or a unit plays at first: an id, or a name such as Run
+    #[arg(long, value_name = "NAME|ID")]
+    animation: Option<String>,
     #[command(flatten)]
     camera: CameraOptions,
     #[command(flatten)]
@@ -38,10 +47,12 @@ impl ViewArgs {
             return Err(console::usage("a window needs a GPU backend: wgpu or vulkan"));
         }
         let mut loaded = self.input.open()?;
-        if self.camera.is_automatic() {
+        if let Some(animation) = &self.animation {
+            play(&mut loaded, animation)?;
+        } else if self.camera.is_automatic() {
             loaded.play_visible_sequence()?;
-            self.input.follow_playback(&mut loaded)?;
         }
+        self.input.follow_playback(&mut loaded)?;
         let mut view = self.camera.view(&mut loaded, self.size)?;
         self.view.apply(&mut view);
         let events = EventLoop::new().map_err(|error| {
@@ -50,12 +61,25 @@ impl ViewArgs {
             let why = error.split_once(": ").map_or(&*error, |(_, why)| why).trim_end_matches('.');
             anyhow!("cannot open a window: {why}; `benilla render` needs no display")
         })?;
-        let mut app = app::App::new(
-            self.device,
-            viewer::Viewer::new(loaded, view)?,
-            self.view.detail.list_missing,
-        );
+        // A building or a tile is flown through from a place that the options give.
+        let orbits = self.camera.is_automatic() || loaded.lone_model().is_some();
+        let mut viewer = viewer::Viewer::new(loaded, view)?;
+        if orbits {
+            viewer.orbit();
+        }
+        let mut app = app::App::new(self.device, viewer, self.view.detail.list_missing);
         events.run_app(&mut app)?;
         app.outcome()
     }
+}
+
+/// Makes a lone model play the animation with this name or id.
+fn play(loaded: &mut LoadedScene, animation: &str) -> Result<()> {
+    let Some(id) = loaded.lone_model() else {
+        return Err(console::usage("--animation is for an .m2 or a unit"));
+    };
+    let model = &loaded.scene.instance(id)?.model;
+    let played = find_animation(model, animation, || loaded.animation_table())?;
+    let sequence = model.sequence(played.id.0);
+    Ok(loaded.scene.edit_instance(id, |instance| instance.playback.sequence = sequence)?)
 }

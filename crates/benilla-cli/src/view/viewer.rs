@@ -4,7 +4,7 @@ use std::{f32::consts::PI, time::Duration};
 
 use anyhow::Result;
 use benilla::{
-    PlayerMotion, View,
+    Bounds, Outline, PlayerMotion, View,
     data::demo::Figure,
     glam::{DVec3, Vec2, Vec3},
     limits::COORDINATE,
@@ -18,6 +18,9 @@ use benilla::{
 use super::{
     help::Overlay,
     keys::HeldKeys,
+    orbit::{MAX_PITCH, Orbit},
+    playlist::Playlist,
+    skins::SkinList,
     walker::{Life, Walker, heading},
 };
 use crate::{
@@ -27,8 +30,10 @@ use crate::{
 
 /// Radians a second that the arrow keys turn and tilt a free camera.
 const LOOK_RATE: f32 = PI / 2.0;
-/// Just short of straight up or down, where north would be lost.
-const MAX_PITCH: f32 = 1.55;
+/// Radians that a drag over the picture's height turns the camera.
+const DRAG_RADIANS: f32 = 2.5;
+/// How far a step of one frame moves the time.
+const FRAME_STEP: Duration = Duration::from_millis(33);
 /// Days that pass in a second while a bracket is held.
 const DAY_RATE: f64 = 1.0 / 8.0;
 /// Yards above its feet that the camera looks at a figure.
@@ -50,6 +55,13 @@ pub struct Viewer {
     /// The distance from the figure to the camera, in yards.
     distance: f32,
     on_foot: bool,
+    /// The camera, while it circles a file or a unit.
+    orbit: Option<Orbit>,
+    /// That camera as it was at first.
+    first_orbit: Option<Orbit>,
+    is_paused: bool,
+    playlist: Option<Playlist>,
+    skins: Option<SkinList>,
     walker: Option<Walker>,
     life: Life,
     /// What the weather is moving towards.
@@ -62,6 +74,7 @@ impl Viewer {
         let life = if view.ghost { Life::Ghost } else { Life::Alive };
         let mut walker = None;
         let mut flying_speed = 40.0;
+        let mut first_orbit = None;
         match &loaded.content {
             Content::Demo { figure, .. } => {
                 walker
@@ -69,17 +82,25 @@ impl Viewer {
                     .set_life(&mut loaded.scene, life)?;
             }
             Content::File(file) => {
-                flying_speed = file.bounds.half_size().length().clamp(0.5, 100.0)
+                flying_speed = file.bounds.half_size().length().clamp(0.5, 100.0);
+                first_orbit =
+                    Orbit::around(subject_bounds(&loaded, file.bounds, &view)?, view.camera);
             }
             Content::Map(_) => {}
         }
         let [_, _, forward] = view.camera.axes();
+        let playlist = loaded.lone_model().map(|id| Playlist::new(&loaded.scene, id));
         Ok(Self {
             yaw: forward.truncate().to_angle(),
             pitch: forward.z.clamp(-1.0, 1.0).asin(),
             flying_speed,
             distance: 8.0,
             on_foot: false,
+            orbit: None,
+            first_orbit,
+            is_paused: false,
+            playlist: playlist.transpose()?,
+            skins: SkinList::new(&loaded)?,
             walker,
             life,
             target_weather: view.weather,
@@ -92,14 +113,61 @@ impl Viewer {
     /// The position, time and state, for the title bar.
     pub fn status(&self) -> String {
         let DVec3 { x, y, z } = self.view.camera.eye;
-        let mode = if self.on_foot { "on foot" } else { "flying" };
+        let mode = match self.orbit {
+            Some(_) => "orbiting",
+            None if self.on_foot => "on foot",
+            None => "flying",
+        };
         let state =
             format!("{mode}, {:?}, {:?}", self.life, self.target_weather.kind()).to_lowercase();
-        format!("{x:.1},{y:.1},{z:.1} | {} | {state}", self.view.time)
+        let mut parts = vec![format!("{x:.1},{y:.1},{z:.1}"), self.view.time.to_string(), state];
+        parts.extend(self.playlist.as_ref().and_then(Playlist::status));
+        parts.extend(self.skins.as_ref().and_then(SkinList::status));
+        parts.extend(self.is_paused.then(|| "paused".to_owned()));
+        parts.join(" | ")
+    }
+
+    /// Circles a file or a unit, from where the camera was at first.
+    pub fn orbit(&mut self) {
+        self.orbit = self.first_orbit;
+        self.on_foot &= self.orbit.is_none();
+    }
+
+    /// Lets the camera fly on from where it is, and says whether it was in orbit.
+    fn leave_orbit(&mut self) -> bool {
+        let Some(orbit) = self.orbit.take() else { return false };
+        let forward = orbit.camera().forward;
+        self.yaw = forward.truncate().to_angle();
+        self.pitch = forward.z.clamp(-1.0, 1.0).asin();
+        true
+    }
+
+    /// Stops or starts the time in orbit. Elsewhere the same key rises or jumps, and ends a pause.
+    pub fn toggle_pause(&mut self) {
+        self.is_paused = self.orbit.is_some() && !self.is_paused;
+    }
+
+    /// Pauses, and moves the time by some frames.
+    pub fn step_frames(&mut self, frames: i32) {
+        self.is_paused = true;
+        let scene = &mut self.loaded.scene;
+        let step = FRAME_STEP * frames.unsigned_abs();
+        let time = scene.time();
+        scene.set_time(if frames < 0 { time.saturating_sub(step) } else { time + step });
+    }
+
+    pub fn step_animation(&mut self, steps: isize) -> Result<()> {
+        let Some(playlist) = &mut self.playlist else { return Ok(()) };
+        playlist.step(&mut self.loaded, steps)
+    }
+
+    pub fn step_skin(&mut self, steps: isize) -> Result<()> {
+        let Some(skins) = &mut self.skins else { return Ok(()) };
+        skins.step(&mut self.loaded, steps)
     }
 
     pub fn fly_or_walk(&mut self) -> Result<()> {
-        if std::mem::take(&mut self.on_foot) {
+        if self.leave_orbit() || std::mem::take(&mut self.on_foot) {
             return Ok(());
         }
         let scene = &mut self.loaded.scene;
@@ -158,8 +226,17 @@ impl Viewer {
         Ok(())
     }
 
-    /// Turns the camera by these radians, right and down, and with `steering` the figure too.
+    /// Follows a drag, right and down in heights of the picture. With `steering` it turns the figure
+    /// too, or in orbit moves the subject.
     pub fn drag(&mut self, by: Vec2, steering: bool) {
+        match &mut self.orbit {
+            Some(orbit) if steering => orbit.pan(by),
+            Some(orbit) => orbit.turn(by * DRAG_RADIANS),
+            None => self.look(by * DRAG_RADIANS, steering),
+        }
+    }
+
+    fn look(&mut self, by: Vec2, steering: bool) {
         self.yaw -= by.x;
         self.pitch -= by.y;
         if let Some(walker) = self.walker.as_mut().filter(|_| self.on_foot)
@@ -170,6 +247,10 @@ impl Viewer {
     }
 
     pub fn scroll(&mut self, notches: f32) {
+        if let Some(orbit) = &mut self.orbit {
+            orbit.zoom(notches);
+            return;
+        }
         let factor = 1.25_f32.powf(notches);
         match self.on_foot {
             true => self.distance = (self.distance / factor).clamp(2.0, 50.0),
@@ -181,7 +262,12 @@ impl Viewer {
     pub fn advance(&mut self, held: &HeldKeys, elapsed: Duration) -> Result<()> {
         let seconds = elapsed.as_secs_f32();
         let scene = &mut self.loaded.scene;
-        scene.set_time(scene.time() + elapsed);
+        if !self.is_paused {
+            scene.set_time(scene.time() + elapsed);
+        }
+        if let Some(playlist) = &mut self.playlist {
+            playlist.repeat(&mut self.loaded)?;
+        }
         if held.time_direction() != 0.0 {
             let days = f64::from(held.time_direction() * seconds) * DAY_RATE;
             self.view.time = TimeOfDay::from_fraction(self.view.time.fraction() + days);
@@ -189,7 +275,13 @@ impl Viewer {
         self.view.weather = self.view.weather.toward(self.target_weather, seconds);
         self.pitch = (self.pitch + held.tilt() * LOOK_RATE * seconds).clamp(-MAX_PITCH, MAX_PITCH);
         self.walk(held, seconds)?;
-        if !self.on_foot {
+        if heading(held.movement()) != Vec2::ZERO {
+            self.leave_orbit();
+        }
+        if let Some(orbit) = &mut self.orbit {
+            orbit.turn(-Vec2::new(held.turn(), held.tilt()) * LOOK_RATE * seconds);
+            self.view.camera = orbit.camera();
+        } else if !self.on_foot {
             self.fly(held, seconds);
         }
 
@@ -209,9 +301,7 @@ impl Viewer {
 
     fn fly(&mut self, held: &HeldKeys, seconds: f32) {
         let keys = held.movement();
-        let turn =
-            i8::from(keys.any(MoveFlags::TURN_LEFT)) - i8::from(keys.any(MoveFlags::TURN_RIGHT));
-        self.yaw += f32::from(turn) * LOOK_RATE * seconds;
+        self.yaw += held.turn() * LOOK_RATE * seconds;
         self.view.camera.forward = self.forward();
         let [right, _, forward] = self.view.camera.axes();
         let heading = heading(keys);
@@ -248,6 +338,15 @@ impl Viewer {
     }
 }
 
+/// The box that an orbit goes around. A model's own box holds all its animations, so it is that of
+/// the pose.
+fn subject_bounds(loaded: &LoadedScene, file_bounds: Bounds, view: &View) -> Result<Bounds> {
+    let Some(id) = loaded.lone_model() else { return Ok(file_bounds) };
+    let scene = &loaded.scene;
+    let posed = Outline::of_instance(scene, id, scene.time(), view.camera.forward)?.bounds();
+    Ok(if posed.is_empty() { file_bounds } else { posed })
+}
+
 #[cfg(test)]
 mod tests {
     use benilla::{Camera, Chunk, Scene, Size, glam::DVec2, math::grid::ChunkId};
@@ -270,6 +369,7 @@ mod tests {
             content,
             report: Default::default(),
             unit: None,
+            model_file: None,
         };
         let mut viewer = Viewer::new(loaded, View::new(camera, Size::new(8, 8))).unwrap();
         viewer.fly_or_walk().unwrap();
