@@ -53,7 +53,7 @@ pub use map_entry::MapEntry;
 pub use maps::maps;
 pub use name::{Name, printable};
 pub use pattern::NamePattern;
-pub use report::{Feature, Report, Warning};
+pub use report::{Report, Warning};
 pub use subject::{Subject, SubjectOptions};
 pub use unit::Unit;
 pub use unit_tables::{BodyLayer, ItemModel, LookChoices, Outfit, UnitTables};

@@ -45,9 +45,6 @@ pub enum Warning {
     /// A part that an M2's mesh can do without, such as a light, could not be read, for the reason given.
     #[error("{0}; the model is drawn without that part")]
     SkippedPart(String),
-    /// Files hold a kind of thing that is skipped.
-    #[error("not drawn: {0}")]
-    NotDrawn(Feature),
     /// The Light tables name a row that they lack, or whose bands they lack.
     #[error("{table}.dbc has no usable row {id}; the built-in day stands in for it")]
     MissingLight {
@@ -99,18 +96,6 @@ impl Warning {
             Self::MissingItemModel(name) => Some(("item model", name)),
             _ => None,
         }
-    }
-}
-
-/// Something that files can hold, and that is not drawn. At present there is no such thing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Feature {}
-
-impl std::fmt::Display for Feature {
-    fn fmt(&self, _: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match *self {}
     }
 }
 

@@ -77,8 +77,8 @@ pub mod cpu {
 pub mod data {
     pub use benilla_data::{
         AnimationTable, Assets, BodyLayer, Dependencies, Dependency, DiskStorage, DoodadSetChoice,
-        EntryKind, Error, Feature, Files, ItemModel, LookChoices, Lookup, MapEntry, MemoryStorage,
-        Name, Outfit, Report, Result, Skin, Source, Storage, StorageEntry, StorageFile, Subject,
+        EntryKind, Error, Files, ItemModel, LookChoices, Lookup, MapEntry, MemoryStorage, Name,
+        Outfit, Report, Result, Skin, Source, Storage, StorageEntry, StorageFile, Subject,
         SubjectOptions, Unit, UnitTables, Warning, World, describe, describe_in, facts, formats,
         light, limits, maps, printable,
     };
