@@ -65,7 +65,8 @@ fn the_outside_world_brings_its_daylight_and_all_its_textures_and_the_next_map_d
     let mut scene = Scene::new();
     World::open(&Files::open(data).unwrap(), "Azeroth", &mut scene).unwrap();
     assert_ne!(scene.sky.daylight, Daylight::default());
-    assert_eq!(scene.sky.textures.len(), 8, "{:?}", scene.sky.textures);
+    // That world has every texture but the mist of sand.
+    assert_eq!(scene.sky.textures.len(), 9, "{:?}", scene.sky.textures);
     World::open(&map().files(), "Bare", &mut scene).unwrap();
     assert_eq!((scene.sky.daylight, scene.sky.textures.len()), (Daylight::default(), 0));
 }
