@@ -38,7 +38,7 @@ use self::{
 use crate::{
     args::{
         CameraOptions, Content, DeviceOptions, Fit, Framing, InputOptions, LoadedScene, Moment,
-        OutputOptions, ViewOptions, find_animation, parse,
+        OutputOptions, ViewOptions, find_animation, fit_samples, parse,
     },
     console,
 };
@@ -103,6 +103,7 @@ impl RenderArgs {
         }
         self.output.check()?;
         let (renderer, mut job) = self.device.open_during(|| self.prepare(self.input.open()?))?;
+        fit_samples(&mut job.view, renderer.backend().adapter());
         console::print_missing_files(&job.loaded.report.warnings, self.view.detail.list_missing);
         console::print_other_problems(&job.loaded.report);
         let stats = match job.frame_loop {
@@ -165,13 +166,21 @@ impl RenderArgs {
         let paths = names::picture_paths(&inputs.files);
         let paths: Vec<_> = paths.into_iter().map(|path| folder.join(path)).collect();
 
+        // Every picture has the same size, so one view settles the samples of all.
+        let mut common = View { size: self.size, ..View::default() };
+        self.view.apply(&mut common);
+        fit_samples(&mut common, renderer.backend().adapter());
+
         let batch = Batch {
             inputs: &inputs.files,
             paths: &paths,
             data: &data,
             size: self.size,
             load: &|file, files| {
-                self.prepare(self.input.open_with(Some(file), Some(files.clone()))?)
+                let loaded = self.input.open_with(Some(file), Some(files.clone()))?;
+                let mut job = self.prepare(loaded)?;
+                job.view.samples = common.samples;
+                Ok(job)
             },
         };
         let mut summary = BatchSummary::new(&inputs.files)?;

@@ -17,7 +17,7 @@ mod unorm;
 use std::collections::VecDeque;
 
 use benilla_frame::{Adapter, AdapterKind, Backend, BackendError, Limits, PassTime};
-use benilla_frame::{Attachment, Clear, Cursor, Frame, Pass, RenderPass, Turn};
+use benilla_frame::{Attachment, Clear, Cursor, Frame, Pass, RenderPass, Samples, Turn};
 use glam::Vec2;
 
 use raster::Snapping;
@@ -55,6 +55,7 @@ impl CpuBackend {
                 image_side: raster::MAX_SIDE,
                 buffer_bytes: 1 << 30,
                 block_compression: true,
+                samples: Samples::Four,
             },
             validated: false,
         };
@@ -97,9 +98,17 @@ impl CpuBackend {
                 // Stands out, so that parity sees a pixel that the pass failed to cover.
                 Clear::Depth => [255, 0, 255, 255],
             });
-            raster::render(raster::Attachments { size: pass.size, color, depth }, clear, &draws);
-            Ok(())
-        })
+            let target =
+                raster::Attachments { size: pass.size, samples: pass.samples, color, depth };
+            raster::render(target, clear, &draws);
+            Ok::<_, BackendError>(())
+        })?;
+        if let Some(picture) = pass.resolve {
+            self.resources.with_attachments(picture, None, |resources, pixels, _| {
+                raster::resolve(resources.first_level_of(color), pixels);
+            });
+        }
+        Ok(())
     }
 }
 

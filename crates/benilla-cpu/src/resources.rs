@@ -45,7 +45,7 @@ impl AlignedBytes {
     }
 }
 
-/// An image: the rows of each level, from the top.
+/// An image: the rows of each level, from the top. The samples of a pixel lie together.
 ///
 /// Two-channel texels are kept as the four bytes that they read as, so there is one sampler.
 #[derive(Debug)]
@@ -63,7 +63,8 @@ impl StoredImage {
         let level = |level| {
             let mut memory = AlignedBytes::default();
             let blocks = desc.format.blocks(desc.size.level(level));
-            memory.grow(blocks.area() * desc.format.bytes().max(4), "an image")?;
+            let count = blocks.area() * desc.usage.samples().count() as usize;
+            memory.grow(count * desc.format.bytes().max(4), "an image")?;
             Ok(memory)
         };
         let levels = (0..desc.levels).map(level).collect::<Result<_, _>>()?;
@@ -178,6 +179,11 @@ impl ResourceStore {
     /// A whole buffer.
     pub fn buffer<T: Pod>(&self, id: BufferId) -> &[T] {
         self.buffers.get(id.index()).records()
+    }
+
+    /// The whole first level of an image.
+    pub fn first_level_of<T: Pod>(&self, id: ImageId) -> &[T] {
+        self.images.get(id.index()).levels[0].records()
     }
 
     /// A group, for a program to read.

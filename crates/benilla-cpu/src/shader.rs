@@ -23,27 +23,41 @@ pub trait Shader: Sync {
     ) -> impl Fn(Self::Varyings) -> Option<Vec4>;
 }
 
+/// The weights of a triangle's second and third corners, at two places in a pixel. With one sample
+/// the places are the same.
+#[derive(Clone, Copy)]
+pub struct CornerWeights {
+    /// At the pixel's centre, which may lie outside the triangle.
+    pub centre: [f32; 2],
+    /// At the centroid of the samples that the triangle covers, which lies inside it.
+    pub centroid: [f32; 2],
+}
+
 /// A value that is interpolated across a triangle.
+///
+/// As in the WGSL, a `Vec2` is texture coordinates and is taken at the pixel's centre. Everything
+/// else is taken at the centroid.
 pub trait Varying: Copy + Send + Sync {
-    /// The value where the second and third corners weigh `weights`. Where all three corners
-    /// agree, it is exactly theirs.
-    fn interpolate(corners: [&Self; 3], weights: [f32; 2]) -> Self;
+    /// The value at a pixel. Where all three corners agree, it is exactly theirs.
+    fn interpolate(corners: [&Self; 3], weights: CornerWeights) -> Self;
 }
 
 macro_rules! linear_varyings {
-    ($($type:ty),*) => {$(
+    ($place:ident: $($type:ty),*) => {$(
         impl Varying for $type {
             #[inline]
-            fn interpolate([&a, &b, &c]: [&Self; 3], [s, t]: [f32; 2]) -> Self {
+            fn interpolate([&a, &b, &c]: [&Self; 3], weights: CornerWeights) -> Self {
+                let [s, t] = weights.$place;
                 a + (b - a) * s + (c - a) * t
             }
         }
     )*};
 }
-linear_varyings!(f32, Vec2, Vec3A, Vec4);
+linear_varyings!(centre: Vec2);
+linear_varyings!(centroid: f32, Vec3A, Vec4);
 
 impl Varying for () {
-    fn interpolate(_: [&Self; 3], _: [f32; 2]) {}
+    fn interpolate(_: [&Self; 3], _: CornerWeights) {}
 }
 
 /// A varying that the whole triangle takes from its first vertex.
@@ -52,7 +66,7 @@ pub struct Flat<T>(pub T);
 
 impl<T: Copy + Send + Sync> Varying for Flat<T> {
     #[inline]
-    fn interpolate([&first, ..]: [&Self; 3], _: [f32; 2]) -> Self {
+    fn interpolate([&first, ..]: [&Self; 3], _: CornerWeights) -> Self {
         first
     }
 }
@@ -70,7 +84,7 @@ macro_rules! varyings {
 
         impl $crate::shader::Varying for $name {
             #[inline(always)]
-            fn interpolate([a, b, c]: [&Self; 3], weights: [f32; 2]) -> Self {
+            fn interpolate([a, b, c]: [&Self; 3], weights: $crate::shader::CornerWeights) -> Self {
                 Self { $($field: <$type>::interpolate([&a.$field, &b.$field, &c.$field], weights),)* }
             }
         }
@@ -82,8 +96,10 @@ pub(crate) use varyings;
 pub struct FragmentQuad<'a, V> {
     /// The varyings of the triangle's corners.
     pub corners: [&'a V; 3],
-    /// The weights of the second and third corners at each pixel.
-    pub weights: [[f32; 4]; 2],
+    /// The weights of the second and third corners at each pixel's centre.
+    pub centres: &'a [Vec4; 2],
+    /// The same at the centroid of each pixel's covered samples.
+    pub centroids: &'a [Vec4; 2],
 }
 
 impl<V: Varying> FragmentQuad<'_, V> {
@@ -96,7 +112,11 @@ impl<V: Varying> FragmentQuad<'_, V> {
     /// The varyings at one pixel, which may lie outside the triangle.
     #[inline(always)]
     pub fn at(&self, pixel: usize) -> V {
-        V::interpolate(self.corners, [self.weights[0][pixel], self.weights[1][pixel]])
+        let of_pixel =
+            |[second, third]: &[Vec4; 2]| [second.as_ref()[pixel], third.as_ref()[pixel]];
+        let weights =
+            CornerWeights { centre: of_pixel(self.centres), centroid: of_pixel(self.centroids) };
+        V::interpolate(self.corners, weights)
     }
 
     /// The coarse derivatives of a pair of texture coordinates.

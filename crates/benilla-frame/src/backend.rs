@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::error::BackendError;
 use crate::frame::Frame;
+use crate::samples::Samples;
 
 /// Replays frames on one adapter.
 ///
@@ -197,6 +198,8 @@ pub struct Limits {
     pub buffer_bytes: u64,
     /// Whether images may be in the BC1, BC2 and BC3 formats.
     pub block_compression: bool,
+    /// The most samples in a pixel of a target, at their standard positions.
+    pub samples: Samples,
 }
 
 /// The time that one pass took on the device.

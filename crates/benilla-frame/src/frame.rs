@@ -6,6 +6,7 @@ use crate::error::BackendError;
 use crate::pipeline::Pipeline;
 use crate::program::Program;
 use crate::resource::{BufferId, Change, GroupId, ImageId};
+use crate::samples::Samples;
 use crate::size::Size;
 
 /// One frame's work, decided once and replayed by any backend.
@@ -75,7 +76,7 @@ pub enum Pass {
     Host {
         /// An [`Rgba8`](Format::Rgba8) target of gamma values.
         color: ImageId,
-        /// Its [`Depth32`](Format::Depth32) buffer.
+        /// Its [`Depth32`](Format::Depth32) buffer, with as many samples.
         depth: ImageId,
     },
     /// Queues a copy for [`Backend::read`](crate::backend::Backend::read).
@@ -93,6 +94,11 @@ pub struct RenderPass {
     pub depth: Option<ImageId>,
     /// The size of the attachments.
     pub size: Size,
+    /// The samples in each pixel of both attachments.
+    pub samples: Samples,
+    /// An image of one sample that takes the mean of each pixel's samples when the pass ends. What
+    /// `color` holds is then undefined.
+    pub resolve: Option<ImageId>,
     /// With `None`, both attachments keep what they hold.
     pub clear: Option<Clear>,
     pub(crate) draws: Range<usize>,

@@ -21,6 +21,7 @@ mod program;
 mod recorder;
 pub mod replay;
 mod resource;
+mod samples;
 mod size;
 mod unique;
 
@@ -38,5 +39,6 @@ pub use resource::{
     Binding, BufferId, Change, Format, GroupId, ImageDesc, ImageId, Layout, Region, Sampler, Slot,
     Usage, Wrap,
 };
+pub use samples::Samples;
 pub use size::Size;
 pub use unique::unique;

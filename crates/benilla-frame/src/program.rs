@@ -3,6 +3,7 @@
 use benilla_math::wmo::Gloss;
 
 use crate::resource::{Layout, Slot};
+use crate::samples::Samples;
 
 /// What a host's target does with the values written to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,6 +46,15 @@ pub enum Program {
     /// Terrain chunks of four layers, which may scroll, be unlit, have 8-bit weights or be of
     /// any size.
     TerrainGeneral,
+    /// [`Terrain`](Self::Terrain) or its anisotropic form, in a multisampled pass.
+    TerrainMultisampled {
+        /// How many layers it samples.
+        layers: Layers,
+        /// Whether the driver chooses mip levels.
+        anisotropic: bool,
+    },
+    /// [`TerrainGeneral`](Self::TerrainGeneral) in a multisampled pass.
+    TerrainGeneralMultisampled,
     /// Ground in flat fog colour: chunks past the end of the fog, and the horizon.
     Silhouette,
     /// The colour behind everything: one triangle over the whole target, at depth 0.
@@ -119,6 +129,15 @@ impl Program {
         Self::TerrainAnisotropic(Layers::Three),
         Self::TerrainAnisotropic(Layers::Four),
         Self::TerrainGeneral,
+        Self::TerrainMultisampled { layers: Layers::One, anisotropic: false },
+        Self::TerrainMultisampled { layers: Layers::Two, anisotropic: false },
+        Self::TerrainMultisampled { layers: Layers::Three, anisotropic: false },
+        Self::TerrainMultisampled { layers: Layers::Four, anisotropic: false },
+        Self::TerrainMultisampled { layers: Layers::One, anisotropic: true },
+        Self::TerrainMultisampled { layers: Layers::Two, anisotropic: true },
+        Self::TerrainMultisampled { layers: Layers::Three, anisotropic: true },
+        Self::TerrainMultisampled { layers: Layers::Four, anisotropic: true },
+        Self::TerrainGeneralMultisampled,
         Self::Silhouette,
         Self::Backdrop,
         Self::Model,
@@ -145,6 +164,24 @@ impl Program {
         Self::Present(Encoding::Gamma),
         Self::Present(Encoding::Linear),
     ];
+
+    /// The program to run in this one's place in a pass of these samples.
+    ///
+    /// Only terrain has two forms. With one sample it saves a varying, by reading a pixel's depth
+    /// from its position.
+    #[must_use]
+    pub const fn for_samples(self, samples: Samples) -> Self {
+        match (self, samples) {
+            (Self::Terrain(layers), Samples::Four) => {
+                Self::TerrainMultisampled { layers, anisotropic: false }
+            }
+            (Self::TerrainAnisotropic(layers), Samples::Four) => {
+                Self::TerrainMultisampled { layers, anisotropic: true }
+            }
+            (Self::TerrainGeneral, Samples::Four) => Self::TerrainGeneralMultisampled,
+            _ => self,
+        }
+    }
 
     /// The name of the program's module in `benilla-shaders`.
     pub const fn name(self) -> &'static str {
@@ -174,6 +211,20 @@ impl Program {
             Self::TerrainAnisotropic(Layers::Three) => ("terrain_3_anisotropic", TERRAIN),
             Self::TerrainAnisotropic(Layers::Four) => ("terrain_4_anisotropic", TERRAIN),
             Self::TerrainGeneral => ("terrain_general", TERRAIN),
+            Self::TerrainMultisampled { layers, anisotropic } => {
+                let name = match (layers, anisotropic) {
+                    (Layers::One, false) => "terrain_1_multisampled",
+                    (Layers::Two, false) => "terrain_2_multisampled",
+                    (Layers::Three, false) => "terrain_3_multisampled",
+                    (Layers::Four, false) => "terrain_4_multisampled",
+                    (Layers::One, true) => "terrain_1_anisotropic_multisampled",
+                    (Layers::Two, true) => "terrain_2_anisotropic_multisampled",
+                    (Layers::Three, true) => "terrain_3_anisotropic_multisampled",
+                    (Layers::Four, true) => "terrain_4_anisotropic_multisampled",
+                };
+                (name, TERRAIN)
+            }
+            Self::TerrainGeneralMultisampled => ("terrain_general_multisampled", TERRAIN),
             Self::Silhouette => ("silhouette", &[Self::WORLD]),
             Self::Backdrop => ("backdrop", &[Self::WORLD]),
             Self::Model => ("model", TEXTURED),

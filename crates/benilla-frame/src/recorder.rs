@@ -6,9 +6,8 @@ use crate::frame::{
     Attachment, Clear, Dispatch, Draw, Frame, FrameNumber, HostUse, Pass, Readback, RenderPass,
 };
 
-use crate::resource::{
-    Binding, BufferId, Change, Format, GroupId, ImageDesc, ImageId, Layout, Region,
-};
+use crate::resource::{Binding, BufferId, Change, GroupId, ImageDesc, ImageId, Layout, Region};
+use crate::samples::Samples;
 use crate::size::Size;
 use crate::unique::unique;
 
@@ -35,8 +34,8 @@ pub struct Recorder {
     buffers: IdPool,
     images: IdPool,
     groups: IdPool,
-    /// The format of each image, by the index of its id.
-    formats: Vec<Format>,
+    /// The shape of each image, by the index of its id.
+    descs: Vec<ImageDesc>,
 }
 
 /// Hands out small numbers, and reuses those that come back.
@@ -80,7 +79,7 @@ impl Recorder {
             buffers: IdPool::default(),
             images: IdPool::default(),
             groups: IdPool::default(),
-            formats: Vec::new(),
+            descs: Vec::new(),
         }
     }
 
@@ -155,10 +154,10 @@ impl Recorder {
     /// Makes an image.
     pub fn image(&mut self, desc: ImageDesc) -> ImageId {
         let id = ImageId(self.images.take());
-        if id.index() == self.formats.len() {
-            self.formats.push(desc.format);
+        if id.index() == self.descs.len() {
+            self.descs.push(desc);
         }
-        self.formats[id.index()] = desc.format;
+        self.descs[id.index()] = desc;
         self.change(Change::Image { id, desc });
         id
     }
@@ -166,7 +165,7 @@ impl Recorder {
     /// Writes a region of an image.
     pub fn write_image(&mut self, id: ImageId, region: Region, data: &[u8]) {
         let bytes = self.stage(data);
-        let format = self.formats[id.index()];
+        let format = self.descs[id.index()].format;
         self.change(Change::WriteImage { id, format, region, bytes });
     }
 
@@ -199,6 +198,10 @@ impl Recorder {
         clear: Option<Clear>,
         draws: impl IntoIterator<Item = Draw>,
     ) {
+        let samples = match color {
+            Attachment::Image(id) => self.descs[id.index()].usage.samples(),
+            Attachment::Host => Samples::One,
+        };
         let frame = self.open();
         if color == Attachment::Host {
             frame.host.target = Some(size);
@@ -206,7 +209,21 @@ impl Recorder {
         let first = frame.draws.len();
         frame.draws.extend(draws);
         let draws = first..frame.draws.len();
-        frame.passes.push(Pass::Render(RenderPass { label, color, depth, size, clear, draws }));
+        let pass = RenderPass { label, color, depth, size, samples, resolve: None, clear, draws };
+        frame.passes.push(Pass::Render(pass));
+    }
+
+    /// Has the render pass that was just added, which is multisampled, resolve its colours into
+    /// `target`: an image of the same size and format, with [`Usage::Target`](crate::Usage::Target).
+    ///
+    /// # Panics
+    ///
+    /// If the last pass of the frame is not a render pass.
+    pub fn resolve_into(&mut self, target: ImageId) {
+        let Some(Pass::Render(pass)) = self.open().passes.last_mut() else {
+            panic!("only a render pass can be resolved");
+        };
+        pass.resolve = Some(target);
     }
 
     /// Adds a compute pass.

@@ -6,6 +6,7 @@ use crate::frame::{Frame, HostUse, Pass, RenderPass};
 use crate::pipeline::Pipeline;
 use crate::program::Program;
 use crate::resource::{Change, Format};
+use crate::samples::Samples;
 use crate::size::Size;
 
 /// Frames that a backend lets run ahead of its device.
@@ -120,6 +121,8 @@ pub enum PipelineKey<F> {
         color: F,
         /// Whether there is a depth attachment.
         depth: bool,
+        /// The samples in each pixel of the attachments.
+        samples: Samples,
     },
     /// A compute pipeline.
     Compute(Program),
@@ -128,7 +131,7 @@ pub enum PipelineKey<F> {
 impl<F> PipelineKey<F> {
     /// The key of a draw in `pass`, whose colour attachment has the format `color`.
     pub fn of_draw(state: Pipeline, pass: &RenderPass, color: F) -> Self {
-        Self::Render { state, color, depth: pass.depth.is_some() }
+        Self::Render { state, color, depth: pass.depth.is_some(), samples: pass.samples }
     }
 
     /// The program that the pipeline runs.
@@ -148,8 +151,8 @@ impl Frame {
     ///
     /// # Errors
     ///
-    /// [`BackendError::Limit`] for the first buffer or image that is too large, or in a format
-    /// that the device lacks.
+    /// [`BackendError::Limit`] for the first buffer or image that is too large, or has a format
+    /// or a number of samples that the device lacks.
     pub fn check_limits(&self, limits: Limits) -> Result<(), BackendError> {
         let check_image = |size: Size| {
             let side = size.width.max(size.height);
@@ -166,6 +169,11 @@ impl Frame {
                 }
                 Change::Image { desc, .. } => {
                     check_image(desc.size)?;
+                    BackendError::check_limit(
+                        "samples in a pixel",
+                        desc.usage.samples().count().into(),
+                        limits.samples.count().into(),
+                    )?;
                     if matches!(desc.format, Format::Compressed(_)) && !limits.block_compression {
                         return Err(BackendError::Limit {
                             what: "compressed images",

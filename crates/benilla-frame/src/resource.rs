@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::blocks::BlockFormat;
+use crate::samples::Samples;
 use crate::size::Size;
 
 macro_rules! id {
@@ -99,6 +100,19 @@ pub enum Usage {
     Target,
     /// The image is also written through a [`Binding::StorageImage`].
     Storage,
+    /// The image has one level and [`Samples::Four`], and is only the attachment of a render pass.
+    /// Unlike the others it is never bound, written or read back.
+    MultisampledTarget,
+}
+
+impl Usage {
+    /// The samples in each pixel of such an image.
+    pub const fn samples(self) -> Samples {
+        match self {
+            Self::MultisampledTarget => Samples::Four,
+            Self::Sampled | Self::Target | Self::Storage => Samples::One,
+        }
+    }
 }
 
 /// The shape of an image.

@@ -21,7 +21,8 @@ pub struct MemoryBudget {
     /// default is 3600.
     pub idle_frames: u64,
     /// The most bytes on the device at any time. A view that needs more is refused, before the
-    /// upload that would pass this. The default is 4 GiB.
+    /// upload that would pass this. Four samples count too, at 32 bytes for each pixel. The default
+    /// is 4 GiB.
     pub limit_bytes: u64,
 }
 

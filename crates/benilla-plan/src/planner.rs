@@ -2,10 +2,10 @@
 
 use benilla_frame::{
     Attachment, Backend, Clear, Draw, Encoding, Format, Frame, ImageId, Limits, Readback, Recorder,
-    Size,
+    Samples, Size,
 };
 use benilla_scene::low_level::Snapshot;
-use benilla_scene::{Error, Glow, Scene, check, limits};
+use benilla_scene::{Error, Glow, Scene, View, check, limits};
 
 use crate::budget::MemoryBudget;
 use crate::builder::{FrameBuilder, FrameLists};
@@ -25,7 +25,7 @@ use crate::resources::DeviceResources;
 use crate::ripples::RipplePainter;
 use crate::sky::SkyPainter;
 use crate::stats::Stats;
-use crate::targets::Targets;
+use crate::targets::{Targets, WorldTargets, multisampled_bytes};
 use crate::terrain::TerrainPainter;
 use crate::uploader::Uploader;
 
@@ -138,6 +138,12 @@ impl Planner {
         check::limit("pixels in a frame", size.area() as u64, most)
     }
 
+    /// Checks that the device can draw a frame of the view's size and samples.
+    pub fn check_view(&self, view: &View) -> Result<(), Error> {
+        self.check_size(view.size)?;
+        view.check_samples(self.limits)
+    }
+
     /// Plans a frame of the world. Uploads that do not fit in it are submitted to `backend` first,
     /// if there is one.
     ///
@@ -156,8 +162,12 @@ impl Planner {
 
         let held = resident_bytes(&self.resources, &self.painters.terrain);
         let backend = backend.map(|backend| backend as &mut dyn Backend);
-        let uploader =
+        let mut uploader =
             Uploader::new(&mut self.recorder, backend, self.frames, held, budget.limit_bytes);
+        if view.samples != Samples::One {
+            uploader.admit(multisampled_bytes(view.size, view.samples));
+            uploader.check()?;
+        }
         let lists = std::mem::take(&mut self.lists);
         let mut builder = FrameBuilder::new(uploader, &mut self.resources, lists, self.limits);
         self.painters.paint(&context, &mut builder);
@@ -169,9 +179,15 @@ impl Planner {
 
         let FrameBuilder { recorder, queue, resources, stats, .. } = &mut builder;
         let indices = &resources.meshes.indices;
-        let bindings = DrawBindings { world_groups, indices, depth_ranges: context.depth_ranges };
+        let bindings = DrawBindings {
+            world_groups,
+            indices,
+            depth_ranges: context.depth_ranges,
+            samples: view.samples,
+        };
         let (opaque, translucent) = queue.draws(&bindings);
-        let (color, depth) = self.targets.world(recorder, view.size);
+        let WorldTargets { color, depth, resolve } =
+            self.targets.world(recorder, view.size, view.samples);
         let mut count = |draw: &Draw| {
             stats.draws += 1;
             stats.triangles += draw.elements.len() / 3 * draw.instances.len();
@@ -200,8 +216,11 @@ impl Planner {
             let draws = opaque.chain(translucent).inspect(count);
             recorder.render("world", target, Some(depth), view.size, clear, draws);
         }
+        if let Some(picture) = resolve {
+            recorder.resolve_into(picture);
+        }
         check::limit("triangles in a frame", stats.triangles as u64, limits::TRIANGLES)?;
-        deliver(&mut self.targets, recorder, &context, color, destination);
+        deliver(&mut self.targets, recorder, &context, resolve.unwrap_or(color), destination);
 
         let (stats, lists) = builder.finish();
         self.stats = stats;

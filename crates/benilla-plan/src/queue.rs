@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use benilla_frame::codes::Space;
-use benilla_frame::{Blend, Cull, Depth, Draw, GroupId, Pipeline, Program};
+use benilla_frame::{Blend, Cull, Depth, Draw, GroupId, Pipeline, Program, Samples};
 use benilla_math::order::{Rung, SortKey};
 
 use crate::heap::Heap;
@@ -38,6 +38,7 @@ pub(crate) struct DrawBindings<'a> {
     pub indices: &'a Heap,
     /// The viewport's depth range, by [`Space`].
     pub depth_ranges: [[f32; 2]; 3],
+    pub samples: Samples,
 }
 
 impl DrawItem {
@@ -61,8 +62,9 @@ impl DrawItem {
             return None;
         }
         let world = bindings.world_groups[self.indexed.map_or(0, |mesh| mesh.vertex_page.index())];
+        let program = self.pipeline.program.for_samples(bindings.samples);
         Some(Draw {
-            pipeline: self.pipeline,
+            pipeline: Pipeline { program, ..self.pipeline },
             groups: [world, self.material.unwrap_or(world)],
             depth_range: bindings.depth_ranges[self.space as usize],
             indexed: self

@@ -248,7 +248,7 @@ impl<B: Backend> Renderer<B> {
         destination: Destination,
         submitter: Submitter,
     ) -> Result<(), Error> {
-        self.planner.check_size(view.size)?;
+        self.planner.check_view(view)?;
         let snapshot = self.simulation.advance(scene, view)?;
         loop {
             let held_earlier_frames = self.planner.stats().resident_bytes > 0;

@@ -14,7 +14,8 @@ use crate::stats::Uploaded;
 pub const STAGING_BYTES: usize = 8 << 20;
 
 /// What an [`Error::Limit`] counts when it reports the limit of the memory budget.
-pub(crate) const RESIDENT_BYTES: &str = "bytes of textures, meshes and terrain on the device";
+pub(crate) const RESIDENT_BYTES: &str =
+    "bytes of textures, meshes, terrain and samples on the device";
 
 /// The recorder of a frame that is being planned.
 ///

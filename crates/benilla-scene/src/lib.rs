@@ -61,7 +61,7 @@ pub use animator::Animator;
 pub use appearance::Appearance;
 pub use art::Art;
 pub use benilla_frame::codes::Coordinates;
-pub use benilla_frame::{BlockFormat, Size, Wrap};
+pub use benilla_frame::{BlockFormat, Samples, Size, Wrap};
 pub use benilla_math::water::Liquid as LiquidKind;
 pub use bounds::Bounds;
 pub use building::{Building, BuildingDesc, Group, GroupBatch, GroupVertex, Pool, Reflection};

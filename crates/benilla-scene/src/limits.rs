@@ -4,6 +4,8 @@ use glam::{Affine3A, Vec3};
 
 /// Pixels along the side of a frame or a texture. A device may allow fewer.
 pub const IMAGE_SIDE: u32 = 16384;
+/// Samples in a frame. With four to a pixel, that is 8192 × 8192 pixels.
+pub const SAMPLES: u64 = 1 << 28;
 /// Point lights in a scene.
 pub const LIGHTS: usize = 1 << 20;
 /// Objects of any other one kind in a scene.

@@ -1,6 +1,6 @@
 //! Everything about a frame that is not in the scene.
 
-use benilla_frame::Size;
+use benilla_frame::{Limits, Samples, Size};
 use benilla_math::clutter;
 use benilla_math::color::Rgb8;
 use benilla_math::daylight::{Record, TimeOfDay};
@@ -53,6 +53,8 @@ pub struct View {
     pub clutter_density: u16,
     /// Scales the rate of every emitter, from 0 to 1. The game's setting goes down to 0.25.
     pub particle_density: f32,
+    /// Anti-aliasing: four samples in each pixel smooth the edges of triangles. The default is one.
+    pub samples: Samples,
     /// Repeats of a terrain layer's texture across a chunk.
     pub tiling: f32,
     /// The colour that is added to a highlighted instance.
@@ -165,6 +167,7 @@ impl View {
             anisotropy: 1,
             clutter_density: clutter::DEFAULT_DENSITY,
             particle_density: 1.0,
+            samples: Samples::One,
             tiling: TILING,
             highlight: DEFAULT_HIGHLIGHT,
             interface: false,
@@ -197,6 +200,20 @@ impl View {
         require(moon.is_none_or(Vec3::is_finite), "the moon is not finite")?;
         let fog = fog.map(|fog| fog.color + fog.start + fog.end);
         require(fog.is_none_or(Vec3::is_finite), "the fog is not finite")
+    }
+
+    /// Checks that a device of these limits can draw the view with its [`samples`](Self::samples),
+    /// as a renderer does before each frame. A program that can do with one sample asks this first.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Limit`] if the device lacks that many in a pixel, or the frame has more than
+    /// [`limits::SAMPLES`].
+    pub fn check_samples(&self, device: Limits) -> Result<(), Error> {
+        let count = u64::from(self.samples.count());
+        check::limit("samples in a pixel", count, device.samples.count().into())?;
+        let pixels = u64::from(self.size.width) * u64::from(self.size.height);
+        check::limit("samples in a frame", pixels.saturating_mul(count), limits::SAMPLES)
     }
 }
 

@@ -116,6 +116,41 @@ fn every_binding_suits_its_slot() {
     }
 }
 
+/// The CPU backend interpolates by the same rule, in which a pair of floats is texture coordinates.
+#[test]
+fn every_varying_but_texture_coordinates_is_flat_or_taken_at_the_centroid() {
+    let mut checked = 0;
+    for (program, module) in modules() {
+        let fragment = module.entry_points.iter().find(|it| it.stage == ShaderStage::Fragment);
+        for argument in fragment.iter().flat_map(|entry| &entry.function.arguments) {
+            let TypeInner::Struct { members, .. } = &module.types[argument.ty].inner else {
+                continue;
+            };
+            for member in members {
+                let Some(naga::Binding::Location { interpolation, sampling, .. }) = member.binding
+                else {
+                    continue;
+                };
+                if interpolation == Some(naga::Interpolation::Flat) {
+                    continue;
+                }
+                let is_pair = matches!(
+                    module.types[member.ty].inner,
+                    TypeInner::Vector { size: naga::VectorSize::Bi, .. }
+                );
+                assert_eq!(
+                    sampling == Some(naga::Sampling::Centroid),
+                    !is_pair,
+                    "{program:?}, {:?}: all but a vec2f take @interpolate(perspective, centroid)",
+                    member.name
+                );
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 0);
+}
+
 /// The shape of the Rust twin of a WGSL struct, without its padding.
 fn rust_shape(name: &str) -> Option<Shape> {
     macro_rules! shape {

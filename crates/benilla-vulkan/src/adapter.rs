@@ -3,7 +3,9 @@
 use std::ffi::CStr;
 
 use ash::vk;
-use benilla_frame::{Adapter, AdapterKind, BackendError, Candidate, Limits, Program, Slot};
+use benilla_frame::{
+    Adapter, AdapterKind, BackendError, Candidate, Limits, Program, Samples, Slot,
+};
 
 use crate::instance::VulkanInstance;
 
@@ -106,6 +108,7 @@ pub(crate) fn describe(
             image_side: sides.into_iter().fold(limits.max_image_dimension2_d, u32::min),
             buffer_bytes: sizes.max_buffer_size.min(limits.max_storage_buffer_range.into()),
             block_compression: features.texture_compression_bc == vk::TRUE,
+            samples: most_samples(&limits),
         },
         validated: instance.is_validated(),
     };
@@ -121,4 +124,18 @@ pub(crate) fn describe(
     };
     let unusable = needs.into_iter().find(|(met, _)| !met).map(|(_, why)| why.into());
     FoundAdapter { candidate: Candidate { adapter, unusable }, properties }
+}
+
+/// The most samples that the world's colour and depth can have, at their standard positions.
+fn most_samples(limits: &vk::PhysicalDeviceLimits) -> Samples {
+    let counts = limits.framebuffer_color_sample_counts
+        & limits.framebuffer_depth_sample_counts
+        & limits.sampled_image_color_sample_counts
+        & limits.sampled_image_depth_sample_counts;
+    let is_standard = limits.standard_sample_locations == vk::TRUE;
+    if is_standard && counts.contains(vk::SampleCountFlags::TYPE_4) {
+        Samples::Four
+    } else {
+        Samples::One
+    }
 }

@@ -6,7 +6,7 @@ use benilla_frame::{BackendError, Encoding, Format, HostUse, Size};
 use crate::barriers::Barriers;
 use crate::device::Commands;
 use crate::memory::{DeviceImage, image_format};
-use crate::rendering::rendering;
+use crate::rendering::{RenderingViews, rendering};
 
 /// A host's image for a frame to fill. What it held before is discarded.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,7 @@ pub struct SourceImage {
 /// drawn; water, other translucents and glow are still to come.
 ///
 /// The host leaves both images in the layouts that it finds them in. They can also be sampled and
-/// copied from.
+/// copied from. They have the view's number of samples, and so must the host's pipelines.
 pub struct World<'a> {
     commands: Commands<'a>,
     /// Gamma values, in [`World::COLOR`] and `COLOR_ATTACHMENT_OPTIMAL`.
@@ -72,7 +72,9 @@ impl<'a> World<'a> {
     /// Runs `draw` inside a dynamic rendering over both images. The scissor is set, and so is a
     /// viewport of negative height, so that clip space has y up.
     pub fn rendering(&mut self, draw: impl FnOnce()) {
-        rendering(self.commands, self.color.view, Some(self.depth.view), self.size, None, draw);
+        let views =
+            RenderingViews { color: self.color.view, depth: Some(self.depth.view), resolve: None };
+        rendering(self.commands, views, self.size, None, draw);
         Barriers::default().step(self.commands);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use benilla_frame::{BackendError, BlockFormat, Size};
-use benilla_frame::{Format, ImageDesc, Usage};
+use benilla_frame::{Format, ImageDesc, Samples, Usage};
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 
@@ -108,8 +108,10 @@ impl DeviceImage {
         use vk::ImageUsageFlags as U;
         let role = match (desc.usage, desc.format) {
             (Usage::Sampled, _) => U::empty(),
-            (Usage::Target, Format::Depth32) => U::DEPTH_STENCIL_ATTACHMENT,
-            (Usage::Target, _) => U::COLOR_ATTACHMENT,
+            (Usage::Target | Usage::MultisampledTarget, Format::Depth32) => {
+                U::DEPTH_STENCIL_ATTACHMENT
+            }
+            (Usage::Target | Usage::MultisampledTarget, _) => U::COLOR_ATTACHMENT,
             (Usage::Storage, _) => U::STORAGE,
         };
         let info = vk::ImageCreateInfo::default()
@@ -118,9 +120,10 @@ impl DeviceImage {
             .extent(extent(desc.size).into())
             .mip_levels(desc.levels)
             .array_layers(1)
-            .samples(vk::SampleCountFlags::TYPE_1)
+            .samples(sample_count(desc.usage.samples()))
             .usage(role | U::SAMPLED | U::TRANSFER_SRC | U::TRANSFER_DST);
-        // SAFETY: `Frame::check_limits` has passed the size, and a frame's formats fit their use.
+        // SAFETY: `Frame::check_limits` has passed the size and the samples, and a frame's formats
+        // fit their use.
         let handle = device.own(unsafe { device.create_image(&info, None) })?;
         let wanted = AllocationCreateDesc {
             name: "an image",
@@ -131,7 +134,9 @@ impl DeviceImage {
             // Drivers compress a target best in memory of its own, and a resize leaves no holes.
             allocation_scheme: match desc.usage {
                 Usage::Sampled => AllocationScheme::GpuAllocatorManaged,
-                Usage::Target | Usage::Storage => AllocationScheme::DedicatedImage(handle.raw),
+                Usage::Target | Usage::MultisampledTarget | Usage::Storage => {
+                    AllocationScheme::DedicatedImage(handle.raw)
+                }
             },
         };
         let memory = OwnedAllocation::new(device, &wanted)?;
@@ -160,7 +165,9 @@ impl DeviceImage {
     pub fn resting_layout(&self) -> vk::ImageLayout {
         match self.desc.usage {
             Usage::Storage => vk::ImageLayout::GENERAL,
-            Usage::Sampled | Usage::Target => vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+            Usage::Sampled | Usage::Target | Usage::MultisampledTarget => {
+                vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL
+            }
         }
     }
 
@@ -196,6 +203,13 @@ pub(crate) fn all_levels(aspect: vk::ImageAspectFlags) -> vk::ImageSubresourceRa
 
 pub(crate) fn extent(Size { width, height }: Size) -> vk::Extent2D {
     vk::Extent2D { width, height }
+}
+
+pub(crate) const fn sample_count(samples: Samples) -> vk::SampleCountFlags {
+    match samples {
+        Samples::One => vk::SampleCountFlags::TYPE_1,
+        Samples::Four => vk::SampleCountFlags::TYPE_4,
+    }
 }
 
 pub(crate) const fn image_format(format: Format) -> vk::Format {

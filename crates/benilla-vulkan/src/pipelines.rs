@@ -5,13 +5,13 @@ use std::sync::Arc;
 use ash::vk;
 use benilla_frame::BackendError;
 use benilla_frame::replay::{PipelineKey, build_all};
-use benilla_frame::{Blend, Cull, Factor, Format, Pipeline};
+use benilla_frame::{Blend, Cull, Factor, Format, Pipeline, Samples};
 use benilla_shaders::Programs;
 use rustc_hash::FxHashMap;
 
 use crate::descriptors::Descriptors;
 use crate::device::{Owned, VulkanDevice};
-use crate::memory::image_format;
+use crate::memory::{image_format, sample_count};
 use crate::pending::Pending;
 
 pub(crate) type Key = PipelineKey<vk::Format>;
@@ -78,13 +78,13 @@ fn create(
             // SAFETY: a program's module has this entry point, and binds what its layouts say.
             unsafe { device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }
         }
-        PipelineKey::Render { state, color, depth } => {
+        PipelineKey::Render { state, color, depth, samples } => {
             let stages = [
                 stage(vk::ShaderStageFlags::VERTEX, c"vertex"),
                 stage(vk::ShaderStageFlags::FRAGMENT, c"fragment"),
             ];
             let info = vk::GraphicsPipelineCreateInfo::default().stages(&stages).layout(layout.raw);
-            create_for_draws(device, info, state, color, depth)
+            create_for_draws(device, info, state, color, depth, samples)
         }
     };
     let pipeline = device.own(made.map(|made| made[0]).map_err(|(_, error)| error))?;
@@ -97,6 +97,7 @@ fn create_for_draws(
     state: Pipeline,
     color: vk::Format,
     depth: bool,
+    samples: Samples,
 ) -> Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)> {
     let no_attributes = vk::PipelineVertexInputStateCreateInfo::default();
     let triangles = vk::PipelineInputAssemblyStateCreateInfo::default()
@@ -112,8 +113,8 @@ fn create_for_draws(
             Cull::None => vk::CullModeFlags::NONE,
         })
         .line_width(1.0);
-    let one_sample = vk::PipelineMultisampleStateCreateInfo::default()
-        .rasterization_samples(vk::SampleCountFlags::TYPE_1);
+    let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+        .rasterization_samples(sample_count(samples));
     // Vulkan writes depth only while its test is on.
     let depth_state = vk::PipelineDepthStencilStateCreateInfo::default()
         .depth_test_enable(depth && (state.depth.test || state.depth.write))
@@ -135,7 +136,7 @@ fn create_for_draws(
         .viewport_state(&viewport)
         .dynamic_state(&dynamic)
         .rasterization_state(&raster)
-        .multisample_state(&one_sample)
+        .multisample_state(&multisample)
         .depth_stencil_state(&depth_state)
         .color_blend_state(&blend)
         .push_next(&mut formats);

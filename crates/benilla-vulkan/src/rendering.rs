@@ -9,16 +9,25 @@ use crate::memory::extent;
 pub(crate) const COLOR: vk::ImageLayout = vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL;
 pub(crate) const DEPTH: vk::ImageLayout = vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
 
+/// The views that a rendering draws into.
+#[derive(Clone, Copy)]
+pub(crate) struct RenderingViews {
+    pub color: vk::ImageView,
+    pub depth: Option<vk::ImageView>,
+    /// Takes the mean of the colour's samples, which are then discarded.
+    pub resolve: Option<vk::ImageView>,
+}
+
 /// Runs `draw` inside a rendering to views of `size` that are in their attachment layouts, with
 /// the viewport and the scissor set.
 pub(crate) fn rendering<T>(
     commands: Commands,
-    color: vk::ImageView,
-    depth: Option<vk::ImageView>,
+    views: RenderingViews,
     size: Size,
     clear: Option<Clear>,
     draw: impl FnOnce() -> T,
 ) -> T {
+    let RenderingViews { color, depth, resolve } = views;
     let attachment = |view, layout| {
         vk::RenderingAttachmentInfo::default()
             .image_view(view)
@@ -26,7 +35,7 @@ pub(crate) fn rendering<T>(
             .load_op(clear.map_or(vk::AttachmentLoadOp::LOAD, |_| vk::AttachmentLoadOp::CLEAR))
             .store_op(vk::AttachmentStoreOp::STORE)
     };
-    let colors = [match clear {
+    let mut color = match clear {
         Some(Clear::To(bytes)) => {
             let float32 = bytes.map(|byte| f32::from(byte) / 255.0);
             attachment(color, COLOR)
@@ -34,7 +43,15 @@ pub(crate) fn rendering<T>(
         }
         Some(Clear::Depth) => attachment(color, COLOR).load_op(vk::AttachmentLoadOp::DONT_CARE),
         None => attachment(color, COLOR),
-    }];
+    };
+    if let Some(resolve) = resolve {
+        color = color
+            .resolve_mode(vk::ResolveModeFlags::AVERAGE)
+            .resolve_image_view(resolve)
+            .resolve_image_layout(COLOR)
+            .store_op(vk::AttachmentStoreOp::DONT_CARE);
+    }
+    let colors = [color];
     let depth = depth.map(|view| attachment(view, DEPTH));
     let area = vk::Rect2D::from(extent(size));
     let mut info =

@@ -11,7 +11,7 @@ use crate::host::{HostImages, TargetImage, World};
 use crate::memory::{Buffer, DeviceImage, image_format};
 use crate::pending::{Pending, RecordedIn};
 use crate::pipelines::{Key, Pipelines};
-use crate::rendering::{COLOR, DEPTH, rendering, set_viewport};
+use crate::rendering::{COLOR, DEPTH, RenderingViews, rendering, set_viewport};
 use crate::resources::Resources;
 use crate::timer::Timer;
 
@@ -146,12 +146,15 @@ impl Replayer {
             Attachment::Image(id) => Some((id, COLOR)),
             Attachment::Host => None,
         };
-        self.resources.step(commands, &[own, pass.depth.map(|id| (id, DEPTH))])?;
+        let layouts = [own, pass.depth.map(|id| (id, DEPTH)), pass.resolve.map(|id| (id, COLOR))];
+        self.resources.step(commands, &layouts)?;
         let (color, format) = self.attachment(pass, target)?;
-        let depth =
-            pass.depth.map(|id| self.resources.image(id).map(DeviceImage::view)).transpose()?;
+        let view = |id| self.resources.image(id).map(DeviceImage::view);
+        let depth = pass.depth.map(view).transpose()?;
+        let resolve = pass.resolve.map(view).transpose()?;
+        let views = RenderingViews { color, depth, resolve };
         self.stamp(commands);
-        rendering(commands, color, depth, pass.size, pass.clear, || {
+        rendering(commands, views, pass.size, pass.clear, || {
             self.draw(commands, frame, pass, format)
         })?;
         self.stamp(commands);

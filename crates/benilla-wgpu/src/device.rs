@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use benilla_frame::{Adapter, AdapterKind, BackendError, BackendOptions, Candidate, Limits};
-use benilla_frame::{Program, Slot};
+use benilla_frame::{Program, Samples, Slot};
 
 use crate::errors::{DeviceLoss, ErrorScopes, PendingScopes};
 use crate::validation::ValidationLayer;
@@ -99,6 +99,8 @@ fn describe(info: wgpu::AdapterInfo, limits: &wgpu::Limits, features: wgpu::Feat
             image_side: limits.max_texture_dimension_2d,
             buffer_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
             block_compression: features.contains(wgpu::Features::TEXTURE_COMPRESSION_BC),
+            // WebGPU guarantees these for both of the world's formats.
+            samples: Samples::Four,
         },
         validated: false,
     };

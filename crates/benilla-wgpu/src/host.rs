@@ -4,10 +4,12 @@ use benilla_frame::{BackendError, Encoding, Format, HostUse, Size};
 
 use crate::device::WgpuDevice;
 use crate::formats::{size_of_view, texture_format};
-use crate::render_pass::begin_render_pass;
+use crate::render_pass::{PassViews, begin_render_pass};
 
 /// The half-drawn frame to which a host adds its own geometry. The opaque things and the sky are
 /// drawn; water, other translucents and glow are still to come.
+///
+/// Both attachments have the view's number of samples, and so must the host's pipelines.
 pub struct World<'a> {
     /// The encoder that the frame is being recorded into.
     pub encoder: &'a mut wgpu::CommandEncoder,
@@ -26,7 +28,8 @@ impl World<'_> {
 
     /// Begins a render pass that draws over the colour and the depth.
     pub fn render_pass(&mut self) -> wgpu::RenderPass<'_> {
-        begin_render_pass(self.encoder, "host", self.color, Some(self.depth), None, None)
+        let views = PassViews { color: self.color, depth: Some(self.depth), resolve: None };
+        begin_render_pass(self.encoder, "host", views, None, None)
     }
 }
 

@@ -82,7 +82,7 @@ impl Pipelines {
             bind_group_layouts: &groups,
             immediate_size: 0,
         });
-        let PipelineKey::Render { state, color, depth } = key else {
+        let PipelineKey::Render { state, color, depth, samples } = key else {
             let descriptor = wgpu::ComputePipelineDescriptor {
                 label,
                 layout: Some(&layout),
@@ -111,7 +111,7 @@ impl Pipelines {
                 ..Default::default()
             },
             depth_stencil: depth.then(|| depth_state(state)),
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState { count: samples.count(), ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module,
                 entry_point: Some("fragment"),

@@ -31,15 +31,24 @@ impl<'a> PassQueries<'a> {
     }
 }
 
+/// The views that a render pass draws into.
+pub(crate) struct PassViews<'a> {
+    pub color: &'a wgpu::TextureView,
+    pub depth: Option<&'a wgpu::TextureView>,
+    /// Takes the mean of the colour's samples, which are then discarded.
+    pub resolve: Option<&'a wgpu::TextureView>,
+}
+
 pub(crate) fn begin_render_pass<'e>(
     encoder: &'e mut wgpu::CommandEncoder,
     label: &str,
-    color: &wgpu::TextureView,
-    depth: Option<&wgpu::TextureView>,
+    views: PassViews,
     clear: Option<Clear>,
     timestamps: Option<PassQueries>,
 ) -> wgpu::RenderPass<'e> {
+    let PassViews { color, depth, resolve } = views;
     let store = wgpu::StoreOp::Store;
+    let color_store = if resolve.is_some() { wgpu::StoreOp::Discard } else { store };
     let load = match clear {
         Some(Clear::To(bytes)) => {
             let [r, g, b, a] = bytes.map(|byte| f64::from(byte) / 255.0);
@@ -56,8 +65,8 @@ pub(crate) fn begin_render_pass<'e>(
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
             view: color,
             depth_slice: None,
-            resolve_target: None,
-            ops: wgpu::Operations { load, store },
+            resolve_target: resolve,
+            ops: wgpu::Operations { load, store: color_store },
         })],
         depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
             view,

@@ -6,7 +6,7 @@ use crate::device::WgpuDevice;
 use crate::formats::size_of_view;
 use crate::host::{HostImages, World};
 use crate::pipelines::{Key, Pipelines};
-use crate::render_pass::{PassQueries, begin_render_pass};
+use crate::render_pass::{PassQueries, PassViews, begin_render_pass};
 use crate::resources::Resources;
 use crate::timer::Timer;
 use crate::transfer::{Download, Readbacks, RowLayout};
@@ -96,8 +96,9 @@ impl Replayer {
     ) -> Result<(), BackendError> {
         let (color, format) = self.attachment(pass, host)?;
         let depth = pass.depth.map(|id| self.resources.image(id)).transpose()?;
-        let mut wgpu_pass =
-            begin_render_pass(encoder, pass.label, color, depth, pass.clear, timestamps);
+        let resolve = pass.resolve.map(|id| self.resources.image(id)).transpose()?;
+        let views = PassViews { color, depth, resolve };
+        let mut wgpu_pass = begin_render_pass(encoder, pass.label, views, pass.clear, timestamps);
         // What is bound so far. Only changes are recorded.
         let mut pipeline = None;
         let mut groups = [None; 2];

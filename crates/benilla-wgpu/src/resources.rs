@@ -169,7 +169,7 @@ fn create_image(gpu: &WgpuDevice, desc: &ImageDesc) -> Result<wgpu::TextureView,
     use wgpu::TextureUsages as U;
     let role = match desc.usage {
         Usage::Sampled => U::empty(),
-        Usage::Target => U::RENDER_ATTACHMENT,
+        Usage::Target | Usage::MultisampledTarget => U::RENDER_ATTACHMENT,
         Usage::Storage => U::STORAGE_BINDING,
     };
     let errors = gpu.catch_errors();
@@ -177,7 +177,7 @@ fn create_image(gpu: &WgpuDevice, desc: &ImageDesc) -> Result<wgpu::TextureView,
         label: Some("benilla"),
         size: extent(desc.size),
         mip_level_count: desc.levels,
-        sample_count: 1,
+        sample_count: desc.usage.samples().count(),
         dimension: wgpu::TextureDimension::D2,
         format: texture_format(desc.format),
         usage: role | U::TEXTURE_BINDING | U::COPY_SRC | U::COPY_DST,

@@ -38,7 +38,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         })],
         ..Default::default()
     });
-    pass.set_pipeline(&textures::strip_pipeline(&device, &wgsl, texture.format(), None));
+    let samples = benilla::Samples::One;
+    pass.set_pipeline(&textures::strip_pipeline(&device, &wgsl, texture.format(), None, samples));
     pass.draw(0..4, 0..1);
     drop(pass);
     queue.submit([encoder.finish()]);

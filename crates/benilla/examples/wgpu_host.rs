@@ -6,27 +6,21 @@ mod pond;
 #[path = "support/textures.rs"]
 mod textures;
 
-use benilla::wgpu::{Target, WgpuBackend, World, wgpu};
-use benilla::{Picture, Renderer, Size};
+use benilla::wgpu::{Target, WgpuBackend, wgpu};
+use benilla::{Picture, Renderer, Samples, Size, View};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (device, queue) = textures::open()?;
     let mut renderer = Renderer::new(WgpuBackend::on_device(&device, &queue)?);
     let scene = pond::scene()?;
 
-    for size in [Size::new(320, 180), Size::new(201, 300)] {
-        let view = pond::view(size);
+    for (size, samples) in
+        [(Size::new(320, 180), Samples::One), (Size::new(201, 300), Samples::Four)]
+    {
+        let view = View { samples, ..pond::view(size) };
         let texture = textures::create(&device, wgpu::TextureFormat::Rgba8UnormSrgb, size);
         let target = texture.create_view(&Default::default());
-        let reverse_z = wgpu::DepthStencilState {
-            format: World::DEPTH,
-            depth_write_enabled: Some(true),
-            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-            stencil: Default::default(),
-            bias: Default::default(),
-        };
-        let wgsl = pond::post_wgsl(&view);
-        let post = textures::strip_pipeline(&device, &wgsl, World::COLOR, Some(reverse_z));
+        let post = textures::world_pipeline(&device, &pond::post_wgsl(&view), samples);
 
         let mut encoder = device.create_command_encoder(&Default::default());
         Target::new(&mut encoder, &target).draw_with(&mut renderer, &scene, &view, |world| {

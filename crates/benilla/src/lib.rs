@@ -40,7 +40,7 @@ pub use benilla_cpu::CpuBackend;
 pub use benilla_frame as low_level;
 pub use benilla_frame::{
     Adapter, AdapterKind, Backend, BackendError, BackendOptions, Candidate, Encoding, Limits,
-    PassTime,
+    PassTime, Samples,
 };
 pub use benilla_math::{self as math, glam};
 pub use benilla_plan::{MemoryBudget, Picture, Renderer, STAGING_BYTES, Stats, Uploaded};

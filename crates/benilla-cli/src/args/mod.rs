@@ -21,4 +21,4 @@ pub use framing::{Fit, Framing, Moment};
 pub use input::{Content, InputFile, InputOptions, LoadedScene};
 pub use output::OutputOptions;
 pub use unit::{UnitOptions, slot_name};
-pub use view::{DetailOptions, LightOptions, ViewOptions};
+pub use view::{DetailOptions, LightOptions, ViewOptions, fit_samples};

@@ -3,7 +3,7 @@
 use std::{fmt::Display, ops::RangeInclusive, str::FromStr, time::Duration};
 
 use benilla::{
-    Size,
+    Samples, Size,
     glam::Vec3,
     limits::{COORDINATE, IMAGE_SIDE},
     math::{
@@ -25,6 +25,11 @@ pub fn number<T: FromStr + PartialOrd + Display>(
 /// A number from 0 to 1, as the byte that the game stores.
 pub fn fraction(text: &str) -> Parsed<u8> {
     number(text, 0.0..=1.0).map(to_byte)
+}
+
+pub fn samples(text: &str) -> Parsed<Samples> {
+    let samples = text.trim().parse().ok().and_then(Samples::from_count);
+    samples.ok_or_else(|| "expected 1 or 4".into())
 }
 
 pub fn point(text: &str) -> Parsed<Vec3> {

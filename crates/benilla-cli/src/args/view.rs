@@ -1,11 +1,12 @@
 //! The options that change how a view looks.
 
 use benilla::{
-    View,
+    Adapter, Samples, View,
     math::{clutter, daylight::TimeOfDay, weather::Weather},
 };
 
 use super::parse;
+use crate::console;
 
 /// What the light depends on, besides the place.
 #[derive(clap::Args)]
@@ -78,6 +79,9 @@ pub struct ViewOptions {
     /// Leave out grass, flowers and other ground clutter
     #[arg(long)]
     no_clutter: bool,
+    /// Samples in each pixel: 4 smooths the edges, and 1 does not
+    #[arg(long, value_name = "1|4", default_value = "4", value_parser = parse::samples)]
+    samples: Samples,
     /// Leave out the fog
     #[arg(long)]
     no_fog: bool,
@@ -98,6 +102,7 @@ impl ViewOptions {
         view.weather = self.light.weather;
         view.ghost = self.light.ghost;
         view.seed = self.seed;
+        view.samples = self.samples;
         self.detail.apply(view);
         view.clutter_density = self.clutter;
         view.show.clutter &= !self.no_clutter;
@@ -105,5 +110,37 @@ impl ViewOptions {
         view.show.sky &= !self.no_sky;
         view.show.horizon &= !self.no_horizon;
         view.show.portals &= !self.no_portals;
+    }
+}
+
+/// Lowers the view to one sample, with a warning, if the adapter cannot draw it with more.
+pub fn fit_samples(view: &mut View, adapter: &Adapter) {
+    if view.samples != Samples::One
+        && let Err(error) = view.check_samples(adapter.limits)
+    {
+        console::warn(format_args!("drawing with --samples 1: {error}"));
+        view.samples = Samples::One;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use benilla::{Backend, CpuBackend, Size};
+
+    use super::*;
+
+    #[test]
+    fn four_samples_become_one_only_where_they_cannot_be_drawn() {
+        let fitted = |side, most| {
+            let mut adapter = CpuBackend::new().adapter().clone();
+            adapter.limits.samples = most;
+            let size = Size::new(side, side);
+            let mut view = View { size, samples: Samples::Four, ..View::default() };
+            fit_samples(&mut view, &adapter);
+            view.samples
+        };
+        assert_eq!(fitted(8192, Samples::Four), Samples::Four);
+        assert_eq!(fitted(8193, Samples::Four), Samples::One);
+        assert_eq!(fitted(16, Samples::One), Samples::One);
     }
 }

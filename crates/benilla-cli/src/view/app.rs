@@ -25,7 +25,10 @@ use super::{
     renderer::WindowRenderer,
     viewer::Viewer,
 };
-use crate::{args::DeviceOptions, console, picture};
+use crate::{
+    args::{DeviceOptions, fit_samples},
+    console, picture,
+};
 
 /// A slower frame, or a pause, moves the world no further than this.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
@@ -208,6 +211,7 @@ impl App {
             Some(renderer) => renderer,
             none => none.insert(WindowRenderer::open(window, &self.device)?),
         };
+        fit_samples(&mut self.viewer.view, renderer.adapter());
         match renderer.draw(&self.viewer.loaded.scene, &self.viewer.view) {
             Err(lost @ Error::Backend(BackendError::DeviceLost(_))) if self.has_worked => {
                 console::warn(format_args!("{lost}; opening it again"));

@@ -46,6 +46,18 @@ fn the_demo_is_the_default_and_no_earlier_picture_is_lost() {
 }
 
 #[test]
+fn edges_are_smooth_unless_one_sample_is_asked_for() {
+    let folder = isle();
+    let alphas = |options: &str| {
+        let picture = render(&folder, &format!("hut.wmo --transparent --no-glow {options}"));
+        Vec::from_iter(std::collections::BTreeSet::from_iter(picture.pixels().map(|it| it[3])))
+    };
+    assert_eq!(alphas(""), [0, 64, 128, 191, 255]);
+    assert_eq!(alphas("--samples 1"), [0, 255]);
+    run(&folder, 2, "render --samples 2").mentions(&["expected 1 or 4"]);
+}
+
+#[test]
 fn every_backend_draws_the_same_map() {
     let folder = isle();
     let [cpu, wgpu, vulkan] = BACKENDS.map(|backend| {

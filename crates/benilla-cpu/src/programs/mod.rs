@@ -46,13 +46,17 @@ pub fn bind<'a>(
         instances: draw.instances.clone(),
     };
     Ok(match draw.pipeline.program {
-        Program::Terrain(layers) | Program::TerrainAnisotropic(layers) => match layers {
+        Program::Terrain(layers)
+        | Program::TerrainAnisotropic(layers)
+        | Program::TerrainMultisampled { layers, .. } => match layers {
             Layers::One => draw.with(TerrainShader::<1>::new(world(), images())),
             Layers::Two => draw.with(TerrainShader::<2>::new(world(), images())),
             Layers::Three => draw.with(TerrainShader::<3>::new(world(), images())),
             Layers::Four => draw.with(TerrainShader::<4>::new(world(), images())),
         },
-        Program::TerrainGeneral => draw.with(TerrainShader::<4, true>::new(world(), images())),
+        Program::TerrainGeneral | Program::TerrainGeneralMultisampled => {
+            draw.with(TerrainShader::<4, true>::new(world(), images()))
+        }
         Program::Silhouette => draw.with(SilhouetteShader(world())),
         Program::Backdrop => draw.with(BackdropShader(world())),
         Program::Model => draw.with(ModelShader::new(world(), images(), false)),

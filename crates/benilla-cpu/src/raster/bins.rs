@@ -1,11 +1,13 @@
 //! Sorts triangles into the tiles of one row, and has those tiles drawn.
 
+use benilla_frame::Samples;
 use glam::IVec2;
 
 use super::geometry::{ScreenTriangle, TriangleList};
+use super::multisample::MultisampledTile;
 use super::target::{Attachments, TILE};
 use super::tile::TileBuffer;
-use super::triangle::Triangle;
+use super::triangle::{Triangle, sample_reach};
 
 /// The most pairs of a triangle and a tile that wait at once. This bounds memory for large triangles.
 const CAPACITY: usize = 1 << 16;
@@ -14,12 +16,14 @@ const CAPACITY: usize = 1 << 16;
 pub struct Bins<'a> {
     tiles: Vec<Vec<(&'a TriangleList<'a>, &'a ScreenTriangle)>>,
     waiting: usize,
+    sample_reach: i32,
 }
 
 impl<'a> Bins<'a> {
     /// Empty bins for a target of this width.
-    pub fn new(width: u32) -> Self {
-        Self { tiles: vec![Vec::new(); width.div_ceil(TILE.width) as usize], waiting: 0 }
+    pub fn new(width: u32, samples: Samples) -> Self {
+        let tiles = vec![Vec::new(); width.div_ceil(TILE.width) as usize];
+        Self { tiles, waiting: 0, sample_reach: sample_reach(samples) }
     }
 
     /// Draws the part of `batch` that lies in `band`, which is row `row` of the tiles.
@@ -43,7 +47,7 @@ impl<'a> Bins<'a> {
         if last - first >= 2 {
             let origin = IVec2::new(0, i32::from(row) * TILE.height as i32);
             let triangle = Triangle::new(triangles.points_of(placed), origin);
-            let [left, right] = triangle.column_span(0, TILE.height as i32 - 1);
+            let [left, right] = triangle.column_span(0, TILE.height as i32 - 1, self.sample_reach);
             first = first.max(left.div_euclid(TILE.width as i32));
             last = last.min(right.div_euclid(TILE.width as i32));
         }
@@ -59,12 +63,13 @@ impl<'a> Bins<'a> {
             if bin.is_empty() {
                 continue;
             }
-            let mut tile =
-                TileBuffer::load(band, column * TILE.width, u32::from(row) * TILE.height);
-            for (triangles, placed) in bin.drain(..) {
-                tile.draw(triangles, placed);
+            let x = column * TILE.width;
+            let y = u32::from(row) * TILE.height;
+            match band.samples {
+                Samples::One => TileBuffer::fill(band, x, y, bin),
+                Samples::Four => MultisampledTile::fill(band, x, y, bin),
             }
-            tile.store(band);
+            bin.clear();
         }
         self.waiting = 0;
     }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use benilla_frame::{Cull, Pipeline, Size};
+use benilla_frame::{Cull, Pipeline, Samples, Size};
 use glam::{IVec2, Vec4};
 
 use super::clip::{Outcode, Snapping, Viewport};
 use super::mask::pixels;
 use super::target::TILE;
-use super::triangle::{SUBPIXELS, ScreenVertex, area, bounds};
-use crate::shader::{FragmentQuad, Shader, Varying};
+use super::triangle::{SUBPIXELS, ScreenVertex, area, bounds, sample_reach};
+use crate::shader::{CornerWeights, FragmentQuad, Shader, Varying};
 
 const TRIANGLES_PER_JOB: u32 = 1024;
 
@@ -42,8 +42,13 @@ pub trait Drawable: Sync {
     fn draw(&self) -> &DrawCall<'_>;
 
     /// Runs the vertex stage over a part of the draw.
-    fn assemble(&self, elements: Range<u32>, instances: Range<u32>, size: Size)
-    -> TriangleList<'_>;
+    fn assemble(
+        &self,
+        elements: Range<u32>,
+        instances: Range<u32>,
+        size: Size,
+        samples: Samples,
+    ) -> TriangleList<'_>;
 }
 
 /// Consecutive triangles of one draw.
@@ -70,8 +75,8 @@ impl<'a> VertexJob<'a> {
     }
 
     /// Runs the vertex stage, and places the triangles on a target of `size`.
-    pub fn run(&self, size: Size) -> TriangleList<'a> {
-        self.drawable.assemble(self.elements.clone(), self.instances.clone(), size)
+    pub fn run(&self, size: Size, samples: Samples) -> TriangleList<'a> {
+        self.drawable.assemble(self.elements.clone(), self.instances.clone(), size, samples)
     }
 }
 
@@ -142,7 +147,15 @@ impl TileRange {
 /// The fragment stage of any program.
 pub trait Fragments: Send + Sync {
     /// Shades the pixels of a quad that `mask` names, and returns those that were not discarded.
-    fn shade(&self, corners: [u32; 3], weights: [Vec4; 2], mask: u32, out: &mut [Vec4; 4]) -> u32;
+    /// `centres` and `centroids` are as in a [`FragmentQuad`].
+    fn shade(
+        &self,
+        corners: [u32; 3],
+        centres: &[Vec4; 2],
+        centroids: &[Vec4; 2],
+        mask: u32,
+        out: &mut [Vec4; 4],
+    ) -> u32;
 }
 
 /// A program, with the varyings that its vertex stage gave each vertex.
@@ -152,10 +165,17 @@ struct ShadedVertices<'a, S: Shader> {
 }
 
 impl<S: Shader> Fragments for ShadedVertices<'_, S> {
-    fn shade(&self, corners: [u32; 3], weights: [Vec4; 2], mask: u32, out: &mut [Vec4; 4]) -> u32 {
+    fn shade(
+        &self,
+        corners: [u32; 3],
+        centres: &[Vec4; 2],
+        centroids: &[Vec4; 2],
+        mask: u32,
+        out: &mut [Vec4; 4],
+    ) -> u32 {
         let Self { shader, varyings } = self;
         let corners = corners.map(|corner| &varyings[corner as usize]);
-        let quad = FragmentQuad { corners, weights: weights.map(Vec4::into) };
+        let quad = FragmentQuad { corners, centres, centroids };
         let fragment = shader.fragment(&quad);
         let mut kept = 0;
         for pixel in pixels(mask) {
@@ -184,6 +204,7 @@ impl<S: Shader> Drawable for BoundDraw<'_, S> {
         elements: Range<u32>,
         instances: Range<u32>,
         size: Size,
+        samples: Samples,
     ) -> TriangleList<'_> {
         let Self { draw, shader } = self;
         let (vertices, corners) = match draw.indexed {
@@ -192,7 +213,8 @@ impl<S: Shader> Drawable for BoundDraw<'_, S> {
             }
             None => (elements.clone().collect(), (0..elements.len() as u32).collect()),
         };
-        let mut assembly = PrimitiveAssembly::new(draw, size, vertices.len() * instances.len());
+        let mut assembly =
+            PrimitiveAssembly::new(draw, size, samples, vertices.len() * instances.len());
         let mut positions = Vec::with_capacity(vertices.len());
         for instance in instances {
             let shade = shader.vertex(instance);
@@ -241,6 +263,7 @@ fn unique_vertices(indices: &[u32], base: u32) -> (Vec<u32>, Vec<u32>) {
 struct PrimitiveAssembly<V> {
     viewport: Viewport,
     size: Size,
+    sample_reach: i32,
     cull: Cull,
     points: Vec<ScreenVertex>,
     varyings: Vec<V>,
@@ -248,10 +271,11 @@ struct PrimitiveAssembly<V> {
 }
 
 impl<V: Varying> PrimitiveAssembly<V> {
-    fn new(draw: &DrawCall, size: Size, vertices: usize) -> Self {
+    fn new(draw: &DrawCall, size: Size, samples: Samples, vertices: usize) -> Self {
         Self {
             viewport: Viewport::new(size, draw.snapping, draw.depth_range),
             size,
+            sample_reach: sample_reach(samples),
             cull: draw.pipeline.cull,
             points: Vec::with_capacity(vertices),
             varyings: Vec::with_capacity(vertices),
@@ -284,7 +308,9 @@ impl<V: Varying> PrimitiveAssembly<V> {
         let varyings = corners.map(|corner| self.varyings[corner as usize]);
         let first = self.points.len() as u32;
         for corner in self.viewport.clip(positions) {
-            let varyings = V::interpolate(varyings.each_ref(), corner.weights.as_vec2().into());
+            let at = corner.weights.as_vec2().into();
+            let weights = CornerWeights { centre: at, centroid: at };
+            let varyings = V::interpolate(varyings.each_ref(), weights);
             self.add_vertex(corner.position.as_vec4(), varyings);
         }
         for last in first + 2..self.points.len() as u32 {
@@ -297,7 +323,9 @@ impl<V: Varying> PrimitiveAssembly<V> {
     fn place(&mut self, [a, b, c]: [u32; 3]) {
         let at = [a, b, c].map(|corner| self.points[corner as usize].at);
         let last_pixel = IVec2::new(self.size.width as i32, self.size.height as i32) - 1;
-        let Some([first, last]) = bounds(at, [IVec2::ZERO, last_pixel]) else { return };
+        let Some([first, last]) = bounds(at, self.sample_reach, [IVec2::ZERO, last_pixel]) else {
+            return;
+        };
         let twice_area = area(at[0], at[1], at[2]);
         let corners = match twice_area {
             ..=-1 => [a, c, b],

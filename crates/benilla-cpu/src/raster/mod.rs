@@ -10,6 +10,7 @@ mod blend;
 mod clip;
 mod geometry;
 mod mask;
+mod multisample;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ use bins::Bins;
 pub use clip::Snapping;
 pub use geometry::{DrawCall, Drawable};
 use geometry::{TriangleList, VertexJob};
+pub use multisample::resolve;
 use target::TILE;
 pub use target::{Attachments, MAX_SIDE};
 
@@ -43,7 +45,8 @@ pub fn render(
             count += job.triangles();
             batch.push(job);
         }
-        let batch: Vec<_> = batch.par_iter().map(|job| job.run(target.size)).collect();
+        let batch: Vec<_> =
+            batch.par_iter().map(|job| job.run(target.size, target.samples)).collect();
         fill(&mut target, clear.take(), &batch);
     }
 }
@@ -51,15 +54,18 @@ pub fn render(
 /// Draws a batch of triangles, with the rows of tiles in parallel.
 fn fill(target: &mut Attachments, clear: Option<[u8; 4]>, batch: &[TriangleList]) {
     let width = target.size.width;
-    let band = (width * TILE.height) as usize;
+    let samples = target.samples;
+    let row_samples = width * samples.count();
+    let band = (row_samples * TILE.height) as usize;
     let mut depths = target.depth.as_deref_mut().map(|depth| depth.chunks_mut(band));
     let bands = target.color.chunks_mut(band).map(|color| Attachments {
-        size: Size::new(width, color.len() as u32 / width),
+        size: Size::new(width, color.len() as u32 / row_samples),
+        samples,
         color,
         depth: depths.as_mut().and_then(Iterator::next),
     });
     let bands: Vec<_> = bands.collect();
-    let new_bins = || Bins::new(width);
+    let new_bins = || Bins::new(width, samples);
     bands.into_par_iter().enumerate().with_max_len(1).for_each_init(new_bins, |bins, numbered| {
         let (row, mut band) = numbered;
         if let Some(color) = clear {

@@ -1,6 +1,7 @@
 //! What a pass draws into, and the size of the tiles that it is cut into.
 
-use benilla_frame::Size;
+use benilla_frame::{Samples, Size};
+use glam::IVec2;
 
 /// The longest side of a target.
 pub const MAX_SIDE: u32 = 16_384;
@@ -13,8 +14,19 @@ pub const TILE: Size = Size::new(64, 16);
 pub struct Attachments<'a> {
     /// The size of both attachments.
     pub size: Size,
-    /// Rows of pixels, from the top.
+    /// The samples in each pixel of both attachments.
+    pub samples: Samples,
+    /// Rows of pixels, from the top. The samples of a pixel lie together.
     pub color: &'a mut [[u8; 4]],
-    /// The depth of each pixel, if the pass has a depth attachment.
+    /// The depth of each sample, if the pass has a depth attachment.
     pub depth: Option<&'a mut [f32]>,
+}
+
+impl Attachments<'_> {
+    /// The first and last pixels of the tile that begins at (`x`, `y`), in this row of tiles.
+    pub fn tile_bounds(&self, x: u32, y: u32) -> [IVec2; 2] {
+        let first = IVec2::new(x as i32, y as i32);
+        let size = IVec2::new(TILE.width.min(self.size.width - x) as i32, self.size.height as i32);
+        [first, first + size - 1]
+    }
 }

@@ -1,4 +1,4 @@
-use benilla_frame::{Blend, Cull, Depth, Pipeline, Program};
+use benilla_frame::{Blend, Cull, Depth, Pipeline, Program, Samples};
 use glam::{Vec2, Vec4, vec2, vec4};
 
 use super::*;
@@ -50,6 +50,15 @@ fn sheet(blend: Blend, depth: Depth, z: f32, color: Vec4) -> Colored {
 }
 
 fn draw(clear: [u8; 4], draws: impl IntoIterator<Item = Colored>) -> Vec<[u8; 4]> {
+    draw_samples(Samples::One, clear, draws)
+}
+
+/// The colour of every sample.
+fn draw_samples(
+    samples: Samples,
+    clear: [u8; 4],
+    draws: impl IntoIterator<Item = Colored>,
+) -> Vec<[u8; 4]> {
     let draws = draws.into_iter().map(|shader| {
         let Colored { pipeline, depth_range, .. } = shader;
         let elements = 0..shader.vertices.len() as u32;
@@ -63,9 +72,10 @@ fn draw(clear: [u8; 4], draws: impl IntoIterator<Item = Colored>) -> Vec<[u8; 4]
         }
         .with(shader)
     });
-    let mut color = vec![[9; 4]; SIZE.area()];
-    let mut depth = vec![0.9; SIZE.area()];
-    let target = Attachments { size: SIZE, color: &mut color, depth: Some(&mut depth) };
+    let count = SIZE.area() * samples.count() as usize;
+    let mut color = vec![[9; 4]; count];
+    let mut depth = vec![0.9; count];
+    let target = Attachments { size: SIZE, samples, color: &mut color, depth: Some(&mut depth) };
     render(target, Some(clear), &draws.collect::<Vec<_>>());
     color
 }
@@ -97,21 +107,24 @@ fn grid(side: u32, vertex: impl Fn(u32, u32) -> (Vec4, Vec4)) -> Vec<(Vec4, Vec4
 }
 
 #[test]
-fn a_mesh_covers_each_pixel_once() {
-    // With steps of half a pixel, many edges and vertices fall exactly on pixel centres.
-    for (spacing, step) in [(4.0, 0.5), (4.0, 0.001), (30_000.0, 0.5)] {
+fn a_mesh_covers_each_sample_once() {
+    // With steps of a half or an eighth of a pixel, many edges and vertices fall exactly on samples.
+    for (spacing, step) in [(4.0, 0.5), (4.0, 0.125), (4.0, 0.001), (30_000.0, 0.5)] {
         let mesh = grid(60, |x, y| {
             let jitter = vec2(noise(x * 99 + y), noise(y * 991 + x + 7)) * 0.3;
             let at = (vec2(x as f32 - 20.0, y as f32 - 20.0) + jitter) * spacing;
             (at_pixel((at / step).round() * step), Vec4::splat(1.0 / 255.0))
         });
-        let picture = draw([0; 4], [colored(Blend::Add, Depth::OFF, mesh)]);
-        assert_eq!(uniform(&picture), [1, 1, 1, 0]);
+        for samples in [Samples::One, Samples::Four] {
+            let picture =
+                draw_samples(samples, [0; 4], [colored(Blend::Add, Depth::OFF, mesh.clone())]);
+            assert_eq!(uniform(&picture), [1, 1, 1, 0]);
+        }
     }
 }
 
 #[test]
-fn slivers_cover_each_pixel_once_at_any_slope() {
+fn slivers_cover_each_sample_once_at_any_slope() {
     // Each grid is cut into strips that are a tenth of a pixel wide and longer than the picture.
     for degrees in [0.0_f32, 3.0, 24.0, 45.0, 89.0, 90.0, 156.0] {
         let along = Vec2::from_angle(degrees.to_radians());
@@ -121,8 +134,11 @@ fn slivers_cover_each_pixel_once_at_any_slope() {
         };
         let ends = [(0, -90.0), (0, 90.0), (1, 90.0), (0, -90.0), (1, 90.0), (1, -90.0)];
         let mesh = (0..1800).flat_map(|strip| ends.map(|(next, end)| corner(strip + next, end)));
-        let picture = draw([0; 4], [colored(Blend::Add, Depth::OFF, mesh)]);
-        assert_eq!(uniform(&picture), [1, 1, 1, 0], "at {degrees}°");
+        for samples in [Samples::One, Samples::Four] {
+            let picture =
+                draw_samples(samples, [0; 4], [colored(Blend::Add, Depth::OFF, mesh.clone())]);
+            assert_eq!(uniform(&picture), [1, 1, 1, 0], "at {degrees}°");
+        }
     }
 }
 
@@ -238,16 +254,63 @@ fn a_depth_fill_ties_with_its_batch_and_hides_the_rest() {
 #[test]
 fn neither_threads_nor_late_shading_change_a_byte() {
     let mesh = crumpled(|at| vec4(noise(at), noise(!at), 0.5, 0.5 + noise(at ^ 99) / 2.0));
-    let picture = |threads, discards| {
+    let picture = |samples, threads, discards| {
         let solid = Colored { discards, ..colored(Blend::Replace, Depth::SOLID, mesh.clone()) };
         let veil = mesh.iter().map(|&(at, color)| (at * vec4(-1.0, 1.0, 1.0, 1.0), color));
         let draws = [solid, colored(Blend::Alpha, Depth::TEST, veil)];
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| draw([0; 4], draws))
+        pool.install(|| draw_samples(samples, [0; 4], draws))
     };
-    let alone = picture(1, false);
-    assert!(alone == picture(5, false));
-    assert!(alone == picture(2, true));
+    for samples in [Samples::One, Samples::Four] {
+        let alone = picture(samples, 1, false);
+        assert!(alone == picture(samples, 5, false));
+        assert!(alone == picture(samples, 2, true));
+    }
+}
+
+#[test]
+fn each_sample_is_the_pixel_of_a_picture_moved_to_its_position() {
+    // Triangles of flat colours that cross each other, on a grid that moving does not round.
+    let vertex = |at: u32, moved: Vec2| {
+        let place = (vec2(noise(3 * at) * 170.0, noise(3 * at + 1) * 80.0) * 16.0).round() / 16.0;
+        let triangle = at / 3;
+        let color = vec4(noise(!triangle), noise(triangle ^ 99), 0.5, 0.3 + noise(triangle) * 0.7);
+        (at_pixel(place - 8.0 + moved).with_z(noise(3 * at + 2)), color)
+    };
+    let draws = |moved: Vec2| {
+        let mesh = |first: u32| (first..first + 60).map(move |at| vertex(at, moved));
+        [
+            colored(Blend::Replace, Depth::SOLID, mesh(0)),
+            Colored { discards: true, ..colored(Blend::Replace, Depth::SOLID, mesh(60)) },
+            Colored { discards: true, ..colored(Blend::Keep, Depth::SOLID, mesh(120)) },
+            colored(Blend::Alpha, Depth::TEST, mesh(180)),
+        ]
+    };
+    let samples = draw_samples(Samples::Four, [0; 4], draws(Vec2::ZERO));
+    let sixteenths = [vec2(6.0, 2.0), vec2(14.0, 6.0), vec2(2.0, 10.0), vec2(10.0, 14.0)];
+    for (sample, position) in sixteenths.into_iter().enumerate() {
+        let picture = draw([0; 4], draws(0.5 - position / 16.0));
+        assert!(samples.iter().skip(sample).step_by(4).eq(&picture), "sample {sample}");
+    }
+}
+
+#[test]
+fn a_thin_triangle_takes_no_colour_from_beyond_its_corners() {
+    let [dark, light] = [0.4, 0.6].map(|grey| Vec4::splat(grey).with_w(1.0));
+    let corners = [(vec2(2.0, 3.0), dark), (vec2(149.0, 60.0), dark), (vec2(149.0, 60.1), light)];
+    let sliver =
+        colored(Blend::Replace, Depth::OFF, corners.map(|(at, color)| (at_pixel(at), color)));
+    let mut samples = draw_samples(Samples::Four, [0; 4], [sliver]);
+    samples.retain(|sample| sample[3] != 0);
+    assert!(samples.len() > 10);
+    assert!(samples.iter().all(|sample| (102..=153).contains(&sample[0])), "{samples:?}");
+}
+
+#[test]
+fn a_pixel_is_the_nearest_byte_to_the_mean_of_its_samples() {
+    let mut pixels = [[0; 4]];
+    resolve(&[[[255, 1, 1, 255], [0, 0, 1, 255], [0, 0, 1, 255], [0, 0, 0, 255]]], &mut pixels);
+    assert_eq!(pixels, [[64, 0, 1, 255]]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Fills one tile, a quad of 2 × 2 pixels at a time.
+//! Fills one tile of a target that has one sample, a quad of 2 × 2 pixels at a time.
 //!
 //! A fragment that can only replace its pixel is not shaded when it is drawn. The pixel notes the
 //! triangle that it is waiting for, and is shaded when its colour is needed: to be blended with,
@@ -14,18 +14,20 @@ use super::target::{Attachments, TILE};
 use super::triangle::{Barycentrics, Triangle, bounds};
 use crate::unorm;
 
-const COLUMNS: usize = TILE.width as usize / 2;
-const ROWS: usize = TILE.height as usize / 2;
+/// Quads across a tile.
+pub const COLUMNS: usize = TILE.width as usize / 2;
+/// Quads down a tile.
+pub const ROWS: usize = TILE.height as usize / 2;
 
-/// The depths and colours of 2 × 2 pixels.
+/// The depths and colours of 2 × 2 pixels, or of one sample of each.
 #[derive(Clone, Copy, Default)]
-struct PixelQuad {
-    depth: Vec4,
-    color: [[u8; 4]; 4],
+pub struct PixelQuad {
+    pub depth: Vec4,
+    pub color: [[u8; 4]; 4],
     /// A mask of the pixels whose colours are still to be shaded.
-    waiting: u32,
-    /// For each waiting pixel, its triangle's index in [`TileBuffer::setups`]. Floats allow SIMD selects.
-    setup: Vec4,
+    pub waiting: u32,
+    /// For each waiting pixel, its triangle's index among the tile's setups. Floats allow SIMD selects.
+    pub setup: Vec4,
 }
 
 /// What is needed to shade a triangle's pixels.
@@ -39,7 +41,8 @@ struct TriangleSetup<'a> {
 impl TriangleSetup<'_> {
     #[inline]
     fn shade(&self, at: IVec2, mask: u32, colors: &mut [Vec4; 4]) -> u32 {
-        self.fragments.shade(self.corners, self.weights.at(at - self.origin), mask, colors)
+        let weights = self.weights.at(at - self.origin);
+        self.fragments.shade(self.corners, &weights, &weights, mask, colors)
     }
 }
 
@@ -68,12 +71,26 @@ pub struct TileBuffer<'a> {
 }
 
 impl<'a> TileBuffer<'a> {
+    /// Draws triangles into the tile whose first pixel is (`x`, `y`). Its steps are quicker as
+    /// functions of their own than inlined together.
+    pub fn fill(
+        band: &mut Attachments,
+        x: u32,
+        y: u32,
+        bin: &[(&'a TriangleList, &ScreenTriangle)],
+    ) {
+        let mut tile = Self::load(band, x, y);
+        for &(triangles, placed) in bin {
+            tile.draw(triangles, placed);
+        }
+        tile.store(band);
+    }
+
     /// Copies the tile whose first pixel is (`x`, `y`) out of `band`, the row of tiles that holds it.
-    pub fn load(band: &Attachments, x: u32, y: u32) -> Self {
-        let first = IVec2::new(x as i32, y as i32);
-        let size = IVec2::new(TILE.width.min(band.size.width - x) as i32, band.size.height as i32);
+    #[inline(never)]
+    fn load(band: &Attachments, x: u32, y: u32) -> Self {
         let mut tile = Self {
-            bounds: [first, first + size - 1],
+            bounds: band.tile_bounds(x, y),
             has_depth: band.depth.is_some(),
             quads: [[PixelQuad::default(); COLUMNS]; ROWS],
             setups: Vec::new(),
@@ -88,7 +105,8 @@ impl<'a> TileBuffer<'a> {
     }
 
     /// Shades what is still waiting, and writes the tile back.
-    pub fn store(mut self, band: &mut Attachments) {
+    #[inline(never)]
+    fn store(mut self, band: &mut Attachments) {
         for (quads, row) in self.quads.iter_mut().zip(0..) {
             for (quad, column) in quads.iter_mut().zip(0..) {
                 quad.resolve(self.bounds[0] + 2 * IVec2::new(column, row), 0b1111, &self.setups);
@@ -106,19 +124,30 @@ impl<'a> TileBuffer<'a> {
     #[inline]
     fn for_each_pixel(&mut self, width: u32, mut visit: impl FnMut(&mut PixelQuad, usize, usize)) {
         let [first, last] = self.bounds;
+        let columns = (last.x - first.x + 1) as usize;
         for y in 0..(last.y - first.y + 1) as usize {
-            let start = y * width as usize + first.x as usize;
-            for x in 0..(last.x - first.x + 1) as usize {
-                visit(&mut self.quads[y / 2][x / 2], y % 2 * 2 + x % 2, start + x);
+            let quads = &mut self.quads[y / 2];
+            let left = y % 2 * 2;
+            let mut at = y * width as usize + first.x as usize;
+            for quad in &mut quads[..columns / 2] {
+                visit(quad, left, at);
+                visit(quad, left + 1, at + 1);
+                at += 2;
+            }
+            if columns % 2 == 1 {
+                visit(&mut quads[columns / 2], left, at);
             }
         }
     }
 
     /// Draws the part of a triangle that lies in this tile.
-    pub fn draw(&mut self, triangles: &'a TriangleList, placed: &ScreenTriangle) {
+    #[inline(never)]
+    fn draw(&mut self, triangles: &'a TriangleList, placed: &ScreenTriangle) {
         let corners = placed.corners;
         let points = triangles.points_of(placed);
-        let Some([first, last]) = bounds(points.map(|point| point.at), self.bounds) else { return };
+        let Some([first, last]) = bounds(points.map(|point| point.at), 0, self.bounds) else {
+            return;
+        };
         let origin = first & !1;
         let triangle = Triangle::new(points, origin);
         let depth = triangle.depth();
@@ -135,7 +164,7 @@ impl<'a> TileBuffer<'a> {
             let quads = &mut self.quads[(y - self.bounds[0].y) as usize / 2];
             let mut pixels_along = origin.x..last.x + 1;
             if placed.is_sliver {
-                let [left, right] = triangle.column_span(y - origin.y, y - origin.y + 1);
+                let [left, right] = triangle.column_span(y - origin.y, y - origin.y + 1, 0);
                 let skipped = left.clamp(0, TILE.width as i32) & !1;
                 coverage.step(IVec2::new(skipped, 0));
                 pixels_along = origin.x + skipped..last.x.min(origin.x + right) + 1;

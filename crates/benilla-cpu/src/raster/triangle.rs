@@ -1,6 +1,7 @@
 //! One triangle on the screen: which pixels it covers, and its depth and weights at each.
 
-use glam::{IVec2, IVec4, Vec4};
+use benilla_frame::Samples;
+use glam::{IVec2, IVec4, Vec2, Vec4};
 
 use super::target::MAX_SIDE;
 
@@ -26,12 +27,25 @@ pub fn area(a: IVec2, b: IVec2, c: IVec2) -> i64 {
     i64::from(b.x) * i64::from(c.y) - i64::from(b.y) * i64::from(c.x)
 }
 
-/// The first and last pixels whose centres lie within both a triangle's box and `within`.
+/// Where a sample lies, in sub-pixel steps from its pixel's centre.
 #[inline]
-pub fn bounds([a, b, c]: [IVec2; 3], within: [IVec2; 2]) -> Option<[IVec2; 2]> {
+pub fn sample_offset(position: [f32; 2]) -> IVec2 {
+    ((Vec2::from(position) - 0.5) * SUBPIXELS as f32).as_ivec2()
+}
+
+/// The farthest that a sample lies from its pixel's centre along an axis, in sub-pixel steps.
+pub fn sample_reach(samples: Samples) -> i32 {
+    let offsets = samples.positions().iter().map(|&position| sample_offset(position));
+    offsets.fold(0, |reach, offset| reach.max(offset.abs().max_element()))
+}
+
+/// The first and last pixels of `within` whose centres lie within `reach` sub-pixel steps of a
+/// triangle's box.
+#[inline]
+pub fn bounds([a, b, c]: [IVec2; 3], reach: i32, within: [IVec2; 2]) -> Option<[IVec2; 2]> {
     let bits = SUBPIXELS.ilog2();
-    let first = ((a.min(b).min(c) + (SUBPIXELS / 2 - 1)) >> bits).max(within[0]);
-    let last = ((a.max(b).max(c) - SUBPIXELS / 2) >> bits).min(within[1]);
+    let first = ((a.min(b).min(c) + (SUBPIXELS / 2 - 1 - reach)) >> bits).max(within[0]);
+    let last = ((a.max(b).max(c) - (SUBPIXELS / 2 - reach)) >> bits).min(within[1]);
     first.cmple(last).all().then_some([first, last])
 }
 
@@ -49,6 +63,12 @@ impl Plane {
         let x = offset.x as f32 + Vec4::new(0.0, 1.0, 0.0, 1.0);
         let y = offset.y as f32 + Vec4::new(0.0, 0.0, 1.0, 1.0);
         self.origin + (x * self.step[0] + y * self.step[1])
+    }
+
+    /// How much the plane's values change over `x` pixels to the right and `y` down.
+    #[inline]
+    pub fn change(&self, [x, y]: [Vec4; 2]) -> Vec4 {
+        x * self.step[0] + y * self.step[1]
     }
 }
 
@@ -75,6 +95,17 @@ impl Triangle {
         }
     }
 
+    /// The triangle as seen from a sample, which lies `offset` sub-pixel steps from the centre.
+    #[inline]
+    pub fn at_sample(&self, offset: IVec2) -> Self {
+        let mut areas = self.areas;
+        for (area, slope) in areas.iter_mut().zip(self.slopes) {
+            *area += i64::from(slope.x) * i64::from(offset.x);
+            *area += i64::from(slope.y) * i64::from(offset.y);
+        }
+        Self { areas, ..*self }
+    }
+
     /// The exact test of which pixel centres are inside. A centre that lies on an edge belongs to
     /// the triangle whose top or left edge that is, so neighbours neither overlap nor leave gaps.
     #[inline]
@@ -92,8 +123,9 @@ impl Triangle {
     }
 
     /// The leftmost and rightmost pixels that the triangle may cover in the rows from `top` to `bottom`, all
-    /// as offsets from the origin. It covers none if the left lies past the right.
-    pub fn column_span(&self, top: i32, bottom: i32) -> [i32; 2] {
+    /// as offsets from the origin. It covers none if the left lies past the right. A pixel's
+    /// samples lie within `reach` sub-pixel steps of its centre.
+    pub fn column_span(&self, top: i32, bottom: i32, reach: i32) -> [i32; 2] {
         let limit = i64::from(MAX_SIDE);
         let mut left = -limit;
         let mut right = limit;
@@ -102,7 +134,8 @@ impl Triangle {
             let per_row = i64::from(slope.y) * i64::from(SUBPIXELS);
             // Each edge is judged in the row that lies farthest on its inner side.
             let row = if slope.y > 0 { bottom } else { top };
-            let area = area + per_row * i64::from(row);
+            let within_pixel = i64::from(slope.abs().element_sum()) * i64::from(reach);
+            let area = area + per_row * i64::from(row) + within_pixel;
             match per_column {
                 1.. => left = left.max(-area.div_euclid(per_column)),
                 ..0 => right = right.min(area.div_euclid(-per_column)),
@@ -164,9 +197,22 @@ impl Coverage {
     /// Moves by `offset` pixels.
     #[inline]
     pub fn step(&mut self, offset: IVec2) {
-        for (edge, slope) in self.edges.iter_mut().zip(self.slopes) {
-            *edge = edge.wrapping_add(IVec4::splat(slope.dot(offset)));
-        }
+        self.add(self.changes(offset));
+    }
+
+    /// How each edge changes over `offset` pixels. That is the same for every sample.
+    #[inline(always)]
+    pub fn changes(&self, offset: IVec2) -> [IVec4; 3] {
+        let [a, b, c] = self.slopes;
+        [IVec4::splat(a.dot(offset)), IVec4::splat(b.dot(offset)), IVec4::splat(c.dot(offset))]
+    }
+
+    /// Moves by the offset that [`changes`](Self::changes) was given.
+    #[inline(always)]
+    pub fn add(&mut self, changes: [IVec4; 3]) {
+        let [a, b, c] = self.edges;
+        self.edges =
+            [a.wrapping_add(changes[0]), b.wrapping_add(changes[1]), c.wrapping_add(changes[2])];
     }
 }
 
@@ -178,7 +224,17 @@ impl Barycentrics {
     /// The perspective-correct weights of the second and third corners in one quad.
     #[inline]
     pub fn at(&self, offset: IVec2) -> [Vec4; 2] {
-        let [a, b, c] = [self.0[0].at(offset), self.0[1].at(offset), self.0[2].at(offset)];
+        Self::normalise([self.0[0].at(offset), self.0[1].at(offset), self.0[2].at(offset)])
+    }
+
+    /// The same, with each pixel of the quad moved by its own x and y.
+    #[inline]
+    pub fn at_moved(&self, offset: IVec2, moves: [Vec4; 2]) -> [Vec4; 2] {
+        Self::normalise(self.0.map(|plane| plane.at(offset) + plane.change(moves)))
+    }
+
+    #[inline]
+    fn normalise([a, b, c]: [Vec4; 3]) -> [Vec4; 2] {
         let scale = (a + b + c).recip();
         [b * scale, c * scale]
     }

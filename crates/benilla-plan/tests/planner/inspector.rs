@@ -37,7 +37,7 @@ pub struct DrawnItem {
 }
 
 pub fn renderer() -> Renderer<Inspector> {
-    with_limits(Limits { image_side: 8192, buffer_bytes: 1 << 27, block_compression: true })
+    with_limits(crate::meter::WEB)
 }
 
 pub fn with_limits(limits: Limits) -> Renderer<Inspector> {

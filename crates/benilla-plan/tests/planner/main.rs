@@ -21,6 +21,7 @@ mod props;
 mod refusals;
 mod ribbons;
 mod rooms;
+mod samples;
 mod simulation;
 mod uploads;
 mod variations;

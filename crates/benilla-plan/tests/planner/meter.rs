@@ -3,14 +3,18 @@
 use benilla_cpu::CpuBackend;
 use benilla_frame::{
     Adapter, Backend, BackendError, BufferId, Change, Format, Frame, ImageDesc, ImageId, Limits,
-    PassTime,
+    PassTime, Samples,
 };
 use benilla_plan::Renderer;
 use rustc_hash::FxHashMap;
 
 /// WebGPU's default limits, with block compression.
-pub const WEB: Limits =
-    Limits { image_side: 8192, buffer_bytes: 128 << 20, block_compression: true };
+pub const WEB: Limits = Limits {
+    image_side: 8192,
+    buffer_bytes: 128 << 20,
+    block_compression: true,
+    samples: Samples::Four,
+};
 
 pub struct Meter {
     cpu: CpuBackend,

@@ -12,6 +12,7 @@ use benilla_scene::{
 use glam::{Affine3A, Vec3};
 
 use crate::inspector::{renderer, with_limits};
+use crate::meter::WEB;
 use crate::props::*;
 
 #[track_caller]
@@ -74,8 +75,7 @@ fn a_handle_never_names_another_object() {
 
 #[test]
 fn a_renderer_goes_on_after_a_frame_that_passes_a_device_limit() {
-    let mut renderer =
-        with_limits(Limits { image_side: 2048, buffer_bytes: 1 << 27, block_compression: true });
+    let mut renderer = with_limits(Limits { image_side: 2048, ..WEB });
     let (mut scene, mut desc) = (land(1, |at| painted(at, 1)), gem_desc(1));
     desc.batches[0].stage.texture = Texture::from_fn(Size::new(4096, 1), |_, _| [0; 4]);
     let wide = Instance::new(Model::new(desc).unwrap(), Affine3A::from_translation(CENTER));

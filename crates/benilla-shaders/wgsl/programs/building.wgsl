@@ -35,13 +35,13 @@ struct Varyings {
     // Of two coplanar batches the later wins, so they must get exactly the same depth.
     @builtin(position) @invariant clip: vec4f,
     @location(0) uv: vec2f,
-    @location(1) lit: vec3f,
-    @location(2) color: vec4f,
-    @location(3) depth: f32,
+    @location(1) @interpolate(perspective, centroid) lit: vec3f,
+    @location(2) @interpolate(perspective, centroid) color: vec4f,
+    @location(3) @interpolate(perspective, centroid) depth: f32,
     // The batch's `surface`, `fog` and `mode`. They share a varying, since each one takes time.
     @location(4) @interpolate(flat) codes: vec3u,
     @location(5) @interpolate(flat) threshold: f32,
-    @location(6) sheen: vec3f,
+    @location(6) @interpolate(perspective, centroid) sheen: vec3f,
     @location(7) environment_uv: vec2f,
 }
 

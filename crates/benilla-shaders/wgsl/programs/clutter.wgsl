@@ -22,8 +22,8 @@ struct TuftVertex {
 struct Varyings {
     @builtin(position) @invariant clip: vec4f,
     @location(0) uv: vec2f,
-    @location(1) color: vec3f,
-    @location(2) depth: f32,
+    @location(1) @interpolate(perspective, centroid) color: vec3f,
+    @location(2) @interpolate(perspective, centroid) depth: f32,
 }
 
 @vertex

@@ -28,10 +28,10 @@ struct Varyings {
     @builtin(position) @invariant clip: vec4f,
     @location(0) uv: vec2f,
     // On terrain, the light; in a building, the water's colour and alpha.
-    @location(1) color: vec4f,
-    @location(2) glint: vec3f,
-    @location(3) ramp: f32,
-    @location(4) depth: f32,
+    @location(1) @interpolate(perspective, centroid) color: vec4f,
+    @location(2) @interpolate(perspective, centroid) glint: vec3f,
+    @location(3) @interpolate(perspective, centroid) ramp: f32,
+    @location(4) @interpolate(perspective, centroid) depth: f32,
     @location(5) @interpolate(flat) look: u32,
     @location(6) @interpolate(flat) fog: u32,
 }

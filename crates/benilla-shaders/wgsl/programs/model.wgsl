@@ -58,8 +58,8 @@ struct Varyings {
     // A depth-fill twin and its batch must get exactly the same depth.
     @builtin(position) @invariant clip: vec4f,
     @location(0) uv: vec2f,
-    @location(1) color: vec3f,
-    @location(2) depth: f32,
+    @location(1) @interpolate(perspective, centroid) color: vec3f,
+    @location(2) @interpolate(perspective, centroid) depth: f32,
     @location(3) @interpolate(flat) alpha: f32,
     @location(4) @interpolate(flat) fog: u32,
     @location(5) second_uv: vec2f,

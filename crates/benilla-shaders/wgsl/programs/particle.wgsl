@@ -36,8 +36,8 @@ struct ParticleStyleRecord {
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
-    @location(1) color: vec4f,
-    @location(2) depth: f32,
+    @location(1) @interpolate(perspective, centroid) color: vec4f,
+    @location(2) @interpolate(perspective, centroid) depth: f32,
     @location(3) @interpolate(flat) fog_color: vec3f,
     @location(4) @interpolate(flat) fog_range: vec2f,
     @location(5) @interpolate(flat) threshold: f32,

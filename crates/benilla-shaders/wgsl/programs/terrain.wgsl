@@ -1,14 +1,23 @@
 // Terrain chunks: lit at their vertices, and splatted, shadowed and fogged at their pixels.
 //#import programs/ground programs/mip
-//#program terrain_1 LAYERS=1u GENERAL=false ANISOTROPIC=false
-//#program terrain_2 LAYERS=2u GENERAL=false ANISOTROPIC=false
-//#program terrain_3 LAYERS=3u GENERAL=false ANISOTROPIC=false
-//#program terrain_4 LAYERS=4u GENERAL=false ANISOTROPIC=false
-//#program terrain_1_anisotropic LAYERS=1u GENERAL=false ANISOTROPIC=true
-//#program terrain_2_anisotropic LAYERS=2u GENERAL=false ANISOTROPIC=true
-//#program terrain_3_anisotropic LAYERS=3u GENERAL=false ANISOTROPIC=true
-//#program terrain_4_anisotropic LAYERS=4u GENERAL=false ANISOTROPIC=true
-//#program terrain_general LAYERS=4u GENERAL=true ANISOTROPIC=false
+//#program terrain_1 LAYERS=1u GENERAL=false ANISOTROPIC=false MULTISAMPLED=false
+//#program terrain_2 LAYERS=2u GENERAL=false ANISOTROPIC=false MULTISAMPLED=false
+//#program terrain_3 LAYERS=3u GENERAL=false ANISOTROPIC=false MULTISAMPLED=false
+//#program terrain_4 LAYERS=4u GENERAL=false ANISOTROPIC=false MULTISAMPLED=false
+//#program terrain_1_anisotropic LAYERS=1u GENERAL=false ANISOTROPIC=true MULTISAMPLED=false
+//#program terrain_2_anisotropic LAYERS=2u GENERAL=false ANISOTROPIC=true MULTISAMPLED=false
+//#program terrain_3_anisotropic LAYERS=3u GENERAL=false ANISOTROPIC=true MULTISAMPLED=false
+//#program terrain_4_anisotropic LAYERS=4u GENERAL=false ANISOTROPIC=true MULTISAMPLED=false
+//#program terrain_general LAYERS=4u GENERAL=true ANISOTROPIC=false MULTISAMPLED=false
+//#program terrain_1_multisampled LAYERS=1u GENERAL=false ANISOTROPIC=false MULTISAMPLED=true
+//#program terrain_2_multisampled LAYERS=2u GENERAL=false ANISOTROPIC=false MULTISAMPLED=true
+//#program terrain_3_multisampled LAYERS=3u GENERAL=false ANISOTROPIC=false MULTISAMPLED=true
+//#program terrain_4_multisampled LAYERS=4u GENERAL=false ANISOTROPIC=false MULTISAMPLED=true
+//#program terrain_1_anisotropic_multisampled LAYERS=1u GENERAL=false ANISOTROPIC=true MULTISAMPLED=true
+//#program terrain_2_anisotropic_multisampled LAYERS=2u GENERAL=false ANISOTROPIC=true MULTISAMPLED=true
+//#program terrain_3_anisotropic_multisampled LAYERS=3u GENERAL=false ANISOTROPIC=true MULTISAMPLED=true
+//#program terrain_4_anisotropic_multisampled LAYERS=4u GENERAL=false ANISOTROPIC=true MULTISAMPLED=true
+//#program terrain_general_multisampled LAYERS=4u GENERAL=true ANISOTROPIC=false MULTISAMPLED=true
 
 @group(1) @binding(0) var layer_0: texture_2d<f32>;
 @group(1) @binding(1) var layer_1: texture_2d<f32>;
@@ -21,13 +30,14 @@
 struct Varyings {
     @builtin(position) @invariant clip: vec4f,
     @location(0) uv: vec2f,
-    @location(1) primary: vec3f,
+    @location(1) @interpolate(perspective, centroid) primary: vec3f,
     // The sheen of a white sun. The sun's colour is at most 1, so it can be multiplied in after the clamp.
-    @location(2) sheen: f32,
+    @location(2) @interpolate(perspective, centroid) sheen: f32,
     // The chunk's `map` in bits 0 to 11, which layers are matte in 12 to 15, and `sizes` in the rest.
     // They share one word, since each varying takes time.
     @location(3) @interpolate(flat) surface: u32,
     @location(4) @interpolate(flat) chunk: u32,
+    @location(5) @interpolate(perspective, centroid) depth: f32,
 }
 
 @vertex
@@ -51,6 +61,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         light_sheen(white_sun, normal, to_eye(position), LIGHT_SHININESS).x,
         chunk.map | (matte << 12u) | (chunk.sizes << 16u),
         instance,
+        depth_of(position),
     );
 }
 
@@ -157,6 +168,10 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let sheen = environment.sun.specular * in.sheen;
     let color = terrain_shade(texel, primary, sheen, max(map.a, camera.least_lit));
     // In perspective this is the depth, and a parallel projection has no fog.
-    let depth = 1.0 / in.clip.w;
+    var depth = 1.0 / in.clip.w;
+    if MULTISAMPLED {
+        // The position is that of the pixel's centre, which may lie far outside the triangle.
+        depth = in.depth;
+    }
     return vec4(fog_apply(environment.fogs[CODES_SCENE_FOG], color, depth), 1.0);
 }

@@ -1,5 +1,9 @@
 // What every program that draws the world shares. Records mirror `benilla_frame::layout`, which
 // documents their fields. Positions are relative to `camera.origin`.
+//
+// With several samples, a pixel's centre may lie outside the triangle that is shaded there. So every
+// varying is interpolated at the centroid of the covered samples, where it stays between the values of
+// the corners. Texture coordinates are the exception, since mip levels need their even steps.
 //#import programs/codes formulas/fog formulas/light
 
 struct CameraRecord {

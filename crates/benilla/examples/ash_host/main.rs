@@ -10,7 +10,7 @@ mod post;
 
 use benilla::vulkan::ash::vk;
 use benilla::vulkan::{Target, TargetImage, VulkanBackend};
-use benilla::{Picture, Renderer, Size};
+use benilla::{Picture, Renderer, Samples, Size, View};
 use benilla_shaders::Module;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -20,9 +20,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut renderer = Renderer::new(unsafe { VulkanBackend::on_device(host.lend())? });
     let scene = pond::scene()?;
 
-    for size in [Size::new(320, 180), Size::new(201, 300)] {
-        let view = pond::view(size);
-        let post = post::pipeline(&device, Module::compile(pond::post_wgsl(&view))?.spirv())?;
+    for (size, samples) in
+        [(Size::new(320, 180), Samples::One), (Size::new(201, 300), Samples::Four)]
+    {
+        let view = View { samples, ..pond::view(size) };
+        let module = Module::compile(pond::post_wgsl(&view))?;
+        let post = post::pipeline(&device, module.spirv(), samples)?;
         let own = host.image(vk::Format::R8G8B8A8_SRGB, 4, size)?;
         let image = TargetImage {
             image: own.image,

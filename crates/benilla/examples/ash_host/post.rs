@@ -1,10 +1,11 @@
-//! The host's own pipeline, made for the formats of benilla's world.
+//! The host's own pipeline, made for the formats and the samples of benilla's world.
 
+use benilla::Samples;
 use benilla::vulkan::World;
 use benilla::vulkan::ash::{self, prelude::VkResult, vk};
 
 /// A pipeline with no bindings that draws a triangle strip with `spirv`, in reverse Z.
-pub fn pipeline(device: &ash::Device, spirv: &[u32]) -> VkResult<vk::Pipeline> {
+pub fn pipeline(device: &ash::Device, spirv: &[u32], samples: Samples) -> VkResult<vk::Pipeline> {
     let vertices = Default::default();
     let strip = vk::PipelineInputAssemblyStateCreateInfo::default()
         .topology(vk::PrimitiveTopology::TRIANGLE_STRIP);
@@ -12,8 +13,8 @@ pub fn pipeline(device: &ash::Device, spirv: &[u32]) -> VkResult<vk::Pipeline> {
     let set_by_benilla = vk::PipelineDynamicStateCreateInfo::default()
         .dynamic_states(&[vk::DynamicState::SCISSOR, vk::DynamicState::VIEWPORT]);
     let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-    let samples = vk::PipelineMultisampleStateCreateInfo::default()
-        .rasterization_samples(vk::SampleCountFlags::TYPE_1);
+    let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+        .rasterization_samples(vk::SampleCountFlags::from_raw(samples.count()));
     let reverse_z = vk::PipelineDepthStencilStateCreateInfo::default()
         .depth_test_enable(true)
         .depth_write_enable(true)
@@ -43,7 +44,7 @@ pub fn pipeline(device: &ash::Device, spirv: &[u32]) -> VkResult<vk::Pipeline> {
             .viewport_state(&view)
             .dynamic_state(&set_by_benilla)
             .rasterization_state(&raster)
-            .multisample_state(&samples)
+            .multisample_state(&multisample)
             .depth_stencil_state(&reverse_z)
             .color_blend_state(&blend)
             .push_next(&mut formats);

@@ -1,7 +1,7 @@
 //! What any wgpu program has: a device, and textures that it can look at.
 
-use benilla::Size;
-use benilla::wgpu::wgpu;
+use benilla::wgpu::{World, wgpu};
+use benilla::{Samples, Size};
 
 /// Opens the default adapter.
 pub fn open() -> Result<(wgpu::Device, wgpu::Queue), Box<dyn std::error::Error>> {
@@ -50,12 +50,26 @@ pub fn read(device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Texture)
     bytes.chunks(pitch as usize).flat_map(|padded| &padded[..row as usize]).copied().collect()
 }
 
+/// A [`strip_pipeline`] for benilla's world, in a view of these samples.
+#[allow(dead_code, reason = "not every example draws into the world")]
+pub fn world_pipeline(device: &wgpu::Device, wgsl: &str, samples: Samples) -> wgpu::RenderPipeline {
+    let reverse_z = wgpu::DepthStencilState {
+        format: World::DEPTH,
+        depth_write_enabled: Some(true),
+        depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+        stencil: Default::default(),
+        bias: Default::default(),
+    };
+    strip_pipeline(device, wgsl, World::COLOR, Some(reverse_z), samples)
+}
+
 /// A pipeline with no bindings that draws a triangle strip with `wgsl`.
 pub fn strip_pipeline(
     device: &wgpu::Device,
     wgsl: &str,
     color: wgpu::TextureFormat,
     depth_stencil: Option<wgpu::DepthStencilState>,
+    samples: Samples,
 ) -> wgpu::RenderPipeline {
     let source = wgpu::ShaderSource::Wgsl(wgsl.into());
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
@@ -71,7 +85,7 @@ pub fn strip_pipeline(
         },
         primitive: wgpu::PrimitiveState { topology, ..Default::default() },
         depth_stencil,
-        multisample: Default::default(),
+        multisample: wgpu::MultisampleState { count: samples.count(), ..Default::default() },
         fragment: Some(wgpu::FragmentState {
             module,
             entry_point: None,

@@ -62,7 +62,7 @@ fn a_frame_past_the_devices_own_limits_is_refused_and_the_backend_goes_on() {
     for backend in backends(&Programs::default()) {
         let Limits { image_side, buffer_bytes, .. } = backend.adapter().limits;
         let boundless =
-            Limits { image_side: u32::MAX, buffer_bytes: u64::MAX, block_compression: true };
+            Limits { image_side: u32::MAX, buffer_bytes: u64::MAX, ..backend.adapter().limits };
         let mut backend = Misreporting::new(backend, boundless);
 
         let too_long = (buffer_bytes + 1).next_multiple_of(4);
@@ -85,7 +85,12 @@ fn limits_too_small_for_any_frame_are_an_error() {
     for backend in backends(&Programs::default()) {
         let mut backend: Box<dyn Backend> = backend;
         for buffer_bytes in [0, 3, 256, 1023] {
-            let limits = Limits { image_side: 8192, buffer_bytes, block_compression: false };
+            let limits = Limits {
+                image_side: 8192,
+                buffer_bytes,
+                block_compression: false,
+                ..backend.adapter().limits
+            };
             let mut renderer = Renderer::new(Misreporting::new(backend, limits));
             let drawn = renderer.render(&scene, &scenes::view(1, 1));
             assert!(matches!(drawn, Err(Error::Limit { .. })), "{buffer_bytes}: {drawn:?}");

@@ -11,6 +11,7 @@ mod hosts;
 mod limits;
 mod polling;
 mod replay;
+mod samples;
 mod scenes;
 mod soak;
 mod validation;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 use benilla::cpu::CpuBackend;
-use benilla::{Backend, Error, Glow, Picture, Renderer, Scene, View};
+use benilla::{Adapter, Backend, Error, Glow, Picture, Renderer, Scene, View};
 
 use super::compare::{self, BackendPictures, EDGE_SHIFT, Sampling};
 use super::comparison::Comparison;
@@ -40,6 +40,11 @@ impl Harness {
             scene: String::new(),
             comparisons: Vec::new(),
         }
+    }
+
+    /// The adapter of each backend.
+    pub fn adapters(&self) -> impl Iterator<Item = &Adapter> {
+        self.renderers.iter().map(|renderer| renderer.backend().adapter())
     }
 
     /// Runs the function of the scene `name`, and returns the comparisons that it made.

@@ -48,9 +48,8 @@ pub const MUTANTS: &[Mutant] = mutants! {
     }
     "third light dropped" in "programs/world", "steep-chunk", { "chosen.z != CODES_NONE" => "false" }
     "radial fog" in "programs/terrain", "fog", {
-        "chunk: u32,\n}" => "chunk: u32,\n    @location(5) distance: f32,\n}",
-        "instance,\n    );" => "instance,\n        length(position),\n    );",
-        "1.0 / in.clip.w" => "in.distance",
+        "depth_of(position)" => "length(position)",
+        "1.0 / in.clip.w" => "in.depth",
     }
     "radial fog on models" in "programs/world", "demo", { "dot(position, camera.forward)" => "length(position)" }
     "wrapped weight maps" in "formulas/terrain", "weight-borders", {
@@ -78,6 +77,12 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "a one-pixel seam under mips" in "programs/terrain", "demo", {
         "depth), 1.0);"
             => "depth) * select(1.0, 0.7, in.clip.x < 40.0 && u32(in.clip.y) == 340u), 1.0);",
+    }
+    "ground lit outside its triangle" in "programs/terrain", "samples-thin", {
+        "@interpolate(perspective, centroid) primary" => "primary",
+    }
+    "walls coloured outside their triangle" in "programs/building", "samples-thin", {
+        "@interpolate(perspective, centroid) color" => "color",
     }
     "a local viewer in the top-down view" in "programs/world", "texture-stages", {
         "camera.parallel != 0u" => "false",
@@ -182,7 +187,7 @@ pub const MUTANTS: &[Mutant] = mutants! {
         "in.mode, texel, in.color.rgb, in.color.a)" => "in.mode, texel, in.color.rgb, 1.0)",
     }
     "the sky's colours not interpolated" in "programs/sprite", "sky-gradient", {
-        "@location(1) color" => "@location(1) @interpolate(flat) color",
+        "@interpolate(perspective, centroid) color" => "@interpolate(flat) color",
     }
     "the sun upside down" in "programs/sprite", "sky-gradient", {
         "Varyings(clip, source.uv," => "Varyings(clip, vec2(source.uv.x, 1.0 - source.uv.y),",

@@ -22,6 +22,7 @@ mod props;
 mod random;
 mod ribbons;
 mod ripples;
+mod samples;
 mod sky;
 mod terrain;
 mod textures;
@@ -107,6 +108,11 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("decal-depth", marks::decal_depth),
     ("names", marks::names),
     ("text", marks::text),
+    ("samples-coverage", samples::coverage),
+    ("samples-thin", samples::thin),
+    ("samples-fog", samples::fog),
+    ("samples-borders", samples::borders),
+    ("samples-demo", samples::demo),
     ("glow", glow::examples),
     ("float-input", glow::float_input),
     ("demo", demo::world),
