@@ -14,6 +14,8 @@ use super::{
 };
 use crate::console;
 
+/// The game's highest level of detail, at which the demo's meadow has no bare patches.
+const DEMO_CLUTTER_DENSITY: u16 = 48;
 /// The default direction on a map: north, and 11° down.
 const MAP_DIRECTION: Vec3 = vec3(1.0, 0.0, -0.2);
 /// The default height above the ground in yards, which clears most trees.
@@ -78,6 +80,9 @@ impl CameraOptions {
         let mut view = View::new(self.with_lens(camera), size);
         if let Some(point) = self.look {
             view.camera.forward = point - camera.eye.as_vec3();
+        }
+        if matches!(loaded.content, Content::Demo { .. }) {
+            view.clutter_density = DEMO_CLUTTER_DENSITY;
         }
         // A subject that the command frames shows whole.
         let is_framed = framed.is_some() && self.is_automatic();

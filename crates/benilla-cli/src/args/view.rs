@@ -73,9 +73,10 @@ pub struct ViewOptions {
     #[command(flatten)]
     pub detail: DetailOptions,
     /// The density of grass and flowers, from 1 to 256. The game's levels are 16, 32 and 48
-    #[arg(long, value_name = "N", default_value_t = clutter::DEFAULT_DENSITY)]
+    /// [default: 16; 48 for the demo]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=i64::from(clutter::MAX_DENSITY)))]
-    clutter: u16,
+    clutter: Option<u16>,
     /// Leave out grass, flowers and other ground clutter
     #[arg(long)]
     no_clutter: bool,
@@ -104,7 +105,7 @@ impl ViewOptions {
         view.seed = self.seed;
         view.samples = self.samples;
         self.detail.apply(view);
-        view.clutter_density = self.clutter;
+        view.clutter_density = self.clutter.unwrap_or(view.clutter_density);
         view.show.clutter &= !self.no_clutter;
         view.show.fog &= !self.no_fog;
         view.show.sky &= !self.no_sky;
