@@ -135,8 +135,9 @@ impl UnitTables {
     ///
     /// # Errors
     ///
-    /// [`Error::MissingRow`](crate::Error::MissingRow) for a race or an item that the tables lack, [`Error::UnknownChoice`]
-    /// for a look that they lack, and otherwise as [`Self::display`].
+    /// [`Error::MissingRow`](crate::Error::MissingRow) for a race or an item that the tables lack,
+    /// [`Error::UnknownChoice`](crate::Error::UnknownChoice) for a look that they lack, and otherwise
+    /// as [`Self::display`].
     pub fn character(&self, character: &Character) -> Result<Outfit> {
         self.outfit(&self.character_wearer(character)?)
     }
