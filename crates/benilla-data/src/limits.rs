@@ -67,6 +67,9 @@ pub const TEXTURES: usize = 4096;
 /// Lights in an M2.
 pub const MODEL_LIGHTS: usize = 256;
 
+/// Indices in the collision mesh of an M2. A large tree has about a thousand.
+pub const COLLISION_INDICES: usize = 1 << 20;
+
 /// Cameras in an M2.
 pub const MODEL_CAMERAS: usize = 256;
 

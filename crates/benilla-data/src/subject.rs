@@ -5,7 +5,7 @@ use std::path::Path;
 use benilla_math::{fog::Fog, grid::TileId, model::MAIN_MENU_FOG};
 use benilla_scene::low_level::Scene;
 use benilla_scene::{
-    Appearance, Bounds, BuildingId, Instance, InstanceId, LightId, Model, Outline,
+    Appearance, Bounds, BuildingId, Instance, InstanceId, InstanceKind, LightId, Model, Outline,
 };
 use glam::{Affine3A, Vec3};
 
@@ -151,7 +151,8 @@ impl Subject {
             None => {
                 let model = if is_building { assets.stand_in(&name) } else { assets.model(&name) };
                 let appearance = Appearance::base(&model);
-                let instance = Instance { appearance, ..Instance::new(model, transform) };
+                let kind = InstanceKind::GameObject;
+                let instance = Instance { appearance, kind, ..Instance::new(model, transform) };
                 Self::of_parts(scene, assets, &origin, &[ObjectPart::Doodad(instance)])
             }
         };

@@ -36,6 +36,7 @@ pub mod model;
 pub mod movement;
 pub mod order;
 pub mod particle;
+pub mod picking;
 pub mod placement;
 pub mod portal;
 pub mod random;

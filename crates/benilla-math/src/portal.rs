@@ -60,6 +60,11 @@ pub const fn is_solid(face_flags: u8) -> bool {
     face_flags & 0x04 == 0
 }
 
+/// Whether a triangle with these MOPY flags stops the camera. A detail may, and a solid one may not.
+pub const fn stops_camera(face_flags: u8) -> bool {
+    face_flags & 0x02 == 0
+}
+
 /// How far a room's fog moves towards a record whose centre is `distance` yards from the eye, and
 /// within its `outer` radius.
 ///

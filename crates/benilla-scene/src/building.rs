@@ -13,6 +13,7 @@ use glam::{Vec2, Vec3};
 use crate::bounds::Bounds;
 use crate::error::Error;
 use crate::geometry::bvh::{Bvh, BvhItem};
+use crate::geometry::ranges::{has_triangle, triangles_of_ranges};
 use crate::liquid::Liquid;
 use crate::model::{Model, check_mesh, rank};
 use crate::portal::Portal;
@@ -58,9 +59,13 @@ pub struct Group {
     pub indices: Vec<u32>,
     /// The group's batches, in drawing order. Triangles that no batch has are ignored.
     pub batches: Vec<GroupBatch>,
-    /// For each triangle of `indices`, whether it is solid, drawn or not. The eye and units are in
-    /// the group of the solid triangle below them. If the list is empty, what is drawn is solid.
+    /// For each triangle of `indices`, whether it is solid, drawn or not. A solid triangle stops
+    /// walkers, and the eye and units are in the group of the one below them. If the list is empty,
+    /// what is drawn is solid.
     pub solid: Vec<bool>,
+    /// For each triangle of `indices`, whether it stops the camera. If the list is empty, what is
+    /// solid does.
+    pub stops_camera: Vec<bool>,
     /// The ways out of the group.
     pub portals: Vec<Portal>,
     /// A box in model space that counts as part of the group, besides its triangles and portals.
@@ -183,7 +188,7 @@ impl GroupBatch {
 
     /// Whether one of the batch's triangles starts at this place in the group's indices.
     pub(crate) fn has_triangle(&self, first_index: u32) -> bool {
-        self.indices.contains(&first_index) && (first_index - self.indices.start).is_multiple_of(3)
+        has_triangle(&self.indices, first_index)
     }
 }
 
@@ -261,6 +266,8 @@ pub struct BuildingData {
     triangle_trees: Vec<OnceLock<Bvh>>,
     /// One for each group, over its solid triangles.
     solid_trees: Vec<OnceLock<Bvh>>,
+    /// One for each group, over the triangles that stop the camera.
+    camera_trees: Vec<OnceLock<Bvh>>,
 }
 
 impl BuildingData {
@@ -284,7 +291,16 @@ impl BuildingData {
         if group.solid.is_empty() {
             return self.triangle_tree(group_index);
         }
-        self.solid_trees[group_index].get_or_init(|| group.tree_over(group.marked_solid()))
+        self.solid_trees[group_index].get_or_init(|| group.tree_over(marked(&group.solid)))
+    }
+
+    /// The tree over those of a group's triangles that stop the camera, with items like the others'.
+    pub(crate) fn camera_tree(&self, group_index: usize) -> &Bvh {
+        let group = &self.desc.groups[group_index];
+        if group.stops_camera.is_empty() {
+            return self.solid_tree(group_index);
+        }
+        self.camera_trees[group_index].get_or_init(|| group.tree_over(marked(&group.stops_camera)))
     }
 
     /// Whether the tree of each group has been built.
@@ -301,7 +317,7 @@ pub struct GroupBounds {
     pub mesh: Bounds,
     /// The box around the group's pool. It is empty if there is none.
     pub pool: Bounds,
-    /// The box around all that the group has: its mesh, pool, solid triangles, portals and
+    /// The box around all that the group has: its mesh, pool, marked triangles, portals and
     /// [extra bounds](Group::extra_bounds).
     pub outer: Bounds,
     /// The box around each batch.
@@ -320,8 +336,10 @@ impl Group {
         let batches = self.batches.iter().map(|batch| &batch.indices);
         check_mesh("building", positions, &self.indices, batches)?;
         let require = |holds, why| check::require(holds, "building", why);
-        let marks_each = self.solid.is_empty() || self.solid.len() == self.indices.len() / 3;
-        require(marks_each, "a group's list of what is solid is not one for each triangle")?;
+        let fits = |marks: &[bool]| marks.is_empty() || marks.len() == self.indices.len() / 3;
+        require(fits(&self.solid), "a group's list of what is solid is not one for each triangle")?;
+        let why = "a group's list of what stops the camera is not one for each triangle";
+        require(fits(&self.stops_camera), why)?;
         let Bounds { min, max } = self.extra_bounds;
         let is_placed = limits::is_position(min) && limits::is_position(max);
         require(is_placed || self.extra_bounds == Bounds::EMPTY, "a group's box is out of bounds")?;
@@ -345,7 +363,8 @@ impl Group {
         let mesh = batches.iter().copied().fold(Bounds::EMPTY, Bounds::union);
         let pool = self.pool.as_ref().map_or(Bounds::EMPTY, Pool::bounds);
         let mut outer = mesh.union(pool).union(self.extra_bounds);
-        for first_index in self.marked_solid() {
+        let only_camera = marked(&self.stops_camera).filter(|&first| !self.is_marked_solid(first));
+        for first_index in marked(&self.solid).chain(only_camera) {
             outer = outer.union(self.triangle_bounds(first_index));
         }
         for portal in &self.portals {
@@ -354,10 +373,8 @@ impl Group {
         GroupBounds { mesh, pool, outer, batches }
     }
 
-    /// Where each triangle that `solid` marks starts in the indices.
-    fn marked_solid(&self) -> impl Iterator<Item = u32> {
-        let triangles = (0..).step_by(3).zip(&self.solid);
-        triangles.filter_map(|(first_index, &is_solid)| is_solid.then_some(first_index))
+    fn is_marked_solid(&self, first_index: u32) -> bool {
+        self.solid.get(first_index as usize / 3) == Some(&true)
     }
 
     fn tree_over(&self, triangles: impl IntoIterator<Item = u32>) -> Bvh {
@@ -382,21 +399,16 @@ impl Group {
         Bounds::of(self.triangle(first_index).map(|vertex| vertex.position))
     }
 
-    /// Where each triangle that a batch draws starts in the indices. Batches may overlap, but each
-    /// triangle is listed once.
+    /// Where each triangle that a batch draws starts in the indices.
     fn drawn_triangles(&self) -> Vec<u32> {
-        let mut ranges: Vec<_> = self.batches.iter().map(|batch| batch.indices.clone()).collect();
-        ranges.sort_unstable_by_key(|range| range.start);
-        let mut triangles = Vec::new();
-        // Batches share triangles only if their starts are equal modulo 3.
-        let mut listed_until = [0; 3];
-        for range in ranges {
-            let listed_until = &mut listed_until[range.start as usize % 3];
-            triangles.extend((range.start.max(*listed_until)..range.end).step_by(3));
-            *listed_until = range.end.max(*listed_until);
-        }
-        triangles
+        triangles_of_ranges(self.batches.iter().map(|batch| batch.indices.clone()))
     }
+}
+
+/// Where each marked triangle starts in a group's indices.
+fn marked(marks: &[bool]) -> impl Iterator<Item = u32> {
+    let triangles = (0..).step_by(3).zip(marks);
+    triangles.filter_map(|(first_index, &is_marked)| is_marked.then_some(first_index))
 }
 
 impl Building {
@@ -428,6 +440,7 @@ impl Building {
             has_rooms: corners > 0 || !groups.iter().all(Group::is_exterior),
             has_shell: groups.iter().any(|group| group.is_exterior() && !group.batches.is_empty()),
             solid_trees: groups.iter().map(|_| OnceLock::new()).collect(),
+            camera_trees: groups.iter().map(|_| OnceLock::new()).collect(),
             group_tree: OnceLock::new(),
             triangle_trees: desc.groups.iter().map(|_| OnceLock::new()).collect(),
             extents,

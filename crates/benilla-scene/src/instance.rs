@@ -40,6 +40,8 @@ pub type InstanceId = Handle<Instance>;
 pub struct Instance {
     /// The model that the instance draws.
     pub model: Model,
+    /// What the instance is to rays and walkers. It changes nothing that is drawn.
+    pub kind: InstanceKind,
     /// Which parts of the model show, and the textures in its replaceable slots.
     pub appearance: Appearance,
     /// The transform from model space to the world or, with a `parent`, to the attachment point.
@@ -66,6 +68,22 @@ pub struct Instance {
     /// The scene's time at which the instance's emitters stop, if they ever do. The particles that
     /// they have by then live on.
     pub emits_until: Option<Duration>,
+}
+
+/// What an instance is to rays and walkers. See [`HitRules`](crate::HitRules).
+///
+/// An attachment stops no walker or camera, whatever its kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum InstanceKind {
+    /// Scenery, or as an attachment a part of whatever carries it.
+    #[default]
+    Doodad,
+    /// A thing that can be used, such as a chest or a door.
+    GameObject,
+    /// A creature or a character.
+    Unit,
+    /// A creature or a character that is dead.
+    DeadUnit,
 }
 
 /// Where an instance is attached: to which other instance, and at which point of its model.
@@ -124,6 +142,7 @@ impl Instance {
         let seed = rank([transform.translation.into()]) ^ rank([Vec3::ZERO]);
         Self {
             model,
+            kind: InstanceKind::Doodad,
             appearance: Appearance::default(),
             transform,
             parent: None,

@@ -1,15 +1,21 @@
 //! A two-level grid of spheres, so that instances out of view cost next to nothing.
 
+use std::sync::OnceLock;
+
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::bounds::Bounds;
 use crate::frustum::Frustum;
+use crate::geometry::bvh::{Bvh, BvhItem};
+use crate::geometry::ray::SlabRay;
 
 /// The side of a cell, in yards.
 const CELL_SIZE: f32 = 64.0;
 /// The side of a region, in cells.
 const REGION_CELLS: i32 = 8;
+/// A cell with no more members than this is searched without a tree.
+const FEW_MEMBERS: usize = 16;
 
 /// An instance as the grid holds it.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +31,10 @@ pub struct GridMember {
 }
 
 impl GridMember {
+    fn bounds(&self) -> Bounds {
+        Bounds::around(self.center, self.radius)
+    }
+
     fn cell(&self) -> IVec2 {
         (self.center.truncate() / CELL_SIZE).floor().as_ivec2()
     }
@@ -34,7 +44,7 @@ impl GridMember {
     }
 }
 
-/// Finds the instances in a frustum.
+/// Finds the instances in a frustum, in a box or along a ray.
 ///
 /// A sphere belongs to the cell under its centre. The boxes of that cell and its region grow to
 /// hold it, and do not shrink until they are empty.
@@ -66,11 +76,23 @@ struct GridCell {
     coordinates: IVec2,
     bounds: Bounds,
     members: Vec<GridMember>,
+    /// The tree over the members, from the first query that needs it until the next change.
+    tree: OnceLock<Bvh>,
+}
+
+impl GridCell {
+    /// The tree whose items are places in `members`, if there are enough of them for one.
+    fn tree(&self) -> Option<&Bvh> {
+        let item =
+            |(member, number): (&GridMember, u32)| BvhItem { number, bounds: member.bounds() };
+        let build = || Bvh::new(self.members.iter().zip(0..).map(item));
+        (self.members.len() > FEW_MEMBERS).then(|| self.tree.get_or_init(build))
+    }
 }
 
 impl InstanceGrid {
     pub(crate) fn insert(&mut self, member: GridMember) {
-        let bounds = Bounds::around(member.center, member.radius);
+        let bounds = member.bounds();
         let region = self.regions.entry(member.region()).or_insert_with(|| GridRegion {
             cells: std::mem::take(&mut self.spare_cells),
             ..GridRegion::default()
@@ -81,7 +103,12 @@ impl InstanceGrid {
             Some(index) => &mut region.cells[index],
             None => {
                 let members = std::mem::take(&mut self.spare_members);
-                region.cells.push_mut(GridCell { coordinates, bounds, members })
+                region.cells.push_mut(GridCell {
+                    coordinates,
+                    bounds,
+                    members,
+                    tree: OnceLock::new(),
+                })
             }
         };
         let slot = member.slot as usize;
@@ -89,11 +116,13 @@ impl InstanceGrid {
         self.index_in_cell[slot] = cell.members.len();
         cell.bounds = cell.bounds.union(bounds);
         cell.members.push(member);
+        cell.tree.take();
     }
 
     pub(crate) fn remove(&mut self, member: &GridMember) {
         let Some(region) = self.regions.get_mut(&member.region()) else { return };
         let Some(cell) = region.find(member.cell()) else { return };
+        region.cells[cell].tree.take();
         let members = &mut region.cells[cell].members;
         let index = self.index_in_cell[member.slot as usize];
         members.swap_remove(index);
@@ -106,6 +135,48 @@ impl InstanceGrid {
         if region.cells.is_empty() {
             self.spare_cells = std::mem::take(&mut region.cells);
             self.regions.remove(&member.region());
+        }
+    }
+
+    /// Visits the slot of each member whose box touches `area`, in no particular order.
+    pub(crate) fn visit_touching(&self, area: Bounds, mut visit: impl FnMut(u32)) {
+        for region in self.regions.values().filter(|region| region.bounds.touches(area)) {
+            for cell in region.cells.iter().filter(|cell| cell.bounds.touches(area)) {
+                let mut test = |member: &GridMember| {
+                    if member.bounds().touches(area) {
+                        visit(member.slot);
+                    }
+                };
+                match cell.tree() {
+                    Some(tree) => tree.visit_near(area, |at| test(&cell.members[at as usize])),
+                    None => cell.members.iter().for_each(test),
+                }
+            }
+        }
+    }
+
+    /// Visits the slot of each member whose box `ray` enters within `far`, which `visit` may lower.
+    pub(crate) fn cast(&self, ray: &SlabRay, far: &mut f32, mut visit: impl FnMut(u32, &mut f32)) {
+        let mut test = |member: &GridMember, far: &mut f32| {
+            if ray.entry(member.bounds(), *far).is_some() {
+                visit(member.slot, far);
+            }
+        };
+        for region in self.regions.values() {
+            if ray.entry(region.bounds, *far).is_none() {
+                continue;
+            }
+            for cell in &region.cells {
+                if ray.entry(cell.bounds, *far).is_none() {
+                    continue;
+                }
+                match cell.tree() {
+                    Some(tree) => {
+                        tree.cast(ray, far, |at, far| test(&cell.members[at as usize], far))
+                    }
+                    None => cell.members.iter().for_each(|member| test(member, far)),
+                }
+            }
         }
     }
 

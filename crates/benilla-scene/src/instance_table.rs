@@ -8,11 +8,12 @@ use rustc_hash::FxHashSet;
 
 use crate::effect_index::EffectIndex;
 use crate::error::Error;
-use crate::instance::{Instance, InstanceId, Parent, PlacedInstance};
+use crate::instance::{Instance, InstanceId, InstanceKind, Parent, PlacedInstance};
 use crate::instance_grid::{GridMember, InstanceGrid};
 use crate::model::{AttachmentId, Model};
 use crate::rig::RigId;
 use crate::slots::Slots;
+use crate::sphere::Sphere;
 use crate::{check, limits};
 
 /// The instances of a scene, as a planner reads them.
@@ -30,6 +31,10 @@ pub struct InstanceTable {
     /// A new number whenever an instance or a pose changes.
     pub revision: u64,
     pub(crate) effects: EffectIndex,
+    /// The instances whose collision meshes count, by place.
+    pub(crate) colliders: InstanceGrid,
+    /// The units and the game objects.
+    pub(crate) objects: FxHashSet<InstanceId>,
     by_parent: InstanceGroups,
     by_rig: InstanceGroups,
 }
@@ -80,6 +85,19 @@ fn grid_member(id: InstanceId, placed: &PlacedInstance) -> GridMember {
         shows_within,
         slot: id.index() as u32,
     }
+}
+
+/// An instance as the grid of colliders holds it, unless it stops nothing.
+fn collider(id: InstanceId, placed: &PlacedInstance) -> Option<GridMember> {
+    let instance = &placed.instance;
+    let bounds = instance.model.data().trees.collision_bounds;
+    let is_unit = matches!(instance.kind, InstanceKind::Unit | InstanceKind::DeadUnit);
+    if bounds.is_empty() || is_unit || instance.parent.is_some() {
+        return None;
+    }
+    let sphere = Sphere { center: bounds.center(), radius: bounds.half_size().length() };
+    let Sphere { center, radius } = sphere.transformed(&instance.transform, placed.scale);
+    Some(GridMember { center, radius, shows_within: f32::INFINITY, slot: id.index() as u32 })
 }
 
 fn check_point(model: &Model, point: AttachmentId) -> Result<(), Error> {
@@ -147,6 +165,12 @@ impl InstanceTable {
         let placed = self.slots.get(id)?;
         self.revision = unique();
         self.effects.insert(id, placed);
+        if let Some(member) = collider(id, placed) {
+            self.colliders.insert(member);
+        }
+        if placed.instance.kind != InstanceKind::Doodad {
+            self.objects.insert(id);
+        }
         if placed.instance.rig.is_some() || placed.instance.parent.is_some() {
             self.outside_grid.insert(id);
         } else {
@@ -159,6 +183,10 @@ impl InstanceTable {
         let placed = self.slots.get(id)?;
         self.revision = unique();
         self.effects.remove(id, placed);
+        if let Some(member) = collider(id, placed) {
+            self.colliders.remove(&member);
+        }
+        self.objects.remove(&id);
         if !self.outside_grid.remove(&id) {
             self.grid.remove(&grid_member(id, placed));
         }

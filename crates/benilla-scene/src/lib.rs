@@ -32,6 +32,7 @@ mod marks;
 mod model;
 mod name;
 mod outline;
+mod picking;
 mod placed_building;
 mod portal;
 mod pose;
@@ -69,12 +70,16 @@ pub use camera::{Camera, Lens};
 pub use chunk::{Chunk, Layer, MAP_TEXELS, ShadowMap, VertexColors, Weights};
 pub use clutter::{Clutter, ClutterSet};
 pub use error::Error;
+pub use geometry::hit::{Hit, HitRules, HitTarget};
+pub use geometry::ray::Ray;
 pub use horizon::HorizonTile;
+pub use instance::InstanceKind;
 pub use instance::{InBuilding, Instance, InstanceId, InstanceLight, Parent};
 pub use lights::LightId;
 pub use liquid::InLiquid;
 pub use liquid::{Liquid, LiquidPoint};
 pub use marks::{Effect, GroundEffect, Mark, MarkId, Quad};
+pub use model::CollisionMesh;
 pub use model::{
     AttachmentId, AttachmentPoint, Batch, BatchSorting, Emitter, EmitterShape, Material, Model,
     ModelDesc, ModelEvent, ModelLight, PartId, Stage, TextureSlot, Vertex,

@@ -85,8 +85,13 @@ impl Liquid {
         let end = (max + 1.0).as_uvec2().min(self.cells.into());
         let cells =
             (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| UVec2::new(x, y)));
-        let wet = cells.filter(|cell| self.wet[(cell.y * self.cells[0] + cell.x) as usize]);
-        wet.flat_map(|cell| water::cell_triangles(cell.y, cell.x, self.stride()))
+        cells.flat_map(|cell| self.triangles_of_cell(cell))
+    }
+
+    /// The triangles of the cell at a column and row. A dry cell has none.
+    pub(crate) fn triangles_of_cell(&self, cell: UVec2) -> impl Iterator<Item = [u32; 3]> {
+        let is_wet = self.wet[(cell.y * self.cells[0] + cell.x) as usize];
+        is_wet.then(|| water::cell_triangles(cell.y, cell.x, self.stride())).into_iter().flatten()
     }
 
     pub(crate) fn wet_heights(&self) -> impl Iterator<Item = f32> {

@@ -57,6 +57,7 @@ pub use benilla_scene::{
     sky,
 };
 pub use benilla_scene::{CameraRole, DirectionalLight, ModelCamera, Ribbon, RibbonLayer};
+pub use benilla_scene::{CollisionMesh, Hit, HitRules, HitTarget, InstanceKind, Ray};
 pub use benilla_scene::{Font, PlacedGlyph, Text};
 #[cfg(feature = "vulkan")]
 pub use benilla_vulkan::VulkanBackend;

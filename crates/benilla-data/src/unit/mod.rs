@@ -9,7 +9,7 @@ use benilla_math::{
     tint::Tint,
     unit::{Character, Equipment, Item, ItemSlot, Looks, SheathState},
 };
-use benilla_scene::{Instance, InstanceId, Model, RigId, Scene, TextureSlot};
+use benilla_scene::{Instance, InstanceId, InstanceKind, Model, RigId, Scene, TextureSlot};
 use glam::{Affine3A, Vec3};
 use items::CarriedItems;
 use motion::UnitMotion;
@@ -276,6 +276,7 @@ fn new_body(scene: &Scene, assets: &Assets, model: Model, outfit: &Outfit) -> In
     let appearance = assets.appearance(&model, outfit);
     let mut body =
         Instance { appearance, alpha: outfit.alpha, ..Instance::new(model, Affine3A::IDENTITY) };
+    body.kind = InstanceKind::Unit;
     body.playback.started = scene.time();
     body.playback.born = scene.time();
     body

@@ -1,6 +1,10 @@
 //! Queries of one placed building, through the trees that all its placements share.
 
+use glam::Vec3;
+
 use crate::bounds::Bounds;
+use crate::building::BuildingData;
+use crate::geometry::bvh::Bvh;
 use crate::geometry::face::{BuildingFace, Face};
 use crate::geometry::ray::{Intersection, Ray};
 use crate::placed_building::{BuildingId, PlacedBuilding};
@@ -22,19 +26,9 @@ pub(super) fn visit_faces<'a>(
     mut visit: impl FnMut(BuildingFace<'a>),
 ) {
     let data = placed.building.data();
-    let area = area.transformed(&placed.inverse);
     found.clear();
-    data.group_tree().visit_near(area, |group_index| {
-        let group_index = group_index as usize;
-        if !data.extents[group_index].mesh.touches(area) {
-            return;
-        }
-        let group = &data.desc.groups[group_index];
-        data.triangle_tree(group_index).visit_near(area, |first_index| {
-            if group.triangle_bounds(first_index).touches(area) {
-                found.push(FoundTriangle { group_index, first_index });
-            }
-        });
+    visit_touching(id, placed, TriangleSet::Drawn, area, |face| {
+        found.push(FoundTriangle { group_index: face.group_index, first_index: face.first_index });
     });
     found.sort_unstable();
 
@@ -52,11 +46,54 @@ pub(super) fn visit_faces<'a>(
     }
 }
 
-/// The triangles of a building that a ray can hit.
+/// The triangles of a building that a query looks at.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum TriangleSet {
     Drawn,
     Solid,
+    Camera,
+}
+
+impl TriangleSet {
+    /// A box around the set's triangles in a group.
+    fn bounds(self, data: &BuildingData, group_index: usize) -> Bounds {
+        match self {
+            Self::Drawn => data.extents[group_index].mesh,
+            Self::Solid | Self::Camera => data.extents[group_index].outer,
+        }
+    }
+
+    fn tree(self, data: &BuildingData, group_index: usize) -> &Bvh {
+        match self {
+            Self::Drawn => data.triangle_tree(group_index),
+            Self::Solid => data.solid_tree(group_index),
+            Self::Camera => data.camera_tree(group_index),
+        }
+    }
+}
+
+/// Visits the triangles of `set` whose boxes touch `area`, in no particular order.
+pub(super) fn visit_touching<'a>(
+    id: BuildingId,
+    placed: &'a PlacedBuilding,
+    set: TriangleSet,
+    area: Bounds,
+    mut visit: impl FnMut(BuildingFace<'a>),
+) {
+    let data = placed.building.data();
+    let area = area.transformed(&placed.inverse);
+    data.group_tree().visit_near(area, |group_index| {
+        let group_index = group_index as usize;
+        if !set.bounds(data, group_index).touches(area) {
+            return;
+        }
+        let group = &data.desc.groups[group_index];
+        set.tree(data, group_index).visit_near(area, |first_index| {
+            if group.triangle_bounds(first_index).touches(area) {
+                visit(BuildingFace { id, placed, group_index, first_index });
+            }
+        });
+    });
 }
 
 /// Visits the triangles of `set` that `ray` hits within `far`, which `visit` may lower.
@@ -69,22 +106,15 @@ pub(super) fn cast<'a>(
     mut visit: impl FnMut(BuildingFace<'a>, Intersection, &mut f32),
 ) {
     let data = placed.building.data();
-    let offset = placed.transform.translation.into();
+    let offset = ray.origin() - Vec3::from(placed.transform.translation);
     let slab_ray = ray.in_model(offset, &placed.inverse, data.outer_bounds);
     data.group_tree().cast(&slab_ray, far, |group_index, far| {
         let group_index = group_index as usize;
-        let bounds = match set {
-            TriangleSet::Drawn => data.extents[group_index].mesh,
-            TriangleSet::Solid => data.extents[group_index].outer,
-        };
+        let bounds = set.bounds(data, group_index);
         if bounds.is_empty() || slab_ray.entry(bounds, *far).is_none() {
             return;
         }
-        let tree = match set {
-            TriangleSet::Drawn => data.triangle_tree(group_index),
-            TriangleSet::Solid => data.solid_tree(group_index),
-        };
-        tree.cast(&slab_ray, far, |first_index, far| {
+        set.tree(data, group_index).cast(&slab_ray, far, |first_index, far| {
             let face = BuildingFace { id, placed, group_index, first_index };
             let corners = Face::Building(face).corners_from(ray.origin());
             if let Some(intersection) = ray.intersect(corners)

@@ -94,7 +94,7 @@ impl Bvh {
     /// Visits at least the items whose boxes `ray` enters within `far`, roughly nearest first.
     ///
     /// `visit` lowers `far` when it finds a hit, and what lies beyond is then skipped.
-    pub(super) fn cast(&self, ray: &SlabRay, far: &mut f32, mut visit: impl FnMut(u32, &mut f32)) {
+    pub fn cast(&self, ray: &SlabRay, far: &mut f32, mut visit: impl FnMut(u32, &mut f32)) {
         if let Some(root) = self.nodes.first()
             && ray.entry(root.bounds, *far).is_some()
         {

@@ -1,12 +1,15 @@
 //! The triangles that the geometry index answers with.
 
 use benilla_math::grid::{CELL_SIZE, CELLS_PER_CHUNK, ChunkId, HALF_EXTENT};
+use benilla_math::terrain::vertex_half_cells;
 use benilla_math::water::Liquid as LiquidKind;
 use glam::{DVec2, UVec2, Vec3};
 
 use crate::building::{Group, GroupBatch, GroupVertex};
 use crate::geometry::ray::Intersection;
+use crate::liquid::Liquid;
 use crate::placed_building::{BuildingId, PlacedBuilding};
+use crate::tile::WeldedChunk;
 
 /// A triangle of a scene, with what it belongs to. Its corners run counter-clockwise.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +78,19 @@ impl Face<'_> {
 }
 
 impl GridVertex {
+    #[inline]
+    pub(super) fn of_ground(chunk: &WeldedChunk, index: u16) -> Self {
+        Self {
+            half_cells: vertex_half_cells(index.into()),
+            height: chunk.welded[usize::from(index)],
+        }
+    }
+
+    #[inline]
+    pub(super) fn of_liquid(liquid: &Liquid, index: u32) -> Self {
+        Self { half_cells: liquid.place(index) * 2, height: liquid.points[index as usize].height }
+    }
+
     /// Counts half-cells from the map's corner, so that neighbouring chunks agree exactly.
     fn offset(self, chunk: ChunkId, origin: Vec3) -> Vec3 {
         let chunk_corner = UVec2::new(chunk.column(), chunk.row()) * (2 * CELLS_PER_CHUNK);

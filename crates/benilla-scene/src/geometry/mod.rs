@@ -3,16 +3,24 @@
 //! Buildings have three levels of bounding-volume trees: one over the placed buildings, one over
 //! each building's groups, and one over each group's triangles. The last two belong to the
 //! [`Building`], so its placements share them. Each tree is built when a query first reaches it.
-//! Terrain needs no tree, since it is a grid.
+//! Terrain needs no tree, since it is a grid. Instances are found through the grids of the instance
+//! table, and share the trees of their model.
 
 mod buildings;
 pub(crate) mod bvh;
+mod colliders;
 pub(crate) mod face;
+mod grid_ray;
+pub(crate) mod hit;
 mod pools;
+pub(crate) mod posed;
+pub(crate) mod ranges;
 pub(crate) mod ray;
+mod scenery;
 mod terrain;
+mod terrain_ray;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub(crate) mod top_level;
 
 use std::cmp::Reverse;
@@ -23,11 +31,12 @@ use crate::geometry::buildings::{FoundTriangle, TriangleSet};
 use crate::geometry::face::{BuildingFace, Face, FaceKinds, RayHit};
 use crate::geometry::ray::{Intersection, Ray};
 use crate::geometry::top_level::TopLevel;
+use crate::instance_table::InstanceTable;
 use crate::placed_building::{BuildingId, PlacedBuilding};
 use crate::slots::Slots;
 use crate::terrain::Terrain;
 
-/// The triangles of a scene's terrain and buildings, to be searched by box or by ray.
+/// The triangles of a scene's terrain, buildings and models, to be searched by box or by ray.
 ///
 /// ```
 /// use benilla_math::grid::ChunkId;
@@ -50,6 +59,7 @@ pub struct Geometry<'a> {
     pub(crate) terrain: &'a Terrain,
     pub(crate) buildings: &'a Slots<Building, PlacedBuilding>,
     pub(crate) top_level: &'a TopLevel<Building>,
+    pub(crate) instances: &'a InstanceTable,
 }
 
 /// Working memory for [`Geometry::visit_faces`]. A caller that keeps it stops allocating.
@@ -109,7 +119,7 @@ impl<'a> Geometry<'a> {
         kinds: FaceKinds,
         accept: impl Fn(&Face) -> bool,
     ) -> Option<RayHit<'a>> {
-        let on_terrain = terrain::raycast(self.terrain, ray, kinds, &accept);
+        let on_terrain = terrain_ray::raycast(self.terrain, ray, kinds, &accept);
         if !kinds.buildings {
             return on_terrain;
         }

@@ -5,9 +5,19 @@ use std::ops::RangeInclusive;
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use crate::bounds::Bounds;
+use crate::geometry::grid_ray::Stretch;
 use crate::limits;
+use crate::sphere::Sphere;
 
-/// A stretch of a straight line in the world.
+/// A stretch of a straight line in the world. [`Camera::ray`](crate::Camera::ray) gives a pixel's.
+///
+/// ```
+/// use benilla_scene::Ray;
+/// use glam::Vec3;
+///
+/// let down = Ray::new(Vec3::Z * 10.0, Vec3::NEG_Z, 0.0..=100.0).unwrap();
+/// assert_eq!(down.point_at(4.0), Vec3::Z * 6.0);
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
     origin: Vec3,
@@ -61,6 +71,11 @@ impl Ray {
         self.origin
     }
 
+    /// The way that the ray runs, as a unit vector.
+    pub fn direction(&self) -> Vec3 {
+        self.direction
+    }
+
     /// The point `distance` yards along the ray.
     pub fn point_at(&self, distance: f32) -> Vec3 {
         self.origin + self.direction * distance
@@ -82,6 +97,27 @@ impl Ray {
         (is_inside && is_in_reach).then_some(Intersection { distance, weights })
     }
 
+    /// Whether the ray comes from the side from which a triangle's corners run counter-clockwise.
+    #[inline]
+    pub(super) fn meets_front(&self, corners: [Vec3; 3]) -> bool {
+        let [a, b, c] = corners;
+        (b - a).cross(c - a).dot(self.direction) < 0.0
+    }
+
+    /// Whether the ray touches a sphere within `far`, or misses it by no more than rounding.
+    #[inline]
+    pub(crate) fn meets_sphere(&self, sphere: Sphere, far: f32) -> bool {
+        let to_center = sphere.center - self.origin;
+        let nearest = to_center.dot(self.direction).min(far).min(self.far).max(self.near);
+        let radius = sphere.radius + padding(sphere.center.abs().max_element());
+        to_center.distance_squared(self.direction * nearest) <= radius * radius
+    }
+
+    /// All of the ray, for a walk across a grid.
+    pub(super) fn stretch(&self) -> Stretch {
+        Stretch { start: self.near.into(), end: self.far.into() }
+    }
+
     /// The ray as it tests boxes in the world.
     pub(super) fn in_world(&self) -> SlabRay {
         let magnitude = self.origin.abs().max_element();
@@ -89,18 +125,23 @@ impl Ray {
     }
 
     /// The ray as it tests boxes in the model space of a mesh that lies within `mesh_bounds`.
-    /// Distances stay in the world's yards.
+    /// `offset` leads from the mesh's origin to the ray's. Distances stay in the world's yards.
     pub(super) fn in_model(
         &self,
         offset: Vec3,
         inverse: &Affine3A,
         mesh_bounds: Bounds,
     ) -> SlabRay {
-        let origin = inverse.transform_vector3(self.origin - offset);
+        let origin = inverse.transform_vector3(offset);
         let direction = inverse.transform_vector3(self.direction);
         let magnitude = origin.abs().max(mesh_bounds.min.abs()).max(mesh_bounds.max.abs());
         SlabRay::new(origin, direction, self.near, magnitude.max_element())
     }
+}
+
+/// The yards that cover rounding, where `magnitude` is the largest coordinate involved.
+fn padding(magnitude: f32) -> f32 {
+    1e-3 + magnitude * 1e-5
 }
 
 /// A ray made ready for the slab test against boxes.
@@ -108,7 +149,7 @@ impl Ray {
 /// It takes every box to be a little larger than it is, so that rounding never hides a triangle
 /// that [`Ray::intersect`] would hit.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct SlabRay {
+pub(crate) struct SlabRay {
     origin: Vec3A,
     inverse_direction: Vec3A,
     near: f32,
@@ -124,25 +165,19 @@ impl SlabRay {
             origin: origin.into(),
             inverse_direction: Vec3A::from(direction).recip().clamp(-largest, largest),
             near,
-            padding: 1e-3 + magnitude * 1e-5,
+            padding: padding(magnitude),
         }
     }
 
-    /// The distances, up to `far`, over which the ray is inside a box that is not empty.
+    /// The distance, up to `far`, at which the ray is first inside a box that is not empty.
     #[inline]
-    pub fn span(&self, bounds: Bounds, far: f32) -> Option<RangeInclusive<f32>> {
+    pub fn entry(&self, bounds: Bounds, far: f32) -> Option<f32> {
         let to_min =
             (Vec3A::from(bounds.min) - self.origin - self.padding) * self.inverse_direction;
         let to_max =
             (Vec3A::from(bounds.max) - self.origin + self.padding) * self.inverse_direction;
         let enters = to_min.min(to_max).max_element().max(self.near);
         let leaves = to_min.max(to_max).min_element().min(far);
-        (enters <= leaves).then_some(enters..=leaves)
-    }
-
-    /// The distance, up to `far`, at which the ray is first inside a box that is not empty.
-    #[inline]
-    pub fn entry(&self, bounds: Bounds, far: f32) -> Option<f32> {
-        self.span(bounds, far).map(|span| *span.start())
+        (enters <= leaves).then_some(enters)
     }
 }

@@ -1,18 +1,13 @@
-//! Queries of the terrain, whose grid is its index.
-
-use std::ops::RangeInclusive;
+//! Finds the terrain's triangles in a box. Its grid is its index.
 
 use benilla_math::grid::{
-    CELL_SIZE, CELLS_PER_CHUNK, CHUNK_SIZE, CHUNKS_PER_MAP, CHUNKS_PER_TILE, ChunkId, HALF_EXTENT,
-    TileId,
+    CELLS_PER_CHUNK, CHUNK_SIZE, CHUNKS_PER_MAP, CHUNKS_PER_TILE, ChunkId, HALF_EXTENT, TileId,
 };
-use benilla_math::terrain::{cell_triangles, vertex_half_cells};
-use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use benilla_math::terrain::cell_triangles;
+use glam::{UVec2, Vec3, Vec3Swizzles};
 
 use crate::bounds::Bounds;
-use crate::geometry::face::{Face, FaceKinds, GridVertex, RayHit, TerrainFace};
-use crate::geometry::ray::Ray;
-use crate::limits;
+use crate::geometry::face::{FaceKinds, GridVertex, TerrainFace};
 use crate::terrain::Terrain;
 use crate::tile::{Tile, WeldedChunk};
 
@@ -38,10 +33,7 @@ pub(super) fn visit_faces(
         if kinds.ground {
             let cell_at =
                 |point: Vec3| (point.xy().as_uvec2() / 2).min(UVec2::splat(CELLS_PER_CHUNK - 1));
-            let vertex = |index: u16| GridVertex {
-                half_cells: vertex_half_cells(index.into()),
-                height: welded.welded[usize::from(index)],
-            };
+            let vertex = |index| GridVertex::of_ground(welded, index);
             for cell in rectangle(cell_at(in_chunk.min), cell_at(in_chunk.max)) {
                 if !welded.chunk.holes.contains(cell.y, cell.x) {
                     for indices in cell_triangles(cell.y, cell.x) {
@@ -52,10 +44,7 @@ pub(super) fn visit_faces(
         }
         if kinds.liquids {
             for liquid in &welded.chunk.liquids {
-                let vertex = |index: u32| GridVertex {
-                    half_cells: liquid.place(index) * 2,
-                    height: liquid.points[index as usize].height,
-                };
+                let vertex = |index| GridVertex::of_liquid(liquid, index);
                 for indices in liquid.triangles_in(in_chunk.min.xy() / 2.0, in_chunk.max.xy() / 2.0)
                 {
                     visit_if_near(Some(liquid.kind), indices.map(vertex));
@@ -63,55 +52,6 @@ pub(super) fn visit_faces(
             }
         }
     }
-}
-
-/// The nearest accepted triangle along `ray`.
-pub(super) fn raycast<'a>(
-    terrain: &Terrain,
-    ray: &Ray,
-    kinds: FaceKinds,
-    accept: &impl Fn(&Face) -> bool,
-) -> Option<RayHit<'a>> {
-    if !kinds.ground && !kinds.liquids {
-        return None;
-    }
-    let map_corner = Vec2::splat(HALF_EXTENT as f32).extend(limits::COORDINATE);
-    let map = Bounds { min: -map_corner, max: map_corner };
-    raycast_span(terrain, ray, ray.in_world().span(map, ray.far)?, kinds, accept)
-}
-
-/// Halves a stretch of the ray until it is clear of every chunk, or crosses no more than a cell.
-fn raycast_span<'a>(
-    terrain: &Terrain,
-    ray: &Ray,
-    span: RangeInclusive<f32>,
-    kinds: FaceKinds,
-    accept: &impl Fn(&Face) -> bool,
-) -> Option<RayHit<'a>> {
-    let (start, end) = span.into_inner();
-    let area = padded(Bounds::of([ray.point_at(start), ray.point_at(end)]));
-    chunks_near(terrain, area, kinds).next()?;
-
-    let middle = start.midpoint(end);
-    let is_wide = (area.max - area.min).xy().max_element() > CELL_SIZE as f32;
-    if is_wide && start < middle && middle < end {
-        let near_hit = raycast_span(terrain, ray, start..=middle, kinds, accept);
-        return near_hit.or_else(|| raycast_span(terrain, ray, middle..=end, kinds, accept));
-    }
-
-    let mut nearest = None;
-    let mut far = end;
-    visit_faces(terrain, area, kinds, |face| {
-        let face = Face::Terrain(face);
-        if let Some(intersection) = ray.intersect(face.corners_from(ray.origin()))
-            && intersection.distance <= far
-            && accept(&face)
-        {
-            far = intersection.distance;
-            nearest = Some(RayHit { face, intersection });
-        }
-    });
-    nearest
 }
 
 /// The chunks that may have a triangle of `kinds` in `area`, tile by tile and row by row.

@@ -11,6 +11,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use crate::animation::{Bone, Sequence, Track};
 use crate::model::batch::Batch;
 use crate::model::camera::ModelCamera;
+use crate::model::collision::CollisionMesh;
 use crate::model::directional_light::DirectionalLight;
 use crate::model::emitter::Emitter;
 use crate::model::ribbon::Ribbon;
@@ -27,6 +28,8 @@ pub struct ModelDesc {
     /// Opaque batches are drawn in this order. Translucent ones go by their
     /// [`BatchPlace`](benilla_math::order::BatchPlace), in which this order breaks the last ties.
     pub batches: Vec<Batch>,
+    /// The triangles that stop walkers and cameras. By default there are none.
+    pub collision: CollisionMesh,
     /// The skeleton, with each parent before its children.
     pub bones: Vec<Bone>,
     /// The animations that instances can play.
@@ -60,6 +63,15 @@ pub struct ModelDesc {
     pub sphere: Option<(Vec3, f32)>,
 }
 
+impl ModelDesc {
+    /// The corners, at rest, of the triangle that starts at a place in the indices.
+    #[inline]
+    pub(crate) fn triangle(&self, first_index: u32) -> [Vec3; 3] {
+        let indices = &self.indices[first_index as usize..][..3];
+        std::array::from_fn(|corner| self.vertices[indices[corner] as usize].position)
+    }
+}
+
 /// A vertex of a model.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
@@ -83,11 +95,17 @@ impl Vertex {
 
     /// The vertex's position when skinned with a palette of bones.
     pub(crate) fn posed_position(&self, palette: &[Affine3A]) -> Vec3 {
+        self.skin(palette).point(self.position)
+    }
+
+    /// The transform that a palette of bones gives the vertex.
+    #[inline]
+    pub(crate) fn skin(&self, palette: &[Affine3A]) -> Rows {
         let bone = |influence: usize| match palette.get(usize::from(self.bones[influence])) {
             Some(&transform) => transform.into(),
             None => Rows::IDENTITY,
         };
-        skin(self.weights, bone).point(self.position)
+        skin(self.weights, bone)
     }
 
     /// Each bone that moves the vertex, with its weight from 0 to 1.

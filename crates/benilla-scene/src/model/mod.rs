@@ -4,6 +4,7 @@ mod animation_index;
 mod animations;
 mod batch;
 mod camera;
+mod collision;
 mod desc;
 mod directional_light;
 mod effects;
@@ -11,6 +12,7 @@ mod emitter;
 mod rank;
 mod reach;
 mod ribbon;
+mod trees;
 mod validate;
 
 use std::time::Duration;
@@ -21,6 +23,7 @@ use glam::Vec3;
 pub(crate) use self::animation_index::{AnimationIndex, BoneSet};
 pub use self::batch::{Batch, BatchSorting, Material, PartId, Stage, TextureSlot};
 pub use self::camera::{CameraRole, ModelCamera};
+pub use self::collision::CollisionMesh;
 pub use self::desc::{AttachmentId, AttachmentPoint, ModelDesc, ModelEvent, ModelLight, Vertex};
 pub use self::directional_light::DirectionalLight;
 pub(crate) use self::effects::{EffectExtent, MeasuredEmitter};
@@ -30,6 +33,7 @@ pub(crate) use self::rank::sample_color;
 pub(crate) use self::reach::Reach;
 use self::reach::SkeletonReach;
 pub use self::ribbon::{Ribbon, RibbonLayer};
+use self::trees::ModelTrees;
 pub(crate) use self::validate::check_mesh;
 use self::validate::check_model;
 use crate::animation::{Playback, Sequence, pose_skeleton};
@@ -88,6 +92,7 @@ pub struct ModelData {
     /// Whether anything of the model changes with time.
     is_animated: bool,
     pub(crate) animations: AnimationIndex,
+    pub(crate) trees: ModelTrees,
     /// The attachment points in the order of their ids.
     points: Vec<MeasuredPoint>,
 }
@@ -168,6 +173,7 @@ impl ModelData {
                 || has_changing_effects,
             effects,
             animations: AnimationIndex::new(&desc),
+            trees: ModelTrees::new(&desc),
             points,
             desc,
         }

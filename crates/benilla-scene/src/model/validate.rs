@@ -16,6 +16,7 @@ pub(super) fn check_model(desc: &ModelDesc) -> Result<(), Error> {
     let positions = desc.vertices.iter().map(|vertex| vertex.position);
     let ranges = desc.batches.iter().map(|batch| &batch.indices);
     check_mesh("model", positions, &desc.indices, ranges)?;
+    desc.collision.check()?;
 
     check::limit("bones", desc.bones.len() as u64, limits::BONES as u64)?;
     for (index, bone) in desc.bones.iter().enumerate() {

@@ -143,6 +143,7 @@ impl Scene {
             terrain: &self.terrain,
             buildings: &self.buildings,
             top_level: &self.building_index,
+            instances: &self.instances,
         }
     }
 

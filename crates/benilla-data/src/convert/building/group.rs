@@ -100,7 +100,8 @@ impl<'a> GroupConverter<'a> {
             vertices,
             indices,
             batches,
-            solid: solid_triangles(file),
+            solid: marked_triangles(file, portal::is_solid),
+            stops_camera: marked_triangles(file, portal::stops_camera),
             shows_skybox: file.header.has(WmoGroupHeader::SHOWS_SKYBOX),
             pool: flaws.note(pool(file, self.root, &mut self.shared_cells)).flatten(),
             flooded: self.flooding_liquid(file),
@@ -174,9 +175,9 @@ impl<'a> GroupConverter<'a> {
     }
 }
 
-/// Whether each triangle is solid. One with a corner that is junk is not, and nor is one that MOPY
-/// leaves out. With no MOPY at all, the list is empty.
-fn solid_triangles(file: &WmoGroup) -> Vec<bool> {
+/// Whether each triangle's MOPY flags pass `test`. One with a corner that is junk does not, and nor
+/// does one that MOPY leaves out. With no MOPY at all, the list is empty.
+fn marked_triangles(file: &WmoGroup, test: fn(u8) -> bool) -> Vec<bool> {
     let faces = file.faces();
     let indices = file.indices();
     let positions = file.positions();
@@ -187,11 +188,11 @@ fn solid_triangles(file: &WmoGroup) -> Vec<bool> {
         let position = indices.get(place).and_then(|index| positions.get(index.into()));
         position.is_some_and(is_position)
     };
-    let is_solid = |triangle: usize| {
-        faces.get(triangle).is_some_and(|face| portal::is_solid(face.flags))
+    let is_marked = |triangle: usize| {
+        faces.get(triangle).is_some_and(|face| test(face.flags))
             && (3 * triangle..3 * triangle + 3).all(is_placed)
     };
-    (0..indices.len() / 3).map(is_solid).collect()
+    (0..indices.len() / 3).map(is_marked).collect()
 }
 
 fn vertices(file: &WmoGroup) -> Vec<GroupVertex> {

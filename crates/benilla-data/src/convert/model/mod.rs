@@ -4,6 +4,7 @@ mod animation;
 mod attachments;
 mod batch;
 mod cameras;
+mod collision;
 mod emitters;
 mod events;
 mod lookups;
@@ -53,6 +54,7 @@ pub(crate) fn model(
         vertices,
         indices,
         batches,
+        collision: m2.flaws.note(collision::collision_mesh(m2)).unwrap_or_default(),
         lights: lights.points,
         directional_lights: lights.directionals,
         cameras: m2.flaws.note(cameras::cameras(m2)).unwrap_or_default(),

@@ -9,6 +9,7 @@ use std::mem::offset_of;
 
 use bytemuck::Pod;
 pub(crate) use emitter::M2Emitter;
+use glam::Vec3;
 use records::{
     M2Array, M2Attachment, M2Bone, M2Camera, M2Color, M2Event, M2Fallback, M2Header, M2Light,
     M2Material, M2Motion, M2Sequence, M2TextureRecord, M2Track, M2Vertex, M2View,
@@ -116,6 +117,15 @@ impl<'a> M2File<'a> {
 
     pub fn vertices(&self) -> M2Table<'a, M2Vertex> {
         M2Table::new(self.file, "the vertices", self.header.vertices)
+    }
+
+    /// Three for each triangle of the collision mesh.
+    pub fn collision_indices(&self) -> M2Table<'a, u16> {
+        M2Table::new(self.file, "the collision indices", self.header.collision_indices)
+    }
+
+    pub fn collision_positions(&self) -> M2Table<'a, Vec3> {
+        M2Table::new(self.file, "the collision vertices", self.header.collision_vertices)
     }
 
     pub fn views(&self) -> M2Table<'a, M2View> {
