@@ -10,6 +10,8 @@ mod info;
 mod light;
 mod map;
 mod maps;
+mod pick;
+mod picked;
 mod picture;
 mod render;
 mod view;
@@ -29,6 +31,8 @@ enum Subcommand {
     Render(render::RenderArgs),
     /// Orbit a model or a unit, or fly and walk through the demo or a map, in a window
     View(view::ViewArgs),
+    /// Say what is at a pixel of the picture that `render` would draw
+    Pick(pick::PickArgs),
     /// Export a map as top-down tiles, with a page that shows them
     Map(map::MapArgs),
     /// Apply the game's glow, or its death effect, to a PNG
@@ -57,6 +61,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let outcome = command.and_then(|command| match command {
         Subcommand::Render(args) => args.run(),
         Subcommand::View(args) => args.run(),
+        Subcommand::Pick(args) => args.run(),
         Subcommand::Map(args) => args.run(),
         Subcommand::Glow(args) => args.run(),
         Subcommand::Info(args) => args.run(),

@@ -7,6 +7,7 @@ mod inputs;
 mod job;
 mod names;
 mod period;
+mod pose;
 mod readback;
 mod summary;
 
@@ -14,31 +15,24 @@ use std::{
     fs,
     path::{Path, PathBuf},
     thread,
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use anyhow::{Context, Result, ensure};
 use benilla::{
-    Adapter, Backend, Bounds, InstanceId, Renderer, Size, Stats, View,
+    Adapter, Backend, Renderer, Size, Stats, View,
     data::{Report, World},
     glam::DVec2,
-    math::{
-        animation::{Fallback, PlayMode},
-        color::Rgb8,
-        grid::{TILE_SIZE, TileId},
-        tint::Tint,
-    },
+    math::grid::{TILE_SIZE, TileId},
 };
 use serde_json::json;
 
-use self::{
-    batch::Batch, frames::LoopOptions, job::PictureJob, readback::ReadbackQueue,
-    summary::BatchSummary,
-};
+use self::{batch::Batch, job::PictureJob, readback::ReadbackQueue, summary::BatchSummary};
+pub use self::{frames::LoopOptions, pose::PoseOptions};
 use crate::{
     args::{
-        CameraOptions, Content, DeviceOptions, Fit, Framing, InputOptions, LoadedScene, Moment,
-        OutputOptions, ViewOptions, find_animation, fit_samples, parse,
+        CameraOptions, Content, DeviceOptions, InputOptions, LoadedScene, OutputOptions,
+        ViewOptions, fit_samples, parse,
     },
     console,
 };
@@ -65,18 +59,8 @@ pub struct RenderArgs {
     /// Print what was drawn, as JSON; or for many files, what came of each
     #[arg(long)]
     json: bool,
-    /// How long the animations, the water and the weather have been running [default: 0, or a
-    /// moment at which an .m2 shows]
-    #[arg(long, value_name = "S", value_parser = parse::seconds)]
-    #[arg(allow_negative_numbers = true)]
-    seconds: Option<Duration>,
-    /// What an .m2 or a unit plays: an id, or a name such as Run or EmoteDance. `benilla info` lists
-    /// them [default: Stand, or one in which it shows]
-    #[arg(long, value_name = "NAME|ID")]
-    animation: Option<String>,
-    /// A colour that multiplies an .m2 or a unit, as a ghost's 8CB9FD does
-    #[arg(long, value_name = "RRGGBB", value_parser = parse::color)]
-    tint: Option<Rgb8>,
+    #[command(flatten)]
+    pose: PoseOptions,
     #[command(flatten)]
     frames: LoopOptions,
     #[command(flatten)]
@@ -204,8 +188,7 @@ impl RenderArgs {
 
     /// Poses what has been loaded, and chooses its view.
     fn prepare(&self, mut loaded: LoadedScene) -> Result<PictureJob> {
-        loaded.scene.set_time(self.seconds.unwrap_or_default());
-        self.prepare_model(&mut loaded)?;
+        self.pose.apply(&mut loaded, &self.input, &self.camera, &self.frames)?;
         let mut view = self.camera.view(&mut loaded, self.size)?;
         self.view.apply(&mut view);
         if self.transparent {
@@ -213,88 +196,9 @@ impl RenderArgs {
             view.show.sky = false;
             view.show.horizon = false;
         }
-        if let Content::Map(world) = &loaded.content {
-            check_on_map(world, &view)?;
-        }
-        loaded.load_tiles(|world, scene| world.load_view(scene, &view.camera, view.size));
+        load_view(&mut loaded, &view)?;
         let frame_loop = self.frames.plan(&loaded, &self.camera, &mut view)?;
         Ok(PictureJob { loaded, view, is_transparent: self.transparent, frame_loop })
-    }
-
-    /// Gives a lone model its tint, its animation and its moment.
-    fn prepare_model(&self, loaded: &mut LoadedScene) -> Result<()> {
-        let Some(id) = loaded.lone_model() else {
-            if self.tint.is_some() || self.animation.is_some() {
-                return Err(console::usage("--tint and --animation are for an .m2 or a unit"));
-            }
-            return Ok(());
-        };
-        if let Some(color) = self.tint {
-            let scene = &mut loaded.scene;
-            let rig = scene.add_rig()?;
-            scene.set_tint(rig, Tint::new(color))?;
-            scene.edit_instance(id, |instance| instance.rig = Some(rig))?;
-        }
-        let mut animation = None;
-        if let Some(text) = &self.animation {
-            let model = loaded.scene.instance(id)?.model.clone();
-            let played = find_animation(&model, text, || loaded.animation_table())?;
-            let scene = &mut loaded.scene;
-            let sequence = model.sequence(played.id.0);
-            scene.edit_instance(id, |instance| instance.playback.sequence = sequence)?;
-            // What stands in by its end, as Death does for Dead, is shown there.
-            if let Some(sequence) = sequence
-                && played.mode != PlayMode::Forwards
-                && self.seconds.is_none()
-            {
-                let length = model.desc().sequences[sequence].length_ms();
-                scene.set_time(Duration::from_millis(length.saturating_sub(1)));
-            }
-            animation = Some(played);
-        }
-        if self.camera.is_automatic() {
-            self.choose_moment(loaded, id, animation)?;
-        }
-        loaded.scene.edit_instance(id, |instance| self.frames.hold_variation(instance))?;
-        self.input.follow_playback(loaded)?;
-        if !self.camera.is_automatic()
-            && let Content::File(file) = &mut loaded.content
-        {
-            // The eye looks at the middle of all that the model moves through.
-            let Framing { points, .. } = Framing::of_model(&loaded.scene, id, Fit::Sequence)?;
-            file.bounds = Bounds::of(points);
-        }
-        Ok(())
-    }
-
-    /// Sets what the options leave open of a model's sequence and time, so that it shows.
-    fn choose_moment(
-        &self,
-        loaded: &mut LoadedScene,
-        id: InstanceId,
-        animation: Option<Fallback>,
-    ) -> Result<()> {
-        let instance = loaded.scene.instance(id)?;
-        let model = instance.model.clone();
-        let asked = Moment { sequence: instance.playback.sequence, time: loaded.scene.time() };
-        let found = match animation {
-            Some(Fallback { id, mode: PlayMode::Forwards }) => Moment::in_animation(&model, id.0),
-            Some(_) => None,
-            None => Moment::in_any_sequence(&model),
-        };
-        let mut moment = found.unwrap_or(asked);
-        match self.seconds {
-            Some(time) => moment.time = time,
-            None if self.frames.is_animated() => {}
-            None => loaded.fit = Fit::Pose,
-        }
-        loaded.scene.set_time(moment.time);
-        loaded.scene.edit_instance(id, |instance| instance.playback.sequence = moment.sequence)?;
-        if moment != asked {
-            let options = moment.as_options(&model);
-            console::note(format!("the model shows little at first, so it is drawn at {options}"));
-        }
-        Ok(())
     }
 }
 
@@ -313,6 +217,15 @@ fn print_stats(stats: &Stats) -> Result<()> {
         "terrain_bytes": stats.terrain_bytes,
         "resident_bytes": stats.resident_bytes,
     }))
+}
+
+/// Loads the tiles of a map that a view can show.
+pub fn load_view(loaded: &mut LoadedScene, view: &View) -> Result<()> {
+    if let Content::Map(world) = &loaded.content {
+        check_on_map(world, view)?;
+    }
+    loaded.load_tiles(|world, scene| world.load_view(scene, &view.camera, view.size));
+    Ok(())
 }
 
 /// Refuses an eye from which nothing of the map could show, whichever way it looked.

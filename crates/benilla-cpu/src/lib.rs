@@ -16,7 +16,9 @@ mod unorm;
 
 use std::collections::VecDeque;
 
-use benilla_frame::{Adapter, AdapterKind, Backend, BackendError, Limits, PassTime};
+use benilla_frame::{
+    Adapter, AdapterKind, Backend, BackendError, ImageId, Limits, PassTime, Readback,
+};
 use benilla_frame::{Attachment, Clear, Cursor, Frame, Pass, RenderPass, Samples, Turn};
 use glam::Vec2;
 
@@ -41,6 +43,8 @@ pub struct CpuBackend {
     cursor: Cursor,
     resources: ResourceStore,
     readbacks: VecDeque<Vec<u8>>,
+    /// The depth image that the last frame drew into.
+    last_depth: Option<ImageId>,
 }
 
 impl CpuBackend {
@@ -65,6 +69,7 @@ impl CpuBackend {
             cursor: Cursor::default(),
             resources: ResourceStore::default(),
             readbacks: VecDeque::new(),
+            last_depth: None,
         }
     }
 
@@ -87,8 +92,18 @@ impl CpuBackend {
         self
     }
 
+    /// The depth buffer of the last frame, top row first, if that frame had one.
+    ///
+    /// In perspective, a value is the depth of the near plane over that of the pixel. With
+    /// several samples in a pixel, each has a value, and they lie together.
+    pub fn depth_buffer(&self) -> Option<Vec<f32>> {
+        let bytes = self.resources.read(Readback::Image(self.last_depth?));
+        Some(bytes.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect())
+    }
+
     fn render(&mut self, frame: &Frame, pass: &RenderPass) -> Result<(), BackendError> {
         let Attachment::Image(color) = pass.color else { return Err(no_host()) };
+        self.last_depth = pass.depth.or(self.last_depth);
         self.resources.with_attachments(color, pass.depth, |resources, color, depth| {
             let draws =
                 frame.draws(pass).iter().map(|draw| programs::bind(resources, draw, self.snapping));
@@ -131,6 +146,7 @@ impl Backend for CpuBackend {
         if frame.host() != Default::default() {
             return Err(no_host());
         }
+        self.last_depth = None;
         if self.cursor.begin(frame)? == Turn::First {
             self.resources = ResourceStore::default();
         }

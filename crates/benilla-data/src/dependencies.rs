@@ -97,6 +97,12 @@ impl Dependencies {
         self.lookups.iter()
     }
 
+    /// Whether the work looked for a file, and found it or not.
+    pub fn has(&self, name: &Name) -> bool {
+        let first = Dependency { name: name.clone(), lookup: Lookup::Presence, digest: 0 };
+        self.lookups.range(first..).next().is_some_and(|found| found.name == *name)
+    }
+
     /// Whether the work went on past a file that it could not use.
     pub fn has_errors(&self) -> bool {
         self.has_errors

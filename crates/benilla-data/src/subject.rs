@@ -10,7 +10,8 @@ use benilla_scene::{
 use glam::{Affine3A, Vec3};
 
 use crate::{
-    Assets, DoodadSetChoice, Error, Files, MapEntry, Name, Report, Result, Source,
+    Assets, DoodadSetChoice, Error, Files, MapEntry, Name, PlacedObject, Placement, Report, Result,
+    Source,
     assets::Wmo,
     convert::map::MapLayout,
     formats::{
@@ -49,6 +50,8 @@ pub struct Subject {
     pub buildings: Vec<BuildingId>,
     /// The lights of those buildings.
     pub lights: Vec<LightId>,
+    /// The placements of an ADT, each with its share of those instances and buildings.
+    pub objects: Vec<PlacedObject>,
     /// The fog that the game's interface gives a login scene, for [`Scene::model_view`]'s
     /// `overrides.fog`. Files hold none, and only the main menu's is known.
     pub interface_fog: Option<Fog>,
@@ -231,28 +234,49 @@ impl Subject {
         let depth = alpha_depth(assets, name);
         let LoadedTile { tile, objects, frames } =
             LoadedTile::new(assets, source.origin(), adt, id, depth)?;
-        let mut parts: Vec<_> = objects.iter().flat_map(|object| &object.parts).cloned().collect();
-        stop_fading(&mut parts);
+        let parts = objects.iter().flat_map(|object| &object.parts);
 
         let ground = tile.bounds();
         let mut bounds = ground;
         // A building can reach far past the tile, so only its height counts.
-        for part in parts.iter().map(ObjectPart::bounds).filter(|part| part.touches(ground)) {
+        for part in parts.map(ObjectPart::bounds).filter(|part| part.touches(ground)) {
             bounds.max.z = bounds.max.z.max(part.max.z);
         }
         scene.insert_tile(tile);
         frames.install(scene);
-        let subject = Self::of_parts(scene, assets, source.origin(), &parts);
-        Ok(Self { tile: Some(id), bounds, ..subject })
+        let mut subject = Self { tile: Some(id), ..Self::default() };
+        for object in &objects {
+            let mut parts = object.parts.clone();
+            stop_fading(&mut parts);
+            subject.add_object(scene, assets, source.origin(), &object.placement, &parts);
+        }
+        Ok(Self { bounds, ..subject })
     }
 
-    /// Adds parts to a scene. One that the scene refuses is reported, as a fault of `origin`.
-    pub(crate) fn of_parts(
+    /// Adds the parts of one placement to a scene, and to the subject.
+    pub(crate) fn add_object(
+        &mut self,
         scene: &mut Scene,
         assets: &Assets,
         origin: &str,
+        placement: &Placement,
         parts: &[ObjectPart],
-    ) -> Self {
+    ) {
+        let added = Self::of_parts(scene, assets, origin, parts);
+        self.bounds = self.bounds.union(added.bounds);
+        self.instances.extend(&added.instances);
+        self.buildings.extend(&added.buildings);
+        self.lights.extend(added.lights);
+        self.objects.push(PlacedObject {
+            placement: placement.clone(),
+            tiles: self.tile.into_iter().collect(),
+            building: added.buildings.first().copied(),
+            instances: added.instances,
+        });
+    }
+
+    /// Adds parts to a scene. One that the scene refuses is reported, as a fault of `origin`.
+    fn of_parts(scene: &mut Scene, assets: &Assets, origin: &str, parts: &[ObjectPart]) -> Self {
         let mut subject = Self::default();
         let mut building = None;
         for part in parts {

@@ -448,6 +448,18 @@ impl Building {
         })))
     }
 
+    /// Gives the building, and so all its clones, a name. A building that has one keeps it.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        self.0.set_name(name.into());
+        self
+    }
+
+    /// The name of the file that the building was loaded from, or the one that a host gave it.
+    pub fn name(&self) -> Option<&str> {
+        self.0.name()
+    }
+
     /// The description that the building was made from.
     pub fn desc(&self) -> &BuildingDesc {
         &self.0.desc

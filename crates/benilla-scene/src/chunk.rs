@@ -60,6 +60,8 @@ pub struct Chunk {
     pub ocean_at_any_height: bool,
     /// The grass, flowers and pebbles that grow on the chunk.
     pub clutter: Option<Clutter>,
+    /// The zone that the chunk is in: an id in `AreaTable`. It changes nothing that is drawn.
+    pub area_id: u32,
 }
 
 /// One texture of a chunk.
@@ -126,6 +128,7 @@ impl Chunk {
             liquids: Vec::new(),
             ocean_at_any_height: false,
             clutter: None,
+            area_id: 0,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Immutable data that scenes share and planners upload once.
 
 use std::any::Any;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use benilla_frame::unique;
 
@@ -21,7 +21,13 @@ use benilla_frame::unique;
 #[derive(Debug)]
 pub struct Shared<T> {
     id: u64,
-    value: Arc<T>,
+    value: Arc<NamedValue<T>>,
+}
+
+#[derive(Debug)]
+struct NamedValue<T> {
+    value: T,
+    name: OnceLock<String>,
 }
 
 /// A weak reference that tells whether a [`Shared`] value still has an owner.
@@ -38,7 +44,17 @@ impl WeakShared {
 impl<T: Send + Sync + 'static> Shared<T> {
     /// Shares `value` under a new id.
     pub fn new(value: T) -> Self {
-        Self { id: unique(), value: Arc::new(value) }
+        Self { id: unique(), value: Arc::new(NamedValue { value, name: OnceLock::new() }) }
+    }
+
+    /// The name that the value has been given, if any.
+    pub fn name(&self) -> Option<&str> {
+        self.value.name.get().map(String::as_str)
+    }
+
+    /// Names the value, unless it has a name already.
+    pub(crate) fn set_name(&self, name: String) {
+        self.value.name.get_or_init(|| name);
     }
 
     /// The number that this value's clones have, and no other value.
@@ -48,7 +64,7 @@ impl<T: Send + Sync + 'static> Shared<T> {
 
     /// A weak reference, by which a cache learns that the value is gone.
     pub fn watch(&self) -> WeakShared {
-        WeakShared(Arc::<T>::downgrade(&self.value))
+        WeakShared(Arc::<NamedValue<T>>::downgrade(&self.value))
     }
 
     /// Whether another clone of this value exists.
@@ -73,6 +89,6 @@ impl<T> std::ops::Deref for Shared<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        &self.value
+        &self.value.value
     }
 }

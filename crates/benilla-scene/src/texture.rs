@@ -127,6 +127,18 @@ impl Texture {
         Self(Shared::new(TextureData { size, storage }))
     }
 
+    /// Gives the texture, and so all its clones, a name. A texture that has one keeps it.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        self.0.set_name(name.into());
+        self
+    }
+
+    /// The name of the file that the texture was loaded from, or the one that a host gave it.
+    pub fn name(&self) -> Option<&str> {
+        self.0.name()
+    }
+
     /// The size of the texture's first level.
     pub fn size(&self) -> Size {
         self.0.size

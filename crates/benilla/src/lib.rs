@@ -84,6 +84,7 @@ pub mod data {
         light, limits, maps, printable,
     };
     pub use benilla_data::{FileList, FilePlace, ListedFile, NamePattern, list_files};
+    pub use benilla_data::{PlacedObject, Placement, PlacementKind};
     pub use benilla_demo as demo;
 }
 
@@ -106,6 +107,8 @@ mod manual {
     mod game_data {}
     #[doc = include_str!("../../../docs/particles.md")]
     mod particles {}
+    #[doc = include_str!("../../../docs/picking.md")]
+    mod picking {}
     #[doc = include_str!("../../../docs/scene.md")]
     mod scene {}
     #[doc = include_str!("../../../docs/sky.md")]

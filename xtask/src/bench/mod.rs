@@ -8,6 +8,7 @@ mod landscape;
 mod measure;
 mod particles;
 mod ratios;
+mod rays;
 mod setup;
 mod weather;
 mod world;
@@ -85,6 +86,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
             }
             (Section::World, Some(data)) => on_both(world::frames, data)?,
             (Section::Streaming, Some(data)) => on_both(world::streaming, data)?,
+            (Section::Rays, Some(data)) => rays::run(&data.with_file_name("town"), seed)?,
             (Section::Commands, Some(data)) => commands::run(&bench, data)?,
             (Section::StartUp, Some(data)) => on_both(world::start_up, data)?,
         };

@@ -49,6 +49,8 @@ pub enum Section {
     Streaming,
     /// The first frame of the game folder, and peak memory.
     StartUp,
+    /// Rays in the folder `town` beside the game folder, in microseconds.
+    Rays,
     /// The `benilla` command, and loading.
     Commands,
     /// Each formula in bulk, in nanoseconds a call.

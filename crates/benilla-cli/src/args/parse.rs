@@ -4,7 +4,7 @@ use std::{fmt::Display, ops::RangeInclusive, str::FromStr, time::Duration};
 
 use benilla::{
     Samples, Size,
-    glam::Vec3,
+    glam::{UVec2, Vec3},
     limits::{COORDINATE, IMAGE_SIDE},
     math::{
         color::{Rgb8, to_byte},
@@ -41,6 +41,12 @@ pub fn point(text: &str) -> Parsed<Vec3> {
     let [x, y, z] = parts[..] else { return Err("expected three numbers as X,Y,Z".into()) };
     let coordinate = |text| number(text, -COORDINATE..=COORDINATE);
     Ok(Vec3::new(coordinate(x)?, coordinate(y)?, coordinate(z)?))
+}
+
+pub fn pixel(text: &str) -> Parsed<UVec2> {
+    let whole = |text: &str| text.trim().parse().ok();
+    let pixel = text.split_once(',').and_then(|(x, y)| Some(UVec2::new(whole(x)?, whole(y)?)));
+    pixel.ok_or_else(|| "expected two whole numbers as X,Y".into())
 }
 
 pub fn size(text: &str) -> Parsed<Size> {

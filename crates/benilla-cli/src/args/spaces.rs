@@ -10,10 +10,11 @@ struct Compound {
     parts: usize,
 }
 
-const COMPOUNDS: [Compound; 7] = [
+const COMPOUNDS: [Compound; 8] = [
     Compound { option: "--at", separator: ',', parts: 3 },
     Compound { option: "--look", separator: ',', parts: 3 },
     Compound { option: "--light-at", separator: ',', parts: 3 },
+    Compound { option: "--pixel", separator: ',', parts: 2 },
     Compound { option: "--size", separator: 'x', parts: 2 },
     Compound { option: "--time", separator: ':', parts: 2 },
     Compound { option: "--weather", separator: ':', parts: 2 },

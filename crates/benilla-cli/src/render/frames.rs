@@ -29,7 +29,7 @@ const SWEPT_LAYERS: usize = 32;
 /// The points on the circle around each layer.
 const SWEPT_CORNERS: usize = 48;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Animated pictures")]
 pub struct LoopOptions {
     /// Write an animated PNG of one seamless loop, with this many frames

@@ -21,13 +21,16 @@ use winit::{
 };
 
 use super::{
+    click::ClickDetector,
     keys::{HeldKeys, KeyCommand},
     renderer::WindowRenderer,
     viewer::Viewer,
 };
 use crate::{
     args::{DeviceOptions, fit_samples},
-    console, picture,
+    console,
+    picked::Picked,
+    picture,
 };
 
 /// A slower frame, or a pause, moves the world no further than this.
@@ -46,6 +49,9 @@ pub struct App {
     held: HeldKeys,
     cursor: Option<Vec2>,
     dragging: Option<MouseButton>,
+    click: ClickDetector,
+    /// What was last clicked, for the title.
+    clicked: Option<String>,
     last_frame: Instant,
     /// When the title last changed.
     title_time: Instant,
@@ -69,6 +75,8 @@ impl App {
             held: HeldKeys::default(),
             cursor: None,
             dragging: None,
+            click: ClickDetector::default(),
+            clicked: None,
             last_frame: Instant::now(),
             title_time: Instant::now(),
             frames_since_title: 0,
@@ -120,9 +128,13 @@ impl App {
             }
             WindowEvent::MouseInput { state, button, .. } => {
                 self.dragging = state.is_pressed().then_some(button);
+                if button == MouseButton::Left {
+                    self.left_button(state.is_pressed());
+                }
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let now = vec2(position.x as f32, position.y as f32);
+                self.click.move_to(now);
                 if let Some((before, button)) = self.cursor.replace(now).zip(self.dragging) {
                     let by = (now - before) / self.viewer.view.size.height as f32;
                     self.viewer.drag(by, button == MouseButton::Right);
@@ -135,6 +147,17 @@ impl App {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Names what is under the cursor, once a press has ended without a drag.
+    fn left_button(&mut self, is_pressed: bool) {
+        if is_pressed {
+            self.click.press(self.cursor);
+        } else if let Some(pixel) = self.click.release() {
+            let picked = Picked::at(&self.viewer.loaded, &self.viewer.view, pixel);
+            console::note(&picked);
+            self.clicked = picked.label().map(str::to_owned);
+        }
     }
 
     fn command(&mut self, events: &ActiveEventLoop, command: KeyCommand) -> Result<()> {
@@ -195,7 +218,10 @@ impl App {
         if self.title_time.elapsed() >= TITLE_INTERVAL {
             let milliseconds =
                 (self.title_time.elapsed() / self.frames_since_title).as_secs_f64() * 1e3;
-            let status = self.viewer.status();
+            let mut status = self.viewer.status();
+            if let Some(label) = &self.clicked {
+                status = format!("{status} | {label}");
+            }
             window.set_title(&format!(
                 "benilla | {milliseconds:.1} ms | {size} | {status} | H: help"
             ));

@@ -3,10 +3,11 @@
 use benilla::glam::{Vec2, Vec3, vec2};
 use benilla::{Error, Lens, MarkId, Name, Scene, View, math::color::Rgb8};
 
-const KEYS: [(&str, &str); 18] = [
+const KEYS: [(&str, &str); 19] = [
     ("W A S D", "move"),
     ("arrows", "turn and tilt"),
     ("drag", "look or orbit; right button steers, or pans"),
+    ("click", "name what is there"),
     ("wheel", "flying speed, or camera distance"),
     ("Space C", "rise and sink; Space jumps"),
     ("Shift", "fly fast, or walk slowly"),

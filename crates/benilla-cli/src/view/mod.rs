@@ -1,6 +1,7 @@
 //! `benilla view`.
 
 mod app;
+mod click;
 mod help;
 mod keys;
 mod orbit;

@@ -10,6 +10,7 @@ mod lone;
 mod many;
 mod map;
 mod output;
+mod pick;
 mod render;
 mod resume;
 mod ribbons;

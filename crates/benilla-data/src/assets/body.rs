@@ -7,7 +7,7 @@ use benilla_scene::{Size, Texture};
 use image::{ImageBuffer, Rgba, imageops};
 
 use super::{cache::Cache, reader::ReportingReader, textures::TextureLoader};
-use crate::{BodyLayer, Error, Result, Warning};
+use crate::{BodyLayer, Error, Name, Result, Warning};
 
 /// The side of the last mip level. In a smaller one, some regions would have no texel.
 const SMALLEST_SIDE: u32 = 8;
@@ -36,6 +36,11 @@ impl BodyComposer {
     /// Lets the bodies that could not be composed be tried again.
     pub fn forget_failures(&self) {
         self.bodies.forget_failures();
+    }
+
+    /// Forgets the bodies that depend on a file.
+    pub fn forget_file(&self, name: &Name) {
+        self.bodies.forget_file(name);
     }
 
     /// Drops the bodies that nothing else uses.

@@ -86,6 +86,11 @@ impl BuildingLoader {
         self.buildings.forget_failures();
     }
 
+    /// Forgets the buildings that depend on a file.
+    pub fn forget_file(&self, name: &Name) {
+        self.buildings.forget_file(name);
+    }
+
     /// Drops the buildings that nothing else uses.
     pub fn trim(&self) {
         self.buildings.trim(|wmo| Arc::strong_count(wmo) > 1 || wmo.building.is_shared());
@@ -93,7 +98,10 @@ impl BuildingLoader {
 
     /// Makes the building whose root is in `source`, without the cache.
     pub fn load(&self, name: &Name, source: &Source) -> Result<Wmo> {
-        let build = |desc| Building::new(desc).map_err(Error::refused(source.origin()));
+        let build = |desc| {
+            let building = Building::new(desc).map_err(Error::refused(source.origin()));
+            building.map(|building| building.named(name.to_string()))
+        };
         // The game ships some roots as stubs of zero bytes, and draws nothing for them.
         if source.bytes().is_empty() {
             return Ok(Wmo {

@@ -43,6 +43,11 @@ impl<T: Clone, Key: Clone + Eq + Hash> Cache<T, Key> {
         lock(&self.0).retain(|_, cell| !matches!(cell.get(), Some((None, _))));
     }
 
+    /// Forgets the values that depend on a file, and any that is still being made.
+    pub fn forget_file(&self, name: &Name) {
+        lock(&self.0).retain(|_, cell| cell.get().is_some_and(|(_, used)| !used.has(name)));
+    }
+
     /// Drops the values that nobody else holds. That a name has no value is remembered.
     pub fn trim(&self, is_shared: impl Fn(&T) -> bool) {
         let unused = |_: &Key, cell: &mut CacheEntry<T>| {

@@ -41,6 +41,11 @@ impl ClutterLoader {
         self.is_off.store(true, Ordering::Relaxed);
     }
 
+    /// Forgets the tables that depend on a file.
+    pub fn forget_file(&self, name: &Name) {
+        self.tables.forget_file(name);
+    }
+
     /// What grows on a layer with this effect id, if the tables list it.
     pub fn set(&self, effect_id: u32) -> Option<ClutterSet> {
         if self.is_off.load(Ordering::Relaxed) {

@@ -153,6 +153,17 @@ impl Assets {
         }
     }
 
+    /// Looks for a file again, and forgets all that was made of it. What is in a scene stays.
+    pub(crate) fn forget_file(&self, name: &Name) {
+        self.reader.forget_file(name);
+        // Another thread may be loading, so what a thing holds is forgotten before the thing.
+        self.textures.forget_file(name);
+        self.bodies.forget_file(name);
+        self.models.forget_file(name);
+        self.buildings.forget_file(name);
+        self.clutter.forget_file(name);
+    }
+
     /// Takes the warnings and errors that have come up since the last call, in an order that
     /// threads do not affect. Nothing is reported twice.
     pub fn report(&self) -> Report {

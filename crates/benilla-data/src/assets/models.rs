@@ -96,7 +96,9 @@ impl ModelLoader {
     ) -> Result<Model> {
         // The game ships some models as stubs of zero bytes, and draws nothing for them.
         if source.bytes().is_empty() {
-            return Model::new(ModelDesc::default()).map_err(Error::refused(source.origin()));
+            let model =
+                Model::new(ModelDesc::default()).map_err(Error::refused(source.origin()))?;
+            return Ok(model.named(name.to_string()));
         }
         let claim = self.reader.meter.claim(source.origin(), source.bytes().len())?;
         let m2 = M2File::parse(source)?;
@@ -116,7 +118,7 @@ impl ModelLoader {
         let model =
             convert::model::model(&m2, load_texture, |named| self.find_at(level + 1, named))?;
         let model = self.textures.stand_ins.fit_to_model(model);
-        let model = model.map_err(Error::refused(source.origin()))?;
+        let model = model.map_err(Error::refused(source.origin()))?.named(name.to_string());
         claim.keep_for(model.data().watch());
         if let Err(error) = m2.flaws.check() {
             self.reader.warn(Warning::SkippedPart(error.to_string()));
@@ -128,6 +130,13 @@ impl ModelLoader {
     pub fn forget_failures(&self) {
         self.bare_models.forget_failures();
         self.models.iter().for_each(Cache::forget_failures);
+    }
+
+    /// Forgets the models that depend on a file.
+    pub fn forget_file(&self, name: &Name) {
+        // A model holds those of the levels after its own.
+        self.models.iter().rev().for_each(|level| level.forget_file(name));
+        self.bare_models.forget_file(name);
     }
 
     /// Drops the models that nothing else uses.

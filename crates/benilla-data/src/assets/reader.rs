@@ -53,6 +53,13 @@ impl ReportingReader {
         }
     }
 
+    /// Looks for a file again, and lets any trouble with it be reported once more.
+    pub fn forget_file(&self, name: &Name) {
+        let base = name.base().to_string().to_ascii_lowercase();
+        lock(&self.log).messages.retain(|message| !message.contains(&base));
+        self.or_report(self.files.look_again(name));
+    }
+
     /// Takes what has come up since the last call, sorted.
     pub fn take_report(&self) -> Report {
         let mut report = std::mem::take(&mut lock(&self.log).pending);

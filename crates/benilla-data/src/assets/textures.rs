@@ -94,6 +94,12 @@ impl TextureLoader {
         self.matte.forget_failures();
     }
 
+    /// Forgets the textures that depend on a file.
+    pub fn forget_file(&self, name: &Name) {
+        self.textures.forget_file(name);
+        self.matte.forget_file(name);
+    }
+
     /// Drops the textures that nothing else uses.
     pub fn trim(&self) {
         self.textures.trim(Texture::is_shared);
@@ -112,7 +118,7 @@ impl TextureLoader {
     fn read(&self, name: &Name, alpha: AlphaChannel) -> Result<Option<Texture>> {
         let Some(file) = TextureFile::find(&self.reader.files, name)? else { return Ok(None) };
         let claim = self.reader.meter.claim(&name.to_string(), file.kept_bytes()?)?;
-        let texture = texture::texture(&file, name, alpha)?;
+        let texture = texture::texture(&file, name, alpha)?.named(name.to_string());
         claim.keep_for(texture.data().watch());
         Ok(Some(texture))
     }

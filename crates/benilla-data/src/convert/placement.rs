@@ -15,8 +15,10 @@ use crate::{
 
 /// Which of the two tables lists a placement. Each has unique ids of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum PlacementKind {
+pub enum PlacementKind {
+    /// A building, in MODF.
     Wmo,
+    /// A model, in MDDF.
     Doodad,
 }
 
@@ -27,20 +29,24 @@ pub(crate) struct PlacementKey {
     unique_id: u32,
 }
 
-/// A doodad or a building, and where it stands.
+/// A doodad or a building as a map's file lists it.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Placement {
+pub struct Placement {
+    /// The table that lists it.
     pub kind: PlacementKind,
     /// Every tile that an object touches lists it under the same id.
     pub unique_id: u32,
+    /// The name of the model or the building, as the file spells it.
     pub name: Name,
+    /// The transform from model space to the world. [`Origin::stored`] turns one back into a
+    /// position and angles.
     pub transform: Affine3A,
     /// The doodad set that a WMO shows besides set 0.
     pub doodad_set: usize,
 }
 
 impl Placement {
-    pub fn key(&self) -> PlacementKey {
+    pub(crate) fn key(&self) -> PlacementKey {
         PlacementKey { kind: self.kind, unique_id: self.unique_id }
     }
 

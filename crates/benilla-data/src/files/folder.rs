@@ -31,6 +31,12 @@ impl FileNode {
         Arc::new(Self { path, kind: EntryKind::Folder, storage, children: OnceLock::new() })
     }
 
+    /// The same file or folder, not yet listed.
+    pub fn unlisted(&self) -> Self {
+        let storage = Arc::clone(&self.storage);
+        Self { path: self.path.clone(), kind: self.kind, storage, children: OnceLock::new() }
+    }
+
     pub fn is_file(&self) -> bool {
         self.kind == EntryKind::File
     }

@@ -10,7 +10,7 @@ mod walk;
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
-    sync::{Arc, OnceLock},
+    sync::{Arc, OnceLock, PoisonError, RwLock},
 };
 
 use folder::FileNode;
@@ -32,7 +32,7 @@ const GAME_FILE_ENDINGS: [&str; 6] = [".blp", ".tga", ".m2", ".wmo", ".wdt", ".d
 /// Where game files are looked for. Clones are cheap, and any number of threads may read at once.
 ///
 /// The default holds no files. A folder is listed when it is first searched, so a file that is
-/// added afterwards is seen only by a new `Files`.
+/// added afterwards is seen only by a new `Files`, or once a [`World`](crate::World) reloads it.
 ///
 /// ```
 /// let files = benilla_data::Files::default().with(r"Tileset\Grass.blp", *b"BLP2");
@@ -53,6 +53,8 @@ pub struct Files {
     above: Vec<Arc<FileNode>>,
     packed_textures: Arc<OnceLock<PackedTextures>>,
     warnings: Vec<Warning>,
+    /// The loose file, or none, of each name that has been looked for again. It overrides the listings.
+    found_again: Arc<RwLock<BTreeMap<Name, Option<Arc<FileNode>>>>>,
 }
 
 /// Where a file is read from.
@@ -70,6 +72,7 @@ pub enum FilePlace {
 enum Location<'a> {
     Memory(&'a [u8]),
     Loose(&'a FileNode),
+    FoundAgain(Arc<FileNode>),
     Archive(&'a Archive, Block),
 }
 
@@ -154,6 +157,7 @@ impl Files {
             beside: Some(on_disk(folder)),
             lone_folder: absolute.file_name().map(|name| name.as_encoded_bytes().into()),
             above: above.map(on_disk).collect(),
+            found_again: Arc::default(),
             ..self.clone()
         }
     }
@@ -181,6 +185,7 @@ impl Files {
         let read = |location| match location {
             Location::Memory(bytes) => Ok(Source::new(&name, bytes.to_vec())),
             Location::Loose(file) => file.read(),
+            Location::FoundAgain(file) => file.read(),
             Location::Archive(archive, block) => archive.unpack(&name, block),
         };
         let found = self.locate(&name).and_then(|location| location.map(read).transpose());
@@ -211,6 +216,7 @@ impl Files {
         Ok(self.locate(name)?.map(|location| match location {
             Location::Memory(_) => FilePlace::Memory,
             Location::Loose(file) => FilePlace::Loose(file.path.clone()),
+            Location::FoundAgain(file) => FilePlace::Loose(file.path.clone()),
             Location::Archive(archive, _) => FilePlace::Archive(archive.path().to_owned()),
         }))
     }
@@ -267,14 +273,39 @@ impl Files {
         beside.chain(self.loose.iter().map(move |folder| (&**folder, parts)))
     }
 
+    /// Looks among the loose files for one that may have been added or deleted since its folder was
+    /// listed. Every clone of these files sees the answer.
+    pub(crate) fn look_again(&self, name: &Name) -> Result<()> {
+        let parts: Vec<_> = name.parts().collect();
+        let mut found = None;
+        for (folder, parts) in self.loose_places(&parts) {
+            if let Some(file) = folder.unlisted().find_file(parts)? {
+                found = Some(Arc::new(file.unlisted()));
+                break;
+            }
+        }
+        self.found_again
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(name.clone(), found);
+        Ok(())
+    }
+
     fn locate(&self, name: &Name) -> Result<Option<Location<'_>>> {
         if let Some(bytes) = self.memory.get(name) {
             return Ok(Some(Location::Memory(bytes)));
         }
         let parts: Vec<_> = name.parts().collect();
-        for (folder, parts) in self.loose_places(&parts) {
-            if let Some(file) = folder.find_file(parts)? {
-                return Ok(Some(Location::Loose(file)));
+        let found_again = self.found_again.read().unwrap_or_else(PoisonError::into_inner);
+        match found_again.get(name) {
+            Some(Some(file)) => return Ok(Some(Location::FoundAgain(file.clone()))),
+            Some(None) => {}
+            None => {
+                for (folder, parts) in self.loose_places(&parts) {
+                    if let Some(file) = folder.find_file(parts)? {
+                        return Ok(Some(Location::Loose(file)));
+                    }
+                }
             }
         }
         let first = self.archives.iter().find_map(|archive| Some((archive, archive.find(name)?)));

@@ -1,11 +1,13 @@
 //! A map in a scene.
 
+mod identity;
 pub(crate) mod load;
 mod loader;
 mod map;
 mod objects;
 mod prefetch;
 mod reach;
+mod reload;
 mod sky;
 
 use std::{
@@ -104,7 +106,9 @@ impl World {
         if let Some(placement) = &wdt.wmo {
             let parts = object::parts(&assets, placement, &ObjectLimit::new(source.origin()))?;
             LiquidFrames::load(&assets, &[], parts.iter()).install(scene);
-            building = Some(Subject::of_parts(scene, &assets, source.origin(), &parts));
+            let mut subject = Subject::default();
+            subject.add_object(scene, &assets, source.origin(), placement, &parts);
+            building = Some(subject);
         }
         let mut horizon = Vec::new();
         if let Some(wdl) = assets.read(&entry.file(".wdl"), Wdl::parse) {

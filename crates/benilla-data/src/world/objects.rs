@@ -11,7 +11,7 @@ use benilla_scene::low_level::Scene;
 
 use super::load::MapObject;
 use crate::{
-    Assets, Error,
+    Assets, Error, PlacedObject,
     convert::placement::PlacementKey,
     object::{ObjectPart, PartHandle},
 };
@@ -63,6 +63,11 @@ fn shadowing_tiles(listing_tile: TileId, object: &MapObject) -> BTreeSet<TileId>
 impl Objects {
     pub fn is_settled(&self) -> bool {
         self.unsettled.is_empty()
+    }
+
+    /// The objects that are in the scene, whole or in part.
+    pub fn in_scene(&self) -> impl Iterator<Item = PlacedObject> {
+        self.entries.values().filter_map(ObjectState::placed_object)
     }
 
     /// Notes that `tile` has entered the scene.
@@ -185,6 +190,19 @@ impl ObjectState {
             Some(&Some(PartHandle::Building(id))) => Some(id),
             _ => None,
         }
+    }
+
+    fn placed_object(&self) -> Option<PlacedObject> {
+        let instance = |added: &PartHandle| match *added {
+            PartHandle::Doodad(id) => Some(id),
+            PartHandle::Building(_) | PartHandle::Light(_) => None,
+        };
+        Some(PlacedObject {
+            placement: self.shown.as_ref()?.object.placement.clone(),
+            tiles: self.listings.iter().map(|listing| listing.tile).collect(),
+            building: self.building(),
+            instances: self.added.iter().flatten().filter_map(instance).collect(),
+        })
     }
 
     fn is_part_edited(&self, scene: &Scene, index: usize) -> bool {

@@ -44,6 +44,7 @@ const M2S: Target = Target {
             M2::triangle("a.blp").0,
             M2::triangle("a.blp").with_cameras().0,
             M2::triangle("a.blp").with_ribbon().0,
+            M2::triangle("a.blp").with_collision(&[0, 1, 2, 0, 2, 3]).0,
             M2::with_emitters("a.blp", "made.mdx").0,
         ]
     },

@@ -9,6 +9,7 @@ mod model;
 mod opengl;
 mod order;
 mod particle;
+mod placement;
 mod portal;
 mod ribbon;
 mod ripple;

@@ -14,11 +14,11 @@ use crate::{
 /// Where four tiles meet, at city coordinates.
 const CENTER: Vec3 = vec3(-9066.667, -533.333, 0.0);
 
-fn vector(rng: &mut Rng, reach: f32) -> Vec3 {
+pub(crate) fn vector(rng: &mut Rng, reach: f32) -> Vec3 {
     vec3(rng.range(-reach, reach), rng.range(-reach, reach), rng.range(-reach, reach))
 }
 
-fn spot(rng: &mut Rng) -> Vec3 {
+pub(crate) fn spot(rng: &mut Rng) -> Vec3 {
     CENTER + vector(rng, 1.0) * vec3(70.0, 70.0, 15.0)
 }
 
@@ -39,7 +39,7 @@ fn building_of(groups: Vec<Group>) -> Building {
 }
 
 /// Loose triangles, in batches that are out of order, overlap, leave a gap and start anywhere.
-fn rubble(rng: &mut Rng) -> Building {
+pub(crate) fn rubble(rng: &mut Rng) -> Building {
     let mut groups = vec![Group::default()];
     for _ in 0..7 {
         let middle = vector(rng, 12.0);
@@ -53,7 +53,7 @@ fn rubble(rng: &mut Rng) -> Building {
     building_of(groups)
 }
 
-fn place(scene: &mut Scene, building: &Building, rng: &mut Rng) {
+pub(crate) fn place(scene: &mut Scene, building: &Building, rng: &mut Rng) {
     let scale = vector(rng, 0.5) + 1.0;
     let rotation = Quat::from_scaled_axis(vector(rng, 2.0));
     let transform = Affine3A::from_scale_rotation_translation(scale, rotation, spot(rng));
@@ -61,7 +61,7 @@ fn place(scene: &mut Scene, building: &Building, rng: &mut Rng) {
 }
 
 /// Hills across four tiles, with holes, lakes and a missing chunk.
-fn hills() -> Scene {
+pub(crate) fn hills() -> Scene {
     let mut scene = Scene::new();
     for row in 782..786 {
         for column in (526..530).filter(|&column| (row, column) != (783, 529)) {

@@ -206,6 +206,18 @@ impl Model {
         Ok(Self(Shared::new(ModelData::measure(desc))))
     }
 
+    /// Gives the model, and so all its clones, a name. A model that has one keeps it.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        self.0.set_name(name.into());
+        self
+    }
+
+    /// The name of the file that the model was loaded from, or the one that a host gave it.
+    pub fn name(&self) -> Option<&str> {
+        self.0.name()
+    }
+
     /// The description that the model was made from.
     pub fn desc(&self) -> &ModelDesc {
         &self.0.desc

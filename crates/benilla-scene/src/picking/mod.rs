@@ -2,6 +2,8 @@
 
 mod camera;
 mod hover;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use benilla_math::animation::CameraAxes;

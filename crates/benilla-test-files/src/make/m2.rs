@@ -79,6 +79,14 @@ impl M2 {
         self
     }
 
+    /// Adds a collision mesh with these indices into four corners: a square of 2 yards that stands
+    /// on the y axis. In the order 0, 1, 2 they face north.
+    pub fn with_collision(mut self, indices: &[u16]) -> Self {
+        let corners = [[0.0_f32, -1.0, 0.0], [0.0, 1.0, 0.0], [0.0, 1.0, 2.0], [0.0, -1.0, 2.0]];
+        let arrays = [self.array(indices), self.array(&corners)];
+        Self(self.0.put(0xEC, arrays))
+    }
+
     /// Gives the triangle its sequence lookup, fallbacks, a spine, and a footfall in its walk.
     fn add_animation_tables(&mut self) {
         self.set(0x24, &[1_i16, -1, -1, -1, 0].map(|index| bytes(&[index])));

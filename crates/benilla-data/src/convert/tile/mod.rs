@@ -54,6 +54,7 @@ impl TileContents {
                 normals: mcnk.normals()?.unwrap_or([UP; VERTICES]),
                 colors: mcnk.colors()?.map(|colors| Box::new(colors.map(Bgra::rgb))),
                 holes,
+                area_id: mcnk.header.area_id,
                 layers: converter.layers(mcnk)?,
                 clutter: clutter_converter.clutter(mcnk)?,
                 shadow: mcnk.shadow()?.map(Box::new),
