@@ -2,6 +2,7 @@
 
 use benilla_math::animation::{AnimationId, BodyPart};
 use benilla_math::movement::Mover;
+use benilla_math::walk::Walker;
 use benilla_math::{color::Rgb8, decal::Standing, tint::Tint};
 use benilla_scene::{Error, Instance, InstanceId, Mark, Name, RigId, Scene, Wader};
 use glam::{Affine3A, Quat, Vec2, Vec3};
@@ -87,6 +88,16 @@ impl Figure {
     /// If the figure is not in `scene`, or if the mover's speed is negative or not finite.
     pub fn follow(self, scene: &mut Scene, mover: &Mover) -> Result<(), Error> {
         scene.follow_mover(self.instance, mover)?;
+        scene.hold_animation(self.instance, BodyPart::Whole, None)
+    }
+
+    /// Has the figure show a walker, in place of any action. See [`Scene::follow_walker`].
+    ///
+    /// # Errors
+    ///
+    /// If the figure is not in `scene`, or if the walker is not valid.
+    pub fn follow_walker(self, scene: &mut Scene, walker: &Walker) -> Result<(), Error> {
+        scene.follow_walker(self.instance, walker)?;
         scene.hold_animation(self.instance, BodyPart::Whole, None)
     }
 

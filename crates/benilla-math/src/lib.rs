@@ -48,6 +48,7 @@ pub mod strategies;
 pub mod terrain;
 pub mod tint;
 pub mod unit;
+pub mod walk;
 pub mod water;
 pub mod weather;
 pub mod wmo;

@@ -63,8 +63,10 @@ pub const DRAWS: usize = 1 << 19;
 pub const TRIANGLES: u64 = 1 << 28;
 /// Bytes of the records that one frame makes for what is in view. A device may allow fewer.
 pub const VIEW_BYTES: u64 = 256 << 20;
-/// The speed of a view's [player](crate::PlayerMotion), in yards a second.
+/// The speed of a view's [player](crate::PlayerMotion), or of a walker, in yards a second.
 pub const PLAYER_SPEED: f32 = 1e4;
+/// Each size of a walker's shape, in yards.
+pub const WALKER_SIZE: f64 = 1000.0;
 /// How far a position may be from the origin, in yards. The map ends at 17067.
 pub const COORDINATE: f32 = 1e7;
 

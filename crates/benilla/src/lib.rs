@@ -42,8 +42,10 @@ pub use benilla_frame::{
     Adapter, AdapterKind, Backend, BackendError, BackendOptions, Candidate, Encoding, Limits,
     PassTime, Samples,
 };
+pub use benilla_math::walk::{Controls, Walker, WalkerShape};
 pub use benilla_math::{self as math, glam};
 pub use benilla_plan::{MemoryBudget, Picture, Renderer, STAGING_BYTES, Stats, Uploaded};
+pub use benilla_scene::Boom;
 pub use benilla_scene::{
     AnimationEvent, Animator, Appearance, Art, AttachmentId, AttachmentPoint, Batch, BatchSorting,
     BlendedFog, BlockAlpha, BlockFormat, Bone, Bounds, Building, BuildingDesc, BuildingId, Camera,
@@ -115,4 +117,6 @@ mod manual {
     mod sky {}
     #[doc = include_str!("../../../docs/units.md")]
     mod units {}
+    #[doc = include_str!("../../../docs/walking.md")]
+    mod walking {}
 }

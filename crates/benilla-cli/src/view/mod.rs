@@ -5,11 +5,11 @@ mod click;
 mod help;
 mod keys;
 mod orbit;
+mod player;
 mod playlist;
 mod renderer;
 mod skins;
 mod viewer;
-mod walker;
 
 use anyhow::{Result, anyhow};
 use benilla::Size;

@@ -4,7 +4,7 @@ use std::{f32::consts::PI, time::Duration};
 
 use anyhow::Result;
 use benilla::{
-    Bounds, Outline, PlayerMotion, View,
+    Boom, Bounds, Controls, Outline, PlayerMotion, View,
     data::demo::Figure,
     glam::{DVec3, Vec2, Vec3},
     limits::COORDINATE,
@@ -19,9 +19,9 @@ use super::{
     help::Overlay,
     keys::HeldKeys,
     orbit::{MAX_PITCH, Orbit},
+    player::{Life, Player},
     playlist::Playlist,
     skins::SkinList,
-    walker::{Life, Walker, heading},
 };
 use crate::{
     args::{Content, LoadedScene},
@@ -36,8 +36,8 @@ const DRAG_RADIANS: f32 = 2.5;
 const FRAME_STEP: Duration = Duration::from_millis(33);
 /// Days that pass in a second while a bracket is held.
 const DAY_RATE: f64 = 1.0 / 8.0;
-/// Yards above its feet that the camera looks at a figure.
-const HEAD_HEIGHT: f32 = 1.8;
+/// The camera's tilt at the start of a walk, in radians. At this tilt the figure swims level.
+const WALKING_PITCH: f32 = -0.25;
 /// A figure farther from the eye than this, in yards, is moved under it when the walk begins.
 const MAX_FIGURE_DISTANCE: f32 = 60.0;
 /// The most yards around the eye that tiles are kept for.
@@ -62,7 +62,7 @@ pub struct Viewer {
     is_paused: bool,
     playlist: Option<Playlist>,
     skins: Option<SkinList>,
-    walker: Option<Walker>,
+    player: Option<Player>,
     life: Life,
     /// What the weather is moving towards.
     target_weather: Weather,
@@ -72,13 +72,13 @@ pub struct Viewer {
 impl Viewer {
     pub fn new(mut loaded: LoadedScene, view: View) -> Result<Self> {
         let life = if view.ghost { Life::Ghost } else { Life::Alive };
-        let mut walker = None;
+        let mut player = None;
         let mut flying_speed = 40.0;
         let mut first_orbit = None;
         match &loaded.content {
             Content::Demo { figure, .. } => {
-                walker
-                    .insert(Walker::new(*figure, &loaded.scene)?)
+                player
+                    .insert(Player::new(*figure, &loaded.scene)?)
                     .set_life(&mut loaded.scene, life)?;
             }
             Content::File(file) => {
@@ -101,7 +101,7 @@ impl Viewer {
             is_paused: false,
             playlist: playlist.transpose()?,
             skins: SkinList::new(&loaded)?,
-            walker,
+            player,
             life,
             target_weather: view.weather,
             help: None,
@@ -172,25 +172,28 @@ impl Viewer {
         }
         let scene = &mut self.loaded.scene;
         let eye = self.view.camera.eye.as_vec3();
-        if self.walker.as_ref().is_none_or(|walker| walker.feet.distance(eye) > MAX_FIGURE_DISTANCE)
+        if self
+            .player
+            .as_ref()
+            .is_none_or(|player| player.walker.feet().as_vec3().distance(eye) > MAX_FIGURE_DISTANCE)
         {
             let floor = scene.floor_height(eye).or_else(|| scene.ground_height(eye.truncate()));
             let Some(feet) = floor.map(|floor| eye.with_z(floor)) else {
                 console::note("there is no ground here to stand on");
                 return Ok(());
             };
-            let walker = match &mut self.walker {
-                Some(walker) => walker,
-                none => none.insert(Walker::new(Figure::add(scene, feet, self.yaw)?, scene)?),
+            let player = match &mut self.player {
+                Some(player) => player,
+                none => none.insert(Player::new(Figure::add(scene, feet, self.yaw)?, scene)?),
             };
-            walker.feet = feet;
-            walker.facing = self.yaw;
-            walker.set_life(scene, self.life)?;
+            player.walker.place(feet.as_dvec3());
+            player.walker.facing = self.yaw;
+            player.set_life(scene, self.life)?;
         }
-        let facing = self.walker.as_ref().map_or(self.yaw, |walker| walker.facing);
+        let facing = self.player.as_ref().map_or(self.yaw, |player| player.walker.facing);
         self.on_foot = true;
         self.yaw = facing;
-        self.pitch = -0.25;
+        self.pitch = WALKING_PITCH;
         Ok(())
     }
 
@@ -202,8 +205,8 @@ impl Viewer {
             Life::Ghost => Life::Alive,
         };
         self.view.ghost = self.life == Life::Ghost;
-        if let Some(walker) = &mut self.walker {
-            walker.set_life(&mut self.loaded.scene, self.life)?;
+        if let Some(player) = &mut self.player {
+            player.set_life(&mut self.loaded.scene, self.life)?;
         }
         Ok(())
     }
@@ -239,10 +242,10 @@ impl Viewer {
     fn look(&mut self, by: Vec2, steering: bool) {
         self.yaw -= by.x;
         self.pitch -= by.y;
-        if let Some(walker) = self.walker.as_mut().filter(|_| self.on_foot)
-            && walker.mover.can_mouse_turn(steering)
+        if let Some(player) = self.player.as_mut().filter(|_| self.on_foot)
+            && player.walker.mover.can_mouse_turn(steering)
         {
-            walker.facing = self.yaw;
+            player.walker.facing = self.yaw;
         }
     }
 
@@ -274,8 +277,8 @@ impl Viewer {
         }
         self.view.weather = self.view.weather.toward(self.target_weather, seconds);
         self.pitch = (self.pitch + held.tilt() * LOOK_RATE * seconds).clamp(-MAX_PITCH, MAX_PITCH);
-        self.walk(held, seconds)?;
-        if heading(held.movement()) != Vec2::ZERO {
+        self.walk(held, elapsed)?;
+        if held.movement().heading() != Vec2::ZERO {
             self.leave_orbit();
         }
         if let Some(orbit) = &mut self.orbit {
@@ -304,7 +307,7 @@ impl Viewer {
         self.yaw += held.turn() * LOOK_RATE * seconds;
         self.view.camera.forward = self.forward();
         let [right, _, forward] = self.view.camera.axes();
-        let heading = heading(keys);
+        let heading = keys.heading();
         let speed = self.flying_speed * if held.shift() { 5.0 } else { 1.0 };
         let velocity = (forward * heading.x - right * heading.y + Vec3::Z * held.rise()) * speed;
         let eye = &mut self.view.camera.eye;
@@ -313,27 +316,20 @@ impl Viewer {
     }
 
     /// While the camera flies the figure gets no keys, and comes to a stand.
-    fn walk(&mut self, held: &HeldKeys, seconds: f32) -> Result<()> {
+    fn walk(&mut self, held: &HeldKeys, elapsed: Duration) -> Result<()> {
         self.view.player = PlayerMotion::default();
-        let Some(walker) = &mut self.walker else { return Ok(()) };
+        let Some(player) = &mut self.player else { return Ok(()) };
         let scene = &mut self.loaded.scene;
         if !self.on_foot {
-            walker.advance(scene, MoveFlags::NONE, false, seconds)?;
+            player.advance(scene, Controls::default(), elapsed)?;
             return Ok(());
         }
         let gait = if held.shift() { MoveFlags::WALK } else { MoveFlags::NONE };
-        self.yaw += walker.advance(scene, held.movement() | gait, held.rise() > 0.0, seconds)?;
-        self.view.player = PlayerMotion { velocity: walker.velocity, facing: Some(walker.facing) };
-
-        let head = walker.feet + Vec3::Z * HEAD_HEIGHT;
-        let mut eye = head - self.forward() * self.distance;
-        let ground = self.loaded.scene.ground_height(eye.truncate());
-        // Underground, as in a cave, the terrain is a roof.
-        if let Some(ground) = ground.filter(|&ground| ground < head.z + self.distance) {
-            eye.z = eye.z.max(ground + 0.5);
-        }
-        self.view.camera.eye = eye.as_dvec3();
-        self.view.camera.forward = head - eye;
+        let controls = Controls { keys: held.movement() | gait, jump: held.rise() > 0.0 };
+        player.walker.pitch = self.pitch - WALKING_PITCH;
+        self.yaw += player.advance(scene, controls, elapsed)?;
+        let boom = Boom { yaw: self.yaw, pitch: self.pitch, length: self.distance };
+        boom.aim(scene, &player.walker, &mut self.view);
         Ok(())
     }
 }
@@ -378,7 +374,7 @@ mod tests {
 
     /// How far the figure goes with `keys` down for so many tenths of a second.
     fn hold(viewer: &mut Viewer, keys: &[KeyCode], tenths: u32) -> Vec3 {
-        let feet = |viewer: &Viewer| viewer.walker.as_ref().unwrap().feet;
+        let feet = |viewer: &Viewer| viewer.player.as_ref().unwrap().walker.feet().as_vec3();
         let start = feet(viewer);
         let mut held = HeldKeys::default();
         keys.iter().for_each(|&key| held.set(key, true));

@@ -54,6 +54,7 @@ pub(crate) mod creature_model {
     pub const COUNT: usize = 16;
     pub const PATH: usize = 2;
     pub const SCALE: usize = 4;
+    pub const COLLISION_WIDTH: usize = 14;
     pub const COLLISION_HEIGHT: usize = 15;
 }
 

@@ -4,6 +4,7 @@ mod items;
 mod motion;
 mod mount;
 mod place;
+mod walk;
 
 use benilla_math::{
     tint::Tint,

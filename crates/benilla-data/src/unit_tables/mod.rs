@@ -187,15 +187,17 @@ impl UnitTables {
         let display = self.displays.require(wearer.display)?;
         let model = self.models.require(display.u32(creature_display::MODEL))?;
         let alpha = u8::try_from(display.u32(creature_display::ALPHA)).unwrap_or(u8::MAX);
-        let height = model.f32(creature_model::COLLISION_HEIGHT);
+        let model_scale = scale(model, creature_model::SCALE);
+        let size = |column| Some(model.f32(column)).filter(|size| (0.0..=1e3).contains(size));
         let mut dresser = Dresser::new(
             self,
             Outfit {
                 display: wearer.display,
                 model: model_path(model, creature_model::PATH)?,
-                scale: scale(display, creature_display::SCALE)
-                    * scale(model, creature_model::SCALE),
-                collision_height: if (0.0..=1e3).contains(&height) { height } else { 0.0 },
+                scale: scale(display, creature_display::SCALE) * model_scale,
+                model_scale,
+                collision_width: size(creature_model::COLLISION_WIDTH).unwrap_or(0.0),
+                collision_height: size(creature_model::COLLISION_HEIGHT).unwrap_or(0.0),
                 alpha: from_byte(alpha),
                 warnings: wearer.warning.iter().cloned().collect(),
                 ..Outfit::default()

@@ -17,6 +17,10 @@ pub struct Outfit {
     pub model: Name,
     /// The display's scale times its model's. A server sends a scale of its own.
     pub scale: f32,
+    /// The part of `scale` that is the model's.
+    pub model_scale: f32,
+    /// The width of the model for collision, in yards before the scale.
+    pub collision_width: f32,
     /// The height of the model for collision and for wading, in yards before the scale.
     pub collision_height: f32,
     /// The unit's opacity, from 0 to 1.

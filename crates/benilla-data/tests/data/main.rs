@@ -31,6 +31,7 @@ mod tables;
 mod terrain;
 mod textures;
 mod units;
+mod walking;
 mod world;
 
 use std::path::{Path, PathBuf};

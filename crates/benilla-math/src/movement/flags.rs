@@ -2,6 +2,8 @@
 
 use core::ops::{BitAnd, BitOr, Not};
 
+use glam::{Vec2, vec2};
+
 /// A unit's movement flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MoveFlags(pub u32);
@@ -42,6 +44,13 @@ impl MoveFlags {
     /// Whether any flag of `mask` is set.
     pub const fn any(self, mask: Self) -> bool {
         self.0 & mask.0 != 0
+    }
+
+    /// The way that the flags lead, as a unit vector or zero: x ahead, and y to the left.
+    pub fn heading(self) -> Vec2 {
+        let axis = |more, less| f32::from(i8::from(self.any(more)) - i8::from(self.any(less)));
+        let left = axis(Self::STRAFE_LEFT, Self::STRAFE_RIGHT);
+        vec2(axis(Self::FORWARD, Self::BACK), left).normalize_or_zero()
     }
 }
 

@@ -17,6 +17,7 @@ mod surfaces;
 mod terrain;
 mod unit;
 mod unit_animation;
+mod walk;
 mod weather;
 
 use benilla_math::glam::Vec3;

@@ -11,6 +11,7 @@ mod one_shots;
 mod rigs;
 mod terrain;
 mod waders;
+mod walkers;
 
 use std::time::Duration;
 
