@@ -8,8 +8,8 @@ use benilla_math::{
 };
 use benilla_scene::low_level::Scene;
 use benilla_scene::{
-    Appearance, Bounds, Building, BuildingId, InBuilding, Instance, InstanceId, InstanceLight,
-    LightId, LiquidKind, Model,
+    Appearance, Bounds, Building, BuildingId, BuildingStyle, InBuilding, Instance, InstanceId,
+    InstanceLight, LightId, LiquidKind, Model,
 };
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -33,6 +33,7 @@ const GROUPS_PER_OBJECT: usize = 16;
 #[derive(Clone, Debug)]
 pub(crate) enum ObjectPart {
     Building(Building, Affine3A),
+    /// A light of the last building before it.
     Light(PointLight),
     Doodad(Instance),
     /// A doodad of the last building before it, with the groups that list it.
@@ -226,7 +227,11 @@ impl ObjectPart {
             Self::Building(building, transform) => {
                 scene.add_building(building.clone(), *transform).map(PartHandle::Building)
             }
-            Self::Light(light) => scene.add_light(*light).map(PartHandle::Light),
+            Self::Light(light) => match building.filter(|&id| scene.building(id).is_ok()) {
+                Some(building) => scene.add_building_light(building, *light),
+                None => scene.add_light(*light),
+            }
+            .map(PartHandle::Light),
             Self::Doodad(doodad) | Self::Furniture(doodad, _) => {
                 let mut doodad =
                     Instance { in_building: self.in_building(building), ..doodad.clone() };
@@ -246,6 +251,7 @@ impl ObjectPart {
         let is_as_added = match (self, added) {
             (Self::Building(building, transform), PartHandle::Building(id)) => {
                 scene.building(id) == Ok((building, *transform))
+                    && scene.building_style(id) == Ok(BuildingStyle::default())
             }
             (Self::Light(light), PartHandle::Light(id)) => scene.light(id) == Ok(light),
             (Self::Doodad(doodad) | Self::Furniture(doodad, _), PartHandle::Doodad(id)) => {

@@ -1,5 +1,7 @@
 //! The numbers by which a planner and its programs name things to each other.
 
+use glam::Vec2;
+
 /// An index that names nothing.
 pub const NONE: u32 = u32::MAX;
 /// Maps along one side of a page. Slot s is in column s mod this, and row s over this.
@@ -11,6 +13,13 @@ pub const FIRST_UNLIT_BIT: u32 = 4;
 /// A driver may divide by depth before it clips, and then loses each triangle that has a vertex in
 /// the eye's plane. A level camera has the top of the sky there.
 pub const EYE_PLANE_CLEARANCE: f32 = 1.0 / 8192.0;
+/// A wireframe or a grid is drawn nearer than its surface by this share of its depth.
+pub const WIRE_BIAS: f32 = 1.0 / 1024.0;
+/// A wireframe or a grid is sampled this far from a pixel's centre, in pixels. A map has lines exactly
+/// between two rows of centres, and rounding would otherwise decide which of them gets the line.
+pub const WIRE_NUDGE: Vec2 = Vec2::new(1.0 / 32.0, 3.0 / 32.0);
+/// A line that is shorter on the picture than this many of its half widths is an upright square.
+pub const SHORTEST_LINE: f32 = 0.01;
 
 /// A part of the depth range, with a projection of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

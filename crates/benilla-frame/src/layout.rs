@@ -23,10 +23,15 @@
 //! | clutter | [`TuftRecord`], by instance index | | [`TuftVertex`] | |
 //! | sky, sprite, decal | | [`SpriteRecord`] | [`SpriteVertex`] | |
 //! | particle | | [`ParticleStyleRecord`] | [`ParticleRecord`] | [`StreakRecord`] |
+//! | wireframe | [`WireVertex`] | [`WireRecord`] | | |
+//! | ground grid | [`TerrainVertex`] | | [`GridRecord`], by instance index | |
+//! | line | | [`LineStyleRecord`] | [`LineRecord`] | |
+//! | outline | | [`OutlineRecord`] | | |
 
 use benilla_math::fog::Fog;
 use benilla_math::light::{MAX_LIGHTS, Nearest, PointLight, Sun};
 use benilla_math::model::Rows;
+use benilla_math::tint::Tint;
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Mat4, Vec2, Vec3, Vec4};
 
@@ -289,6 +294,12 @@ records! {
         pub threshold: f32,
         /// A [`wmo::BlendMode`](benilla_math::wmo::BlendMode). The first two write alpha 1.
         pub mode: u32,
+        /// The building's tint.
+        pub tint: Tint,
+        /// 1 if the building is highlighted.
+        pub highlighted: u32,
+        /// Padding.
+        pub _pad: [u32; 2],
     }
 
     /// A vertex of a liquid's grid.
@@ -440,6 +451,85 @@ records! {
         pub covers: u32,
         /// Padding.
         pub _pad: [u32; 3],
+    }
+
+    /// A corner of one triangle of a wireframe. The vertex index is its place, and each triangle's
+    /// three are neighbours.
+    pub struct WireVertex {
+        /// The position, in model space.
+        pub position: Vec3,
+        /// The bones that move the vertex, as entries of the palette.
+        pub bones: [u8; 4],
+        /// Each bone's weight, in 255ths.
+        pub weights: [u8; 4],
+        /// Padding.
+        pub _pad: [u32; 3],
+    }
+
+    /// The wireframe of an instance, or of a building's group.
+    pub struct WireRecord {
+        /// From posed model space, as the three rows of a [`Rows`].
+        pub transform: [Vec4; 3],
+        /// The place of the instance's palette, or [`NONE`] if the mesh is not skinned.
+        pub palette: u32,
+        /// The RGBA of the lines.
+        pub color: [u8; 4],
+        /// Half the width of the lines, in pixels.
+        pub half_width: f32,
+        /// Padding.
+        pub _pad: u32,
+    }
+
+    /// A square grid on one chunk.
+    pub struct GridRecord {
+        /// The chunk, of which only the corner and the vertices are used.
+        pub chunk: ChunkRecord,
+        /// The cells (east, south) from a corner of the grid to the chunk's corner.
+        pub offset: Vec2,
+        /// The cells from one line to the next.
+        pub spacing: f32,
+        /// 1 if each square has its diagonals.
+        pub diagonals: u32,
+        /// The RGBA of the lines.
+        pub color: [u8; 4],
+        /// Half the width of the lines, in pixels.
+        pub half_width: f32,
+        /// Padding.
+        pub _pad: [u32; 2],
+    }
+
+    /// A line whose ends are both in front of the eye. Its place is the vertex index over 6.
+    pub struct LineRecord {
+        /// One end.
+        pub start: Vec3,
+        /// Padding.
+        pub _pad0: u32,
+        /// The other end.
+        pub end: Vec3,
+        /// Padding.
+        pub _pad1: u32,
+    }
+
+    /// How a run of lines is drawn.
+    pub struct LineStyleRecord {
+        /// Half the width of the lines, along each axis of normalised device coordinates.
+        pub half_width: Vec2,
+        /// The RGBA of the lines.
+        pub color: [u8; 4],
+        /// Padding.
+        pub _pad: u32,
+    }
+
+    /// The outline of a selection, within a rectangle of the picture.
+    pub struct OutlineRecord {
+        /// The rectangle's least corner, in normalised device coordinates.
+        pub low: Vec2,
+        /// The rectangle's greatest corner.
+        pub high: Vec2,
+        /// The outline's RGBA.
+        pub color: [u8; 4],
+        /// The outline's width, in pixels.
+        pub width: i32,
     }
 }
 

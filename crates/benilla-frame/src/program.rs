@@ -84,6 +84,14 @@ pub enum Program {
     Decal,
     /// Particles, each made from one record.
     Particle,
+    /// The edges of the triangles of models and buildings.
+    Wireframe,
+    /// Lines on the ground: the edges of its triangles, or the borders of its chunks or tiles.
+    GroundGrid,
+    /// Lines of a width in pixels, each made from one record.
+    Line,
+    /// The pixels around those that a mask covers.
+    Outline,
     /// The glow's downsample and blur.
     GlowBlur {
         /// The frame is exactly four times the blur's size, which saves three reads in four.
@@ -117,6 +125,8 @@ impl Program {
     };
     /// Group 1 of the other textured programs: two images, each followed by its sampler.
     pub const MATERIAL: Layout = &[Slot::Image, Slot::Sampler, Slot::Image, Slot::Sampler];
+    /// Group 1 of the outline: an image of the frame's size, whose alpha is coverage.
+    pub const MASK: Layout = &[Slot::LoadedImage];
 
     /// Every built-in program.
     pub const ALL: &[Self] = &[
@@ -156,6 +166,10 @@ impl Program {
         Self::Sprite,
         Self::Decal,
         Self::Particle,
+        Self::Wireframe,
+        Self::GroundGrid,
+        Self::Line,
+        Self::Outline,
         Self::GlowBlur { aligned: false },
         Self::GlowBlur { aligned: true },
         Self::GlowCombine,
@@ -247,6 +261,10 @@ impl Program {
             Self::Sprite => ("sprite", TEXTURED),
             Self::Decal => ("decal", TEXTURED),
             Self::Particle => ("particle", TEXTURED),
+            Self::Wireframe => ("wireframe", &[Self::WORLD]),
+            Self::GroundGrid => ("ground_grid", &[Self::WORLD]),
+            Self::Line => ("line", &[Self::WORLD]),
+            Self::Outline => ("outline", &[Self::WORLD, Self::MASK]),
             Self::GlowBlur { aligned: false } => ("glow_blur", BLUR),
             Self::GlowBlur { aligned: true } => ("glow_blur_aligned", BLUR),
             Self::GlowCombine => ("glow_combine", COMBINE),

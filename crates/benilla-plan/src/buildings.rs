@@ -6,12 +6,14 @@ use benilla_frame::{GroupId, Pipeline, Program, Wrap};
 use benilla_math::order::{Offset, Rung, SortKey};
 use benilla_math::wmo::BlendMode;
 use benilla_scene::low_level::PlacedBuilding;
-use benilla_scene::{BuildingId, Group, GroupBatch, GroupVertex, Reflection};
+use benilla_scene::{BuildingId, BuildingStyle, Group, GroupBatch, GroupVertex, Reflection};
 use glam::Vec4;
 
 use crate::builder::FrameBuilder;
 use crate::context::FrameContext;
 use crate::liquids::LiquidPainter;
+use crate::overlays::selection::SelectionPainter;
+use crate::overlays::wireframe;
 use crate::queue::{DrawItem, cull, solid};
 
 #[derive(Debug)]
@@ -34,6 +36,7 @@ impl BuildingPainter {
         context: &FrameContext,
         builder: &mut FrameBuilder,
         liquids: &mut LiquidPainter,
+        selection: &mut SelectionPainter,
     ) {
         let buildings = &context.scene.tables().buildings;
         for (id, placed) in buildings.iter() {
@@ -46,7 +49,7 @@ impl BuildingPainter {
             if let Ok(placed) = buildings.get(group.building)
                 && builder.is_within_limits()
             {
-                paint_group(context, builder, placed, group);
+                paint_group(context, builder, selection, placed, group);
             }
         }
     }
@@ -88,6 +91,7 @@ impl BuildingPainter {
 fn paint_group(
     context: &FrameContext,
     builder: &mut FrameBuilder,
+    selection: &mut SelectionPainter,
     placed: &PlacedBuilding,
     visible: VisibleGroup,
 ) {
@@ -98,6 +102,7 @@ fn paint_group(
     let mesh = builder.mesh(placed.building.data(), index, build);
     let transform = rows(context.relative(placed.transform));
     let fog = context.fog_kind(group.interior.then_some(building));
+    let is_selected = selection.has_building(building);
     // A batch that blends needs the sky behind it, and the later batches must follow that one.
     let mut after_sky = false;
     for (batch, bounds) in group.batches.iter().zip(batch_bounds) {
@@ -105,7 +110,7 @@ fn paint_group(
         if !context.frustum.sees(bounds.transformed(&placed.transform)) {
             continue;
         }
-        let place = builder.stream.push(&batch_record(group, batch, transform, fog));
+        let place = builder.stream.push(&batch_record(group, batch, transform, fog, placed.style));
         let item = DrawItem {
             pipeline: batch_pipeline(batch),
             material: Some(batch_material(builder, batch, context.view.anisotropy)),
@@ -114,7 +119,13 @@ fn paint_group(
             elements: mesh.elements(&batch.indices),
             instances: place..place + 1,
         };
+        if is_selected {
+            selection.add(builder, item.clone(), placed.groups[index]);
+        }
         if after_sky { builder.queue.after_sky(key, item) } else { builder.queue.solid(item) }
+    }
+    if let Some(style) = context.view.overlays.wireframe {
+        wireframe::paint_group(context, builder, style, placed, index);
     }
 }
 
@@ -128,6 +139,7 @@ fn batch_record(
     batch: &GroupBatch,
     transform: [Vec4; 3],
     fog: FogKind,
+    style: BuildingStyle,
 ) -> BuildingRecord {
     BuildingRecord {
         transform,
@@ -137,6 +149,9 @@ fn batch_record(
         fog: if batch.unfogged { FogKind::Off } else { fog } as u32,
         threshold: batch.blend.alpha_threshold(),
         mode: batch.blend as u32,
+        tint: style.tint,
+        highlighted: style.highlighted.into(),
+        _pad: [0; 2],
     }
 }
 

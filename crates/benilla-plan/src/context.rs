@@ -137,6 +137,11 @@ impl<'a> FrameContext<'a> {
         IVec2::new(chunk.column() as i32, chunk.row() as i32) * CELLS_PER_CHUNK as i32 - self.grid
     }
 
+    /// The (column, row) on the map of the cell that is `cells` (east, south) of [`Self::grid_point`].
+    pub fn cell_on_map(&self, cells: IVec2) -> IVec2 {
+        self.grid + cells
+    }
+
     /// The (x, y) of the cell corner that terrain counts from.
     pub fn grid_point(&self) -> Vec2 {
         let point = HALF_EXTENT - IVec2::new(self.grid.y, self.grid.x).as_dvec2() * CELL_SIZE;

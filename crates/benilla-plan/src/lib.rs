@@ -23,6 +23,7 @@ mod marks;
 mod mesh_cache;
 mod models;
 mod names;
+mod overlays;
 mod pages;
 mod particles;
 mod picture;

@@ -19,6 +19,8 @@ use crate::horizon::HorizonPainter;
 use crate::liquids::LiquidPainter;
 use crate::marks::MarkPainter;
 use crate::models::ModelPainter;
+use crate::overlays;
+use crate::overlays::selection::SelectionPainter;
 use crate::particles::EffectPainter;
 use crate::queue::DrawBindings;
 use crate::resources::DeviceResources;
@@ -53,17 +55,19 @@ struct Painters {
     liquids: LiquidPainter,
     ripples: RipplePainter,
     marks: MarkPainter,
+    selection: SelectionPainter,
 }
 
 impl Painters {
     fn paint(&mut self, context: &FrameContext, builder: &mut FrameBuilder) {
+        self.selection.begin(context, builder);
         self.sky.paint(context, builder, &mut self.models);
         if context.view.show.models {
-            self.buildings.paint(context, builder, &mut self.liquids);
+            self.buildings.paint(context, builder, &mut self.liquids, &mut self.selection);
         }
         self.terrain.paint(context, builder, &mut self.liquids);
         if context.view.show.models {
-            self.models.paint(context, builder);
+            self.models.paint(context, builder, &mut self.selection);
             self.effects.paint(context, builder, &mut self.models);
         }
         self.clutter.paint(context, builder);
@@ -71,6 +75,8 @@ impl Painters {
         self.liquids.paint(context, builder);
         self.ripples.paint(context, builder);
         self.marks.paint(context, builder);
+        self.selection.paint(context, builder);
+        overlays::lines::paint(context, builder);
     }
 }
 
@@ -185,13 +191,15 @@ impl Planner {
             depth_ranges: context.depth_ranges,
             samples: view.samples,
         };
-        let (opaque, translucent) = queue.draws(&bindings);
         let WorldTargets { color, depth, resolve } =
             self.targets.world(recorder, view.size, view.samples);
         let mut count = |draw: &Draw| {
             stats.draws += 1;
             stats.triangles += draw.elements.len() / 3 * draw.instances.len();
         };
+        let selected = queue.selected_draws(&bindings).inspect(&mut count);
+        self.painters.selection.record_mask(recorder, selected);
+        let (opaque, translucent) = queue.draws(&bindings);
         let target = Attachment::Image(color);
         let clear = Some(Clear::Depth);
         if let Destination::Host(_) = destination {

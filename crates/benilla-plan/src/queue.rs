@@ -100,7 +100,8 @@ impl SortedDraws {
     }
 }
 
-/// The draws of a frame: the opaque world, then the sky, the clutter and the translucents.
+/// The draws of a frame: the opaque world, then the sky, the clutter, the translucents and the
+/// overlays.
 ///
 /// The sky goes after all that hides it, so that it costs only the pixels where it shows.
 #[derive(Debug, Default)]
@@ -116,6 +117,9 @@ pub(crate) struct DrawQueue {
     clutter: Vec<DrawItem>,
     /// The sky and the translucents, in the order of their [`Rung`]s.
     ladder: SortedDraws,
+    overlays: Vec<DrawItem>,
+    /// The draws of the selection's mask, which is a pass of its own.
+    selected: Vec<DrawItem>,
 }
 
 static BACKDROP: DrawItem = DrawItem {
@@ -137,6 +141,8 @@ impl DrawQueue {
     pub fn clear(&mut self) {
         self.solid.clear();
         self.clutter.clear();
+        self.overlays.clear();
+        self.selected.clear();
         self.sky_covers = false;
         for sorted in [&mut self.after_sky, &mut self.ladder] {
             sorted.items.clear();
@@ -148,7 +154,8 @@ impl DrawQueue {
     #[inline]
     pub fn len(&self) -> usize {
         let opaque = self.solid.len() + self.near.len() + self.far.len();
-        opaque + self.after_sky.items.len() + self.clutter.len() + self.ladder.items.len()
+        let sorted = self.after_sky.items.len() + self.ladder.items.len();
+        opaque + sorted + self.clutter.len() + self.overlays.len() + self.selected.len()
     }
 
     /// Adds an opaque draw that tests and writes depth. These go first, in the order given.
@@ -210,6 +217,21 @@ impl DrawQueue {
         self.ladder.push(key, item);
     }
 
+    /// Adds an overlay. These go last, in the order given.
+    pub fn overlay(&mut self, item: DrawItem) {
+        append(&mut self.overlays, item);
+    }
+
+    /// Adds a draw to the selection's mask.
+    pub fn selected(&mut self, item: DrawItem) {
+        append(&mut self.selected, item);
+    }
+
+    /// The draws of the selection's mask.
+    pub fn selected_draws(&self, bindings: &DrawBindings) -> impl Iterator<Item = Draw> {
+        self.selected.iter().filter_map(|item| item.bind(bindings))
+    }
+
     /// Lets the ladder's first draw stand in for the backdrop, if it is on `rung`. That draw must
     /// cover every pixel and be added to black, which is the same as replacing it.
     pub fn cover_with(&mut self, rung: Rung) {
@@ -221,7 +243,7 @@ impl DrawQueue {
     }
 
     /// Sorts the draws, and returns the opaque world with its sky and clutter, and then the
-    /// translucents.
+    /// translucents with the overlays.
     pub fn draws(
         &mut self,
         bindings: &DrawBindings,
@@ -229,13 +251,13 @@ impl DrawQueue {
         self.interleave_far_with_near();
         self.after_sky.order.sort_unstable();
         self.ladder.order.sort_unstable();
-        let Self { solid, after_sky, clutter, ladder, sky_covers, .. } = &*self;
+        let Self { solid, after_sky, clutter, ladder, overlays, sky_covers, .. } = &*self;
         let sky_count = ladder.order.partition_point(|(key, _)| key.rung() <= Rung::Skybox);
         let backdrop = (!sky_covers).then_some(&BACKDROP);
         let sky = ladder.sorted(0..sky_count);
         let after_sky = after_sky.sorted(0..after_sky.order.len());
         let opaque = solid.iter().chain(backdrop).chain(sky).chain(after_sky).chain(clutter);
-        let translucent = ladder.sorted(sky_count..ladder.order.len());
+        let translucent = ladder.sorted(sky_count..ladder.order.len()).chain(overlays);
         let bind = |item: &DrawItem| item.bind(bindings);
         (opaque.filter_map(bind), translucent.filter_map(bind))
     }

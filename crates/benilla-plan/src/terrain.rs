@@ -16,6 +16,7 @@ use crate::context::FrameContext;
 use crate::heap::HeapPageId;
 use crate::liquids::{ChunkLiquid, LiquidPainter};
 use crate::mesh_cache::IndexPattern;
+use crate::overlays::ground::{self, DrawnChunk};
 use crate::queue::{DrawItem, solid};
 use crate::view_cache::ViewCache;
 
@@ -134,9 +135,20 @@ impl TerrainPainter {
         }
         builder.stats.chunks = self.visible.len();
         self.queue(builder);
+        ground::paint(context, builder, self.chunks_before_fog());
         for liquid in &self.liquids {
             liquids.add_chunk(context, liquid);
         }
+    }
+
+    /// The chunks in view that are not all fog.
+    fn chunks_before_fog(&self) -> impl Iterator<Item = DrawnChunk> + Clone {
+        let clear = self.visible.iter().filter(|chunk| chunk.batch.program != Program::Silhouette);
+        clear.map(|&VisibleChunk { record, batch, .. }| DrawnChunk {
+            record,
+            holes: batch.holes,
+            vertex_page: batch.vertex_page,
+        })
     }
 
     /// Marks what the last cull found as seen in this frame, which may have skipped its own.

@@ -96,7 +96,7 @@ impl Weights {
     }
 
     /// Whether every stored byte is `byte`: 0 for no cover, and 255 for full cover.
-    fn is_all(&self, byte: u8) -> bool {
+    pub(crate) fn is_all(&self, byte: u8) -> bool {
         let bytes: &[u8] = match self {
             Self::Full => &[u8::MAX],
             Self::Nibbles(bytes) => &bytes[..],
@@ -112,6 +112,12 @@ impl Layer {
     pub fn new(texture: Texture, weights: Weights) -> Self {
         Self { texture, weights, unlit: false, scroll: 0 }
     }
+}
+
+/// A direction as a chunk stores it. With no direction, it is straight up.
+pub(crate) fn stored_normal(direction: Vec3) -> [i8; 3] {
+    let scaled = (direction.normalize_or(Vec3::Z) * 127.0).round();
+    scaled.to_array().map(|part| part as i8)
 }
 
 impl Chunk {
@@ -141,9 +147,7 @@ impl Chunk {
                 let half_cell = axis * (CELL_SIZE / 2.0);
                 height(at - half_cell) - height(at + half_cell)
             };
-            let normal = Vec3::new(drop(DVec2::X), drop(DVec2::Y), CELL_SIZE as f32);
-            let scaled = (normal.normalize_or(Vec3::Z) * 127.0).round();
-            scaled.to_array().map(|part| part as i8)
+            stored_normal(Vec3::new(drop(DVec2::X), drop(DVec2::Y), CELL_SIZE as f32))
         };
         Self {
             heights: std::array::from_fn(|vertex| height(point(vertex))),

@@ -104,8 +104,8 @@ pub struct Parent {
 
 /// The groups of a placed building that a doodad stands in.
 ///
-/// The doodad and its lights show while portals leave any of the groups. Once the building is
-/// removed, the doodad is an ordinary instance. An attachment goes with its parent.
+/// The doodad moves with the building. It and its lights show while portals leave any of the groups.
+/// Once the building is removed, the doodad is an ordinary instance. An attachment goes with its parent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InBuilding {
     /// The placed building.

@@ -1,4 +1,4 @@
-//! The instances of a scene, and the indexes that find them by place, by parent and by rig.
+//! The instances of a scene, and the indexes that find them by place, parent, rig and building.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +11,7 @@ use crate::error::Error;
 use crate::instance::{Instance, InstanceId, InstanceKind, Parent, PlacedInstance};
 use crate::instance_grid::{GridMember, InstanceGrid};
 use crate::model::{AttachmentId, Model};
+use crate::placed_building::BuildingId;
 use crate::rig::RigId;
 use crate::slots::Slots;
 use crate::sphere::Sphere;
@@ -37,6 +38,7 @@ pub struct InstanceTable {
     pub(crate) objects: FxHashSet<InstanceId>,
     by_parent: InstanceGroups,
     by_rig: InstanceGroups,
+    by_building: InstanceGroups,
 }
 
 /// Instances grouped by the slot of something that they name. Each group is in the order of slots.
@@ -68,6 +70,10 @@ fn parent_slot(instance: &Instance) -> Option<usize> {
 
 fn rig_slot(instance: &Instance) -> Option<usize> {
     instance.rig.map(RigId::index)
+}
+
+fn building_slot(instance: &Instance) -> Option<usize> {
+    instance.in_building.as_ref().map(|place| place.building.index())
 }
 
 fn grid_member(id: InstanceId, placed: &PlacedInstance) -> GridMember {
@@ -116,9 +122,11 @@ impl InstanceTable {
         }
         let parent = parent_slot(&instance);
         let rig = rig_slot(&instance);
+        let building = building_slot(&instance);
         let id = self.slots.insert(PlacedInstance::new(instance))?;
         self.by_parent.regroup(id, None, parent);
         self.by_rig.regroup(id, None, rig);
+        self.by_building.regroup(id, None, building);
         self.index_by_place(id)?;
         Ok(id)
     }
@@ -130,6 +138,7 @@ impl InstanceTable {
         let placed = self.slots.get_mut(id)?;
         self.by_parent.regroup(id, parent_slot(&placed.instance), parent_slot(&instance));
         self.by_rig.regroup(id, rig_slot(&placed.instance), rig_slot(&instance));
+        self.by_building.regroup(id, building_slot(&placed.instance), building_slot(&instance));
         *placed = PlacedInstance::new(instance);
         self.index_by_place(id)
     }
@@ -140,6 +149,7 @@ impl InstanceTable {
         let instance = self.slots.remove(id)?.instance;
         self.by_parent.regroup(id, parent_slot(&instance), None);
         self.by_rig.regroup(id, rig_slot(&instance), None);
+        self.by_building.regroup(id, building_slot(&instance), None);
         Ok(instance)
     }
 
@@ -159,6 +169,11 @@ impl InstanceTable {
     /// The instances that name this rig, or an earlier one that had its slot.
     pub(crate) fn with_rig(&self, rig: RigId) -> impl Iterator<Item = InstanceId> {
         self.by_rig.members(rig.index())
+    }
+
+    /// The instances that name this building, or an earlier one that had its slot.
+    pub(crate) fn in_building(&self, building: BuildingId) -> impl Iterator<Item = InstanceId> {
+        self.by_building.members(building.index())
     }
 
     fn index_by_place(&mut self, id: InstanceId) -> Result<(), Error> {

@@ -55,6 +55,10 @@ pub const TUFTS: usize = 1 << 21;
 pub const FONT_CHARACTERS: usize = 10_000;
 /// Pixels along a side of a font's atlas.
 pub const ATLAS_SIDE: u32 = 4096;
+/// The width of a line, a wireframe or a grid, in pixels.
+pub const LINE_WIDTH: f32 = 64.0;
+/// The width of the outline around a [`Selection`](crate::Selection), in pixels.
+pub const OUTLINE_WIDTH: f32 = 8.0;
 /// Batches in view in one frame, counting those of every instance and every building.
 pub const BATCHES: usize = 1 << 21;
 /// Draws in one frame: in effect the batches of buildings, and of translucent models, in view.

@@ -1,13 +1,20 @@
 //! A building at its place in a scene.
 
 use benilla_math::grid::CELL_SIZE;
+use benilla_math::tint::Tint;
 use glam::{Affine3A, DVec3, Vec3, Vec4};
+use rustc_hash::FxHashMap;
 
 use crate::bounds::Bounds;
 use crate::building::{Building, Group};
+use crate::carried::{Carried, DoodadPlace};
+use crate::error::Error;
+use crate::instance::InstanceId;
+use crate::lights::LightId;
 use crate::liquid::InLiquid;
 use crate::model::rank;
 use crate::slots::{Handle, SceneObject};
+use crate::{check, limits};
 
 /// A unit's floor is looked for from this far above its feet, which rounding may put under it.
 pub(crate) const STEP_HEIGHT: f32 = 0.5;
@@ -18,6 +25,22 @@ pub type BuildingId = Handle<Building>;
 impl SceneObject for Building {
     const NAME: &'static str = "building";
     const PLURAL: &'static str = "buildings";
+}
+
+/// How an editor colours one placed building. The default changes nothing.
+///
+/// ```
+/// use benilla_math::color::Rgb8;
+/// use benilla_scene::BuildingStyle;
+///
+/// let misplaced = BuildingStyle { tint: Rgb8::new(255, 90, 90).into(), highlighted: true };
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BuildingStyle {
+    /// The colour that multiplies the building's light.
+    pub tint: Tint,
+    /// Whether the view's [highlight](crate::View::highlight) is added to that light.
+    pub highlighted: bool,
 }
 
 /// A building with its transform, and its boxes in the world.
@@ -39,6 +62,12 @@ pub struct PlacedBuilding {
     pub(crate) outer_bounds: Bounds,
     /// A hash of the building and its position, which breaks ties in sorting alike in every run.
     pub rank: u32,
+    /// The building's tint and highlight.
+    pub style: BuildingStyle,
+    /// The doodads that the building's last move took along.
+    pub(crate) doodads: FxHashMap<InstanceId, Carried<DoodadPlace>>,
+    /// The positions of the lights that move with the building. Some may have been removed since.
+    pub(crate) lights: FxHashMap<LightId, Carried<Vec3>>,
 }
 
 /// The surface of a building that is straight below a point.
@@ -52,6 +81,11 @@ pub(crate) struct Floor<'a> {
 }
 
 impl PlacedBuilding {
+    pub(crate) fn check_transform(transform: &Affine3A) -> Result<(), Error> {
+        let is_sound = limits::is_transform(transform) && transform.matrix3.determinant() > 1e-12;
+        check::require(is_sound, "building", "its transform is out of bounds, flat or mirrored")
+    }
+
     pub(crate) fn new(building: Building, transform: Affine3A) -> Self {
         let data = building.data();
         let outer = data.extents.iter().map(|group| group.outer.transformed(&transform));
@@ -63,6 +97,9 @@ impl PlacedBuilding {
             outer_group_bounds: outer.collect(),
             outer_bounds: data.outer_bounds.transformed(&transform),
             rank: rank([transform.translation.into()]) ^ data.rank,
+            style: BuildingStyle::default(),
+            doodads: FxHashMap::default(),
+            lights: FxHashMap::default(),
             building,
         }
     }

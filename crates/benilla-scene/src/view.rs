@@ -14,6 +14,7 @@ use glam::{Vec2, Vec3};
 
 use crate::camera::Camera;
 use crate::error::Error;
+use crate::overlays::Overlays;
 use crate::{check, limits};
 
 /// Everything about a frame that is not in the scene.
@@ -57,13 +58,15 @@ pub struct View {
     pub samples: Samples,
     /// Repeats of a terrain layer's texture across a chunk.
     pub tiling: f32,
-    /// The colour that is added to a highlighted instance.
+    /// The colour that is added to a highlighted instance or building.
     pub highlight: Rgb8,
     /// Orders translucent batches as a frame of the game's interface does, such as a login scene:
     /// each by the distance to its own centre, and none drawn to depth first.
     pub interface: bool,
     /// Values that replace parts of the daylight.
     pub overrides: Overrides,
+    /// The wireframe, the grids and the outline that an editor draws over the world.
+    pub overlays: Overlays,
 }
 
 /// How the player moves. Rain and snow lean into the motion, and mist and sand blow against it. By
@@ -172,6 +175,7 @@ impl View {
             highlight: DEFAULT_HIGHLIGHT,
             interface: false,
             overrides: Overrides::default(),
+            overlays: Overlays::default(),
         }
     }
 
@@ -182,6 +186,7 @@ impl View {
     /// [`Error::Invalid`] if the camera shows nothing, or if a number is out of its range.
     pub fn check(&self) -> Result<(), Error> {
         self.camera.check()?;
+        self.overlays.check()?;
         let require = |holds, why| check::require(holds, "view", why);
         require((1..=16).contains(&self.anisotropy), "anisotropy is not from 1 to 16")?;
         let density_is_valid = (1..=clutter::MAX_DENSITY).contains(&self.clutter_density);

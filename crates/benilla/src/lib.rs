@@ -58,6 +58,7 @@ pub use benilla_scene::{
     TextureSlot, Tile, TintTable, Track, Vertex, VertexColors, View, Wader, Weights, Wrap, limits,
     sky,
 };
+pub use benilla_scene::{Brush, BuildingStyle, LineStyle, Lines, LinesId, Overlays, Selection};
 pub use benilla_scene::{CameraRole, DirectionalLight, ModelCamera, Ribbon, RibbonLayer};
 pub use benilla_scene::{CollisionMesh, Hit, HitRules, HitTarget, InstanceKind, Ray};
 pub use benilla_scene::{Font, PlacedGlyph, Text};
@@ -101,6 +102,8 @@ mod manual {
     mod cities {}
     #[doc = include_str!("../../../docs/clutter.md")]
     mod clutter {}
+    #[doc = include_str!("../../../docs/editing.md")]
+    mod editing {}
     #[doc = include_str!("../../../docs/embedding.md")]
     mod embedding {}
     #[doc = include_str!("../../../docs/formulas.md")]

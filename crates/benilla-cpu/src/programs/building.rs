@@ -5,6 +5,7 @@ use benilla_frame::layout::{BuildingRecord, BuildingVertex};
 use benilla_math::blend::passes_alpha_test;
 use benilla_math::color::from_bytes;
 use benilla_math::fog::Fog;
+use benilla_math::tint::{self, Tint};
 use benilla_math::wmo::{self, BlendMode, Gloss, Surface, WMO_SHININESS};
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
@@ -79,15 +80,22 @@ impl<'a> BuildingShader<'a> {
         let sun = if batch.window == 0 { world.sun } else { wmo::window_sun(&world.sun) };
         let surface = Surface::ALL[batch.surface as usize];
         let glow = batch.emissive * world.environment.night_glow;
+        let is_styled = batch.tint != Tint::NONE || batch.highlighted != 0;
+        let emission = world.environment.highlight * batch.highlighted as f32;
 
         move |index| {
             let source = &vertices[index as usize];
             let position = transform.point(source.position);
             let normal = transform.normal(source.normal);
-            let color = from_bytes(source.color);
-            let light = sun.light(normal);
+            let mut color = from_bytes(source.color);
+            let mut lit = surface.vertex(color.truncate(), sun.light(normal), glow);
+            if is_styled {
+                // A baked batch takes its light from the vertex colour, and a transition from both.
+                lit = tint::lit(batch.tint.to_vec3(), lit, emission);
+                color = tint::lit(batch.tint.to_vec3(), color.truncate(), emission).extend(color.w);
+            }
             let varyings = BuildingVaryings {
-                lit: surface.vertex(color.truncate(), light, glow).into(),
+                lit: lit.into(),
                 color,
                 uv: source.uv,
                 depth: world.depth_of(position),

@@ -5,12 +5,18 @@ mod building;
 mod clutter;
 mod glow;
 mod ground;
+mod ground_grid;
+mod line;
 mod liquid;
 mod model;
+mod outline;
 mod particle;
+mod quad;
 mod silhouette;
 mod sprite;
 mod terrain;
+mod wire;
+mod wireframe;
 mod world;
 
 use benilla_frame::BackendError;
@@ -21,12 +27,16 @@ use crate::resources::{AlignedBytes, BindGroup, ResourceStore};
 use backdrop::BackdropShader;
 use building::{BuildingShader, GlossyBuildingShader};
 use clutter::ClutterShader;
+use ground_grid::GroundGridShader;
+use line::LineShader;
 use liquid::LiquidShader;
 use model::ModelShader;
+use outline::OutlineShader;
 use particle::ParticleShader;
 use silhouette::SilhouetteShader;
 use sprite::SpriteShader;
 use terrain::TerrainShader;
+use wireframe::WireframeShader;
 use world::WorldInputs;
 
 /// Pairs a draw with the CPU twin of its program.
@@ -75,6 +85,10 @@ pub fn bind<'a>(
             draw.with(SpriteShader::new(world(), images(), program))
         }
         Program::Particle => draw.with(ParticleShader::new(world(), images())),
+        Program::Wireframe => draw.with(WireframeShader(world())),
+        Program::GroundGrid => draw.with(GroundGridShader(world())),
+        Program::Line => draw.with(LineShader(world())),
+        Program::Outline => draw.with(OutlineShader::new(world(), images())),
         other => return Err(BackendError::UnknownProgram(other.name())),
     })
 }

@@ -95,8 +95,7 @@ impl Shader for ModelShader<'_> {
             let ModelVertex { mut position, bones, mut normal, weights, uv } =
                 vertices[index as usize];
             if instance.palette != NONE {
-                let palette = &world.vectors[instance.palette as usize..];
-                let skin = model::skin(weights, |i| rows(&palette[3 * usize::from(bones[i])..]));
+                let skin = world.skin(instance.palette, bones, weights);
                 position = skin.point(position);
                 normal = skin.normal(normal);
             }

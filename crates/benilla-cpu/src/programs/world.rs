@@ -4,7 +4,7 @@ use benilla_frame::codes::{EYE_PLANE_CLEARANCE, NONE};
 use benilla_frame::layout::{CameraRecord, Chosen, Environment, LightRecord};
 use benilla_math::fog::Fog;
 use benilla_math::light::{self, MAX_LIGHTS, PointLight, Sun};
-use benilla_math::model::Rows;
+use benilla_math::model::{self, Rows};
 use bytemuck::Pod;
 use glam::{Vec3, Vec4};
 
@@ -69,6 +69,13 @@ impl<'a> WorldInputs<'a> {
     #[inline]
     pub fn fog(&self, kind: u32) -> Fog {
         self.fogs[kind as usize]
+    }
+
+    /// The transform that the bones of the palette at `place` give a vertex.
+    #[inline]
+    pub fn skin(&self, place: u32, bones: [u8; 4], weights: [u8; 4]) -> Rows {
+        let palette = &self.vectors[place as usize..];
+        model::skin(weights, |i| rows(&palette[3 * usize::from(bones[i])..]))
     }
 
     /// What the chosen lights add at a position with a normal.

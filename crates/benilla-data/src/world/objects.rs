@@ -8,6 +8,7 @@ use std::{
 use benilla_math::grid::TileId;
 use benilla_scene::BuildingId;
 use benilla_scene::low_level::Scene;
+use glam::Affine3A;
 
 use super::load::MapObject;
 use crate::{
@@ -51,6 +52,13 @@ struct ObjectState {
 struct ListedObject {
     tile: TileId,
     object: Arc<MapObject>,
+}
+
+/// A building that is no longer where its file has it.
+struct MovedBuilding {
+    id: BuildingId,
+    from: Affine3A,
+    to: Affine3A,
 }
 
 /// The tiles other than `listing_tile` whose shadows fall on an object.
@@ -240,7 +248,7 @@ impl ObjectState {
             }
             self.shown = self.listings.first().cloned();
         }
-        let Some(ListedObject { object, .. }) = &self.shown else { return false };
+        let Some(ListedObject { object, .. }) = self.shown.clone() else { return false };
         let Some(part) = object.parts.get(self.shaded_parts) else { return false };
         match self.added.get(self.shaded_parts) {
             Some(&Some(added)) if part.is_edited(scene, added, self.building()) => {
@@ -248,14 +256,39 @@ impl ObjectState {
             }
             Some(&Some(added)) => part.relight(scene, added),
             Some(None) => {}
-            None => {
-                let added =
-                    part.add(scene, self.building()).map_err(Error::refused(&object.origin));
-                self.added.push(assets.or_report(added));
-            }
+            None => self.add_next_parts(scene, assets, &object),
         }
         self.shaded_parts += 1;
         self.shaded_parts < object.parts.len()
+    }
+
+    /// Adds the next part of `object`.
+    ///
+    /// The host may move a building while a stream is still adding its doodads and lights. Then all
+    /// that are left are added at once, with the building back in its place, so that they go with it.
+    fn add_next_parts(&mut self, scene: &mut Scene, assets: &Assets, object: &MapObject) {
+        let refused = || Error::refused(&object.origin);
+        let add_part = |state: &mut Self, scene: &mut Scene| {
+            let added = object.parts[state.added.len()].add(scene, state.building());
+            state.added.push(assets.or_report(added.map_err(refused())));
+        };
+        let Some(MovedBuilding { id, from, to }) = self.moved_building(scene) else {
+            return add_part(self, scene);
+        };
+        self.is_edited = true;
+        assets.or_report(scene.move_building(id, from).map_err(refused()));
+        while self.added.len() < object.parts.len() {
+            add_part(self, scene);
+        }
+        assets.or_report(scene.move_building(id, to).map_err(refused()));
+    }
+
+    /// The object's building, if the host has moved it.
+    fn moved_building(&self, scene: &Scene) -> Option<MovedBuilding> {
+        let id = self.building()?;
+        let &ObjectPart::Building(_, from) = self.parts().first()? else { return None };
+        let (_, to) = scene.building(id).ok()?;
+        (from != to).then_some(MovedBuilding { id, from, to })
     }
 
     /// The host may edit a part while a stream is taking the object apart. Then the object stays.

@@ -26,6 +26,11 @@ impl PaletteIndex {
     /// The instance has no palette, and all its bones are at rest.
     const AT_REST: Self = Self(NONE);
 
+    /// The number by which a record names the palette.
+    pub fn place(self) -> u32 {
+        self.0
+    }
+
     /// Reads back the transform of a bone of `model`, which the palette was posed for.
     pub fn bone(self, stream: &RecordStream, model: &Model, bone: usize) -> Rows {
         if self == Self::AT_REST || bone >= model.data().palette_len {

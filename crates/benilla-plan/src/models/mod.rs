@@ -4,6 +4,7 @@ mod batch;
 mod culling;
 mod instance;
 mod order;
+mod overlays;
 mod particles;
 mod point_lights;
 mod projected;
@@ -26,6 +27,7 @@ pub(crate) use self::order::instance_key;
 use self::point_lights::{NO_LIGHTS, PointLightCache};
 use crate::builder::FrameBuilder;
 use crate::context::FrameContext;
+use crate::overlays::selection::SelectionPainter;
 use crate::view_cache::ViewCache;
 
 /// What a cull of the instances depends on, besides the view.
@@ -50,7 +52,12 @@ pub(crate) struct ModelPainter {
 }
 
 impl ModelPainter {
-    pub fn paint(&mut self, context: &FrameContext, builder: &mut FrameBuilder) {
+    pub fn paint(
+        &mut self,
+        context: &FrameContext,
+        builder: &mut FrameBuilder,
+        selection: &mut SelectionPainter,
+    ) {
         let instances = context.scene.tables().instances;
         let poser = frame_poser(context);
         let mut visible = std::mem::take(&mut self.visible);
@@ -75,6 +82,13 @@ impl ModelPainter {
                     let alike = &self.recorded[alike.clone()];
                     paint_batch(context, &poser, builder, alike, index, &mut items);
                 }
+            }
+            if let Some(style) = context.view.overlays.wireframe {
+                let model = &first.instance.model;
+                overlays::paint_wireframes(context, &poser, builder, style, model, &self.recorded);
+            }
+            if !context.view.overlays.selection.is_empty() {
+                overlays::add_selected(context, &poser, builder, selection, &self.recorded);
             }
         }
         self.visible = visible;

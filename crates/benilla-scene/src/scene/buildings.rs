@@ -12,7 +12,6 @@ use crate::geometry::ray::Ray;
 use crate::instance::InstanceLight;
 use crate::placed_building::{BuildingId, Floor, PlacedBuilding, STEP_HEIGHT};
 use crate::scene::Scene;
-use crate::{check, limits};
 
 /// Buildings.
 impl Scene {
@@ -27,8 +26,7 @@ impl Scene {
         building: Building,
         transform: Affine3A,
     ) -> Result<BuildingId, Error> {
-        let is_sound = limits::is_transform(&transform) && transform.matrix3.determinant() > 1e-12;
-        check::require(is_sound, "building", "its transform is out of bounds, flat or mirrored")?;
+        PlacedBuilding::check_transform(&transform)?;
         let placed = PlacedBuilding::new(building, transform);
         let bounds = placed.outer_bounds;
         let id = self.buildings.insert(placed)?;

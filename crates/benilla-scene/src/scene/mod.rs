@@ -1,15 +1,18 @@
 //! The retained scene. Everything is checked as it comes in, so the planner trusts it.
 
 mod animation;
+mod building_edits;
 mod buildings;
 mod cameras;
 mod horizon;
 mod instances;
 mod lights;
+mod lines;
 mod marks;
 mod one_shots;
 mod rigs;
 mod terrain;
+mod terrain_edits;
 mod waders;
 mod walkers;
 
@@ -31,6 +34,7 @@ use crate::instance::InstanceId;
 use crate::instance_lights::InstanceLights;
 use crate::instance_table::InstanceTable;
 use crate::lights::LightTable;
+use crate::lines::Lines;
 use crate::liquid::InLiquid;
 use crate::marks::Mark;
 use crate::placed_building::PlacedBuilding;
@@ -72,6 +76,7 @@ pub struct Scene {
     building_index: TopLevel<Building>,
     rigs: Slots<Rig>,
     marks: Slots<Mark>,
+    lines: Slots<Lines>,
     waders: FxHashMap<InstanceId, Wader>,
     tints: TintTable,
     time: Duration,
@@ -96,6 +101,8 @@ pub struct Tables<'a> {
     pub rigs: &'a Slots<Rig>,
     /// The decals, names and effects.
     pub marks: &'a Slots<Mark>,
+    /// The sets of lines.
+    pub lines: &'a Slots<Lines>,
     /// A new number whenever much memory may have been let go, so that planners follow at once.
     pub removals: u64,
 }
@@ -160,6 +167,7 @@ impl Scene {
             buildings,
             rigs,
             marks,
+            lines: &self.lines,
             removals: self.removals,
         }
     }

@@ -26,6 +26,8 @@ struct BuildingRecord {
     fog: u32,
     threshold: f32,
     mode: u32,
+    tint: u32,
+    highlighted: u32,
 }
 
 @group(0) @binding(4) var<storage> vertices: array<BuildingVertex>;
@@ -51,13 +53,20 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let source = vertices[index];
     let position = model_point(batch.transform, source.position);
     let normal = model_normal(batch.transform, source.normal);
-    let color = unpack4x8unorm(source.color);
+    var color = unpack4x8unorm(source.color);
     var sun = environment.sun;
     if batch.window != 0u {
         sun = wmo_window_sun(sun);
     }
     let light = light_sun(sun, normal);
-    let lit = wmo_vertex(batch.surface, color.rgb, light, batch.emissive * environment.night_glow);
+    var lit = wmo_vertex(batch.surface, color.rgb, light, batch.emissive * environment.night_glow);
+    if (batch.tint | batch.highlighted) != 0u {
+        // A baked batch takes its light from the vertex colour, and a transition from both.
+        let tint = tint_unpack(batch.tint);
+        let emission = environment.highlight * f32(batch.highlighted);
+        lit = tint_lit(tint, lit, emission);
+        color = vec4(tint_lit(tint, color.rgb, emission), color.a);
+    }
     var sheen = vec3(0.0);
     if GLOSS == WMO_SPECULAR {
         sheen = light_sheen(sun, normal, to_eye(position), WMO_SHININESS);

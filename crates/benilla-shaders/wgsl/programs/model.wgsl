@@ -1,5 +1,5 @@
 // The batches of models: skinned, lit and tinted at their vertices.
-//#import formulas/model programs/material programs/world
+//#import formulas/model programs/material programs/skin programs/world
 //#program model KEYED=false
 //#program model_keyed KEYED=true
 
@@ -69,13 +69,6 @@ struct Varyings {
     @location(9) @interpolate(flat) operations: vec2u,
 }
 
-// A bone with no weight may be any number; its place must still be inside the palette.
-fn bone(palette: u32, source: ModelVertex, which: u32) -> Rows {
-    let weighs = model_weights(source.weights)[which] > 0.0;
-    let at = palette + select(0u, 3u * ((source.bones >> (8u * which)) & 255u), weighs);
-    return Rows(vectors[at], vectors[at + 1u], vectors[at + 2u]);
-}
-
 fn directional_light(instance: InstanceRecord, normal: vec3f) -> vec3f {
     if instance.room == CODES_NONE {
         let sun = Directional(environment.sun.direction, environment.sun.diffuse * instance.intensity);
@@ -105,8 +98,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) item_index
     let batch = batches[item.batch];
     var source = vertices[index];
     if instance.palette != CODES_NONE {
-        let at = instance.palette;
-        let skin = model_skin(source.weights, bone(at, source, 0u), bone(at, source, 1u), bone(at, source, 2u), bone(at, source, 3u));
+        let skin = skin_of(instance.palette, source.bones, source.weights);
         source.position = model_point(skin, source.position);
         source.normal = model_normal(skin, source.normal);
     }
