@@ -5,12 +5,12 @@ mod formulas;
 mod frames;
 mod mutants;
 mod report;
-mod scenes;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use benilla_parity::scenes;
 use benilla_shaders::{Programs, Sources};
 
 pub use args::ParityArgs;

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use benilla::{Picture, Size};
+use benilla_parity::{BackendPictures, Comparison, errors};
 use rayon::prelude::*;
 
-use super::frames::{BackendPictures, Comparison, FIGURES, FrameResults, LEGEND, errors};
+use super::frames::{FIGURES, FrameResults, LEGEND, figures};
 
 const HEAD: &str = r#"<!doctype html>
 <meta charset="utf-8">
@@ -43,7 +44,7 @@ pub fn write(outcome: &FrameResults, folder: &Path) -> Result<PathBuf> {
 fn section(comparison: &Comparison, folder: &Path) -> Result<String> {
     let mut html = format!("<h2 id=\"{0}\">{0}</h2>\n", comparison.name);
     let headings = FIGURES.join("<th>");
-    let figures = comparison.figures().join("<td>");
+    let figures = figures(comparison).join("<td>");
     writeln!(html, "<table><tr><th>{headings}<tr><td>{figures}</table>\n<ul>")?;
     for fault in &comparison.faults {
         writeln!(html, "<li class=\"fault\">{}", escape(fault))?;

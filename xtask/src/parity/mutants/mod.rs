@@ -3,11 +3,11 @@
 mod table;
 
 use anyhow::{Context, Result, ensure};
+use benilla_parity::Harness;
+use benilla_parity::scenes::{self, ParityScene};
 use benilla_shaders::{Module, Programs, Sources};
 use serde::Serialize;
 
-use super::frames::Harness;
-use super::scenes::{self, ParityScene};
 use super::{ParityArgs, formulas};
 use table::{Mutant, PROBES};
 

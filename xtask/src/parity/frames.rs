@@ -1,18 +1,12 @@
 //! Whole frames on all three backends.
 
-mod compare;
-mod comparison;
-mod harness;
-
 use std::fmt;
 
 use anyhow::Result;
-pub use compare::{BackendPictures, Sampling, errors};
-pub use comparison::Comparison;
-pub use harness::Harness;
+use benilla_parity::scenes::ParityScene;
+use benilla_parity::{Comparison, Harness};
 use serde::Serialize;
 
-use super::scenes::ParityScene;
 use crate::gpus::Gpus;
 
 /// What the scenes showed.
@@ -46,7 +40,7 @@ impl FrameResults {
     }
 }
 
-/// The headings of [`Comparison::figures`].
+/// The headings of [`figures`].
 pub const FIGURES: [&str; 9] =
     ["sampling", "worst", "within %", "seam", "edges", "missed", "glow worst", "within %", "laws"];
 
@@ -58,28 +52,21 @@ worst, within: off the edges and before glow, the largest difference in bytes, a
 edges, missed: the pixels on an outline, and those of them past that bound.
 glow worst, within: the same for all pixels after glow, within 26 (compressed) or 4.";
 
-impl Comparison {
-    /// The comparison's row of the table.
-    pub fn figures(&self) -> [String; 9] {
-        let sampling = self.sampling;
-        let gpu = &self.agreements[0];
-        [
-            format!("{sampling:?}").to_lowercase(),
-            gpu.before.worst().to_string(),
-            format!("{:.3}", 100.0 * gpu.before.share_within(sampling.bound())),
-            gpu.seam.to_string(),
-            gpu.edges.pixels().to_string(),
-            gpu.edge_misses.to_string(),
-            gpu.after.worst().to_string(),
-            format!("{:.3}", 100.0 * gpu.after.share_within(sampling.glowed_bound())),
-            self.laws.len().to_string(),
-        ]
-    }
-
-    /// The comparison's faults, each under its name.
-    pub fn failures(&self) -> impl Iterator<Item = String> {
-        self.faults.iter().map(|fault| format!("{}: {fault}", self.name))
-    }
+/// A comparison's row of the table.
+pub fn figures(comparison: &Comparison) -> [String; 9] {
+    let sampling = comparison.sampling;
+    let gpu = &comparison.agreements[0];
+    [
+        format!("{sampling:?}").to_lowercase(),
+        gpu.before.worst().to_string(),
+        format!("{:.3}", 100.0 * gpu.before.share_within(sampling.bound())),
+        gpu.seam.to_string(),
+        gpu.edges.pixels().to_string(),
+        gpu.edge_misses.to_string(),
+        gpu.after.worst().to_string(),
+        format!("{:.3}", 100.0 * gpu.after.share_within(sampling.glowed_bound())),
+        comparison.laws.len().to_string(),
+    ]
 }
 
 impl fmt::Display for FrameResults {
@@ -96,7 +83,7 @@ impl fmt::Display for FrameResults {
         for comparison in &self.comparisons {
             row(
                 &comparison.name,
-                comparison.figures(),
+                figures(comparison),
                 if comparison.faults.is_empty() { "" } else { "  FAIL" },
             )?;
         }

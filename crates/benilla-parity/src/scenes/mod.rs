@@ -32,7 +32,7 @@ mod weather;
 use anyhow::Result;
 use benilla::math::random::Rng;
 
-use super::frames::{Comparison, Harness, Sampling};
+use crate::{Comparison, Harness, Sampling};
 
 type SceneFn = fn(&mut Harness) -> Result<()>;
 
@@ -120,6 +120,7 @@ const NAMED: &[(&str, SceneFn)] = &[
 
 /// A scene, ready to be run.
 pub struct ParityScene {
+    /// The name that `--only` and the report know the scene by.
     pub name: String,
     kind: SceneKind,
 }

@@ -54,8 +54,11 @@ pub enum Sampling {
 /// One backend's picture, before and after glow.
 #[derive(Clone)]
 pub struct BackendPictures {
+    /// The backend's name.
     pub backend: &'static str,
+    /// The picture without its glow.
     pub before: Picture,
+    /// The picture with its glow.
     pub after: Picture,
 }
 

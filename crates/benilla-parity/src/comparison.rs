@@ -11,7 +11,9 @@ use super::compare::{self, Agreement, BackendPictures, Sampling};
 /// One view as every backend drew it.
 #[derive(Serialize)]
 pub struct Comparison {
+    /// The scene's name, with a number from its second view on.
     pub name: String,
+    /// What the view leaves to the driver.
     pub sampling: Sampling,
     /// Each GPU backend against the CPU.
     pub agreements: Vec<Agreement>,
@@ -22,6 +24,7 @@ pub struct Comparison {
     /// The GPUs' pictures, then the CPU's.
     #[serde(skip)]
     pub drawn: Vec<BackendPictures>,
+    /// For each pixel, whether it lies on an edge.
     #[serde(skip)]
     pub edges: Vec<bool>,
     #[serde(skip)]
@@ -101,6 +104,11 @@ impl Comparison {
                 self.faults.push(format!("{a} against {b}, {stage} must be identical: {detail}"));
             }
         }
+    }
+
+    /// The comparison's faults, each under its name.
+    pub fn failures(&self) -> impl Iterator<Item = String> {
+        self.faults.iter().map(|fault| format!("{}: {fault}", self.name))
     }
 
     /// Lets the colours of the laws that follow be off by this many bytes. The default is 1, since
