@@ -8,11 +8,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use benilla::Scene;
 use benilla::data::{Files, NamePattern, World, list_files};
+use benilla::glam::DVec3;
 use benilla::math::grid::{TILE_SIZE, TileId};
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use super::measure::{Repeats, median};
 use super::setup::Bench;
+use super::town;
 use super::world::{MAP, fail_on_errors};
 
 const REPEATS: Repeats = Repeats { least: 3, most: 9, time: Duration::from_secs(3) };
@@ -35,38 +38,52 @@ fn command() -> Result<PathBuf> {
     Ok(path)
 }
 
-pub fn run(bench: &Bench, data: &Path) -> Result<Value> {
-    let benilla = command()?;
-    let folder = tempfile::tempdir()?;
-    let data = data.canonicalize()?;
-    let call = |arguments: &str, data: Option<&Path>| {
-        let mut command = Command::new(&benilla);
-        command.args(arguments.split(' ')).current_dir(&folder);
+/// Runs the command in a folder of its own.
+struct Caller<'a> {
+    bench: &'a Bench,
+    benilla: PathBuf,
+    folder: TempDir,
+}
+
+impl<'a> Caller<'a> {
+    fn new(bench: &'a Bench) -> Result<Self> {
+        Ok(Self { bench, benilla: command()?, folder: tempfile::tempdir()? })
+    }
+
+    /// The seconds that one call takes. With `data`, it is on that folder's map.
+    fn seconds(&self, arguments: &str, data: Option<&Path>) -> Result<f64> {
+        let mut command = Command::new(&self.benilla);
+        command.args(arguments.split(' ')).current_dir(&self.folder);
         if let Some(data) = data {
-            command.args(["--map", MAP, "--data"]).arg(data);
+            command.args(["--map", MAP, "--data"]).arg(data.canonicalize()?);
         }
         if !arguments.starts_with("glow") {
-            command.args(["--adapter", &bench.adapter.name]);
+            command.args(["--adapter", &self.bench.adapter.name]);
         }
+        let begun = Instant::now();
         let output = command.output()?;
-        ensure!(
-            output.status.success(),
-            "{command:?}: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        Ok(())
-    };
-    let time =
-        |arguments, data| REPEATS.time_each(|_| call(arguments, data)).map(|times| median(&times));
+        let errors = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "{command:?}: {errors}");
+        Ok(begun.elapsed().as_secs_f64())
+    }
+
+    /// The median of several calls, in milliseconds.
+    fn median_ms(&self, arguments: &str, data: Option<&Path>) -> Result<f64> {
+        Ok(median(&REPEATS.time_each(|_| self.seconds(arguments, data).map(drop))?))
+    }
+}
+
+pub fn run(bench: &Bench, data: &Path) -> Result<Value> {
+    let caller = Caller::new(bench)?;
     let mut report = json!({
-        "render_demo_ms": time("render -o out.png", None)?,
-        "render_map_ms": time("render -o out.png", Some(&data))?,
-        "render_map_4k_ms": time("render --size 3840x2160 -o 4k.png", Some(&data))?,
-        "glow_4k_ms": time("glow 4k.png -o out.png", None)?,
-        "open_archives_ms": median(&REPEATS.time_each(|_| Ok(Files::open(&data).map(drop)?))?),
+        "render_demo_ms": caller.median_ms("render -o out.png", None)?,
+        "render_map_ms": caller.median_ms("render -o out.png", Some(data))?,
+        "render_map_4k_ms": caller.median_ms("render --size 3840x2160 -o 4k.png", Some(data))?,
+        "glow_4k_ms": caller.median_ms("glow 4k.png -o out.png", None)?,
+        "open_archives_ms": median(&REPEATS.time_each(|_| Ok(Files::open(data).map(drop)?))?),
     });
 
-    let files = Files::open(&data)?;
+    let files = Files::open(data)?;
     let mut scene = Scene::new();
     let mut world = World::open(&files, MAP, &mut scene)?;
     let tiles = world.tiles().to_vec();
@@ -74,20 +91,32 @@ pub fn run(bench: &Bench, data: &Path) -> Result<Value> {
     report["load_tile_ms"] =
         json!(median(&loads.time_each(|at| fail_on_errors(world.load(&mut scene, [tiles[at]])))?));
 
-    let large = folder.path().join("large");
-    multiply(&files, &world, &data, &large)?;
-    for (data, count) in [(&data, tiles.len()), (&large, tiles.len() * COPIES as usize)] {
-        let begun = Instant::now();
-        call(&format!("map -o map-{count}"), Some(data))?;
-        report[format!("map_{count}_tiles_per_second")] =
-            json!(count as f64 / begun.elapsed().as_secs_f64());
+    let large = caller.folder.path().join("large");
+    multiply(&files, &world, data, &large)?;
+    for (data, count) in [(data, tiles.len()), (&large, tiles.len() * COPIES as usize)] {
+        let seconds = caller.seconds(&format!("map -o map-{count}"), Some(data))?;
+        report[format!("map_{count}_tiles_per_second")] = json!(count as f64 / seconds);
     }
+    Ok(report)
+}
 
-    let models = folder.path().join("models");
-    copy_models(&files, &data, &models)?;
-    let begun = Instant::now();
-    call("render --data models Copies/* --size 512x512 -o thumbnails", None)?;
-    report["thumbnails_per_second"] = json!(THUMBNAILS as f64 / begun.elapsed().as_secs_f64());
+/// A picture from each of the town's cameras, its map, and thumbnails of its models.
+pub fn in_town(bench: &Bench, town: &Path) -> Result<Value> {
+    let caller = Caller::new(bench)?;
+    let mut report = json!({});
+    for (name, view) in town::listed_views(town, bench.size)? {
+        let eye = view.camera.eye;
+        let target = eye + view.camera.forward.as_dvec3();
+        let point = |at: DVec3| format!("{},{},{}", at.x, at.y, at.z);
+        let camera = format!("--at={} --look={}", point(eye), point(target));
+        let arguments = format!("render {camera} --time {} -o out.png", view.time);
+        report[format!("render_{name}_ms")] = json!(caller.median_ms(&arguments, Some(town))?);
+    }
+    report["map_ms"] = json!(caller.seconds("map -o map", Some(town))? * 1e3);
+
+    copy_models(&Files::open(town)?, town, &caller.folder.path().join("models"))?;
+    let arguments = "render --data models Copies/* --size 512x512 -o thumbnails";
+    report["thumbnails_per_second"] = json!(THUMBNAILS as f64 / caller.seconds(arguments, None)?);
     Ok(report)
 }
 

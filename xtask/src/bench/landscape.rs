@@ -159,10 +159,20 @@ impl Landscape {
     }
 }
 
-/// `camera` at a frame of a path that sways by 20 yards and 15°, at about a mount's speed.
+/// How far through its sway of ten seconds a camera is, as a point on the unit circle.
+fn sway(frame: usize) -> Vec2 {
+    Vec2::from_angle(TAU * frame as f32 / 600.0)
+}
+
+/// `camera` at a frame of a slow turn, 15° to either side.
+pub fn turning(camera: Camera, frame: usize) -> Camera {
+    let turn = benilla::glam::Quat::from_rotation_z(15f32.to_radians() * sway(frame).y);
+    Camera { forward: turn * camera.forward, ..camera }
+}
+
+/// `camera` at a frame of a path that also sways by 20 yards, at about a mount's speed.
 pub fn moving(camera: Camera, frame: usize) -> Camera {
-    let phase = Vec2::from_angle(TAU * frame as f32 / 600.0);
-    let turn = benilla::glam::Quat::from_rotation_z(15f32.to_radians() * phase.y);
+    let phase = sway(frame);
     let eye = camera.eye + (vec2(phase.y, 1.0 - phase.x) * 20.0).extend(0.0).as_dvec3();
-    Camera { eye, forward: turn * camera.forward, ..camera }
+    Camera { eye, ..turning(camera, frame) }
 }

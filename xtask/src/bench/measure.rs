@@ -8,6 +8,7 @@ use benilla::low_level::Frame;
 use benilla::{Adapter, Backend, BackendError, PassTime, Renderer, Scene, View};
 use cpu_time::ProcessTime;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 const WARM_UP: Repeats = Repeats { least: 3, most: 60, time: Duration::from_millis(300) };
 const RUN: Repeats = Repeats { least: 12, most: 600, time: Duration::from_millis(2500) };
@@ -174,23 +175,23 @@ pub struct SceneFrames<'a, F> {
     pub step: F,
 }
 
-impl<F: FnMut(&mut Scene, usize) -> View> SceneFrames<'_, F> {
-    fn view(&mut self, frame: usize) -> View {
+impl<F: FnMut(&mut Scene, usize) -> Result<View>> SceneFrames<'_, F> {
+    fn view(&mut self, frame: usize) -> Result<View> {
         self.scene.set_time(Duration::from_secs(frame as u64) / 60);
         (self.step)(self.scene, frame)
     }
 }
 
-impl<F: FnMut(&mut Scene, usize) -> View> FrameSource for SceneFrames<'_, F> {
+impl<F: FnMut(&mut Scene, usize) -> Result<View>> FrameSource for SceneFrames<'_, F> {
     fn draw(&mut self, frame: usize) -> Result<()> {
-        let view = self.view(frame);
+        let view = self.view(frame)?;
         Ok(self.renderer.plain.draw(self.scene, &view)?)
     }
     fn wait(&mut self) -> Result<()> {
         Ok(self.renderer.plain.backend_mut().wait()?)
     }
     fn passes(&mut self, frame: usize) -> Result<Vec<PassTime>> {
-        let view = self.view(frame);
+        let view = self.view(frame)?;
         self.renderer.with_timestamps.draw(self.scene, &view)?;
         Ok(self.renderer.with_timestamps.backend_mut().timings()?)
     }
@@ -205,5 +206,17 @@ pub fn cost(
     scene: &mut Scene,
     path: impl Fn(usize) -> View,
 ) -> Result<Cost> {
-    Cost::of(&mut SceneFrames { renderer, scene, step: |_: &mut Scene, frame| path(frame) })
+    Cost::of(&mut SceneFrames { renderer, scene, step: |_: &mut Scene, frame| Ok(path(frame)) })
+}
+
+/// What the last frame drew.
+pub fn drawn(renderer: &Renderers) -> Value {
+    let stats = renderer.plain.stats();
+    json!({
+        "draws": stats.draws,
+        "triangles": stats.triangles,
+        "instances": stats.instances,
+        "particles": stats.particles,
+        "texture_mib": stats.texture_bytes as f64 / f64::from(1 << 20),
+    })
 }

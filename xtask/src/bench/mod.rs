@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: what a frame costs, and how that compares. Times are in milliseconds.
 
 mod commands;
+mod crowd;
 mod direct;
 mod formulas;
 mod growth;
@@ -10,10 +11,13 @@ mod particles;
 mod ratios;
 mod rays;
 mod setup;
+mod start_up;
+mod streaming;
+mod town;
 mod weather;
 mod world;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use benilla::{AdapterKind, Size};
@@ -30,11 +34,8 @@ const TUNING_SEED: u64 = 1;
 const HELD_OUT_SEED: u64 = 20_270_102;
 
 pub fn run(args: &BenchArgs) -> Result<()> {
-    let test_data =
-        std::env::var_os("BENILLA_TEST_DATA").map(|root| PathBuf::from(root).join("world"));
-    let data = args.data.clone().or(test_data);
     if let Some(kind) = args.first_frame {
-        return world::first_frame(args, &data.context("no game folder")?, kind);
+        return start_up::first_frame(args, &args.data().context("no game folder")?, kind);
     }
     let adapter = BackendKind::Wgpu.open(&args.options())?.adapter().clone();
     let fitting = if adapter.kind == AdapterKind::Software {
@@ -42,54 +43,19 @@ pub fn run(args: &BenchArgs) -> Result<()> {
     } else {
         Size::new(1920, 1080)
     };
-    let bench = Bench { size: args.size.unwrap_or(fitting), adapter };
     let seed = if args.tuning { TUNING_SEED } else { HELD_OUT_SEED };
+    let bench = Bench { size: args.size.unwrap_or(fitting), adapter, seed };
     let mut report = json!({
         "adapter": bench.adapter.name,
         "driver": bench.adapter.driver,
         "size": bench.size.to_string(),
         "seed": seed,
     });
-    let asked = if args.sections.is_empty() { Section::value_variants() } else { &args.sections };
-    for &section in asked {
+    for &section in args.sections() {
         let name =
             section.to_possible_value().context("unnamed section")?.get_name().replace('-', "_");
         eprintln!("measuring {name}");
-        let mut land = Landscape::new(seed);
-        type OnBackend = fn(&Bench, &std::path::Path, BackendKind) -> Result<Value>;
-        let on_both = |measure: OnBackend, data| {
-            anyhow::Ok(
-                json!({ "wgpu": measure(&bench, data, BackendKind::Wgpu)?, "vulkan": measure(&bench, data, BackendKind::Vulkan)? }),
-            )
-        };
-        report[&name] = match (section, data.as_deref()) {
-            (Section::Ratios, _) => {
-                let (ratios, detail) =
-                    ratios::run(&bench, &mut land.scene()?, &mut land, Landscape::center())?;
-                report["ratios_detail"] = detail;
-                ratios
-            }
-            (Section::Growth, _) => growth::run(&bench, &mut land.scene()?, &mut land)?,
-            (Section::Weather, _) => weather::run(&bench, &mut land.scene()?, &mut land)?,
-            (Section::Particles, _) => particles::run(&bench)?,
-            (Section::Formulas, _) => json!(formulas::time()),
-            (_, None) => json!("not run: it needs --data or BENILLA_TEST_DATA"),
-            (Section::WorldRatios, Some(data)) => {
-                let (ratios, detail) = ratios::run(
-                    &bench,
-                    &mut world::load(data, false)?,
-                    &mut land,
-                    world::EYE.truncate(),
-                )?;
-                report["world_ratios_detail"] = detail;
-                ratios
-            }
-            (Section::World, Some(data)) => on_both(world::frames, data)?,
-            (Section::Streaming, Some(data)) => on_both(world::streaming, data)?,
-            (Section::Rays, Some(data)) => rays::run(&data.with_file_name("town"), seed)?,
-            (Section::Commands, Some(data)) => commands::run(&bench, data)?,
-            (Section::StartUp, Some(data)) => on_both(world::start_up, data)?,
-        };
+        report[&name] = measure(&bench, args, section)?;
     }
     if args.json {
         println!("{report:#}")
@@ -97,6 +63,56 @@ pub fn run(args: &BenchArgs) -> Result<()> {
         print("", &report)
     }
     Ok(())
+}
+
+fn measure(bench: &Bench, args: &BenchArgs, section: Section) -> Result<Value> {
+    let mut land = Landscape::new(bench.seed);
+    type OnBackend<'a> = &'a dyn Fn(&Bench, &Path, BackendKind) -> Result<Value>;
+    let on_both = |measure: OnBackend, data: &Path| {
+        let wgpu = measure(bench, data, BackendKind::Wgpu)?;
+        let vulkan = measure(bench, data, BackendKind::Vulkan)?;
+        Ok(json!({ "wgpu": wgpu, "vulkan": vulkan }))
+    };
+    let not_run = |option| Ok(json!(format!("not run: it needs {option} or BENILLA_TEST_DATA")));
+    match (section, args.data().as_deref(), args.town().as_deref()) {
+        (Section::Ratios, ..) => {
+            ratios::run(bench, &mut land.scene()?, &mut land, Landscape::center())
+        }
+        (Section::Growth, ..) => growth::run(bench, &mut land.scene()?, &mut land),
+        (Section::Weather, ..) => weather::run(bench, &mut land.scene()?, &mut land),
+        (Section::Particles, ..) => particles::run(bench),
+        (Section::Formulas, ..) => Ok(json!(formulas::time())),
+
+        (Section::Town, _, Some(town)) => on_both(&town::frames, town),
+        (Section::TownStreaming, _, Some(town)) => on_both(&streaming::into_town, town),
+        (Section::TownStartUp, _, Some(town)) => on_both(&start_up::run, town),
+        (Section::TownCommands, _, Some(town)) => commands::in_town(bench, town),
+        (Section::Rays, _, Some(town)) => rays::run(town, bench.seed),
+        (
+            Section::Town
+            | Section::TownStreaming
+            | Section::TownStartUp
+            | Section::TownCommands
+            | Section::Rays,
+            _,
+            None,
+        ) => not_run("--town"),
+
+        (_, None, _) => not_run("--data"),
+        (Section::WorldRatios, Some(data), _) => {
+            ratios::run(bench, &mut world::load(data, false)?, &mut land, world::EYE.truncate())
+        }
+        (Section::World, Some(data), _) => on_both(&world::frames, data),
+        (Section::Crowd, Some(data), _) => match args.unit() {
+            Some(unit) => {
+                on_both(&|bench, data, kind| crowd::frames(bench, data, &unit, kind), data)
+            }
+            None => not_run("--unit"),
+        },
+        (Section::Streaming, Some(data), _) => on_both(&streaming::over_hills, data),
+        (Section::Commands, Some(data), _) => commands::run(bench, data),
+        (Section::StartUp, Some(data), _) => on_both(&start_up::run, data),
+    }
 }
 
 /// Prints the plain values of each object on one line, under its path.

@@ -60,12 +60,7 @@ fn agreement(a: &Picture, b: &Picture) -> f64 {
 }
 
 /// The ratios, baseline over ours, and the figures behind them. `scene` must have no lights.
-pub fn run(
-    bench: &Bench,
-    scene: &mut Scene,
-    land: &mut Landscape,
-    center: Vec2,
-) -> Result<(Value, Value)> {
+pub fn run(bench: &Bench, scene: &mut Scene, land: &mut Landscape, center: Vec2) -> Result<Value> {
     let mut ours = bench.renderer(BackendKind::Wgpu)?;
     let mut direct = Direct::new(&bench.adapter.name, scene, bench.size, Glow::default())?;
     let cameras = (0..CAMERAS).map(|_| land.camera(scene, center)).collect::<Result<Vec<_>>>()?;
@@ -124,5 +119,6 @@ pub fn run(
         .map(|all| all / scene.tiles().count());
     ratios["tile_memory"] = json!(bytes[0] as f64 / bytes[1] as f64);
     detail["tile_bytes"] = json!({ "baseline": bytes[0], "ours": bytes[1] });
-    Ok((ratios, detail))
+    ratios["detail"] = detail;
+    Ok(ratios)
 }

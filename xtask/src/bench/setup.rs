@@ -10,8 +10,11 @@ use super::measure::Renderers;
 
 #[derive(clap::Args)]
 pub struct BenchArgs {
-    /// What to measure; by default everything that can be.
+    /// What to measure. By default `world`, `town` and `crowd`, or `ratios` with no game folder.
     pub sections: Vec<Section>,
+    /// Measure every section.
+    #[arg(long, conflicts_with = "sections")]
+    pub all: bool,
     /// Print JSON.
     #[arg(long)]
     pub json: bool,
@@ -24,6 +27,12 @@ pub struct BenchArgs {
     /// A game folder with Azeroth and a lights.txt; by default $BENILLA_TEST_DATA/world.
     #[arg(long)]
     pub data: Option<PathBuf>,
+    /// A game folder with a town in Azeroth and a cameras.txt; by default $BENILLA_TEST_DATA/town.
+    #[arg(long)]
+    pub town: Option<PathBuf>,
+    /// The M2 that the crowd is made of; by default the rabbit in $BENILLA_TEST_DATA.
+    #[arg(long)]
+    pub unit: Option<PathBuf>,
     /// Use the seeds and cameras that are for tuning, in place of the held-out ones.
     #[arg(long)]
     pub tuning: bool,
@@ -45,14 +54,24 @@ pub enum Section {
     WorldRatios,
     /// Whole frames of the game folder, on both GPU backends.
     World,
+    /// Whole frames of the town, on both GPU backends.
+    Town,
+    /// Whole frames of the game folder with 200 and 2,000 moving units, on both GPU backends.
+    Crowd,
     /// Flying over the game folder while it streams.
     Streaming,
+    /// Flying into the town while it streams.
+    TownStreaming,
     /// The first frame of the game folder, and peak memory.
     StartUp,
-    /// Rays in the folder `town` beside the game folder, in microseconds.
+    /// The first frame of the town, and peak memory.
+    TownStartUp,
+    /// Rays in the town, in microseconds.
     Rays,
     /// The `benilla` command, and loading.
     Commands,
+    /// The `benilla` command on the town and its models.
+    TownCommands,
     /// Each formula in bulk, in nanoseconds a call.
     Formulas,
 }
@@ -80,6 +99,10 @@ impl BackendKind {
     }
 }
 
+fn test_data(path: &str) -> Option<PathBuf> {
+    std::env::var_os("BENILLA_TEST_DATA").map(|root| PathBuf::from(root).join(path))
+}
+
 fn parse_size(text: &str) -> Result<Size> {
     let (width, height) = text.split_once('x').context("expected WxH")?;
     Ok(Size::new(width.parse()?, height.parse()?))
@@ -89,12 +112,37 @@ impl BenchArgs {
     pub fn options(&self) -> BackendOptions {
         BackendOptions { adapter: self.adapter.clone(), ..BackendOptions::default() }
     }
+
+    pub fn data(&self) -> Option<PathBuf> {
+        self.data.clone().or_else(|| test_data("world"))
+    }
+
+    pub fn town(&self) -> Option<PathBuf> {
+        self.town.clone().or_else(|| test_data("town"))
+    }
+
+    pub fn unit(&self) -> Option<PathBuf> {
+        self.unit.clone().or_else(|| test_data("public/m2/Creature/Rabbit2/Rabbit2.m2"))
+    }
+
+    pub fn sections(&self) -> &[Section] {
+        if self.all {
+            Section::value_variants()
+        } else if !self.sections.is_empty() {
+            &self.sections
+        } else if self.data().is_some() {
+            &[Section::World, Section::Town, Section::Crowd]
+        } else {
+            &[Section::Ratios]
+        }
+    }
 }
 
 /// What every section measures on.
 pub struct Bench {
     pub adapter: Adapter,
     pub size: Size,
+    pub seed: u64,
 }
 
 impl Bench {

@@ -1,30 +1,29 @@
 //! Whole frames of a game folder, from the view for which the public benilla client was measured.
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use benilla::data::{Files, Report, World};
-use benilla::glam::{Vec2, Vec3, vec3};
+use benilla::glam::{Vec3, vec3};
 use benilla::math::light::PointLight;
 use benilla::{Camera, Scene, Size, View};
 use serde_json::{Value, json};
 
-use super::landscape::moving;
-use super::measure::{FrameSource, Repeats, SceneFrames, cost, median, ms, quantile};
-use super::setup::{BackendKind, Bench, BenchArgs};
+use super::landscape::{moving, turning};
+use super::measure::{cost, drawn};
+use super::setup::{BackendKind, Bench};
 
 pub const EYE: Vec3 = vec3(-8949.95, -132.49, 110.0);
 pub const MAP: &str = "Azeroth";
 /// The radius within which tiles are loaded. It reaches the corners of the view at the far clip.
-const RADIUS: f32 = 1300.0;
+pub const RADIUS: f32 = 1300.0;
+/// The anisotropy at which the public client was measured.
+pub const ANISOTROPY: u8 = 8;
 
-fn view(size: Size) -> View {
+pub fn view(size: Size) -> View {
     let forward = vec3(1.0, 0.0, -8f32.to_radians().tan());
     View {
-        anisotropy: 8,
+        anisotropy: ANISOTROPY,
         ..View::new(Camera { forward, ..Camera::look_at(EYE, Vec3::ZERO) }, size)
     }
 }
@@ -34,7 +33,7 @@ pub fn fail_on_errors(report: Report) -> Result<()> {
     report.errors.into_iter().next().map_or(Ok(()), |error| Err(error.into()))
 }
 
-fn open(data: &Path) -> Result<(World, Scene)> {
+pub fn open(data: &Path) -> Result<(World, Scene)> {
     let mut scene = Scene::new();
     Ok((World::open(&Files::open(data)?, MAP, &mut scene)?, scene))
 }
@@ -81,94 +80,10 @@ pub fn frames(bench: &Bench, data: &Path, kind: BackendKind) -> Result<Value> {
             json!(cost(&mut renderer, &mut scene, |_| still.clone())?);
     }
     scene = load(data, true)?;
-    report["doodads"] = json!(cost(&mut renderer, &mut scene, |_| still.clone())?);
+    let path = |frame| View { camera: turning(still.camera, frame), ..still.clone() };
+    report["doodads"] = json!(cost(&mut renderer, &mut scene, path)?);
+    report["doodads"]["drawn"] = drawn(&renderer);
     let path = |frame| View { camera: moving(still.camera, frame), ..still.clone() };
     report["doodads_moving"] = json!(cost(&mut renderer, &mut scene, path)?);
-    let stats = renderer.plain.stats();
-    report["drawn"] = json!({ "draws": stats.draws, "triangles": stats.triangles, "chunks": stats.chunks, "instances": stats.instances });
     Ok(report)
-}
-
-/// Flies north at half a yard a frame, with tiles loading ahead and leaving behind.
-pub fn streaming(bench: &Bench, data: &Path, kind: BackendKind) -> Result<Value> {
-    const START: Vec2 = Vec2::new(-900.0, 0.0);
-    let (mut world, mut scene) = open(data)?;
-    let mut renderer = bench.renderer(kind)?;
-    let still = view(bench.size);
-    fail_on_errors(world.load_around(&mut scene, EYE.truncate() + START, still.camera.far_clip))?;
-    let mut problems = Report::default();
-    let mut resident = std::collections::BTreeSet::new();
-    let step = |scene: &mut Scene, frame: usize| {
-        let at = EYE.truncate() + START + Vec2::X * (0.5 * frame as f32);
-        problems.errors.extend(world.stream(scene, at, still.camera.far_clip).errors);
-        resident.extend(scene.tiles().map(|tile| tile.id()));
-        let eye = at.extend(scene.ground_height(at).unwrap_or(0.0) + 30.0).as_dvec3();
-        View { camera: Camera { eye, ..still.camera }, ..still.clone() }
-    };
-    let mut flight = SceneFrames { renderer: &mut renderer, scene: &mut scene, step };
-    (0..3).try_for_each(|_| flight.draw(0))?;
-    let times = Repeats { least: 20, most: 3600, time: Duration::from_secs(10) }
-        .time_each(|at| flight.draw(at))?;
-    flight.wait()?;
-    fail_on_errors(problems)?;
-    let median = median(&times);
-    let p99 = quantile(&times, 0.99);
-    let worst = times.iter().copied().fold(0.0, f64::max);
-    Ok(
-        json!({ "frames": times.len(), "tiles_visited": resident.len(), "median": median, "p99": p99, "worst": worst }),
-    )
-}
-
-/// What the child process of [`start_up`] does: draws one frame, says so, and goes on drawing
-/// with every tile resident to find its peak memory.
-pub fn first_frame(args: &BenchArgs, data: &Path, kind: BackendKind) -> Result<()> {
-    let still = view(args.size.unwrap_or(Size::new(1920, 1080)));
-    let (renderer, loaded) = std::thread::scope(|scope| {
-        let loading = scope.spawn(|| {
-            let (mut world, mut scene) = open(data)?;
-            fail_on_errors(world.load_view(&mut scene, &still.camera, still.size))?;
-            anyhow::Ok((world, scene))
-        });
-        (kind.open(&args.options()).map(benilla::Renderer::new), loading.join())
-    });
-    let mut renderer = renderer?;
-    let (mut world, mut scene) = loaded.ok().context("loading panicked")??;
-    renderer.render(&scene, &still)?;
-    println!("drawn");
-    fail_on_errors(world.load_around(&mut scene, EYE.truncate(), RADIUS))?;
-    (0..10).try_for_each(|_| renderer.draw(&scene, &still))?;
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    println!("{}", status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or_default());
-    Ok(())
-}
-
-/// From the start of a process to its first picture, and that process's peak memory on Linux.
-pub fn start_up(bench: &Bench, data: &Path, kind: BackendKind) -> Result<Value> {
-    let mut times = Vec::new();
-    let mut peaks = Vec::new();
-    // The first run warms the driver's shader cache.
-    for run in 0..4 {
-        let mut command = Command::new(std::env::current_exe()?);
-
-        command.args([
-            "bench",
-            "--first-frame",
-            &kind.to_string(),
-            "--adapter",
-            &bench.adapter.name,
-        ]);
-        command.args(["--size", &bench.size.to_string(), "--data"]).arg(data);
-        let begun = Instant::now();
-        let mut child = command.stdout(Stdio::piped()).spawn()?;
-        let mut lines = BufReader::new(child.stdout.take().context("no pipe")?).lines();
-        lines.next().context("the first frame failed")??;
-        times.extend((run > 0).then(|| ms(begun.elapsed())));
-        let peak = lines
-            .next()
-            .transpose()?
-            .and_then(|it| it.trim_end_matches("kB").trim().parse::<f64>().ok());
-        peaks.extend(peak.filter(|_| run > 0).map(|kib| kib / 1024.0));
-        child.wait()?;
-    }
-    Ok(json!({ "first_frame_ms": median(&times), "peak_resident_mib": median(&peaks) }))
 }
