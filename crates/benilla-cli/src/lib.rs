@@ -11,7 +11,6 @@ mod light;
 mod map;
 mod maps;
 mod pick;
-mod picked;
 mod picture;
 mod render;
 mod view;

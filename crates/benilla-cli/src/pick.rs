@@ -5,11 +5,11 @@ use benilla::{
     Size,
     glam::{UVec2, Vec2},
 };
+use benilla_viewer::Picked;
 
 use crate::{
     args::{CameraOptions, InputOptions, ViewOptions, parse},
     console,
-    picked::Picked,
     render::{LoopOptions, PoseOptions, load_view},
 };
 

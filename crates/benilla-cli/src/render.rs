@@ -25,14 +25,14 @@ use benilla::{
     glam::DVec2,
     math::grid::{TILE_SIZE, TileId},
 };
+use benilla_viewer::{Content, LoadedScene};
 use serde_json::json;
 
 use self::{batch::Batch, job::PictureJob, readback::ReadbackQueue, summary::BatchSummary};
 pub use self::{frames::LoopOptions, pose::PoseOptions};
 use crate::{
     args::{
-        CameraOptions, Content, DeviceOptions, InputOptions, LoadedScene, OutputOptions,
-        ViewOptions, fit_samples, parse,
+        CameraOptions, DeviceOptions, InputOptions, OutputOptions, ViewOptions, fit_samples, parse,
     },
     console,
 };

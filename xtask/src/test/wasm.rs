@@ -40,6 +40,7 @@ pub fn check(toolchain: Option<&Path>) -> Result<()> {
 
     let mut library = tool("cargo", toolchain, &folder)?;
     library.args(["clippy", "--package", "benilla", "--features", "wgpu,data", "--target", TARGET]);
+    library.args(["--package", "benilla-viewer"]);
     library.arg("--target-dir").arg(&folder).arg("--").args(LINTS).current_dir(root());
     succeed(&mut library)?;
 

@@ -6,6 +6,7 @@ use benilla::{
     data::AnimationTable,
     math::animation::{AnimationId, Fallback, PlayMode},
 };
+use benilla_viewer::{Error, Moment};
 
 use crate::console;
 
@@ -15,7 +16,7 @@ use crate::console;
 pub fn find_animation(
     model: &Model,
     text: &str,
-    open_table: impl FnOnce() -> Result<AnimationTable>,
+    open_table: impl FnOnce() -> Result<AnimationTable, Error>,
 ) -> Result<Fallback> {
     let has = |id: AnimationId| model.sequence(id.0).is_some();
     let parse = |table: &AnimationTable| text.parse().ok().map(AnimationId).or(table.id(text));
@@ -40,4 +41,13 @@ pub fn find_animation(
         console::note(format!("{lack}, so it plays {}", name(played.id)));
     }
     Ok(played)
+}
+
+/// The options that ask for a moment of a model.
+pub fn moment_as_options(moment: Moment, model: &Model) -> String {
+    let seconds = format!("--seconds {}", moment.time.as_secs_f64());
+    match moment.sequence {
+        Some(place) => format!("--animation {} {seconds}", model.desc().sequences[place].id),
+        None => seconds,
+    }
 }

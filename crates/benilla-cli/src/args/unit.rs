@@ -6,6 +6,7 @@ use benilla::{
     data::{Assets, Outfit, Unit, UnitTables},
     math::unit::{Character, Item, ItemSlot, Looks, Sex, SheathState, SheathType},
 };
+use benilla_viewer::default_sheath;
 
 use super::parse::Parsed;
 use crate::console;
@@ -75,7 +76,7 @@ pub struct UnitOptions {
 pub struct UnitStanceOptions {
     /// Which weapons are out: stowed, melee or ranged [default: melee, or ranged if it has no other]
     #[arg(long, value_name = "STATE", requires = "unit", value_parser = sheath_state)]
-    sheath: Option<SheathState>,
+    pub sheath: Option<SheathState>,
     /// Seat the unit on the creature with this id in CreatureDisplayInfo
     #[arg(long, value_name = "ID", requires = "unit")]
     mount: Option<u32>,
@@ -155,26 +156,8 @@ impl UnitOptions {
 
 impl UnitStanceOptions {
     pub fn apply(&self, unit: &mut Unit, scene: &mut Scene, assets: &Assets) -> Result<()> {
-        let weapons = unit.equipment().items().map(|(slot, _)| slot).filter(|it| it.is_weapon());
-        let is_archer = weapons.eq([ItemSlot::Ranged]);
-        let default = if is_archer { SheathState::Ranged } else { SheathState::Melee };
-        unit.set_sheath(scene, self.sheath.unwrap_or(default))?;
+        unit.set_sheath(scene, self.sheath.unwrap_or(default_sheath(unit)))?;
         Ok(unit.set_mount(scene, assets, self.mount)?)
-    }
-
-    /// Has a unit follow the playback that its instance was given. The sequence may stow or draw
-    /// the weapons, unless `--sheath` says where they are.
-    pub fn follow_playback(&self, unit: &mut Unit, scene: &mut Scene) -> Result<()> {
-        let playback = scene.instance(unit.root())?.playback;
-        let now = scene.time();
-        // Hands that closed only now would still be open in the picture.
-        scene.set_time(playback.started);
-        unit.set_playback(scene, playback)?;
-        if let Some(state) = self.sheath {
-            unit.set_sheath(scene, state)?;
-        }
-        scene.set_time(now);
-        Ok(())
     }
 }
 

@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use benilla::{Backend, Instance, Outline, Renderer, Scene, Show, Size, View};
+use benilla_viewer::{Content, LoadedScene, Moment};
 
-use crate::args::{Content, LoadedScene, Moment};
+use crate::args::moment_as_options;
 
 /// The longer side of the small picture that is drawn to see whether anything shows.
 const PROBE_SIDE: u32 = 64;
@@ -39,9 +40,8 @@ pub fn explain(
     }
 
     let subject = match &loaded.content {
-        Content::File(file) if file.tile.is_none() => Some(file.bounds),
-        Content::Map(world) => world.building(),
-        Content::File(_) | Content::Demo { .. } => None,
+        Content::File(file) if file.tile.is_some() => None,
+        _ => loaded.subject_bounds(),
     };
     let Some(bounds) = subject else {
         // Where tiles could not be loaded, their errors are the reason.
@@ -97,7 +97,7 @@ fn why_hidden(instance: &Instance) -> String {
     match moment {
         Some(moment) => format!(
             "the model is invisible at this moment; it shows with {}",
-            moment.as_options(model)
+            moment_as_options(moment, model)
         ),
         None if model.desc().batches.is_empty() && model.has_effects() => {
             "the file has only emitters, and they give nothing to see while it stands still".into()

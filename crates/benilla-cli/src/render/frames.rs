@@ -7,12 +7,10 @@ use benilla::{
     Bounds, Error, Instance, InstanceId, Outline, Scene, View,
     glam::{Affine3A, Vec2, Vec3},
 };
+use benilla_viewer::{Content, LoadedScene};
 
 use super::period;
-use crate::{
-    args::{CameraOptions, Content, LoadedScene},
-    console,
-};
+use crate::{args::CameraOptions, console};
 
 /// The length of a loop where no model gives one.
 const DEFAULT_LENGTH: Duration = Duration::from_secs(4);

@@ -8,12 +8,13 @@ use std::{
 
 use anyhow::{Context, Result};
 use benilla::{Backend, Error, Picture, Size, View};
+use benilla_viewer::LoadedScene;
 
 use super::{
     frames::{FrameLoop, LoopTiming},
     readback::ReadbackQueue,
 };
-use crate::{args::LoadedScene, picture};
+use crate::picture;
 
 /// The frames that may wait for a writer.
 pub const FRAMES_WAITING: usize = 2;

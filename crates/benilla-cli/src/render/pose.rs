@@ -11,13 +11,11 @@ use benilla::{
         tint::Tint,
     },
 };
+use benilla_viewer::{Content, Fit, Framing, LoadedScene, Moment};
 
 use super::frames::LoopOptions;
 use crate::{
-    args::{
-        CameraOptions, Content, Fit, Framing, InputOptions, LoadedScene, Moment, find_animation,
-        parse,
-    },
+    args::{CameraOptions, InputOptions, find_animation, moment_as_options, parse},
     console,
 };
 
@@ -117,7 +115,7 @@ impl PoseOptions {
         loaded.scene.set_time(moment.time);
         loaded.scene.edit_instance(id, |instance| instance.playback.sequence = moment.sequence)?;
         if moment != asked {
-            let options = moment.as_options(&model);
+            let options = moment_as_options(moment, &model);
             console::note(format!("the model shows little at first, so it is drawn at {options}"));
         }
         Ok(())

@@ -11,6 +11,7 @@ use benilla::{
     data::Report,
     glam::{Vec2, vec2},
 };
+use benilla_viewer::{ClickDetector, Input, KeyCommand, Viewer};
 use winit::{
     application::ApplicationHandler,
     dpi::PhysicalSize,
@@ -20,21 +21,12 @@ use winit::{
     window::{Window, WindowId},
 };
 
-use super::{
-    click::ClickDetector,
-    keys::{HeldKeys, KeyCommand},
-    renderer::WindowRenderer,
-    viewer::Viewer,
-};
+use super::{help::Overlay, renderer::WindowRenderer};
 use crate::{
     args::{DeviceOptions, fit_samples},
-    console,
-    picked::Picked,
-    picture,
+    console, picture,
 };
 
-/// A slower frame, or a pause, moves the world no further than this.
-const LONGEST_STEP: Duration = Duration::from_millis(100);
 /// How often the title changes, and how often a window that takes no frames is tried.
 const TITLE_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -46,7 +38,8 @@ pub struct App {
     /// Whether the renderer has shown a frame, so that opening it again is worth trying.
     has_worked: bool,
     hidden: bool,
-    held: HeldKeys,
+    input: Input,
+    help: Option<Overlay>,
     cursor: Option<Vec2>,
     dragging: Option<MouseButton>,
     click: ClickDetector,
@@ -72,7 +65,8 @@ impl App {
             renderer: None,
             has_worked: false,
             hidden: false,
-            held: HeldKeys::default(),
+            input: Input::default(),
+            help: None,
             cursor: None,
             dragging: None,
             click: ClickDetector::default(),
@@ -115,14 +109,17 @@ impl App {
             WindowEvent::RedrawRequested if !events.exiting() => self.frame(events)?,
             WindowEvent::Occluded(hidden) => self.hidden = hidden,
             WindowEvent::Focused(false) => {
-                self.held = HeldKeys::default();
+                self.input.release_all();
                 self.dragging = None;
             }
             WindowEvent::KeyboardInput { event, is_synthetic, .. } if !event.repeat => {
                 let PhysicalKey::Code(key) = event.physical_key else { return Ok(()) };
-                let down = event.state.is_pressed();
-                self.held.set(key, down);
-                if let Some(command) = KeyCommand::of(key).filter(|_| down && !is_synthetic) {
+                // winit names its keys as the W3C does.
+                let code = format!("{key:?}");
+                if !event.state.is_pressed() {
+                    self.input.release_key(&code);
+                } else if let Some(command) = self.input.press_key(&code).filter(|_| !is_synthetic)
+                {
                     self.command(events, command)?;
                 }
             }
@@ -154,7 +151,7 @@ impl App {
         if is_pressed {
             self.click.press(self.cursor);
         } else if let Some(pixel) = self.click.release() {
-            let picked = Picked::at(&self.viewer.loaded, &self.viewer.view, pixel);
+            let picked = self.viewer.pick(pixel);
             console::note(&picked);
             self.clicked = picked.label().map(str::to_owned);
         }
@@ -162,16 +159,15 @@ impl App {
 
     fn command(&mut self, events: &ActiveEventLoop, command: KeyCommand) -> Result<()> {
         match command {
-            KeyCommand::FlyOrWalk => self.viewer.fly_or_walk()?,
-            KeyCommand::Orbit => self.viewer.orbit(),
-            KeyCommand::Pause => self.viewer.toggle_pause(),
-            KeyCommand::FrameBack => self.viewer.step_frames(-1),
-            KeyCommand::FrameOn => self.viewer.step_frames(1),
-            KeyCommand::NextAnimation => self.viewer.step_animation(self.held.list_direction())?,
-            KeyCommand::NextSkin => self.viewer.step_skin(self.held.list_direction())?,
-            KeyCommand::NextLife => self.viewer.next_life()?,
-            KeyCommand::NextWeather => self.viewer.next_weather(),
-            KeyCommand::Help => self.viewer.toggle_help()?,
+            KeyCommand::Viewer(command) => {
+                if let Some(note) = self.viewer.run(command)? {
+                    console::note(note);
+                }
+            }
+            KeyCommand::Help => match self.help.take() {
+                Some(help) => help.hide(&mut self.viewer.loaded.scene)?,
+                None => self.help = Some(Overlay::show(&mut self.viewer.loaded.scene)?),
+            },
             KeyCommand::Quit => events.exit(),
             // A full disk is no reason to close the window.
             KeyCommand::Screenshot => self.screenshot().unwrap_or_else(|failure| {
@@ -198,8 +194,11 @@ impl App {
         let visible = !self.hidden && size.area() > 0 && window.is_minimized() != Some(true);
         if visible {
             self.viewer.view.size = size;
-            self.viewer.advance(&self.held, elapsed.min(LONGEST_STEP))?;
-            self.held.end_frame();
+            self.viewer.advance(&mut self.input, elapsed)?;
+            self.viewer.stream_tiles(|| false);
+            if let Some(help) = &self.help {
+                help.follow(&mut self.viewer.loaded.scene, &self.viewer.view)?;
+            }
             let report = std::mem::take(&mut self.viewer.loaded.report);
             console::print_missing_files(&report.warnings, self.list_missing);
             console::print_other_problems(&report);

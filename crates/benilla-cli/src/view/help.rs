@@ -2,35 +2,15 @@
 
 use benilla::glam::{Vec2, Vec3, vec2};
 use benilla::{Error, Lens, MarkId, Name, Scene, View, math::color::Rgb8};
+use benilla_viewer::{BINDINGS, Binding};
 
-const KEYS: [(&str, &str); 19] = [
-    ("W A S D", "move"),
-    ("arrows", "turn and tilt"),
-    ("drag", "look or orbit; right button steers, or pans"),
-    ("click", "name what is there"),
-    ("wheel", "flying speed, or camera distance"),
-    ("Space C", "rise and sink; Space jumps"),
-    ("Shift", "fly fast, or walk slowly"),
-    ("F", "fly, or go on foot"),
-    ("O", "orbit a file, from its first view"),
-    ("Space", "in orbit: pause"),
-    (", .", "pause, and go a frame back or on"),
-    ("N", "next animation; with Shift, previous"),
-    ("M", "next skin; with Shift, previous"),
-    ("K", "die, rise as a ghost, live again"),
-    ("[ ]", "earlier and later in the day"),
-    ("R", "next weather"),
-    ("P F12", "screenshot"),
-    ("H F1", "this help"),
-    ("Esc", "quit"),
-];
 /// The space between the overlay's two columns, in heights of a line.
 const COLUMN_GAP: f32 = 1.0;
 
 pub fn text() -> String {
     let mut text = String::from("Keys:");
-    for (keys, meaning) in KEYS {
-        text += &format!("\n  {keys:9}{meaning}");
+    for Binding { label, meaning, .. } in BINDINGS {
+        text += &format!("\n  {label:9}{meaning}");
     }
     text
 }
@@ -55,7 +35,7 @@ impl Overlay {
         let mut cells = Vec::new();
         let mut left = 0.0;
         let mut right = 0.0_f32;
-        for column in [KEYS.map(|(keys, _)| keys), KEYS.map(|(_, meaning)| meaning)] {
+        for column in [BINDINGS.map(|line| line.label), BINDINGS.map(|line| line.meaning)] {
             for (row_from_below, text) in column.into_iter().rev().enumerate() {
                 let name = Name { floating: true, ..Name::at(Vec3::ZERO, text, Rgb8::WHITE) };
                 let width = name.text.size().x;
@@ -65,7 +45,7 @@ impl Overlay {
             }
             left = right + COLUMN_GAP;
         }
-        Ok(Self { cells, size: vec2(right, KEYS.len() as f32) })
+        Ok(Self { cells, size: vec2(right, BINDINGS.len() as f32) })
     }
 
     pub fn hide(self, scene: &mut Scene) -> Result<(), Error> {

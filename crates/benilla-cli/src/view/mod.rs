@@ -1,24 +1,17 @@
 //! `benilla view`.
 
 mod app;
-mod click;
 mod help;
-mod keys;
-mod orbit;
-mod player;
-mod playlist;
 mod renderer;
-mod skins;
-mod viewer;
 
 use anyhow::{Result, anyhow};
 use benilla::Size;
+use benilla_viewer::{Command, LoadedScene, Viewer};
 use winit::event_loop::EventLoop;
 
 use crate::{
     args::{
-        BackendName, CameraOptions, DeviceOptions, InputOptions, LoadedScene, ViewOptions,
-        find_animation, parse,
+        BackendName, CameraOptions, DeviceOptions, InputOptions, ViewOptions, find_animation, parse,
     },
     console,
 };
@@ -64,9 +57,9 @@ impl ViewArgs {
         })?;
         // A building or a tile is flown through from a place that the options give.
         let orbits = self.camera.is_automatic() || loaded.lone_model().is_some();
-        let mut viewer = viewer::Viewer::new(loaded, view)?;
+        let mut viewer = Viewer::new(loaded, view)?;
         if orbits {
-            viewer.orbit();
+            viewer.run(Command::Orbit)?;
         }
         let mut app = app::App::new(self.device, viewer, self.view.detail.list_missing);
         events.run_app(&mut app)?;

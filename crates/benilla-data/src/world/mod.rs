@@ -298,6 +298,14 @@ impl World {
         self.streaming
     }
 
+    /// The tiles within `radius` yards of a world (x, y) that are not in the scene yet, and have
+    /// not failed. Their count is a stream's progress.
+    pub fn missing_tiles(&self, point: Vec2, radius: f32) -> impl Iterator<Item = TileId> {
+        let tiles = self.tiles().iter().copied();
+        tiles
+            .filter(move |&tile| reach::distance(tile, point) <= radius && self.needs_loading(tile))
+    }
+
     /// Takes the map's tiles, objects and horizon out of the scene, edited or not.
     pub fn close(mut self, scene: &mut Scene) {
         _ = self.load(scene, []);
@@ -375,15 +383,10 @@ impl World {
 
     /// The nearest tile within `radius` that is neither in the scene nor on its way.
     fn nearest_missing(&self, loader: &Loader, point: Vec2, radius: f32) -> Option<TileId> {
-        let mut nearest: Option<(TileId, f32)> = None;
-        for &tile in self.tiles() {
-            let distance = reach::distance(tile, point);
-            let is_nearer = distance <= radius && nearest.is_none_or(|(_, best)| distance < best);
-            if is_nearer && self.needs_loading(tile) && !loader.pending.contains(&tile) {
-                nearest = Some((tile, distance));
-            }
-        }
-        nearest.map(|(tile, _)| tile)
+        let distance = |tile: &TileId| reach::distance(*tile, point);
+        self.missing_tiles(point, radius)
+            .filter(|tile| !loader.pending.contains(tile))
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     fn tiles_on_map(&self, tiles: impl IntoIterator<Item = TileId>) -> BTreeSet<TileId> {

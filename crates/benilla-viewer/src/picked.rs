@@ -1,4 +1,4 @@
-//! What is at a pixel, and where it came from: for `pick`, and for a click in `view`.
+//! What is at a pixel, and where it came from.
 
 use std::fmt;
 
@@ -10,38 +10,47 @@ use benilla::{
 };
 use serde::Serialize;
 
-use crate::args::{Content, LoadedScene};
+use crate::{Content, LoadedScene};
 
-/// The thing at a pixel. The first four fields are always printed, and the rest where they apply.
-#[derive(Default, Serialize)]
+/// The thing at a pixel. The first four fields are always serialised, and the rest where they apply.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Picked {
-    kind: Option<&'static str>,
-    point: Option<[f32; 3]>,
-    distance: Option<f32>,
+    /// `terrain`, `building`, `model` or `liquid`, or `None` where only the sky shows.
+    pub kind: Option<&'static str>,
+    /// The place in the world.
+    pub point: Option<[f32; 3]>,
+    /// The yards from the eye.
+    pub distance: Option<f32>,
     /// The file of a model, a building or a tile, or the kind of a liquid.
-    name: Option<String>,
+    pub name: Option<String>,
+    /// The face's unit normal.
     #[serde(skip_serializing_if = "Option::is_none")]
-    normal: Option<[f32; 3]>,
+    pub normal: Option<[f32; 3]>,
+    /// The tile of the ground, or the first that lists the placement, such as `32_48`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    tile: Option<String>,
+    pub tile: Option<String>,
     /// The chunk's number in its tile.
     #[serde(skip_serializing_if = "Option::is_none")]
-    chunk: Option<u8>,
+    pub chunk: Option<u8>,
     /// The column and the row of the cell in its chunk.
     #[serde(skip_serializing_if = "Option::is_none")]
-    cell: Option<[u32; 2]>,
+    pub cell: Option<[u32; 2]>,
+    /// The chunk's row in AreaTable.
     #[serde(skip_serializing_if = "Option::is_none")]
-    area_id: Option<u32>,
+    pub area_id: Option<u32>,
+    /// The number of the group in its building.
     #[serde(skip_serializing_if = "Option::is_none")]
-    group: Option<usize>,
+    pub group: Option<usize>,
     /// The name in the placement. For a doodad inside a building, that is the building's.
     #[serde(skip_serializing_if = "Option::is_none")]
-    placement: Option<String>,
+    pub placement: Option<String>,
+    /// The placement's id in its map.
     #[serde(skip_serializing_if = "Option::is_none")]
-    unique_id: Option<u32>,
+    pub unique_id: Option<u32>,
 }
 
 impl Picked {
+    /// What `view` shows at a place, in pixels from the top left corner of its picture.
     pub fn at(loaded: &LoadedScene, view: &View, pixel: Vec2) -> Self {
         loaded.scene.pick(view, pixel).map_or_else(Self::default, |hit| Self::of_hit(loaded, hit))
     }

@@ -2,12 +2,18 @@
 
 use std::time::Duration;
 
-use benilla::{Controls, Error, Scene, Walker, data::demo::Figure, math::movement::MoveFlags};
+use benilla::{
+    Controls, Error, Scene, Walker, data::demo::Figure, glam::DVec3, math::movement::MoveFlags,
+};
 
+/// The state of the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Life {
+    /// The figure moves, in the world of the living.
     Alive,
+    /// The figure lies, and can neither move nor turn.
     Dead,
+    /// The figure moves, and the world looks as it does to the dead.
     Ghost,
 }
 
@@ -21,6 +27,14 @@ impl Player {
         let transform = scene.instance(figure.instance)?.transform;
         let facing = transform.x_axis.truncate().to_angle();
         Ok(Self { figure, walker: Walker::new(transform.translation.as_dvec3(), facing) })
+    }
+
+    /// Puts the figure somewhere. The scene checks the place before the walker takes it.
+    pub fn place(&mut self, scene: &mut Scene, feet: DVec3, facing: f32) -> Result<(), Error> {
+        self.figure.place(scene, feet.as_vec3(), facing)?;
+        self.walker.place(feet);
+        self.walker.facing = facing;
+        Ok(())
     }
 
     /// Sets the figure's health and look. A ghost has a health of 1, so the movement rules let it move.

@@ -31,10 +31,11 @@ const MIN_SHARE_OF_BEST_MOMENT: f32 = 0.25;
 const SEQUENCES_SEARCHED: usize = 32;
 
 /// A time in one of a model's sequences.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moment {
     /// An index into the model's sequences, or `None` for Stand.
     pub sequence: Option<usize>,
+    /// How long the sequence has played.
     pub time: Duration,
 }
 
@@ -73,19 +74,10 @@ impl Moment {
         let variations = (0..sequences.len()).filter(|&place| sequences[place].id == id);
         variations.take(SEQUENCES_SEARCHED).find_map(|place| Self::in_sequence(model, Some(place)))
     }
-
-    /// The options that ask for this moment.
-    pub fn as_options(self, model: &Model) -> String {
-        let seconds = format!("--seconds {}", self.time.as_secs_f64());
-        match self.sequence {
-            Some(place) => format!("--animation {} {seconds}", model.desc().sequences[place].id),
-            None => seconds,
-        }
-    }
 }
 
 /// How much of a lone model's motion must fit in the picture.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fit {
     /// Only the model's pose at the scene's time.
     Pose,
@@ -95,12 +87,18 @@ pub enum Fit {
 
 /// The points that must fit in the picture, and the direction to look in.
 pub struct Framing {
+    /// The points, in the world.
     pub points: Vec<Vec3>,
+    /// The view axis.
     pub forward: Vec3,
 }
 
 impl Framing {
     /// Frames a lone model with its attachments, and without its hidden parts.
+    ///
+    /// # Errors
+    ///
+    /// If the instance is not in the scene.
     pub fn of_model(scene: &Scene, id: InstanceId, fit: Fit) -> Result<Self, benilla::Error> {
         let instance = scene.instance(id)?;
         let model = &instance.model;
@@ -129,7 +127,7 @@ impl Framing {
     }
 
     /// Frames the scene's one building, with its doodads.
-    pub fn of_building(scene: &Scene) -> Self {
+    pub(crate) fn of_building(scene: &Scene) -> Self {
         let mut outline = match scene.buildings().next() {
             Some((_, building, transform)) => Outline::of_building(building, transform),
             None => Outline::default(),
@@ -142,7 +140,7 @@ impl Framing {
     }
 
     /// Frames the scene's one tile, and as much of what stands on it as lies `within`.
-    pub fn of_tile(scene: &Scene, within: Bounds) -> Self {
+    pub(crate) fn of_tile(scene: &Scene, within: Bounds) -> Self {
         let mut outline = scene.tiles().next().map(Outline::of_tile).unwrap_or_default();
         let buildings = scene.buildings().map(|(_, it, place)| it.bounds().transformed(&place));
         for Bounds { min, max } in doodad_boxes(scene).chain(buildings) {

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
-use benilla::{Error, InstanceId, Model, Playback, Scene, math::animation::AnimationId};
+use benilla::{InstanceId, Model, Playback, Scene, math::animation::AnimationId};
 
-use crate::args::LoadedScene;
+use super::lists::{Choices, place_in_ring};
+use crate::{Error, LoadedScene};
 
 /// How long a sequence that plays only once holds its end, before it starts again.
 const HOLD: Duration = Duration::from_millis(700);
@@ -31,11 +31,13 @@ impl Playlist {
         Ok(Self { instance: id, model, order, place })
     }
 
-    /// Starts the sequence that is `steps` later in the list, which is a ring.
-    pub fn step(&mut self, loaded: &mut LoadedScene, steps: isize) -> Result<()> {
-        let place = (self.place as isize + steps).checked_rem_euclid(self.order.len() as isize);
-        let Some(place) = place else { return Ok(()) };
-        self.place = place as usize;
+    pub fn place_after(&self, steps: isize) -> Option<usize> {
+        place_in_ring(self.place, steps, self.order.len())
+    }
+
+    /// Starts the sequence at this place in the list.
+    pub fn play(&mut self, loaded: &mut LoadedScene, place: usize) -> Result<(), Error> {
+        self.place = place;
         let scene = &mut loaded.scene;
         let playback = Playback {
             sequence: Some(self.order[self.place]),
@@ -50,21 +52,24 @@ impl Playlist {
     }
 
     /// Starts a sequence again that has come to its end.
-    pub fn repeat(&mut self, loaded: &mut LoadedScene) -> Result<()> {
+    pub fn repeat(&mut self, loaded: &mut LoadedScene) -> Result<(), Error> {
         let scene = &loaded.scene;
         let playback = scene.instance(self.instance)?.playback;
         let Some(index) = playback.sequence else { return Ok(()) };
         let sequence = self.model.desc().sequences[index];
         let end = playback.started + Duration::from_millis(sequence.length_ms());
         if !sequence.span.looping && scene.time() > end + HOLD {
-            self.step(loaded, 0)?;
+            self.play(loaded, self.place)?;
         }
         Ok(())
     }
 
-    /// Such as `Run (3 of 18)`, unless the model has no animations.
-    pub fn status(&self) -> Option<String> {
-        let id = AnimationId(self.model.desc().sequences[*self.order.get(self.place)?].id);
-        Some(format!("{id} ({} of {})", self.place + 1, self.order.len()))
+    pub fn choices(&self) -> Choices {
+        let sequences = &self.model.desc().sequences;
+        let name = |&index: &usize| AnimationId(sequences[index].id).to_string();
+        Choices {
+            names: self.order.iter().map(name).collect(),
+            current: (!self.order.is_empty()).then_some(self.place),
+        }
     }
 }

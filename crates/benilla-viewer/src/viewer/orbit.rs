@@ -6,13 +6,37 @@ use benilla::{
 };
 
 /// Just short of straight up or down, where north would be lost.
-pub const MAX_PITCH: f32 = 1.55;
-/// How much nearer one notch of the wheel brings the eye.
-const ZOOM_PER_NOTCH: f32 = 1.15;
+const MAX_PITCH: f32 = 1.55;
 /// The nearest and the farthest that the eye goes, in radii of the subject.
 const DISTANCES: [f32; 2] = [0.05, 30.0];
 /// The near plane is at most this share of the distance.
 const NEAR_SHARE: f32 = 0.05;
+
+/// The direction that a camera looks in.
+#[derive(Clone, Copy)]
+pub struct Heading {
+    /// In radians, from north towards west.
+    pub yaw: f32,
+    /// In radians, upwards.
+    pub pitch: f32,
+}
+
+impl Heading {
+    pub fn of(camera: &Camera) -> Self {
+        let [_, _, forward] = camera.axes();
+        Self { yaw: forward.truncate().to_angle(), pitch: forward.z.clamp(-1.0, 1.0).asin() }
+    }
+
+    /// Turns by these radians, right and down.
+    pub fn turn(&mut self, by: Vec2) {
+        self.yaw -= by.x;
+        self.pitch = (self.pitch - by.y).clamp(-MAX_PITCH, MAX_PITCH);
+    }
+
+    pub fn forward(self) -> Vec3 {
+        (Vec2::from_angle(self.yaw) * self.pitch.cos()).extend(self.pitch.sin())
+    }
+}
 
 /// Wherever it is turned, the middle of the subject keeps its place in the picture.
 #[derive(Clone, Copy)]
@@ -24,34 +48,30 @@ pub struct Orbit {
     radius: f32,
     /// The way from the eye to the pivot, along the camera's right, up and forward.
     offset: Vec3,
-    /// The camera's heading in radians, from north towards west.
-    yaw: f32,
-    /// The camera's tilt in radians, upwards.
-    pitch: f32,
+    heading: Heading,
 }
 
 impl Orbit {
     /// An orbit that starts at `camera`, unless the middle of `subject` is behind that.
     pub fn around(subject: Bounds, camera: Camera) -> Option<Self> {
         let subject = if subject.is_empty() { Bounds::around(Vec3::ZERO, 1.0) } else { subject };
-        let pivot = subject.center();
-        let axes = camera.axes();
-        let offset = Vec3::from(axes.map(|axis| axis.dot(pivot - camera.eye.as_vec3())));
-        let [_, _, forward] = axes;
-        (offset.z > 0.0).then_some(Self {
-            first: camera,
-            pivot,
-            radius: subject.half_size().length().max(1e-3),
-            offset,
-            yaw: forward.truncate().to_angle(),
-            pitch: forward.z.clamp(-1.0, 1.0).asin(),
-        })
+        Self::new(subject.center(), subject.half_size().length().max(1e-3), camera)
+    }
+
+    /// An orbit of the same subject that starts at `camera`, unless the subject is behind that.
+    pub fn seen_from(self, camera: Camera) -> Option<Self> {
+        Self::new(self.pivot, self.radius, camera)
+    }
+
+    fn new(pivot: Vec3, radius: f32, camera: Camera) -> Option<Self> {
+        let offset = Vec3::from(camera.axes().map(|axis| axis.dot(pivot - camera.eye.as_vec3())));
+        let heading = Heading::of(&camera);
+        (offset.z > 0.0).then_some(Self { first: camera, pivot, radius, offset, heading })
     }
 
     /// Turns the subject's near side by these radians, right and down.
     pub fn turn(&mut self, by: Vec2) {
-        self.yaw -= by.x;
-        self.pitch = (self.pitch - by.y).clamp(-MAX_PITCH, MAX_PITCH);
+        self.heading.turn(by);
     }
 
     /// Moves the subject right and down by these shares of the picture's height, but not far out of it.
@@ -63,18 +83,17 @@ impl Orbit {
         self.offset.y = (self.offset.y - by.y * height).clamp(-reach, reach);
     }
 
-    /// Moves towards the middle of the picture, or with negative `notches` away from it.
-    pub fn zoom(&mut self, notches: f32) {
+    /// Comes `factor` times nearer, along the middle of the picture.
+    pub fn zoom(&mut self, factor: f32) {
         let distance = self.offset.z;
         // An eye that began outside the limits does not jump into them.
         let [least, most] = DISTANCES.map(|radii| radii * self.radius);
-        let wanted = distance / ZOOM_PER_NOTCH.powf(notches);
+        let wanted = distance / factor;
         self.offset.z = wanted.clamp(least.min(distance), most.max(distance));
     }
 
     pub fn camera(&self) -> Camera {
-        let forward = (Vec2::from_angle(self.yaw) * self.pitch.cos()).extend(self.pitch.sin());
-        let mut camera = Camera { forward, ..self.first };
+        let mut camera = Camera { forward: self.heading.forward(), ..self.first };
         let [right, up, forward] = camera.axes();
         camera.eye = (self.pivot - Mat3::from_cols(right, up, forward) * self.offset).as_dvec3();
         if let Lens::Perspective { near, .. } = &mut camera.lens {
@@ -141,7 +160,7 @@ mod tests {
         let depth = |it: &Orbit| it.camera().axes()[2].dot(MIDDLE - it.camera().eye.as_vec3());
         orbit.zoom(1e6);
         assert!((orbit.camera().near()..0.1).contains(&depth(&orbit)));
-        orbit.zoom(-1e6);
+        orbit.zoom(1e-6);
         assert!((50.0..53.0).contains(&depth(&orbit)));
     }
 }

@@ -5,18 +5,20 @@ use benilla::glam::Vec2;
 /// A press that moves the cursor more pixels than this is a drag.
 const SLACK: f32 = 4.0;
 
-/// Follows one mouse button.
-#[derive(Default)]
+/// Tells a click from a drag, for one mouse button or one finger. Places are in pixels.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct ClickDetector {
     /// Where the button went down, while the cursor has stayed near.
     pressed_at: Option<Vec2>,
 }
 
 impl ClickDetector {
+    /// Notes that the button went down, and where the cursor was if that is known.
     pub fn press(&mut self, cursor: Option<Vec2>) {
         self.pressed_at = cursor;
     }
 
+    /// Notes that the cursor has moved.
     pub fn move_to(&mut self, cursor: Vec2) {
         self.pressed_at.take_if(|start| start.distance(cursor) > SLACK);
     }

@@ -1,13 +1,13 @@
 //! Steps through the skins of a model. It knows nothing of windows or keys.
 
-use anyhow::Result;
 use benilla::{
     Appearance, InstanceId,
     data::{Assets, Skin, Unit},
     math::unit::Looks,
 };
 
-use crate::args::LoadedScene;
+use super::lists::{Choices, place_in_ring};
+use crate::{Error, LoadedScene};
 
 pub struct SkinList {
     instance: InstanceId,
@@ -18,7 +18,7 @@ pub struct SkinList {
     /// The place in `choices` of the skin that shows.
     place: usize,
     /// Until a skin has been put on, the model may be wearing textures that are none of them.
-    has_stepped: bool,
+    has_chosen: bool,
 }
 
 enum SkinChoice {
@@ -30,8 +30,8 @@ enum SkinChoice {
 
 impl SkinList {
     /// The skins of a unit or a lone model, if that is what has been loaded.
-    pub fn new(loaded: &LoadedScene) -> Result<Option<Self>> {
-        let instance = loaded.unit.as_ref().map(Unit::body).or(loaded.lone_model());
+    pub fn new(loaded: &LoadedScene) -> Result<Option<Self>, Error> {
+        let instance = loaded.skinned_model();
         let (Some(instance), Some((files, name))) = (instance, &loaded.model_file) else {
             return Ok(None);
         };
@@ -52,15 +52,17 @@ impl SkinList {
         }
         let appearance = loaded.scene.instance(instance)?.appearance.clone();
         let place = place.unwrap_or(0);
-        Ok(Some(Self { instance, appearance, assets, choices, place, has_stepped: false }))
+        Ok(Some(Self { instance, appearance, assets, choices, place, has_chosen: false }))
     }
 
-    /// Puts on the skin that is `steps` later in the list, which is a ring.
-    pub fn step(&mut self, loaded: &mut LoadedScene, steps: isize) -> Result<()> {
-        let place = (self.place as isize + steps).checked_rem_euclid(self.choices.len() as isize);
-        let Some(place) = place else { return Ok(()) };
-        self.place = place as usize;
-        self.has_stepped = true;
+    pub fn place_after(&self, steps: isize) -> Option<usize> {
+        place_in_ring(self.place, steps, self.choices.len())
+    }
+
+    /// Puts on the skin at this place in the list.
+    pub fn put_on(&mut self, loaded: &mut LoadedScene, place: usize) -> Result<(), Error> {
+        self.place = place;
+        self.has_chosen = true;
         match self.choices[self.place] {
             SkinChoice::Textures(ref skin) => {
                 let appearance = self.assets.with_skin(self.appearance.clone(), skin);
@@ -75,22 +77,19 @@ impl SkinList {
                 }
             }
         }
-        let report = self.assets.report();
-        loaded.report.warnings.extend(report.warnings);
-        loaded.report.errors.extend(report.errors);
+        loaded.add_report(self.assets.report());
         self.assets.trim();
         Ok(())
     }
 
-    /// Such as `WolfSkinBlack (2 of 5)`, unless the model has no skins.
-    pub fn status(&self) -> Option<String> {
-        let name = match self.choices.get(self.place)? {
-            _ if !self.has_stepped => {
-                return Some(crate::console::count(self.choices.len(), "skin"));
-            }
+    pub fn choices(&self) -> Choices {
+        let name = |choice: &SkinChoice| match choice {
             SkinChoice::Textures(skin) => skin.name.to_string(),
             SkinChoice::Color(color) => format!("skin colour {color}"),
         };
-        Some(format!("{name} ({} of {})", self.place + 1, self.choices.len()))
+        Choices {
+            names: self.choices.iter().map(name).collect(),
+            current: self.has_chosen.then_some(self.place),
+        }
     }
 }
