@@ -24,6 +24,13 @@ pub struct LineStyle {
 }
 
 impl LineStyle {
+    /// Thin, translucent white, which suits a [wireframe](crate::Overlays::wireframe).
+    pub const WIREFRAME: Self = Self::new([255, 255, 255, 110], 1.0);
+    /// Thin yellow, which suits the [borders of chunks](crate::Overlays::chunk_grid).
+    pub const CHUNK_GRID: Self = Self::new([255, 230, 60, 200], 1.5);
+    /// Wide red, which suits the [borders of tiles](crate::Overlays::tile_grid).
+    pub const TILE_GRID: Self = Self::new([255, 50, 50, 255], 3.0);
+
     /// A line of this RGBA that is `width` pixels wide.
     pub const fn new(color: [u8; 4], width: f32) -> Self {
         Self { color, width }
@@ -38,7 +45,8 @@ impl LineStyle {
     }
 }
 
-/// Straight lines in the world, all of one style. They take no light or fog, and are drawn last.
+/// Straight lines in the world, all of one style. They take no light or fog, are drawn over all else
+/// but the glow, and end at the far clip.
 ///
 /// ```
 /// use benilla_scene::{LineStyle, Lines, Scene};

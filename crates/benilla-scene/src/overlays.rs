@@ -1,6 +1,7 @@
 //! What a view draws over the world for an editor.
 
 use crate::error::Error;
+use crate::geometry::hit::HitTarget;
 use crate::instance::InstanceId;
 use crate::limits;
 use crate::lines::LineStyle;
@@ -12,6 +13,7 @@ use crate::placed_building::BuildingId;
 /// use benilla_scene::{LineStyle, View};
 ///
 /// let mut view = View::default();
+/// view.overlays.wireframe = Some(LineStyle::WIREFRAME);
 /// view.overlays.chunk_grid = Some(LineStyle::new([255, 255, 255, 160], 1.0));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,6 +54,18 @@ impl Selection {
     /// Whether nothing is selected.
     pub fn is_empty(&self) -> bool {
         self.instances.is_empty() && self.buildings.is_empty()
+    }
+
+    /// Adds the instance or the building that a ray has hit. The ground and liquids cannot be
+    /// selected, and add nothing.
+    pub fn add(&mut self, target: HitTarget) {
+        match target {
+            HitTarget::Instance(id) if !self.instances.contains(&id) => self.instances.push(id),
+            HitTarget::Building { id, .. } if !self.buildings.contains(&id) => {
+                self.buildings.push(id);
+            }
+            _ => {}
+        }
     }
 
     /// Selects nothing, and keeps the style.

@@ -1,7 +1,7 @@
 //! The options that change how a view looks.
 
 use benilla::{
-    Adapter, Samples, View,
+    Adapter, LineStyle, Samples, View,
     math::{clutter, daylight::TimeOfDay, weather::Weather},
 };
 
@@ -95,6 +95,12 @@ pub struct ViewOptions {
     /// Draw every room in view, even those that portals would hide
     #[arg(long)]
     no_portals: bool,
+    /// Draw the edges of every triangle
+    #[arg(long)]
+    wireframe: bool,
+    /// Draw the borders of chunks in yellow, and those of tiles in red
+    #[arg(long)]
+    grid: bool,
 }
 
 impl ViewOptions {
@@ -111,6 +117,9 @@ impl ViewOptions {
         view.show.sky &= !self.no_sky;
         view.show.horizon &= !self.no_horizon;
         view.show.portals &= !self.no_portals;
+        view.overlays.wireframe = self.wireframe.then_some(LineStyle::WIREFRAME);
+        view.overlays.chunk_grid = self.grid.then_some(LineStyle::CHUNK_GRID);
+        view.overlays.tile_grid = self.grid.then_some(LineStyle::TILE_GRID);
     }
 }
 

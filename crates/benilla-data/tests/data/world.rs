@@ -398,6 +398,28 @@ fn a_moved_building_does_not_return_as_two() {
 }
 
 #[test]
+fn a_building_that_is_moved_while_it_streams_in_takes_all_its_doodads() {
+    let folder = isle();
+    let point = vec2(-20.0, -533.0);
+    let height_of_chair = |lift: f32| {
+        let (mut world, mut scene) = open(&folder.files(), "Isle");
+        world = world.without_threads();
+        while scene.buildings().next().is_none() {
+            sound(world.stream(&mut scene, point, 100.0));
+        }
+        let (hut, _, mut transform) = scene.buildings().next().unwrap();
+        transform.translation.z += lift;
+        scene.move_building(hut, transform).unwrap();
+        settle(&mut world, &mut scene, point, 100.0);
+        go_away_and_return(&mut world, &mut scene);
+        assert_eq!(world.edited_tiles(&scene).is_empty(), lift == 0.0);
+        let chair = scene.building_doodads(scene.buildings().next().unwrap().0).next().unwrap();
+        scene.instance(chair).unwrap().transform.translation.z
+    };
+    assert_eq!(height_of_chair(32.0), height_of_chair(0.0) + 32.0);
+}
+
+#[test]
 fn a_buildings_doodad_names_its_building_and_taking_it_out_is_an_edit() {
     let (_folder, mut world, mut scene) = near_the_hut();
     go_away_and_return(&mut world, &mut scene);

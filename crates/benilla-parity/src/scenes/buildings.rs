@@ -7,7 +7,8 @@ use benilla::math::daylight::TimeOfDay;
 use benilla::math::light::{PointLight, Sun};
 use benilla::math::wmo::{BlendMode, Surface};
 use benilla::{
-    Building, BuildingDesc, Group, GroupBatch, GroupVertex, Reflection, Scene, Size, Texture,
+    Building, BuildingDesc, BuildingStyle, Group, GroupBatch, GroupVertex, Reflection, Scene, Size,
+    Texture,
 };
 
 use super::props::*;
@@ -70,6 +71,45 @@ pub fn surfaces(harness: &mut Harness) -> Result<()> {
         .expect("a baked batch is brightened by its alpha", slot(5), [128.94, 193.4, 255.0])
         .expect("a room's other batches are lit", slot(6), 128.0 * c * light)
         .expect("a window evens the sun out", slot(7), 128.0 * c * through_window);
+    Ok(())
+}
+
+pub fn tint(harness: &mut Harness) -> Result<()> {
+    let color = [100, 150, 200, 0];
+    let texel = || Texture::solid([200, 200, 200, 0]);
+    let mut outside = Group::default();
+    let mut room = Group { interior: true, ..Group::default() };
+    add_floor(&mut outside, slot(0), 3.0, color, texel());
+    add_floor(&mut outside, slot(1), 3.0, color, texel()).surface = Surface::Unlit;
+    add_floor(&mut room, slot(2), 3.0, color, texel()).surface = Surface::Baked;
+    add_floor(&mut room, slot(3), 3.0, color, texel()).surface = Surface::Transition;
+    let building = Building::new(BuildingDesc { groups: vec![outside, room], skybox: None })?;
+
+    // Each row of slots is one placement: plain, tinted, and tinted with the highlight.
+    let tint = Rgb8::new(255, 102, 51).into();
+    let styles = [
+        BuildingStyle::default(),
+        BuildingStyle { tint, highlighted: false },
+        BuildingStyle { tint, highlighted: true },
+    ];
+    let mut scene = Scene::new();
+    for (row, style) in styles.into_iter().enumerate() {
+        let id = scene.add_building(building.clone(), Affine3A::IDENTITY)?;
+        scene.move_building(id, Affine3A::from_translation(slot(4 * row) - slot(0)))?;
+        scene.set_building_style(id, style)?;
+    }
+
+    let view = benilla::View { highlight: Rgb8::new(51, 51, 102), ..overhead(LOW_SUN) };
+    let comparison = harness.compare(&scene, &view, Magnified)?;
+    let baked = rgb(color) / 255.0;
+    for (column, light) in [vec3(0.7, 0.7, 0.65), Vec3::ONE, baked, baked].into_iter().enumerate() {
+        let tinted = light * vec3(1.0, 0.4, 0.2);
+        let highlighted = (tinted + vec3(0.2, 0.2, 0.4)).min(Vec3::ONE);
+        comparison
+            .expect("a style belongs to one placement", slot(column), 200.0 * light)
+            .expect("a tint multiplies any surface's light", slot(4 + column), 200.0 * tinted)
+            .expect("the highlight is added after it", slot(8 + column), 200.0 * highlighted);
+    }
     Ok(())
 }
 

@@ -16,6 +16,7 @@ mod interface;
 mod liquids;
 mod marks;
 mod models;
+mod overlays;
 mod particles;
 mod portals;
 mod props;
@@ -86,6 +87,7 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("building-surfaces", buildings::surfaces),
     ("building-blends", buildings::blend_modes),
     ("building-gloss", buildings::gloss),
+    ("building-tint", buildings::tint),
     ("portals", portals::hatches),
     ("clutter-light", clutter::light),
     ("clutter-fade", clutter::fade),
@@ -108,6 +110,11 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("decal-depth", marks::decal_depth),
     ("names", marks::names),
     ("text", marks::text),
+    ("overlay-lines", overlays::lines),
+    ("overlay-near-lines", overlays::near_lines),
+    ("overlay-grid", overlays::grid),
+    ("overlay-wireframe", overlays::wireframe),
+    ("overlay-outline", overlays::outline),
     ("samples-coverage", samples::coverage),
     ("samples-thin", samples::thin),
     ("samples-fog", samples::fog),

@@ -1,5 +1,6 @@
 //! Draws the wireframes of instances, and adds those that are selected to the selection's mask.
 
+use benilla_frame::Blend;
 use benilla_frame::codes::Space;
 use benilla_scene::low_level::Poser;
 use benilla_scene::{Batch, Bounds, Instance, LineStyle, Model};
@@ -62,17 +63,24 @@ pub(super) fn add_selected(
         }
         let sphere = poser.culling_sphere(placed);
         let bounds = Bounds::around(sphere.center, sphere.radius);
-        for batch in &model.desc().batches {
-            if is_drawn(batch, instance, recorded)
-                && let Some(item) = ItemWriter::new(batch).write(&mut builder.stream, recorded)
-            {
-                let draw = BatchDraw::new(context, builder, model, batch, appearance, Space::World);
-                selection.add(
-                    builder,
-                    draw.of_items(item.record..item.record + 1, item.alpha),
-                    bounds,
-                );
+        let drawn = model.desc().batches.iter().filter(|batch| is_drawn(batch, instance, recorded));
+        // A halo is no part of a lamp's shape. But a model that is nothing else needs an outline too.
+        let is_only_light = !drawn.clone().any(has_coverage);
+        for batch in drawn {
+            let Some(item) = ItemWriter::new(batch).write(&mut builder.stream, recorded) else {
+                continue;
+            };
+            let draw = BatchDraw::new(context, builder, model, batch, appearance, Space::World);
+            let mut draw = draw.of_items(item.record..item.record + 1, item.alpha);
+            if is_only_light {
+                draw.pipeline.blend = Blend::Alpha;
             }
+            selection.add(builder, draw, bounds);
         }
     }
+}
+
+/// Whether a batch hides what is behind it, and so shows in the mask. The others add or multiply.
+fn has_coverage(batch: &Batch) -> bool {
+    matches!(batch.material.blend.blend(1.0), Blend::Replace | Blend::Alpha)
 }

@@ -198,6 +198,30 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "clouds hide all that is behind them" in "formulas/model", "sky-order", {
         "result = color * texel;" => "result = color * vec4(texel.rgb, select(texel.a, 1.0, texel.a > 0.5));",
     }
+    "overlay lines thin out with distance" in "programs/line", "overlay-near-lines", {
+        "offset * clip.w" => "offset * min(clip.w, 10.0)",
+    }
+    "overlay lines have no caps" in "programs/line", "overlay-lines", {
+        "along * corner.x + " => "",
+    }
+    "overlay grid ignores its offset" in "programs/ground_grid", "overlay-grid", {
+        "in.cells + grid.offset" => "in.cells",
+    }
+    "overlay wires do not fade" in "programs/wire", "overlay-grid", {
+        "CODES_SCENE_FOG], depth)" => "CODES_SCENE_FOG], 0.0)",
+    }
+    "overlay wireframe lacks an edge" in "programs/wireframe", "overlay-wireframe", {
+        "min(min(first, second), third)" => "min(first, second)",
+    }
+    "overlay wireframe is not posed" in "programs/wireframe", "overlay-wireframe", {
+        "if mesh.palette != CODES_NONE" => "if false",
+    }
+    "overlay outline has square corners" in "programs/outline", "overlay-outline", {
+        "width * (width + 1)" => "2 * width * width",
+    }
+    "building tint misses baked light" in "programs/building", "building-tint", {
+        "tint_lit(tint, color.rgb, emission)" => "color.rgb",
+    }
     "sprites take no fog" in "programs/sprite", "puffs", {
         "color.rgb, in.depth)" => "color.rgb, 0.0)",
     }
