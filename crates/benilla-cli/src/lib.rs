@@ -2,6 +2,7 @@
 
 mod args;
 mod atomic;
+mod check;
 mod console;
 mod devices;
 mod files;
@@ -40,6 +41,8 @@ enum Subcommand {
     Info(info::InfoArgs),
     /// Print the light and fog at a place and a time
     Light(light::LightArgs),
+    /// Load everything in a game folder, and sum up what is refused, missing or not drawn
+    Check(check::CheckArgs),
     /// List the files of a game folder
     Files(files::FilesArgs),
     /// List the maps of a game folder
@@ -65,6 +68,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Subcommand::Glow(args) => args.run(),
         Subcommand::Info(args) => args.run(),
         Subcommand::Light(args) => args.run(),
+        Subcommand::Check(args) => args.run(),
         Subcommand::Files(args) => args.run(),
         Subcommand::Maps(args) => args.run(),
         Subcommand::Devices(args) => args.run(),

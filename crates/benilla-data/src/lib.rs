@@ -17,6 +17,7 @@
 
 mod animation_table;
 mod assets;
+mod check;
 mod convert;
 mod dependencies;
 mod doodad_set;
@@ -41,6 +42,7 @@ mod world;
 
 pub use animation_table::AnimationTable;
 pub use assets::{Assets, Skin};
+pub use check::{Cause, CheckCounts, Findings, FolderCheck, Outcome};
 pub use convert::placement::{Placement, PlacementKind};
 pub use dependencies::{Dependencies, Dependency, Lookup};
 pub use doodad_set::DoodadSetChoice;

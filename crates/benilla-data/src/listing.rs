@@ -116,9 +116,14 @@ fn add_if_there(names: &mut BTreeSet<Name>, files: &Files, name: Name) -> Result
     Ok(is_there)
 }
 
+/// The file of each table that is read.
+pub(crate) fn table_names() -> impl Iterator<Item = Name> {
+    TABLES.into_iter().map(|table| format!(r"DBFilesClient\{table}.dbc").into())
+}
+
 fn add_tables(names: &mut BTreeSet<Name>, files: &Files) -> Result<()> {
-    for table in TABLES {
-        add_if_there(names, files, format!(r"DBFilesClient\{table}.dbc").into())?;
+    for name in table_names() {
+        add_if_there(names, files, name)?;
     }
     Ok(())
 }

@@ -109,3 +109,8 @@ pub struct Report {
     /// same stand-in as a missing one.
     pub errors: Vec<Error>,
 }
+
+/// A message in lower case and with `\` for `/`, so that two spellings of a name give one message.
+pub(crate) fn folded(message: &str) -> String {
+    message.to_ascii_lowercase().replace('/', "\\")
+}

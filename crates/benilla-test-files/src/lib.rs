@@ -6,3 +6,10 @@
 
 pub mod harness;
 pub mod make;
+
+/// A path under `BENILLA_TEST_DATA`. A test that calls this is `#[ignore]`d, and `cargo xtask test`
+/// runs it where that variable is set.
+pub fn outside(path: &str) -> std::path::PathBuf {
+    let root = std::env::var_os("BENILLA_TEST_DATA").expect("BENILLA_TEST_DATA must be set");
+    std::path::Path::new(&root).join(path)
+}

@@ -86,6 +86,7 @@ pub mod data {
         SubjectOptions, Unit, UnitTables, Warning, World, describe, describe_in, facts, formats,
         light, limits, maps, printable,
     };
+    pub use benilla_data::{Cause, CheckCounts, Findings, FolderCheck, Outcome};
     pub use benilla_data::{FileList, FilePlace, ListedFile, NamePattern, list_files};
     pub use benilla_data::{PlacedObject, Placement, PlacementKind};
     pub use benilla_demo as demo;

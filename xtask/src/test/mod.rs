@@ -39,6 +39,8 @@ enum Step {
     Docs,
     /// All tests, doctests and examples.
     Tests,
+    /// The tests that read outside data, if `BENILLA_TEST_DATA` names its folder.
+    OutsideData,
     /// The viewer works under Xvfb; on Debian and Ubuntu it installs that. Only on Linux.
     Window,
     /// Each feature of `benilla` builds alone, and pulls in nothing of the others. No
@@ -57,6 +59,10 @@ pub fn run(args: &Args) -> Result<()> {
         steps.extend(Step::value_variants().iter().filter(|&&step| step != Step::Wasm));
     }
     for step in steps {
+        if step == Step::OutsideData && std::env::var_os("BENILLA_TEST_DATA").is_none() {
+            eprintln!("== {step:?} is skipped: BENILLA_TEST_DATA is not set");
+            continue;
+        }
         eprintln!("== {step:?}");
         let start = Instant::now();
         step.run(args).with_context(|| format!("the {step:?} step failed"))?;
@@ -79,6 +85,10 @@ impl Step {
                     .env("RUSTDOCFLAGS", "-D warnings"),
             ),
             Self::Tests => succeed(&mut cargo("test --workspace --all-features --no-fail-fast")),
+            Self::OutsideData => succeed(&mut cargo(
+                "test --workspace --all-features --no-fail-fast --test data --test command \
+                 -- --ignored --skip write_fuzz_seeds",
+            )),
             Self::Window => window::check(),
             Self::Features => features::check(),
             Self::Wasm => wasm::check(args.wasm_toolchain.as_deref()),

@@ -109,18 +109,10 @@ fn is_drawn(name: &Name) -> bool {
 /// The root that `file` would belong to, if it is named as a WMO's group is.
 fn root_of_group(file: &InputFile) -> Option<InputFile> {
     match file {
-        InputFile::InGame(name) => root_name(name).map(InputFile::InGame),
+        InputFile::InGame(name) => name.root_of_group().map(InputFile::InGame),
         InputFile::OnDisk(path) => {
-            let root = root_name(&path.file_name()?.to_str()?.into())?;
+            let root = Name::from(path.file_name()?.to_str()?).root_of_group()?;
             Some(InputFile::OnDisk(path.with_file_name(str::from_utf8(root.bytes()).ok()?)))
         }
     }
-}
-
-/// `Inn.wmo` for `Inn_003.wmo`.
-fn root_name(group: &Name) -> Option<Name> {
-    let (rest, ending) = group.bytes().split_last_chunk::<4>()?;
-    let (stem, [b'_', number @ ..]) = rest.split_last_chunk::<4>()? else { return None };
-    let is_group = ending.eq_ignore_ascii_case(b".wmo") && number.iter().all(u8::is_ascii_digit);
-    is_group.then(|| [stem, ending].concat()[..].into())
 }

@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod camera;
+mod check;
 mod counts;
 mod frames;
 mod glow;

@@ -1,6 +1,6 @@
 //! `pick`, and the library's picking against the depth that is drawn.
 
-use std::{io::Write, path::PathBuf, time::Duration};
+use std::time::Duration;
 
 use benilla::{
     Camera, CpuBackend, Hit, HitTarget, Renderer, Scene, Size, View,
@@ -162,13 +162,9 @@ fn picks_agree_with_the_picture_of_the_demo() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn picks_agree_with_the_pictures_of_the_town() {
-    let Some(root) = std::env::var_os("BENILLA_TEST_DATA").filter(|root| !root.is_empty()) else {
-        // Straight to the stream, since the harness hides `eprintln!` in a test that passes.
-        std::io::stderr().write_all(b"not run: town needs BENILLA_TEST_DATA\n").unwrap();
-        return;
-    };
-    let folder = PathBuf::from(root).join("town");
+    let folder = benilla_test_files::outside("town");
     let mut scene = Scene::new();
     let mut world = World::open(&Files::open(&folder).unwrap(), "Azeroth", &mut scene).unwrap();
     assert!(world.load(&mut scene, world.tiles().to_vec()).errors.is_empty());

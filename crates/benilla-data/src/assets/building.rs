@@ -212,6 +212,12 @@ impl BuildingLoader {
 }
 
 impl Wmo {
+    /// Every doodad that a group lists and a set shows.
+    pub fn furniture_of_all_sets(&self) -> impl Iterator<Item = Result<&Furniture, &Error>> {
+        let is_shown = |index| self.doodad_sets.iter().any(|set| set.doodads.contains(index));
+        self.furniture.iter().filter(move |(index, _)| is_shown(*index)).map(|(_, it)| it.as_ref())
+    }
+
     fn is_in_set(&self, doodad: usize, set: usize) -> bool {
         self.doodad_sets.get(set).is_some_and(|set| set.doodads.contains(&doodad))
     }

@@ -189,6 +189,13 @@ impl Assets {
         self.buildings.furniture(wmo, set)
     }
 
+    /// Loads a model only to report its troubles. Its skins are left to the units that name them.
+    pub(crate) fn check_model(&self, name: &Name) {
+        if self.models.find_bare(name).is_none() {
+            self.stand_in(name);
+        }
+    }
+
     /// What is drawn for an M2 or a WMO that could not be loaded.
     pub(crate) fn stand_in(&self, name: &Name) -> Model {
         self.models.stand_in(name)

@@ -18,7 +18,7 @@ pub(super) struct ReportingReader {
 struct ReportLog {
     /// What the next report will hold.
     pending: Report,
-    /// Every message so far, in lower case and with `\` for `/`.
+    /// Every message so far, folded.
     messages: BTreeSet<String>,
 }
 
@@ -71,6 +71,6 @@ impl ReportingReader {
 
 impl ReportLog {
     fn is_new(&mut self, message: &impl ToString) -> bool {
-        self.messages.insert(message.to_string().to_ascii_lowercase().replace('/', "\\"))
+        self.messages.insert(crate::report::folded(&message.to_string()))
     }
 }

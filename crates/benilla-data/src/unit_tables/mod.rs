@@ -103,6 +103,23 @@ impl UnitTables {
         }
     }
 
+    /// Reads every table that is there, and gives the errors of those that cannot be read.
+    pub(crate) fn read_all(&self) -> impl Iterator<Item = Error> {
+        let tables = [
+            &self.displays,
+            &self.models,
+            &self.extras,
+            &self.races,
+            &self.sections,
+            &self.hair_geosets,
+            &self.facial_hair,
+            &self.items,
+            &self.helmets,
+            &self.game_objects,
+        ];
+        tables.into_iter().filter_map(LazyTable::flaw)
+    }
+
     /// The id of every row of `CreatureDisplayInfo`, ascending.
     ///
     /// # Errors

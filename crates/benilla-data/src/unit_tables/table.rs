@@ -82,6 +82,11 @@ impl LazyTable {
         }
     }
 
+    /// Why the table cannot be read, if it is there and cannot.
+    pub fn flaw(&self) -> Option<Error> {
+        self.load().err().filter(|error| !matches!(error, Error::NotFound { .. }))
+    }
+
     fn load(&self) -> Result<&KeyedRows> {
         let (rows, dependencies) = self.loaded.get_or_init(|| Dependencies::record(|| self.read()));
         dependencies.include();

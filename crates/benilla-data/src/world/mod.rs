@@ -97,7 +97,10 @@ impl World {
     ///
     /// [`Error::UnknownMap`] if there is no such map, and any error from reading its WDT.
     pub fn open(files: &Files, map: &str, scene: &mut Scene) -> Result<Self> {
-        let entry = maps::find(files, map)?;
+        Self::open_entry(files, maps::find(files, map)?, scene)
+    }
+
+    pub(crate) fn open_entry(files: &Files, entry: MapEntry, scene: &mut Scene) -> Result<Self> {
         let source = files.require(entry.file(".wdt"))?;
         let wdt = MapLayout::parse(&source)?;
         let assets = Assets::new(files);

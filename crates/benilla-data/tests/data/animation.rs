@@ -17,10 +17,10 @@ use crate::{assert_fails, load, load_lone, outside};
 const RABBIT: &str = "public/m2/Creature/Rabbit2/Rabbit2.m2";
 const TROLL: &str = "public/game/Character/Troll/Female/TrollFemale.m2";
 
-fn outside_unit(path: &str) -> Option<(Scene, InstanceId, Model)> {
-    let (scene, subject) = load_lone(outside(path)?);
+fn outside_unit(path: &str) -> (Scene, InstanceId, Model) {
+    let (scene, subject) = load_lone(outside(path));
     let model = scene.instance(subject.instances[0]).unwrap().model.clone();
-    Some((scene, subject.instances[0], model))
+    (scene, subject.instances[0], model)
 }
 
 fn running() -> Mover {
@@ -28,8 +28,9 @@ fn running() -> Mover {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_rabbit_has_its_known_variations_fallbacks_and_key_bones() {
-    let Some((_, _, rabbit)) = outside_unit(RABBIT) else { return };
+    let (_, _, rabbit) = outside_unit(RABBIT);
     let sequences = &rabbit.desc().sequences;
     let variations: Vec<_> = sequences.iter().map(|sequence| sequence.variation).collect();
     assert_eq!([2, 5, 6].map(|index| variations[index].chance), [28945, 1638, 2184]);
@@ -48,8 +49,9 @@ fn the_rabbit_has_its_known_variations_fallbacks_and_key_bones() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_rabbit_runs_at_the_ground_speed_and_bites_with_its_head_alone() {
-    let Some((mut scene, id, _)) = outside_unit(RABBIT) else { return };
+    let (mut scene, id, _) = outside_unit(RABBIT);
     scene.follow_mover(id, &running()).unwrap();
     scene.set_time(Duration::from_secs_f64(0.2505 / 1.008));
     let point = scene.attachment_transform(id, AttachmentId(15)).unwrap().translation;
@@ -66,8 +68,9 @@ fn the_rabbit_runs_at_the_ground_speed_and_bites_with_its_head_alone() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_troll_reaches_for_her_weapon_as_her_feet_fall() {
-    let Some((mut scene, id, troll)) = outside_unit(TROLL) else { return };
+    let (mut scene, id, troll) = outside_unit(TROLL);
     scene.follow_mover(id, &running()).unwrap();
     let arm = BodyPart::Below(KeyBone::RIGHT_ARM);
     let length = scene.play_animation_on(id, arm, AnimationId::SHEATH).unwrap().unwrap();
@@ -84,8 +87,9 @@ fn the_troll_reaches_for_her_weapon_as_her_feet_fall() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_built_in_rows_are_those_of_the_games_table() {
-    let Some(folder) = outside("public/game") else { return };
+    let folder = outside("public/game");
     let files = Files::open(folder).unwrap();
     assert!(files.contains(r"DBFilesClient\AnimationData.dbc").unwrap());
     let table = AnimationTable::open(&files).unwrap();

@@ -313,8 +313,9 @@ fn a_bad_root_is_refused_by_name() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_public_inn_draws_the_groups_it_has_and_names_the_others() {
-    let Some(folder) = outside("public/wmo") else { return };
+    let folder = outside("public/wmo");
     let Facts::Wmo(root) = describe(folder.join("inn.wmo")).unwrap() else { panic!() };
     assert_eq!((root.groups, root.doodads), (11, 863));
     let Facts::WmoGroup(room) = describe(folder.join("inn_003.wmo")).unwrap() else { panic!() };

@@ -90,8 +90,9 @@ fn a_bad_camera_costs_only_the_cameras() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_public_main_menu_is_lit_as_worked_out() {
-    let Some(folder) = outside("public/game/Interface/Glues/Models") else { return };
+    let folder = outside("public/game/Interface/Glues/Models");
     let (scene, subject) = load_lone(folder.join("UI_MainMenu/UI_MainMenu.m2"));
     assert_eq!(subject.interface_fog, Some(MAIN_MENU_FOG));
     let lights = own_lights(&scene, subject.instances[0]);

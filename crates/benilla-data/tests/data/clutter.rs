@@ -103,8 +103,9 @@ fn a_row_of_too_many_tufts_is_refused_and_the_tile_still_loads() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn every_row_of_the_real_tables_resolves() {
-    let Some(folder) = outside("public/game") else { return };
+    let folder = outside("public/game");
     let files = Files::open(folder).unwrap();
     let assets = Assets::new(&files);
     // Row 5221 names doodads 113, 101, 111 and 99. The folder has none of their models.

@@ -351,8 +351,9 @@ fn an_attachments_track_is_read_and_a_damaged_one_costs_only_itself() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn a_real_troll_shows_one_hair_style_and_is_framed_without_the_others() {
-    let Some(folder) = outside("public/game") else { return };
+    let folder = outside("public/game");
     let (mut scene, lone) = load_lone(folder.join("Character/Troll/Female/TrollFemale.m2"));
     let assets = Assets::new(&Files::open(folder).unwrap());
     let mut character = Character::new(Race::TROLL, Sex::Female);

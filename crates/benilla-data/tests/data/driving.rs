@@ -184,8 +184,9 @@ fn a_steady_frame_of_a_rider_allocates_nothing() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn a_real_trolls_hand_is_at_the_sheath_when_her_sword_moves() {
-    let Some(folder) = outside("public/game") else { return };
+    let folder = outside("public/game");
     let sword = units::model(&[(0, 2)], &[]).0;
     let name = "Item/ObjectComponents/Weapon/Shield_Round_A_01.m2";
     let assets = Assets::new(&Files::open(folder).unwrap().with(name, sword));

@@ -124,12 +124,9 @@ fn a_model_of_only_emitters_has_the_bounds_of_its_particles() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_campfire_burns_within_its_worked_out_counts_and_bounds() {
-    let Some(path) =
-        outside("public/m2/World/Azeroth/elwynn/passivedoodads/Campfire/ElwynnCampfire.m2")
-    else {
-        return;
-    };
+    let path = outside("public/m2/World/Azeroth/elwynn/passivedoodads/Campfire/ElwynnCampfire.m2");
     let (mut scene, _) = load_lone(path);
     let view = View::new(Camera::look_at(Vec3::splat(4.0), Vec3::ZERO), Size::new(64, 64));
     let wanted = [(25, 0.2766, 0.8416), (35, 0.8396, 1.9655), (56, 0.8090, 1.0724)];

@@ -198,8 +198,9 @@ fn what_is_absent_is_named_as_plain_text() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn a_mod_archive_yields_its_encrypted_file() {
-    let Some(path) = outside("public/mpq/patch-N.MPQ") else { return };
+    let path = outside("public/mpq/patch-N.MPQ");
     let archive = Archive::open(path).unwrap();
     let list = archive.read("(listfile)").unwrap().unwrap();
     let name = str::from_utf8(list.bytes()).unwrap().lines().find(|n| n.contains('\\')).unwrap();

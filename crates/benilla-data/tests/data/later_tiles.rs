@@ -189,8 +189,9 @@ fn colours_are_bgra_and_count_only_with_their_flag() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_public_coast_follows_the_worked_examples() {
-    let Some(path) = outside("public/maps/continent/continent4229.adt") else { return };
+    let path = outside("public/maps/continent/continent4229.adt");
     let Facts::Adt(facts) = describe(&path).unwrap() else { panic!() };
     assert_eq!([facts.liquid_chunks, facts.liquid_layers, facts.wet_cells], [9, 9, 330]);
     assert_eq!(facts.colored_chunks, 0);

@@ -181,8 +181,9 @@ fn any_cut_or_bad_word_gives_a_daylight_or_an_error_that_names_a_table() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_public_tables_give_the_known_values_for_elwynn() {
-    let Some(folder) = outside("public/dbc") else { return };
+    let folder = outside("public/dbc");
     let tables = LightTables::require(&Files::open(folder).unwrap()).unwrap();
     let mut report = Report::default();
     let daylight = tables.daylight(Some(0), &mut report).unwrap();
@@ -210,8 +211,9 @@ fn the_public_tables_give_the_known_values_for_elwynn() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_layout_of_a_later_client_is_refused_by_name() {
-    let Some(folder) = outside("public/other-versions") else { return };
+    let folder = outside("public/other-versions");
     assert_fails(
         LightTables::open(&Files::open(folder).unwrap()),
         &["Light.dbc", "15 columns", "1.12"],

@@ -94,8 +94,9 @@ fn a_pattern_ignores_case_and_the_kind_of_slash() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_town_lists_its_tiles_and_the_groups_of_its_buildings() {
-    let Some(town) = outside("town") else { return };
+    let town = outside("town");
     let found = names(&Files::open(town).unwrap());
     let count = |ending: &str| found.iter().filter(|it| it.ends_with(ending)).count();
     assert_eq!(count(".adt"), 9);

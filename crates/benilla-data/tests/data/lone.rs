@@ -76,8 +76,9 @@ fn a_model_on_disk_finds_its_skin_in_the_folder_that_the_table_gives() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_game_s_tables_give_the_known_skins() {
-    let Some(game) = outside("public/game") else { return };
+    let game = outside("public/game");
     for (model, slot, skin) in [
         (r"Creature\Horse\Horse.m2", 0, r"Creature\Horse\HorseSkinBrown.blp"),
         (r"Creature\FelBat\FelBat.m2", 0, r"Creature\FelBat\BatSkin01.blp"),

@@ -39,18 +39,7 @@ use std::path::{Path, PathBuf};
 use benilla_data::{Files, Subject};
 use benilla_scene::Texture;
 use benilla_scene::low_level::Scene;
-use benilla_test_files::{harness, make};
-
-/// A path under `BENILLA_TEST_DATA`. Where that is unset, says that the test did not run.
-fn outside(path: &str) -> Option<PathBuf> {
-    let root = std::env::var_os("BENILLA_TEST_DATA").filter(|root| !root.is_empty());
-    if root.is_none() {
-        // Straight to the stream, since the harness hides `eprintln!` in a test that passes.
-        let note = format!("not run: {path} needs BENILLA_TEST_DATA\n");
-        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
-    }
-    Some(PathBuf::from(root?).join(path))
-}
+use benilla_test_files::{harness, make, outside};
 
 /// Asserts that there is an error, and that its message holds every one of `words`.
 #[track_caller]

@@ -272,8 +272,9 @@ const RABBIT: &str = "Creature/Rabbit2/Rabbit2.m2";
 const TREE: &str = "World/Azeroth/elwynn/passivedoodads/trees/elwynntreecanopy01.m2";
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn public_models_have_their_known_facts() {
-    let Some(folder) = outside("public/m2") else { return };
+    let folder = outside("public/m2");
     for (name, counts) in [(TREE, [635, 1, 2]), (RABBIT, [831, 45, 18]), (CAMPFIRE, [460, 7, 1])] {
         let Facts::M2(facts) = describe(folder.join(name)).unwrap() else { panic!("{name}") };
         assert_eq!([facts.vertices, facts.bones, facts.sequences], counts, "{name}");
@@ -290,8 +291,9 @@ fn public_models_have_their_known_facts() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_public_rabbit_poses_as_worked_out() {
-    let Some(folder) = outside("public/m2") else { return };
+    let folder = outside("public/m2");
     let model = only_model(&load_lone(folder.join(RABBIT)));
     let desc = model.desc();
     assert_eq!((desc.batches[0].indices.len(), &desc.indices[..3]), (3372, &[102, 103, 104][..]));
@@ -329,8 +331,9 @@ fn the_public_rabbit_poses_as_worked_out() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_public_main_menu_blends_in_the_order_worked_out() {
-    let Some(folder) = outside("public/game/Interface/Glues/Models") else { return };
+    let folder = outside("public/game/Interface/Glues/Models");
     let loaded = load_lone(folder.join("UI_MainMenu/UI_MainMenu.m2"));
     let ModelDesc { vertices, indices, batches, sequences, cameras, .. } =
         only_model(&loaded).desc().clone();

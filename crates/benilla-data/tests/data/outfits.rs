@@ -22,8 +22,8 @@ fn generated() -> UnitTables {
     UnitTables::new(&game_without(&[]))
 }
 
-fn real() -> Option<UnitTables> {
-    Some(UnitTables::new(&Files::open(outside("public/game")?).unwrap()))
+fn real() -> UnitTables {
+    UnitTables::new(&Files::open(outside("public/game")).unwrap())
 }
 
 fn texture(outfit: &Outfit, slot: TextureSlot) -> String {
@@ -153,8 +153,9 @@ fn the_tables_list_their_models_and_those_of_items_where_they_are() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn real_creatures_have_their_skins_and_scales() {
-    let Some(tables) = real() else { return };
+    let tables = real();
     let wolf = tables.display(903).unwrap();
     assert_eq!(wolf.model, r"Creature\Wolf\Wolf.m2".into());
     assert_eq!(texture(&wolf, TextureSlot::CREATURE_SKINS[0]), r"Creature\Wolf\WolfSkinTimber.blp");
@@ -167,8 +168,9 @@ fn real_creatures_have_their_skins_and_scales() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn a_real_human_has_his_hair_beard_and_face() {
-    let Some(tables) = real() else { return };
+    let tables = real();
     let human = tables.character(&bearded_human()).unwrap();
     let shown = [0, 2, 101, 201, 302, 401, 501, 601, 702, 801, 901, 1001, 1101, 1201, 1301, 1401];
     assert_eq!((human.display, &human.geosets[..]), (49, &[&shown[..], &[1501]].concat()[..]));
@@ -185,8 +187,9 @@ fn a_real_human_has_his_hair_beard_and_face() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn a_real_guard_has_his_helmet_and_a_buckler_its_own_texture() {
-    let Some(tables) = real() else { return };
+    let tables = real();
     let guard = tables.display(3167).unwrap();
     let shown = [
         0, 1, 101, 201, 301, 402, 502, 601, 701, 801, 901, 1001, 1101, 1201, 1202, 1301, 1401, 1501,
@@ -201,8 +204,9 @@ fn a_real_guard_has_his_helmet_and_a_buckler_its_own_texture() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn every_real_display_resolves_or_names_what_is_missing() {
-    let Some(tables) = real() else { return };
+    let tables = real();
     let ids = tables.display_ids().unwrap();
     assert!(ids.len() > 10_000);
     let mut characters = 0;

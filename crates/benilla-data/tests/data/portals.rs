@@ -136,8 +136,9 @@ fn portal_rect(scene: &Scene, view: &View, from: usize, to: usize) -> ScreenRect
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_public_inn_has_its_eye_in_the_right_group() {
-    let Some(folder) = outside("public/wmo") else { return };
+    let folder = outside("public/wmo");
     let (scene, _) = load_lone(folder.join("inn.wmo"));
     let portal_counts: Vec<_> = groups(&scene).iter().map(|group| group.portals.len()).collect();
     assert_eq!(portal_counts, [1, 2, 2, 2, 1, 2, 1, 1, 1, 4, 3]);
@@ -161,8 +162,9 @@ fn the_public_inn_has_its_eye_in_the_right_group() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_public_inn_is_flooded_from_outside_and_from_inside() {
-    let Some(folder) = outside("public/wmo") else { return };
+    let folder = outside("public/wmo");
     let (scene, _) = load_lone(folder.join("inn.wmo"));
     let at_the_door = level_view(vec3(30.0, -2.5, 2.0), -1.0);
     assert_eq!(flood(&scene, &at_the_door), (vec![0, 1, 2], vec![ScreenRect::FULL]));
@@ -200,8 +202,9 @@ fn the_public_inn_is_flooded_from_outside_and_from_inside() {
 /// The expected counts are those of the public benilla client. From the room it finds two fewer:
 /// those of a far house whose door is in the window, which the flood reaches from outside.
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_portals_of_the_town_leave_what_another_client_finds() {
-    let Some(folder) = outside("town") else { return };
+    let folder = outside("town");
     let mut scene = Scene::new();
     let mut world = World::open(&Files::open(&folder).unwrap(), "Azeroth", &mut scene).unwrap();
     assert!(world.load(&mut scene, TileId::all()).errors.is_empty());

@@ -60,8 +60,9 @@ fn a_damaged_table_or_sky_asset_is_named_and_stood_in_for() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_outside_world_brings_its_daylight_and_all_its_textures_and_the_next_map_drops_them() {
-    let Some(data) = outside("world") else { return };
+    let data = outside("world");
     let mut scene = Scene::new();
     World::open(&Files::open(data).unwrap(), "Azeroth", &mut scene).unwrap();
     assert_ne!(scene.sky.daylight, Daylight::default());

@@ -26,8 +26,9 @@ fn a_row_count_is_checked_against_the_length() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn public_tables_agree_with_wow_cdbc() {
-    let Some(folder) = outside("public/dbc") else { return };
+    let folder = outside("public/dbc");
     for name in ["Light.dbc", "LightParams.dbc", "LightSkybox.dbc"] {
         let source = Source::from_disk(folder.join(name)).unwrap();
         let theirs = wow_cdbc::DbcParser::parse_bytes(source.bytes()).unwrap();
@@ -43,8 +44,9 @@ fn public_tables_agree_with_wow_cdbc() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn a_later_layout_is_refused_by_name() {
-    let Some(path) = outside("public/other-versions/Light.dbc") else { return };
+    let path = outside("public/other-versions/Light.dbc");
     let table = Dbc::parse(Source::from_disk(path).unwrap()).unwrap();
     assert_fails(table.with_columns(12), &["Light.dbc", "15 columns", "1.12"]);
 }

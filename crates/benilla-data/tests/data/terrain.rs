@@ -198,8 +198,9 @@ fn a_bad_tile_is_refused_with_the_place() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn public_tiles_have_their_known_facts() {
-    let Some(folder) = outside("public/maps") else { return };
+    let folder = outside("public/maps");
     for (name, place, counts, heights) in [
         ("pvpzone/pvpzone3430.adt", (34, 30), [65536, 0, 0, 16], [0.0, 383.06]),
         ("continent/continent4229.adt", (42, 29), [65504, 381, 19, 9], [-515.17, 263.0]),
@@ -213,8 +214,9 @@ fn public_tiles_have_their_known_facts() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn public_tiles_agree_with_wow_adt() {
-    let Some(folder) = outside("public/maps") else { return };
+    let folder = outside("public/maps");
     for name in ["pvpzone/pvpzone3430.adt", "continent/continent4229.adt"] {
         let mut file = std::io::Cursor::new(std::fs::read(folder.join(name)).unwrap());
         let wow_adt::ParsedAdt::Root(theirs) = wow_adt::parse_adt(&mut file).unwrap() else {

@@ -108,8 +108,9 @@ fn a_reference_tries_blp_and_tga_in_its_own_order() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn public_textures_decode() {
-    let Some(folder) = outside("public/blp") else { return };
+    let folder = outside("public/blp");
     let open = |name| Image::from_blp(&Source::from_disk(folder.join(name)).unwrap()).unwrap();
     for (name, encoding, size, levels) in [
         ("Infernal_fx1.blp", TexelEncoding::Dxt1, (256, 64), 9),

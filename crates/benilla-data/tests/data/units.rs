@@ -81,8 +81,9 @@ fn a_damaged_attachment_costs_the_model_nothing_else() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn a_rabbit_takes_a_second_skin_and_carries_an_attachment_as_it_runs() {
-    let Some(path) = outside("public/m2/Creature/Rabbit2/Rabbit2.m2") else { return };
+    let path = outside("public/m2/Creature/Rabbit2/Rabbit2.m2");
     let (rabbit, _) = read(std::fs::read(path).unwrap());
     let skin = Texture::solid([1, 2, 3, 255]);
     let appearance =

@@ -208,8 +208,9 @@ fn find_way(scene: &Scene, start: Walker, goal: DVec3) -> Vec<DVec3> {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_way_from_the_towns_meadow_into_a_room_leads_through_the_gate_and_no_wall() {
-    let Some(folder) = outside("town") else { return };
+    let folder = outside("town");
     let mut scene = Scene::new();
     let mut world = World::open(&Files::open(&folder).unwrap(), "Azeroth", &mut scene).unwrap();
     assert!(world.load(&mut scene, TileId::all()).errors.is_empty());

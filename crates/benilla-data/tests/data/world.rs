@@ -289,8 +289,9 @@ fn maps_are_listed_found_by_id_and_offered() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn public_maps_agree_with_wow_wdt() {
-    let Some(folder) = outside("public/maps") else { return };
+    let folder = outside("public/maps");
     for path in ["continent/continent.wdt", "pvpzone/pvpzone.wdt"].map(|name| folder.join(name)) {
         let file = Cursor::new(std::fs::read(&path).unwrap());
         let theirs =
@@ -304,8 +305,9 @@ fn public_maps_agree_with_wow_wdt() {
 }
 
 #[test]
+#[ignore = "needs BENILLA_TEST_DATA"]
 fn the_outside_world_has_its_known_figures() {
-    let Some(folder) = outside("world") else { return };
+    let folder = outside("world");
     let (mut world, mut scene) = open(&Files::open(&folder).unwrap(), "0");
     let report = world.load(&mut scene, TileId::all());
     assert_eq!(report.warnings, []);
