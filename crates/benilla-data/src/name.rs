@@ -62,7 +62,8 @@ impl Name {
     pub fn root_of_group(&self) -> Option<Self> {
         let (rest, ending) = self.bytes().split_last_chunk::<4>()?;
         let (stem, [b'_', number @ ..]) = rest.split_last_chunk::<4>()? else { return None };
-        let is_group = ending.eq_ignore_ascii_case(b".wmo") && number.iter().all(u8::is_ascii_digit);
+        let is_group =
+            ending.eq_ignore_ascii_case(b".wmo") && number.iter().all(u8::is_ascii_digit);
         is_group.then(|| [stem, ending].concat()[..].into())
     }
 

@@ -46,9 +46,12 @@ pub enum Sampling {
     Compressed,
     /// The driver chooses mip levels.
     Mipped,
-    /// Vulkan does not define the filter, so GPU and CPU are measured, and held only to the
-    /// scene's laws.
+    /// As for `Mipped`, and the driver's own anisotropic filter is used.
     Anisotropic,
+    /// As for `Magnified`, but shading multiplies the rounding, up to this many bytes.
+    Amplified(u8),
+    /// A game's files: as for `Mipped`, with compressed blocks.
+    Game,
 }
 
 /// One backend's picture, before and after glow.
@@ -121,7 +124,7 @@ pub fn errors(a: &Picture, b: &Picture) -> Vec<u8> {
 /// These are the pixels on outlines, alpha cut-outs and intersections. An edge between two
 /// triangles of one smooth surface is not among them, so a crack there fails the gates.
 pub fn edges(picture: &Picture, shifted: &[[Picture; 2]], sampling: Sampling) -> Vec<bool> {
-    let least = if sampling == Sampling::Mipped { MIPPED_EDGE_BEND } else { EDGE_BEND };
+    let least = if sampling.has_mips() { MIPPED_EDGE_BEND } else { EDGE_BEND };
     let bends = |at: usize, pair: &[Picture; 2]| {
         let [left, middle, right] =
             [&pair[0], picture, &pair[1]].map(|p| pixels(p)[at].map(u32::from));
@@ -164,8 +167,8 @@ fn describe(a: &Picture, b: &Picture, counts: impl Fn(usize, u8) -> bool) -> Str
 }
 
 /// The pixels off the edges in the connected group of gross errors that has most of them.
-fn longest_seam(errors: &[u8], edges: &[bool], width: usize) -> Vec<usize> {
-    let mut open: Vec<_> = errors.iter().map(|&error| error > SEAM_BYTES).collect();
+fn longest_seam(errors: &[u8], edges: &[bool], width: usize, gross: u8) -> Vec<usize> {
+    let mut open: Vec<_> = errors.iter().map(|&error| error > gross).collect();
     let mut longest = Vec::new();
     for start in 0..open.len() {
         let mut seam = Vec::new();
@@ -188,6 +191,15 @@ fn longest_seam(errors: &[u8], edges: &[bool], width: usize) -> Vec<usize> {
 }
 
 impl Sampling {
+    fn has_mips(self) -> bool {
+        matches!(self, Self::Mipped | Self::Anisotropic | Self::Game)
+    }
+
+    /// The bytes past which a pixel counts towards a seam.
+    fn seam_bytes(self) -> u8 {
+        if self == Self::Game { SEAM_BYTES + DECODER_ERROR as u8 } else { SEAM_BYTES }
+    }
+
     /// The bound before glow, in bytes.
     pub fn bound(self) -> u8 {
         match self {
@@ -195,6 +207,8 @@ impl Sampling {
             Self::Magnified => MAGNIFIED_BOUND,
             Self::Compressed => MAGNIFIED_BOUND + DECODER_ERROR as u8,
             Self::Mipped | Self::Anisotropic => MIPPED_BOUND,
+            Self::Amplified(bound) => bound,
+            Self::Game => MIPPED_BOUND + DECODER_ERROR as u8,
         }
     }
 
@@ -202,7 +216,8 @@ impl Sampling {
     pub fn glowed_bound(self) -> u8 {
         match self {
             Self::Exact => 0,
-            Self::Compressed => GLOWED_BOUND + (GLOW_GAIN * DECODER_ERROR) as u8,
+            Self::Compressed | Self::Game => GLOWED_BOUND + (GLOW_GAIN * DECODER_ERROR) as u8,
+            Self::Amplified(bound) => (GLOW_GAIN * f32::from(bound)) as u8,
             _ => GLOWED_BOUND,
         }
     }
@@ -217,7 +232,7 @@ impl Sampling {
         let bound = self.bound();
         let glowed_bound = self.glowed_bound();
         let wrong = errors(&gpu.before, &cpu.before);
-        let seam = longest_seam(&wrong, edges, cpu.before.size().width as usize);
+        let seam = longest_seam(&wrong, edges, cpu.before.size().width as usize, self.seam_bytes());
         let [mut before, mut on_edges, mut after] = Default::default();
         for (&error, &edge) in wrong.iter().zip(edges) {
             Histogram::add(if edge { &mut on_edges } else { &mut before }, error);
@@ -231,26 +246,24 @@ impl Sampling {
         };
         let early = |counts: &dyn Fn(usize, u8) -> bool| describe(&gpu.before, &cpu.before, counts);
         let share = |all| if all { 1.0 } else { LEAST_SHARE };
-        if self != Self::Anisotropic {
-            let least = share(self != Self::Mipped);
-            if before.share_within(bound) < least {
-                let gate = format!("{}% off the edges must be within {bound}", least * 100.0);
-                fail(gate, early(&|at, error| !edges[at] && error > bound));
-            }
-            let cap = if self == Self::Mipped { MIPPED_EDGE_CAP } else { EDGE_CAP };
-            let cap = (cap * edges.len() as f64) as usize;
-            if edge_misses > cap {
-                let gate = format!("at most {cap} edge pixels may be past {bound}");
-                fail(gate, early(&|at, error| edges[at] && error > bound));
-            }
-            if self == Self::Mipped && seam.len() >= SEAM_PIXELS {
-                fail("there must be no seam".into(), early(&|at, _| seam.contains(&at)));
-            }
-            let least = share(self == Self::Exact);
-            if after.share_within(glowed_bound) < least {
-                let gate = format!("{}% after glow must be within {glowed_bound}", least * 100.0);
-                fail(gate, describe(&gpu.after, &cpu.after, |_, error| error > glowed_bound));
-            }
+        let least = share(!self.has_mips());
+        if before.share_within(bound) < least {
+            let gate = format!("{}% off the edges must be within {bound}", least * 100.0);
+            fail(gate, early(&|at, error| !edges[at] && error > bound));
+        }
+        let cap = if self.has_mips() { MIPPED_EDGE_CAP } else { EDGE_CAP };
+        let cap = (cap * edges.len() as f64) as usize;
+        if edge_misses > cap {
+            let gate = format!("at most {cap} edge pixels may be past {bound}");
+            fail(gate, early(&|at, error| edges[at] && error > bound));
+        }
+        if self.has_mips() && seam.len() >= SEAM_PIXELS {
+            fail("there must be no seam".into(), early(&|at, _| seam.contains(&at)));
+        }
+        let least = share(self == Self::Exact);
+        if after.share_within(glowed_bound) < least {
+            let gate = format!("{}% after glow must be within {glowed_bound}", least * 100.0);
+            fail(gate, describe(&gpu.after, &cpu.after, |_, error| error > glowed_bound));
         }
         let backend = gpu.backend;
         let seam = seam.len();
@@ -293,6 +306,9 @@ mod tests {
             (Sampling::Magnified, 2),
             (Sampling::Mipped, 3),
             (Sampling::Compressed, 11),
+            (Sampling::Anisotropic, 3),
+            (Sampling::Amplified(7), 7),
+            (Sampling::Game, 12),
         ] {
             assert_eq!(before(sampling, |_, _| 100 + bound), "");
             assert!(before(sampling, |_, _| 101 + bound).contains("off the edges"));

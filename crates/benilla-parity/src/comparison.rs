@@ -7,6 +7,7 @@ use benilla::{Lens, Picture, View};
 use serde::Serialize;
 
 use super::compare::{self, Agreement, BackendPictures, Sampling};
+use super::envelope::Envelope;
 
 /// One view as every backend drew it.
 #[derive(Serialize)]
@@ -59,13 +60,14 @@ impl PixelRay {
 }
 
 impl Comparison {
-    /// Applies the gates between the backends.
+    /// Applies the gates between the backends. With an envelope, the GPUs are measured against that.
     pub(super) fn new(
         name: String,
         view: View,
         sampling: Sampling,
         drawn: Vec<BackendPictures>,
         edges: Vec<bool>,
+        envelope: Option<Envelope>,
     ) -> Self {
         let mut comparison = Self {
             name,
@@ -80,7 +82,9 @@ impl Comparison {
         };
         if let [gpus @ .., cpu] = &drawn[..] {
             for gpu in gpus {
-                let (agreement, faults) = sampling.compare(gpu, cpu, &comparison.edges);
+                let nearest = envelope.as_ref().map(|envelope| envelope.nearest(gpu));
+                let reference = nearest.as_ref().unwrap_or(cpu);
+                let (agreement, faults) = sampling.compare(gpu, reference, &comparison.edges);
                 comparison.agreements.push(agreement);
                 comparison.faults.extend(faults);
             }

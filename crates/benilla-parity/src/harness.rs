@@ -8,6 +8,7 @@ use benilla::{Adapter, Backend, Error, Glow, Picture, Renderer, Scene, View};
 
 use super::compare::{self, BackendPictures, EDGE_SHIFT, Sampling};
 use super::comparison::Comparison;
+use super::envelope::Envelope;
 
 type AnyRenderer = Renderer<Box<dyn Backend>>;
 
@@ -67,12 +68,51 @@ impl Harness {
         view: &View,
         sampling: Sampling,
     ) -> Result<&mut Comparison> {
-        let mut bare = view.clone();
-        bare.overrides.glow = Some(Glow { weight: 0, haze: 0, death: false });
-        let drawn = self
-            .draw(|renderer| Ok([renderer.render(scene, &bare)?, renderer.render(scene, view)?]))?;
-        let reference = drawn.last().context("there is no CPU backend")?.before.clone();
+        let drawn = self.draw_all(scene, view)?;
+        let mut envelope = None;
+        if view.anisotropy > 1 {
+            // A driver may take fewer samples than it is asked for, and place them as it likes.
+            let blurred = self.draw_on_cpu(scene, &View { anisotropy: 1, ..view.clone() })?;
+            let sharp = drawn.last().context("there is no CPU backend")?.clone();
+            envelope = Some(Envelope::new(&[blurred, sharp], 1));
+        }
+        self.apply_gates(scene, view, sampling, drawn, envelope)
+    }
 
+    /// As [`compare`](Self::compare) for a magnified scene, but each pixel may be anything between
+    /// what the CPU draws of two other scenes.
+    pub fn compare_between(
+        &mut self,
+        scene: &Scene,
+        [one, other]: &[Scene; 2],
+        view: &View,
+    ) -> Result<&mut Comparison> {
+        let drawn = self.draw_all(scene, view)?;
+        let ends = [self.draw_on_cpu(one, view)?, self.draw_on_cpu(other, view)?];
+        self.apply_gates(scene, view, Sampling::Magnified, drawn, Some(Envelope::new(&ends, 0)))
+    }
+
+    /// Draws a view on every backend, and compares nothing.
+    pub fn draw_all(&mut self, scene: &Scene, view: &View) -> Result<Vec<BackendPictures>> {
+        self.draw(|renderer| render_twice(renderer, scene, view))
+    }
+
+    fn draw_on_cpu(&mut self, scene: &Scene, view: &View) -> Result<BackendPictures> {
+        let cpu = self.renderers.last_mut().context("there is no CPU backend")?;
+        let [before, after] = render_twice(cpu, scene, view)?;
+        Ok(BackendPictures { backend: "cpu", before, after })
+    }
+
+    fn apply_gates(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        sampling: Sampling,
+        drawn: Vec<BackendPictures>,
+        envelope: Option<Envelope>,
+    ) -> Result<&mut Comparison> {
+        let reference = drawn.last().context("there is no CPU backend")?.before.clone();
+        let bare = without_glow(view);
         let mut shifted = Vec::new();
         for [one, other] in &mut self.shifted {
             shifted.push([one.render(scene, &bare)?, other.render(scene, &bare)?]);
@@ -82,7 +122,7 @@ impl Harness {
         let glowed = self.draw(|renderer| {
             Ok([renderer.glow(&reference, GLOWS[0])?, renderer.glow(&reference, GLOWS[1])?])
         })?;
-        let comparison = self.record(view.clone(), sampling, drawn, edges);
+        let comparison = self.record(view.clone(), sampling, drawn, edges, envelope);
         for pair in glowed.windows(2) {
             comparison.require_identical(
                 ["glow of one input", "death of one input"],
@@ -101,7 +141,7 @@ impl Harness {
     ) -> Result<&mut Comparison> {
         let drawn = self.draw(|renderer| Ok([input.clone(), pass(renderer)?]))?;
         let view = View { size: input.size(), ..View::default() };
-        Ok(self.record(view, Sampling::Exact, drawn, vec![false; input.size().area()]))
+        Ok(self.record(view, Sampling::Exact, drawn, vec![false; input.size().area()], None))
     }
 
     fn draw(
@@ -122,12 +162,13 @@ impl Harness {
         sampling: Sampling,
         drawn: Vec<BackendPictures>,
         edges: Vec<bool>,
+        envelope: Option<Envelope>,
     ) -> &mut Comparison {
         let name = match self.comparisons.len() {
             0 => self.scene.clone(),
             earlier => format!("{}.{}", self.scene, earlier + 1),
         };
-        let mut comparison = Comparison::new(name, view, sampling, drawn, edges);
+        let mut comparison = Comparison::new(name, view, sampling, drawn, edges, envelope);
         for renderer in &mut self.renderers {
             let backend = renderer.backend().adapter().backend;
             let messages = BTreeSet::from_iter(renderer.backend_mut().messages());
@@ -137,4 +178,19 @@ impl Harness {
         }
         self.comparisons.push_mut(comparison)
     }
+}
+
+fn without_glow(view: &View) -> View {
+    let mut bare = view.clone();
+    bare.overrides.glow = Some(Glow { weight: 0, haze: 0, death: false });
+    bare
+}
+
+/// The view without its glow, and with it.
+fn render_twice(
+    renderer: &mut AnyRenderer,
+    scene: &Scene,
+    view: &View,
+) -> Result<[Picture; 2], Error> {
+    Ok([renderer.render(scene, &without_glow(view))?, renderer.render(scene, view)?])
 }

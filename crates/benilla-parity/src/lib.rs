@@ -6,9 +6,12 @@
 
 mod compare;
 mod comparison;
+mod envelope;
 mod harness;
+mod programs;
 pub mod scenes;
 
 pub use compare::{BackendPictures, Sampling, errors};
 pub use comparison::Comparison;
 pub use harness::Harness;
+pub use programs::DrawnPrograms;

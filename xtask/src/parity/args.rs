@@ -15,12 +15,18 @@ pub struct ParityArgs {
     /// Cases for each formula.
     #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(1..))]
     pub cases: u32,
-    /// How many random scenes follow the named ones.
+    /// How many random scenes follow the named ones, or how many cameras `--data` gets.
     #[arg(long, default_value_t = 12, value_name = "COUNT")]
     pub random: u32,
     /// Runs only the scenes, or the mutants, whose names start with this, and no formulas.
     #[arg(long, value_name = "NAME")]
     pub only: Option<String>,
+    /// Compares the backends on this game folder, from seeded cameras, and checks nothing else.
+    #[arg(long, value_name = "DIR", conflicts_with = "mutants")]
+    pub data: Option<PathBuf>,
+    /// The one map of `--data` to use, by name or id.
+    #[arg(long, value_name = "NAME", requires = "data")]
+    pub map: Option<String>,
     /// Part of an adapter's name. By default the most capable one.
     #[arg(long)]
     adapter: Option<String>,
@@ -53,11 +59,14 @@ impl ParityArgs {
         Ok(asked)
     }
 
+    /// The adapter that was asked for, with validation on.
+    pub fn backend_options(&self) -> BackendOptions {
+        BackendOptions { adapter: self.adapter.clone(), validation: true, timings: false }
+    }
+
     /// Both GPU backends, with validation on.
     pub fn open_gpus(&self, programs: &Programs) -> Result<crate::gpus::Gpus> {
-        let options =
-            BackendOptions { adapter: self.adapter.clone(), validation: true, timings: false };
-        let gpus = crate::gpus::open(&options, programs)?;
+        let gpus = crate::gpus::open(&self.backend_options(), programs)?;
         let validated = gpus.backends.iter().all(|gpu| gpu.adapter().validated);
         ensure!(validated || !self.require_validation, "the Vulkan validation layer is missing");
         Ok(gpus)

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use anyhow::Result;
-use benilla_parity::scenes::ParityScene;
-use benilla_parity::{Comparison, Harness};
+use benilla_parity::{Comparison, DrawnPrograms, Harness};
 use serde::Serialize;
 
 use crate::gpus::Gpus;
@@ -18,19 +17,21 @@ pub struct FrameResults {
     pub comparisons: Vec<Comparison>,
 }
 
-/// Runs `scenes` on `gpus` and on the CPU.
-pub fn check(gpus: Gpus, scenes: &[ParityScene]) -> Result<FrameResults> {
+/// Has `compare` draw on `gpus` and on the CPU, and notes the programs that this takes.
+pub fn check(
+    gpus: Gpus,
+    programs: &DrawnPrograms,
+    compare: impl FnOnce(&mut Harness) -> Result<Vec<Comparison>>,
+) -> Result<FrameResults> {
     let adapters = gpus.backends.iter().map(|gpu| {
         let adapter = gpu.adapter();
         let layer = if adapter.validated { "validated" } else { "the validation layer is missing" };
         format!("{}: {}, {}; {layer}", adapter.backend, adapter.name, adapter.driver)
     });
-    let mut outcome = FrameResults { adapters: adapters.collect(), comparisons: Vec::new() };
-    let mut harness = Harness::new(gpus.backends, gpus.subpixel_bits);
-    for scene in scenes {
-        outcome.comparisons.extend(scene.run(&mut harness)?);
-    }
-    Ok(outcome)
+    let adapters = adapters.collect();
+    let backends = gpus.backends.map(|backend| programs.watch(backend));
+    let comparisons = compare(&mut Harness::new(backends, gpus.subpixel_bits))?;
+    Ok(FrameResults { adapters, comparisons })
 }
 
 impl FrameResults {
@@ -48,9 +49,9 @@ pub const FIGURES: [&str; 9] =
 pub const LEGEND: &str = "\
 Figures are the first GPU backend's against the CPU; the other GPU backend must give the same bytes.
 worst, within: off the edges and before glow, the largest difference in bytes, and the share within
-  2 (magnified), 11 (compressed) or 3. seam: the most connected pixels there that are grossly off.
+  the bound of the sampling. seam: the most connected pixels there that are grossly off.
 edges, missed: the pixels on an outline, and those of them past that bound.
-glow worst, within: the same for all pixels after glow, within 26 (compressed) or 4.";
+glow worst, within: the same for all pixels after glow. docs/parity.md has the bounds.";
 
 /// A comparison's row of the table.
 pub fn figures(comparison: &Comparison) -> [String; 9] {
@@ -73,7 +74,7 @@ impl fmt::Display for FrameResults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.adapters.iter().try_for_each(|adapter| writeln!(f, "{adapter}"))?;
         let mut row = |name: &str, figures: [String; 9], verdict: &str| {
-            write!(f, "\n{name:<23}{:<11}", figures[0])?;
+            write!(f, "\n{name:<23}{:<14}", figures[0])?;
             for (figure, heading) in figures.iter().zip(FIGURES).skip(1) {
                 write!(f, "{figure:>0$}", heading.len() + 2)?;
             }

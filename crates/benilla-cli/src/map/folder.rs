@@ -16,8 +16,9 @@ use benilla::{
 
 use super::{
     grid::{self, MAX_ZOOM, Shard},
-    manifest::{self, Manifest},
+    manifest::Manifest,
     owned::{FileKind, SHARD_HEADER},
+    page,
     stamp::{self, AdapterId, Stamp},
 };
 use crate::{atomic, console};
@@ -63,7 +64,7 @@ impl ExportFolder {
         _ = file.lock_shared();
         let folder = Self { root: root.into(), manifest: file };
         if !folder.page().exists() {
-            atomic::create(&folder.page(), manifest.page()?.as_bytes())?;
+            atomic::create(&folder.page(), page::text(root, manifest)?.as_bytes())?;
         }
         Ok(folder)
     }
@@ -186,10 +187,11 @@ impl ExportFolder {
     pub fn finish(self, manifest: &Manifest) -> Result<()> {
         let page = self.page();
         drop(self.manifest);
-        let text = fs::read_to_string(&page).unwrap_or_default();
-        if !text.contains(&manifest.script()?) {
-            if manifest::is_page(&text) && !page.is_symlink() {
-                atomic::write(&page, manifest.page()?.as_bytes())?;
+        let earlier = fs::read_to_string(&page).unwrap_or_default();
+        let current = page::text(&self.root, manifest)?;
+        if page::is_outdated(&earlier, &current) {
+            if page::is_unedited(&earlier) && !page.is_symlink() {
+                atomic::write(&page, current.as_bytes())?;
             } else {
                 console::warn(format!(
                     "{} was edited, so it is left as it is; delete it and rerun for a current one",

@@ -15,9 +15,6 @@ use super::grid::{Area, Grid, MAX_ZOOM};
 const VERSION: u64 = 1;
 /// The setting that the first exports lack. Those can be taken up with either value of it.
 const LATER_SETTING: &str = "particles";
-/// A rerun knows its page by this text. An earlier text that is dropped makes such pages foreign.
-const PAGE: &str = include_str!("page.html");
-const PLACEHOLDER: &str = "{{manifest}}";
 
 #[derive(Serialize)]
 pub struct Manifest {
@@ -116,16 +113,6 @@ impl Manifest {
         Ok(serde_json::to_string_pretty(self)? + "\n")
     }
 
-    /// A page that holds its own copy, since one opened from a file may not read another.
-    pub fn page(&self) -> Result<String> {
-        Ok(PAGE.replace(PLACEHOLDER, &self.script()?))
-    }
-
-    /// The page's copy. With no `<`, nothing in a name can end the script element.
-    pub fn script(&self) -> Result<String> {
-        Ok(serde_json::to_string(self)?.replace('<', "\\u003c"))
-    }
-
     /// Whether an earlier run, which wrote `json`, had the same tiles and stated every setting.
     pub fn is_current(&self, json: &[u8]) -> Result<bool> {
         let earlier = fields(json)?;
@@ -152,14 +139,6 @@ impl Manifest {
         );
         Ok(())
     }
-}
-
-/// Whether `text` is the page of some export, with no edits.
-pub fn is_page(text: &str) -> bool {
-    let script = PAGE
-        .split_once(PLACEHOLDER)
-        .and_then(|(before, after)| text.strip_prefix(before)?.strip_suffix(after));
-    script.is_some_and(|script| fields(script.as_bytes()).is_ok())
 }
 
 fn fields(json: &[u8]) -> serde_json::Result<Map<String, Value>> {

@@ -5,9 +5,11 @@ mod export;
 mod folder;
 mod grid;
 mod inputs;
+mod leaflet;
 mod manifest;
 mod mosaic;
 mod owned;
+mod page;
 mod pyramid;
 mod stamp;
 mod stitch;
@@ -20,6 +22,7 @@ use benilla::{Backend, View, glam::Vec3, limits::IMAGE_SIDE, math::daylight::Tim
 use export::Export;
 use folder::ExportFolder;
 use grid::Shard;
+use leaflet::Leaflet;
 use owned::FileKind;
 use stamp::AdapterId;
 
@@ -53,6 +56,10 @@ pub struct MapArgs {
     /// Also write the whole map as one image, stitched.png
     #[arg(long, conflicts_with = "shard")]
     stitch: bool,
+    /// Copy Leaflet from this folder, so that the page works offline. `npm install leaflet` puts it
+    /// in node_modules/leaflet
+    #[arg(long, value_name = "DIR", conflicts_with = "shard")]
+    leaflet: Option<PathBuf>,
     /// Draw only share I of N, from 1. A plain run afterwards completes the export
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -70,8 +77,12 @@ impl MapArgs {
         if picture::is_stdout(&self.output) {
             return Err(console::usage("an export is a folder, so it cannot go to stdout"));
         }
+        let leaflet = self.leaflet.as_deref().map(Leaflet::read).transpose()?;
         let (mut renderer, mut export) = self.device.open_during(|| self.open())?;
         let folder = ExportFolder::claim(&self.output, &export.manifest)?;
+        if let Some(leaflet) = leaflet {
+            leaflet.copy_into(&self.output)?;
+        }
         if self.stitch {
             FileKind::Picture.check(&folder.stitched())?;
         }

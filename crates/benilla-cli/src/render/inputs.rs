@@ -64,7 +64,7 @@ fn match_in_game(pattern: &Path, list: &FileList) -> Vec<InputFile> {
     let is_listed = |name: &Name| list.files.binary_search_by(|it| it.name.cmp(name)).is_ok();
     let mut found = Vec::new();
     for name in list.files.iter().map(|file| &file.name) {
-        let is_group = root_name(name).is_some_and(|root| is_listed(&root));
+        let is_group = name.root_of_group().is_some_and(|root| is_listed(&root));
         if is_drawn(name) && !is_group && pattern.matches(name) {
             found.push(InputFile::InGame(name.clone()));
         }

@@ -271,6 +271,47 @@ fn an_export_of_version_1_is_resumed_and_a_later_one_is_refused() {
 }
 
 #[test]
+fn the_page_of_a_first_export_is_replaced_unless_it_was_edited() {
+    let folder = exported(&SQUARE[..1]);
+    let page = || fs::read_to_string(folder.path("whole/index.html")).unwrap();
+    let current = page();
+    let first = include_str!("../data/page-1.html").replace("{{manifest}}", r#"{"version":1}"#);
+    folder.write("whole/index.html", &first);
+    export(&folder, 0, "-o whole");
+    assert_eq!(page(), current);
+
+    // An edit of the current page lacks nothing, so it gets no warning.
+    for (edited, warns) in [(first, true), (current, false)] {
+        let edited = edited.replace("#14181d", "black");
+        folder.write("whole/index.html", &edited);
+        assert_eq!(export(&folder, 0, "-o whole").err.contains("was edited"), warns);
+        assert_eq!(page(), edited);
+    }
+}
+
+#[test]
+fn a_copy_of_leaflet_takes_the_page_offline_and_replaces_nothing() {
+    let folder = exported(&SQUARE[..1]);
+    let is_online =
+        || fs::read_to_string(folder.path("whole/index.html")).unwrap().contains("http");
+    assert!(is_online());
+    export(&folder, 1, "-o whole --leaflet package").mentions(&["--leaflet", "package"]);
+    for image in ["layers", "layers-2x", "marker-icon", "marker-icon-2x", "marker-shadow"] {
+        folder.write(&format!("package/dist/images/{image}.png"), image);
+    }
+    folder.write("package/dist/leaflet.js", "script").write("package/dist/leaflet.css", "style");
+    for options in ["--leaflet package", "--leaflet package/dist", ""] {
+        export(&folder, 0, &format!("-o whole {options}"));
+        assert!(!is_online());
+    }
+    super::assert_same_files(&folder, "package/dist", "whole/leaflet");
+
+    folder.write("whole/leaflet/leaflet.css", "mine");
+    export(&folder, 1, "-o whole --leaflet package").mentions(&["leaflet.css", "another file"]);
+    assert_eq!(fs::read(folder.path("whole/leaflet/leaflet.css")).unwrap(), b"mine");
+}
+
+#[test]
 fn a_bad_tile_is_named_the_rest_finish_and_mending_it_mends_the_export() {
     let folder = exported(&SQUARE);
     export(&folder, 0, "-o rerun");

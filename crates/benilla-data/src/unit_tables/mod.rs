@@ -104,7 +104,7 @@ impl UnitTables {
     }
 
     /// Reads every table that is there, and gives the errors of those that cannot be read.
-    pub(crate) fn read_all(&self) -> impl Iterator<Item = Error> {
+    pub(crate) fn read_all(&self) -> impl Iterator<Item = crate::Error> {
         let tables = [
             &self.displays,
             &self.models,

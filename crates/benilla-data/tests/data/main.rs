@@ -34,7 +34,7 @@ mod units;
 mod walking;
 mod world;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use benilla_data::{Files, Subject};
 use benilla_scene::Texture;

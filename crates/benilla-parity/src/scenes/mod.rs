@@ -6,6 +6,8 @@
 //! The colours in those laws are worked out from the definitions, without
 //! benilla-math, so they also hold the CPU backend and the planner to account.
 
+mod amplified;
+mod anisotropic;
 mod buildings;
 mod clutter;
 mod compressed;
@@ -53,7 +55,12 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("no-layers", terrain::no_layers),
     ("moving-layers", terrain::moving_layers),
     ("mip-chains", textures::mip_chains),
-    ("anisotropy", textures::anisotropy),
+    ("anisotropic-stripes", anisotropic::stripes),
+    ("anisotropic-layers", anisotropic::layers),
+    ("anisotropic-demo", anisotropic::demo),
+    ("stacked-blends", amplified::stacked_blends),
+    ("bright-water", amplified::bright_water),
+    ("level-cut-out", amplified::level_cut_out),
     ("large-uploads", textures::large_uploads),
     ("compressed-blocks", compressed::blocks),
     ("compressed-mips", compressed::mip_chains),

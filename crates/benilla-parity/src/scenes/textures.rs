@@ -1,9 +1,9 @@
-//! Mip chains, filtering, and uploads too large for one piece.
+//! Mip chains, and uploads too large for one piece.
 
 use anyhow::Result;
 use benilla::glam::Vec3;
 use benilla::math::model::BlendMode;
-use benilla::{Camera, Chunk, Layer, Scene, Size, Texture, Weights};
+use benilla::{Chunk, Layer, Scene, Size, Texture, Weights};
 
 use super::props::*;
 use super::{Harness, Sampling};
@@ -38,30 +38,6 @@ pub fn mip_chains(harness: &mut Harness) -> Result<()> {
         )
         .within(2.0)
         .expect("the mips are the texture's own", spot(0.0, 0.0, 0.0), rgb(color(3)));
-    Ok(())
-}
-
-pub fn anisotropy(harness: &mut Harness) -> Result<()> {
-    // Stripes that run away from the eye, two to a repeat. Only anisotropy keeps them apart.
-    let stripes = Texture::from_fn(Size::new(64, 64), |x, _| [if x < 32 { 40 } else { 220 }; 4]);
-    let mut scene = Scene::new();
-    for at in 0..9 {
-        scene.set_chunk(chunk(at % 3 - 1, -at / 3)?, paved(stripes.clone()))?;
-    }
-    let camera = Camera::look_at(spot(0.0, 0.0, 3.0), spot(40.0, 0.0, 0.0));
-    let mut view = plain(camera, SIZE, WHITE_LIGHT);
-    let stripe = spot(52.0, -CHUNK_YARDS / 32.0, 0.0);
-    harness.compare(&scene, &view, Sampling::Anisotropic)?.within(30.0).expect(
-        "without anisotropy, far stripes blur",
-        stripe,
-        Vec3::splat(130.0),
-    );
-    view.anisotropy = 16;
-    harness.compare(&scene, &view, Sampling::Anisotropic)?.within(30.0).expect(
-        "with it, they stay apart",
-        stripe,
-        Vec3::splat(40.0),
-    );
     Ok(())
 }
 

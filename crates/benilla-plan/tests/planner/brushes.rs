@@ -100,8 +100,8 @@ fn paint_covers_what_is_under_the_brush_and_nothing_else() {
     let picture = renderer.render(&scene, &view).unwrap();
     for (x, y) in (0..96).flat_map(|x| (0..64).map(move |y| (x, y))) {
         let ray = view.camera.ray(view.size, vec2(x as f32, y as f32) + 0.5).unwrap();
-        let distance = ray.at(0.0).truncate().distance(brush.center);
-        let [red, green, blue, _] = picture.pixel(x, y);
+        let distance = ray.origin().truncate().distance(brush.center);
+        let [red, green, blue, _] = picture.pixel(x, y).unwrap();
         assert!(distance > 18.0 || (red > 99 && green == 0 && blue == 0), "{x}, {y}");
         assert!(distance < 27.0 || picture.pixel(x, y) == original.pixel(x, y), "{x}, {y}");
     }

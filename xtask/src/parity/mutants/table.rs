@@ -65,6 +65,13 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "a layer skipped where it is faint" in "programs/terrain", "weight-borders", { "vec4(1e-4)" => "vec4(0.1)" }
     "backdrop channels swapped" in "programs/backdrop", "holes", { "camera.backdrop)" => "camera.backdrop).bgra" }
     "the mips of models a level too coarse" in "programs/material", "demo", { "uv, level)" => "uv, level + 1.0)" }
+    "one anisotropic layer a level too coarse" in "programs/terrain", "anisotropic-layers", {
+        "return textureSampleBias(image, layer_sampler, uv, camera.mip_bias);"
+            => "return textureSampleBias(image, layer_sampler, uv, camera.mip_bias + f32(layer == 2u));",
+    }
+    "anisotropic ground a twentieth too dark" in "programs/terrain", "anisotropic-demo", {
+        "uv, camera.mip_bias);" => "uv, camera.mip_bias) * 0.95;",
+    }
     "sheen on a matte layer" in "programs/terrain", "compressed-matte", { "texel.a, 0.0, is_matte" => "texel.a, texel.a, is_matte" }
     "layers do not scroll" in "programs/terrain", "moving-layers", { "uv += select" => "_ = select" }
     "mips half a level too coarse" in "programs/terrain", "mip-chains", {
