@@ -1,11 +1,12 @@
 //! The buffers, images and groups that frames make, and the typed views that programs read.
 
 use std::mem::take;
+use std::sync::OnceLock;
 
 use benilla_frame::BackendError;
 use benilla_frame::{
-    Binding, BufferId, Change, Format, GroupId, ImageDesc, ImageId, Layout, Readback, Region, Size,
-    Slot,
+    Binding, BufferId, Change, Format, GroupId, ImageDesc, ImageId, Layout, Readback, Region,
+    Sampler, Size, Slot,
 };
 use bytemuck::Pod;
 use glam::Vec4;
@@ -52,7 +53,7 @@ impl AlignedBytes {
 pub struct StoredImage {
     /// The image's format, size and number of levels.
     pub desc: ImageDesc,
-    /// The texels or blocks of each level.
+    /// The texels or blocks of each level, for one layer after another.
     pub levels: Vec<AlignedBytes>,
     /// What has been decoded of each level, if the image is compressed.
     decoded: Vec<DecodedLevel>,
@@ -67,35 +68,49 @@ impl StoredImage {
             memory.grow(count * desc.format.bytes().max(4), "an image")?;
             Ok(memory)
         };
-        let levels = (0..desc.levels).map(level).collect::<Result<_, _>>()?;
-        Ok(Self { desc, levels, decoded: vec![DecodedLevel::new(); desc.levels as usize] })
+        let chains = (0..desc.usage.layers()).flat_map(|_| 0..desc.levels);
+        let levels: Vec<_> = chains.map(level).collect::<Result<_, _>>()?;
+        Ok(Self { desc, decoded: vec![DecodedLevel::new(); levels.len()], levels })
+    }
+
+    /// The index in `levels` of a level of a layer.
+    fn index(&self, layer: usize, level: u32) -> usize {
+        layer * self.desc.levels as usize + level as usize
     }
 
     /// The texels of a level, for a sampler.
-    fn texels<'a>(&'a self, level: usize, budget: &'a DecodeBudget) -> Texels<'a> {
-        let memory = &self.levels[level];
+    fn texels<'a>(&'a self, layer: usize, level: u32, budget: &'a DecodeBudget) -> Texels<'a> {
+        let index = self.index(layer, level);
+        let memory = &self.levels[index];
         let Format::Compressed(format) = self.desc.format else {
             return Texels::Plain(memory.records());
         };
         Texels::Compressed(CompressedLevel {
             format,
-            size: self.desc.size.level(level as u32),
+            size: self.desc.size.level(level),
             blocks: memory.records(),
-            decoded: &self.decoded[level],
+            decoded: &self.decoded[index],
             budget,
         })
     }
 
     fn write(&mut self, region: Region, bytes: &[u8]) {
+        for (layer, bytes) in bytes.chunks(self.desc.format.image_bytes(region.size)).enumerate() {
+            self.write_layer(layer, region, bytes);
+        }
+    }
+
+    fn write_layer(&mut self, layer: usize, region: Region, bytes: &[u8]) {
         let Region { level, origin, size } = region;
-        self.decoded[level as usize].take();
+        let index = self.index(layer, level);
+        self.decoded[index].take();
         // A compressed image is copied as if its blocks were texels.
         let format = self.desc.format;
         let Size { width, .. } = format.blocks(self.desc.size.level(level));
         let [x, y] = origin.map(|texel| texel / format.block_side());
         let size = format.blocks(size);
         let texel = format.bytes().max(4);
-        let rows = self.levels[level as usize].records_mut().chunks_mut(width as usize * texel);
+        let rows = self.levels[index].records_mut().chunks_mut(width as usize * texel);
         let sources = bytes.chunks(size.width as usize * format.bytes());
         for (row, source) in rows.skip(y as usize).zip(sources) {
             let row: &mut [u8] = &mut row[x as usize * texel..][..size.width as usize * texel];
@@ -271,15 +286,45 @@ impl<'a> BindGroup<'a> {
 
     /// An image, with the sampler at another binding.
     pub fn texture(self, image: usize, sampler: usize) -> SampledImage<'a> {
+        self.layer(self.image(image), 0, self.sampler(sampler))
+    }
+
+    /// An array of images, with the sampler at another binding.
+    pub fn texture_array(self, image: usize, sampler: usize) -> SampledArray<'a> {
         let image = self.image(image);
-        match self.bindings[sampler] {
-            Binding::Sampler(sampler) => {
-                let budget = &self.resources.decode_budget;
-                let levels = (0..image.levels.len()).map(|level| image.texels(level, budget));
-                SampledImage::new(image.desc.size, levels, sampler)
-            }
-            other => panic!("binding {sampler} is {other:?}, not a sampler"),
+        let layers = (0..image.desc.usage.layers()).map(|_| OnceLock::new()).collect();
+        SampledArray { group: self, image, sampler: self.sampler(sampler), layers }
+    }
+
+    fn sampler(self, binding: usize) -> Sampler {
+        match self.bindings[binding] {
+            Binding::Sampler(sampler) => sampler,
+            other => panic!("binding {binding} is {other:?}, not a sampler"),
         }
+    }
+
+    fn layer(self, image: &'a StoredImage, layer: usize, sampler: Sampler) -> SampledImage<'a> {
+        let budget = &self.resources.decode_budget;
+        let levels = (0..image.desc.levels).map(|level| image.texels(layer, level, budget));
+        SampledImage::new(image.desc.size, levels, sampler)
+    }
+}
+
+/// An array of images with its sampler. A draw samples few of the layers, so each is prepared on
+/// first use.
+pub struct SampledArray<'a> {
+    group: BindGroup<'a>,
+    image: &'a StoredImage,
+    sampler: Sampler,
+    layers: Vec<OnceLock<SampledImage<'a>>>,
+}
+
+impl<'a> SampledArray<'a> {
+    /// One layer, with the sampler.
+    #[inline]
+    pub fn layer(&self, layer: u8) -> &SampledImage<'a> {
+        let layer = usize::from(layer);
+        self.layers[layer].get_or_init(|| self.group.layer(self.image, layer, self.sampler))
     }
 }
 

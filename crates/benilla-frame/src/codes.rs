@@ -8,6 +8,10 @@ pub const NONE: u32 = u32::MAX;
 pub const PAGE_MAPS: u32 = 32;
 /// The bit of a chunk's `layer_flags` that says whether its first layer is unlit.
 pub const FIRST_UNLIT_BIT: u32 = 4;
+/// The bit of a building vertex's `flags` that says it takes the sun as a window does.
+pub const WINDOW_FLAG: u32 = 1;
+/// The bit of a building vertex's `flags` that says fog leaves it alone.
+pub const UNFOGGED_FLAG: u32 = 2;
 /// In perspective, the least depth of a vertex either side of the eye, as a share of its distance.
 ///
 /// A driver may divide by depth before it clips, and then loses each triangle that has a vertex in

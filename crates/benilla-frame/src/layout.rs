@@ -262,7 +262,8 @@ records! {
         pub _pad: u32,
     }
 
-    /// A building's vertex. The vertex index is its place.
+    /// A building's vertex, with what sets its batch apart from the others of the same draw. The
+    /// vertex index is its place.
     pub struct BuildingVertex {
         /// The position, in model space.
         pub position: Vec3,
@@ -270,25 +271,23 @@ records! {
         pub color: [u8; 4],
         /// The normal, of any length.
         pub normal: Vec3,
-        /// Padding.
-        pub _pad0: u32,
+        /// The RGB that the batch adds at night, and a byte of padding.
+        pub night_glow: [u8; 4],
         /// Texture coordinates.
         pub uv: Vec2,
-        /// Padding.
-        pub _pad1: [u32; 2],
+        /// The batch's [`Surface`](benilla_math::wmo::Surface), the layer of its texture, the layer
+        /// of its environment map, and a byte of padding.
+        pub material: [u8; 4],
+        /// [`WINDOW_FLAG`](crate::codes::WINDOW_FLAG) and
+        /// [`UNFOGGED_FLAG`](crate::codes::UNFOGGED_FLAG).
+        pub flags: u32,
     }
 
-    /// One batch of a placed building.
+    /// Neighbouring batches of a placed building's group, which are drawn as one.
     pub struct BuildingRecord {
         /// From model space, as the three rows of a [`Rows`].
         pub transform: [Vec4; 3],
-        /// The colour that the batch adds at night.
-        pub emissive: Vec3,
-        /// A [`Surface`](benilla_math::wmo::Surface).
-        pub surface: u32,
-        /// 1 if it takes the sun as a window does.
-        pub window: u32,
-        /// A [`FogKind`](crate::codes::FogKind).
+        /// The group's [`FogKind`](crate::codes::FogKind).
         pub fog: u32,
         /// The threshold of the alpha test, in 255ths.
         pub threshold: f32,
@@ -299,7 +298,7 @@ records! {
         /// 1 if the building is highlighted.
         pub highlighted: u32,
         /// Padding.
-        pub _pad: [u32; 2],
+        pub _pad: [u32; 3],
     }
 
     /// A vertex of a liquid's grid.

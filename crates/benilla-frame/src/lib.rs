@@ -36,8 +36,8 @@ pub use pipeline::{Cull, Depth, Pipeline};
 pub use program::{Encoding, Layers, Program};
 pub use recorder::Recorder;
 pub use resource::{
-    Binding, BufferId, Change, Format, GroupId, ImageDesc, ImageId, Layout, Region, Sampler, Slot,
-    Usage, Wrap,
+    ARRAY_LAYERS, Binding, BufferId, Change, Format, GroupId, ImageDesc, ImageId, Layout, Region,
+    Sampler, Slot, Usage, Wrap,
 };
 pub use samples::Samples;
 pub use size::Size;

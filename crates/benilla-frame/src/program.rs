@@ -123,6 +123,10 @@ impl Program {
         use Slot::*;
         &[Image, Image, Image, Image, Image, Sampler, Sampler]
     };
+    /// Group 1 of buildings: the arrays of the textures and of the environment maps, each followed
+    /// by its sampler.
+    pub const BUILDING: Layout =
+        &[Slot::ImageArray, Slot::Sampler, Slot::ImageArray, Slot::Sampler];
     /// Group 1 of the other textured programs: two images, each followed by its sampler.
     pub const MATERIAL: Layout = &[Slot::Image, Slot::Sampler, Slot::Image, Slot::Sampler];
     /// Group 1 of the outline: an image of the frame's size, whose alpha is coverage.
@@ -209,6 +213,7 @@ impl Program {
 
     const fn name_and_layouts(self) -> (&'static str, &'static [Layout]) {
         const TERRAIN: &[Layout] = &[Program::WORLD, Program::TERRAIN];
+        const BUILDING: &[Layout] = &[Program::WORLD, Program::BUILDING];
         const TEXTURED: &[Layout] = &[Program::WORLD, Program::MATERIAL];
         const BLUR: &[Layout] = &[&[Slot::Uniform, Slot::LoadedImage, Slot::StorageMut]];
         const COMBINE: &[Layout] =
@@ -243,17 +248,17 @@ impl Program {
             Self::Backdrop => ("backdrop", &[Self::WORLD]),
             Self::Model => ("model", TEXTURED),
             Self::ModelKeyed => ("model_keyed", TEXTURED),
-            Self::Building => ("building", TEXTURED),
-            Self::BuildingKeyed => ("building_keyed", TEXTURED),
-            Self::GlossyBuilding(Gloss::Specular) => ("building_specular", TEXTURED),
-            Self::GlossyBuilding(Gloss::Environment) => ("building_environment", TEXTURED),
-            Self::GlossyBuilding(Gloss::EnvironmentMetal) => ("building_metal", TEXTURED),
-            Self::GlossyBuildingKeyed(Gloss::Specular) => ("building_specular_keyed", TEXTURED),
+            Self::Building => ("building", BUILDING),
+            Self::BuildingKeyed => ("building_keyed", BUILDING),
+            Self::GlossyBuilding(Gloss::Specular) => ("building_specular", BUILDING),
+            Self::GlossyBuilding(Gloss::Environment) => ("building_environment", BUILDING),
+            Self::GlossyBuilding(Gloss::EnvironmentMetal) => ("building_metal", BUILDING),
+            Self::GlossyBuildingKeyed(Gloss::Specular) => ("building_specular_keyed", BUILDING),
             Self::GlossyBuildingKeyed(Gloss::Environment) => {
-                ("building_environment_keyed", TEXTURED)
+                ("building_environment_keyed", BUILDING)
             }
             Self::GlossyBuildingKeyed(Gloss::EnvironmentMetal) => {
-                ("building_metal_keyed", TEXTURED)
+                ("building_metal_keyed", BUILDING)
             }
             Self::Clutter => ("clutter", TEXTURED),
             Self::Liquid => ("liquid", TEXTURED),

@@ -6,6 +6,9 @@ use crate::blocks::BlockFormat;
 use crate::samples::Samples;
 use crate::size::Size;
 
+/// The most layers in an array of images. WebGPU and Vulkan promise this many.
+pub const ARRAY_LAYERS: u32 = 256;
+
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
@@ -96,6 +99,12 @@ impl Format {
 pub enum Usage {
     /// The image is only sampled.
     Sampled,
+    /// The image is only sampled, as an array of `layers` images of one size. There are from 1 to
+    /// [`ARRAY_LAYERS`] of them.
+    SampledArray {
+        /// The number of layers.
+        layers: u32,
+    },
     /// The image is also the attachment of a render pass.
     Target,
     /// The image is also written through a [`Binding::StorageImage`].
@@ -110,7 +119,15 @@ impl Usage {
     pub const fn samples(self) -> Samples {
         match self {
             Self::MultisampledTarget => Samples::Four,
-            Self::Sampled | Self::Target | Self::Storage => Samples::One,
+            _ => Samples::One,
+        }
+    }
+
+    /// The layers of such an image.
+    pub const fn layers(self) -> u32 {
+        match self {
+            Self::SampledArray { layers } => layers,
+            _ => 1,
         }
     }
 }
@@ -128,7 +145,7 @@ pub struct ImageDesc {
     pub usage: Usage,
 }
 
-/// A rectangle of one mip level.
+/// A rectangle of one mip level, in every layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Region {
     /// The mip level.
@@ -172,6 +189,8 @@ pub enum Slot {
     StorageMut,
     /// A `texture_2d<f32>` that can be filtered.
     Image,
+    /// A `texture_2d_array<f32>` that can be filtered, of an image with [`Usage::SampledArray`].
+    ImageArray,
     /// A `texture_2d<f32>` that is only loaded from, so any float format will do.
     LoadedImage,
     /// `texture_storage_2d<rgba8unorm, write>`
@@ -190,7 +209,7 @@ pub enum Binding {
     Uniform(BufferId, u32),
     /// A whole buffer, as storage.
     Storage(BufferId),
-    /// All levels of an image.
+    /// All levels and layers of an image.
     Image(ImageId),
     /// An image of one level, to be written.
     StorageImage(ImageId),
@@ -243,7 +262,7 @@ pub enum Change {
         /// The texels written.
         region: Region,
         /// A range of [`Frame::bytes`](super::Frame::bytes): rows of texels or blocks from the
-        /// top, with no padding.
+        /// top, with no padding, for one layer after another.
         bytes: Range<usize>,
     },
     /// Destroys an image.

@@ -246,6 +246,7 @@ impl Planner {
         if self.removals != removals || self.frames.is_multiple_of(SWEEP_PERIOD) {
             self.removals = removals;
             self.painters.terrain.chunks.free_orphans(scene, &mut self.resources.meshes.vertices);
+            self.painters.buildings.free_orphans();
             self.resources.textures.free_orphans(&mut self.recorder);
             self.resources.meshes.free_orphans();
         }

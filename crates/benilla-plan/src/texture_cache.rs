@@ -1,30 +1,37 @@
 //! The textures that the device holds, and the groups that bind them.
 
-use benilla_frame::{Binding, GroupId, ImageId, Limits, Program, Recorder, Sampler, Wrap};
+use benilla_frame::{Binding, GroupId, ImageId, Limits, Program, Recorder, Sampler, Usage, Wrap};
 use benilla_math::terrain::MAX_LAYERS;
-use benilla_scene::Texture;
 use benilla_scene::low_level::WeakShared;
+use benilla_scene::{Building, Texture};
 use rustc_hash::FxHashMap;
 
 use crate::budget::LastUse;
-use crate::texture_upload::{TextureUpload, is_matte};
+use crate::texture_upload::{ImageShape, TextureUpload, is_matte, upload_image};
 use crate::uploader::Uploader;
 
-/// Names the image of a texture.
+/// Names an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct ImageKey {
-    texture: u64,
-    /// Whether the image is of a matte terrain layer, whose alpha is never read.
-    ignores_alpha: bool,
+enum ImageKey {
+    /// A texture as it is.
+    Texture(u64),
+    /// The texture of a matte terrain layer, whose alpha is never read.
+    MatteLayer(u64),
+    /// One of a building's arrays of textures.
+    Array { building: u64, index: u32 },
 }
 
 impl ImageKey {
     fn of_stage(texture: &Texture) -> Self {
-        Self { texture: texture.data().id(), ignores_alpha: false }
+        Self::Texture(texture.data().id())
     }
 
     fn of_layer(texture: &Texture) -> Self {
-        Self { texture: texture.data().id(), ignores_alpha: is_matte(texture) }
+        if is_matte(texture) {
+            Self::MatteLayer(texture.data().id())
+        } else {
+            Self::of_stage(texture)
+        }
     }
 }
 
@@ -96,6 +103,50 @@ impl TextureCache {
         self.add_material(key, group, uploader.frame)
     }
 
+    /// The shape of a texture's image, unless it is a terrain layer.
+    pub fn shape(&self, texture: &Texture) -> ImageShape {
+        TextureUpload::new(texture, false, self.limits).shape()
+    }
+
+    /// The [`Program::BUILDING`] group of two of a building's arrays, for use in this frame. If the
+    /// device lacks an array, `textures_of` gives its layers.
+    pub fn arrays<'a>(
+        &mut self,
+        uploader: &mut Uploader,
+        building: &Building,
+        indices: [u32; 2],
+        wrap: [Wrap; 2],
+        anisotropy: u8,
+        textures_of: impl Fn(u32) -> Vec<&'a Texture>,
+    ) -> GroupId {
+        let images = indices.map(|index| ImageKey::Array { building: building.data().id(), index });
+        let wraps = [wrap, [Wrap::Repeat; 2]];
+        let key = MaterialKey::Stages { images, wraps, anisotropy };
+        if let Some(&group) = self.materials.get(&key) {
+            self.mark_seen(group, uploader.frame);
+            return group;
+        }
+        let [first, second] = [0, 1].map(|stage| {
+            let image = self.images.entry(images[stage]).or_insert_with(|| {
+                let upload = |texture| TextureUpload::new(texture, false, self.limits);
+                let layers: Vec<_> = textures_of(indices[stage]).into_iter().map(upload).collect();
+                let usage = Usage::SampledArray { layers: layers.len() as u32 };
+                let (id, bytes) = upload_image(uploader, &layers, usage);
+                self.bytes += bytes;
+                ResidentImage {
+                    owner: building.data().watch(),
+                    id,
+                    bytes,
+                    last_seen: uploader.frame,
+                }
+            });
+            Binding::Image(image.id)
+        });
+        let samplers = wraps.map(|wrap| Binding::Sampler(Sampler { wrap, anisotropy }));
+        let group = uploader.group(Program::BUILDING, &[first, samplers[0], second, samplers[1]]);
+        self.add_material(key, group, uploader.frame)
+    }
+
     /// The [`Program::TERRAIN`] group of four layers and a page of maps.
     ///
     /// The caller may keep it while the textures live, if it calls [`mark_seen`](Self::mark_seen)
@@ -123,14 +174,11 @@ impl TextureCache {
 
     fn image(&mut self, uploader: &mut Uploader, key: ImageKey, texture: &Texture) -> Binding {
         let image = self.images.entry(key).or_insert_with(|| {
-            let upload = TextureUpload::new(texture, key.ignores_alpha, self.limits);
-            self.bytes += upload.bytes();
-            ResidentImage {
-                owner: texture.data().watch(),
-                id: upload.record(uploader),
-                bytes: upload.bytes(),
-                last_seen: uploader.frame,
-            }
+            let ignores_alpha = matches!(key, ImageKey::MatteLayer(_));
+            let upload = TextureUpload::new(texture, ignores_alpha, self.limits);
+            let (id, bytes) = upload_image(uploader, &[upload], Usage::Sampled);
+            self.bytes += bytes;
+            ResidentImage { owner: texture.data().watch(), id, bytes, last_seen: uploader.frame }
         });
         Binding::Image(image.id)
     }
@@ -169,7 +217,7 @@ impl TextureCache {
         }
     }
 
-    /// Frees the images of textures that are gone, with their groups.
+    /// Frees the images of textures and buildings that are gone, with their groups.
     pub fn free_orphans(&mut self, recorder: &mut Recorder) {
         self.free_images(recorder, |image| !image.owner.is_alive());
     }

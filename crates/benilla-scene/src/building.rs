@@ -335,6 +335,8 @@ impl Group {
         let positions = self.vertices.iter().map(|vertex| vertex.position);
         let batches = self.batches.iter().map(|batch| &batch.indices);
         check_mesh("building", positions, &self.indices, batches)?;
+        let drawn = self.batches.iter().map(|batch| batch.indices.len() as u64).sum();
+        check::limit("indices in a group's batches", drawn, limits::MESH_ELEMENTS as u64)?;
         let require = |holds, why| check::require(holds, "building", why);
         let fits = |marks: &[bool]| marks.is_empty() || marks.len() == self.indices.len() / 3;
         require(fits(&self.solid), "a group's list of what is solid is not one for each triangle")?;

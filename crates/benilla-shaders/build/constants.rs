@@ -72,7 +72,7 @@ pub fn by_module() -> Vec<(&'static str, String)> {
         }
         codes {
             NONE, PAGE_MAPS, FIRST_UNLIT_BIT, EYE_PLANE_CLEARANCE, HORIZON_SCALE = benilla_math::horizon::SCALE,
-            WIRE_BIAS, WIRE_NUDGE, SHORTEST_LINE,
+            WIRE_BIAS, WIRE_NUDGE, SHORTEST_LINE, WINDOW_FLAG, UNFOGGED_FLAG,
             WORLD = Space::World as u32,
             HORIZON = Space::Horizon as u32,
             SCENE_FOG = FogKind::Scene as u32,

@@ -104,11 +104,13 @@ fn every_binding_suits_its_slot() {
                     _,
                     TypeInner::Image {
                         class: ImageClass::Sampled { kind: ScalarKind::Float, multi: false },
+                        arrayed,
                         ..
                     },
-                ) => {
-                    matches!(slot, Slot::Image | Slot::LoadedImage)
-                }
+                ) => match arrayed {
+                    true => slot == Slot::ImageArray,
+                    false => matches!(slot, Slot::Image | Slot::LoadedImage),
+                },
                 _ => false,
             };
             assert!(suits, "{program:?}: {:?} is not a {slot:?}", variable.name);

@@ -111,7 +111,7 @@ pub(crate) fn descriptor_type(slot: Slot) -> vk::DescriptorType {
     match slot {
         Slot::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
         Slot::Storage | Slot::StorageMut => vk::DescriptorType::STORAGE_BUFFER,
-        Slot::Image | Slot::LoadedImage => vk::DescriptorType::SAMPLED_IMAGE,
+        Slot::Image | Slot::ImageArray | Slot::LoadedImage => vk::DescriptorType::SAMPLED_IMAGE,
         Slot::StorageImage => vk::DescriptorType::STORAGE_IMAGE,
         Slot::Sampler => vk::DescriptorType::SAMPLER,
     }

@@ -107,7 +107,7 @@ impl DeviceImage {
     pub fn new(device: &Arc<VulkanDevice>, desc: ImageDesc) -> Result<Self, BackendError> {
         use vk::ImageUsageFlags as U;
         let role = match (desc.usage, desc.format) {
-            (Usage::Sampled, _) => U::empty(),
+            (Usage::Sampled | Usage::SampledArray { .. }, _) => U::empty(),
             (Usage::Target | Usage::MultisampledTarget, Format::Depth32) => {
                 U::DEPTH_STENCIL_ATTACHMENT
             }
@@ -119,7 +119,7 @@ impl DeviceImage {
             .format(image_format(desc.format))
             .extent(extent(desc.size).into())
             .mip_levels(desc.levels)
-            .array_layers(1)
+            .array_layers(desc.usage.layers())
             .samples(sample_count(desc.usage.samples()))
             .usage(role | U::SAMPLED | U::TRANSFER_SRC | U::TRANSFER_DST);
         // SAFETY: `Frame::check_limits` has passed the size and the samples, and a frame's formats
@@ -133,7 +133,9 @@ impl DeviceImage {
             linear: false,
             // Drivers compress a target best in memory of its own, and a resize leaves no holes.
             allocation_scheme: match desc.usage {
-                Usage::Sampled => AllocationScheme::GpuAllocatorManaged,
+                Usage::Sampled | Usage::SampledArray { .. } => {
+                    AllocationScheme::GpuAllocatorManaged
+                }
                 Usage::Target | Usage::MultisampledTarget | Usage::Storage => {
                     AllocationScheme::DedicatedImage(handle.raw)
                 }
@@ -144,7 +146,11 @@ impl DeviceImage {
         // SAFETY: the memory meets the image's requirements, and lives as long as it does.
         unsafe { device.bind_image_memory(handle.raw, place.memory(), place.offset()) }
             .context(wanted.name)?;
-        let view = create_view(device, handle.raw, info.format, aspect(desc.format))?;
+        let view_type = match desc.usage {
+            Usage::SampledArray { .. } => vk::ImageViewType::TYPE_2D_ARRAY,
+            _ => vk::ImageViewType::TYPE_2D,
+        };
+        let view = create_view(device, handle.raw, view_type, info.format, aspect(desc.format))?;
         let layout = vk::ImageLayout::UNDEFINED;
         Ok(Self { view, handle, _memory: memory, desc, layout, bound: false })
     }
@@ -165,40 +171,39 @@ impl DeviceImage {
     pub fn resting_layout(&self) -> vk::ImageLayout {
         match self.desc.usage {
             Usage::Storage => vk::ImageLayout::GENERAL,
-            Usage::Sampled | Usage::Target | Usage::MultisampledTarget => {
-                vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL
-            }
+            _ => vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
         }
     }
 
-    /// A copy between all of `size` at the top left of a level and the start of a buffer.
+    /// A copy between all of `size` at the top left of a level, in every layer, and the start of a buffer.
     pub fn copy(&self, level: u32, size: Size) -> vk::BufferImageCopy {
         let layers = vk::ImageSubresourceLayers::default().aspect_mask(self.aspect());
         vk::BufferImageCopy::default()
-            .image_subresource(layers.mip_level(level).layer_count(1))
+            .image_subresource(layers.mip_level(level).layer_count(self.desc.usage.layers()))
             .image_extent(extent(size).into())
     }
 }
 
-/// A view of all levels of a two-dimensional image of this device, which has its memory.
+/// A view of all levels and layers of a two-dimensional image of this device, which has its memory.
 pub(crate) fn create_view(
     device: &Arc<VulkanDevice>,
     image: vk::Image,
+    view_type: vk::ImageViewType,
     format: vk::Format,
     aspect: vk::ImageAspectFlags,
 ) -> Result<Owned<vk::ImageView>, BackendError> {
     let info = vk::ImageViewCreateInfo::default()
         .image(image)
-        .view_type(vk::ImageViewType::TYPE_2D)
+        .view_type(view_type)
         .format(format)
         .subresource_range(all_levels(aspect));
-    // SAFETY: the format and the aspect are the image's own.
+    // SAFETY: the type, the format and the aspect are the image's own.
     device.own(unsafe { device.create_image_view(&info, None) })
 }
 
 pub(crate) fn all_levels(aspect: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
     let range = vk::ImageSubresourceRange::default().aspect_mask(aspect);
-    range.level_count(vk::REMAINING_MIP_LEVELS).layer_count(1)
+    range.level_count(vk::REMAINING_MIP_LEVELS).layer_count(vk::REMAINING_ARRAY_LAYERS)
 }
 
 pub(crate) fn extent(Size { width, height }: Size) -> vk::Extent2D {

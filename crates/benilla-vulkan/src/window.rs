@@ -215,7 +215,8 @@ impl Swapchain {
             Self { raw, functions, images: Vec::new(), available, held: None, asked, stale: false };
         // SAFETY: the swapchain is live.
         for image in unsafe { chain.functions.get_swapchain_images(raw) }.context("a swapchain")? {
-            let view = create_view(device, image, format, vk::ImageAspectFlags::COLOR)?;
+            let view_type = vk::ImageViewType::TYPE_2D;
+            let view = create_view(device, image, view_type, format, vk::ImageAspectFlags::COLOR)?;
             // SAFETY: a plain semaphore needs nothing of the device.
             let drawn =
                 device.own(unsafe { device.create_semaphore(&Default::default(), None) })?;

@@ -14,8 +14,8 @@ pub(crate) const fn texture_format(format: Format) -> wgpu::TextureFormat {
     }
 }
 
-pub(crate) fn extent(size: Size) -> wgpu::Extent3d {
-    wgpu::Extent3d { width: size.width, height: size.height, depth_or_array_layers: 1 }
+pub(crate) fn extent(size: Size, layers: u32) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.width, height: size.height, depth_or_array_layers: layers }
 }
 
 pub(crate) fn size_of_view(view: &wgpu::TextureView) -> Size {

@@ -126,14 +126,17 @@ impl Pipelines {
 
 fn layout_entry(binding: u32, slot: Slot) -> wgpu::BindGroupLayoutEntry {
     use wgpu::{BindingType, BufferBindingType, ShaderStages};
-    let view_dimension = wgpu::TextureViewDimension::D2;
+    let view_dimension = match slot {
+        Slot::ImageArray => wgpu::TextureViewDimension::D2Array,
+        _ => wgpu::TextureViewDimension::D2,
+    };
     let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
     let ty = match slot {
         Slot::Uniform => buffer(BufferBindingType::Uniform),
         Slot::Storage => buffer(BufferBindingType::Storage { read_only: true }),
         Slot::StorageMut => buffer(BufferBindingType::Storage { read_only: false }),
-        Slot::Image | Slot::LoadedImage => BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: slot == Slot::Image },
+        Slot::Image | Slot::ImageArray | Slot::LoadedImage => BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: slot != Slot::LoadedImage },
             view_dimension,
             multisampled: false,
         },

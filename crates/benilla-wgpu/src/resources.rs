@@ -87,18 +87,21 @@ impl Resources {
                 }
                 Change::WriteImage { id, format, region, bytes } => {
                     let blocks = format.blocks(region.size);
-                    let layout = RowLayout::new(bytes.len(), blocks.height);
+                    let texture = self.images.get(id.index())?.texture();
+                    let layers = texture.depth_or_array_layers();
+                    let layout = RowLayout::new(bytes.len(), blocks.height * layers);
                     let staged = self.uploads.stage(gpu, &frame.bytes()[bytes.clone()], layout)?;
-                    let from = layout.copy_info(staged.buffer(), staged.offset());
+                    let mut from = layout.copy_info(staged.buffer(), staged.offset());
+                    from.layout.rows_per_image = Some(blocks.height);
                     let to = wgpu::TexelCopyTextureInfo {
                         mip_level: region.level,
                         origin: wgpu::Origin3d { x: region.origin[0], y: region.origin[1], z: 0 },
-                        ..self.images.get(id.index())?.texture().as_image_copy()
+                        ..texture.as_image_copy()
                     };
                     // WebGPU copies whole blocks, even where they overhang a small level.
                     let side = format.block_side();
                     let size = Size::new(blocks.width * side, blocks.height * side);
-                    encoder.copy_buffer_to_texture(from, to, extent(size));
+                    encoder.copy_buffer_to_texture(from, to, extent(size, layers));
                 }
                 Change::Group { id, layout, bindings } => {
                     let group = self.create_group(gpu, pipelines, layout, bindings, source)?;
@@ -168,14 +171,14 @@ fn create_buffer(gpu: &WgpuDevice, size: u64) -> Result<wgpu::Buffer, BackendErr
 fn create_image(gpu: &WgpuDevice, desc: &ImageDesc) -> Result<wgpu::TextureView, BackendError> {
     use wgpu::TextureUsages as U;
     let role = match desc.usage {
-        Usage::Sampled => U::empty(),
+        Usage::Sampled | Usage::SampledArray { .. } => U::empty(),
         Usage::Target | Usage::MultisampledTarget => U::RENDER_ATTACHMENT,
         Usage::Storage => U::STORAGE_BINDING,
     };
     let errors = gpu.catch_errors();
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: Some("benilla"),
-        size: extent(desc.size),
+        size: extent(desc.size, desc.usage.layers()),
         mip_level_count: desc.levels,
         sample_count: desc.usage.samples().count(),
         dimension: wgpu::TextureDimension::D2,
@@ -184,7 +187,10 @@ fn create_image(gpu: &WgpuDevice, desc: &ImageDesc) -> Result<wgpu::TextureView,
         view_formats: &[],
         texture_binding_view_dimension: None,
     });
-    errors.finish(Ok(texture.create_view(&Default::default())))
+    let is_array = matches!(desc.usage, Usage::SampledArray { .. });
+    let dimension = is_array.then_some(wgpu::TextureViewDimension::D2Array);
+    let view = wgpu::TextureViewDescriptor { dimension, ..Default::default() };
+    errors.finish(Ok(texture.create_view(&view)))
 }
 
 fn create_sampler(gpu: &WgpuDevice, sampler: Sampler) -> wgpu::Sampler {

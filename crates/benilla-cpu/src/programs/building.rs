@@ -1,6 +1,6 @@
 //! The batches of buildings. They take the sun, and no point lights.
 
-use benilla_frame::codes::Space;
+use benilla_frame::codes::{FogKind, Space, UNFOGGED_FLAG, WINDOW_FLAG};
 use benilla_frame::layout::{BuildingRecord, BuildingVertex};
 use benilla_math::blend::passes_alpha_test;
 use benilla_math::color::from_bytes;
@@ -10,14 +10,13 @@ use benilla_math::wmo::{self, BlendMode, Gloss, Surface, WMO_SHININESS};
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 use super::world::{WorldInputs, rows};
-use crate::resources::BindGroup;
+use crate::resources::{BindGroup, SampledArray};
 use crate::shader::{Flat, FragmentQuad, Shader, varyings};
-use crate::texture::SampledImage;
 
 pub struct BuildingShader<'a> {
     world: WorldInputs<'a>,
     batches: &'a [BuildingRecord],
-    texture: SampledImage<'a>,
+    textures: SampledArray<'a>,
     keyed: bool,
 }
 
@@ -27,8 +26,19 @@ varyings! {
         color: Vec4,
         uv: Vec2,
         depth: f32,
-        batch: Flat<u32>,
+        batch: Flat<BatchCodes>,
     }
+}
+
+/// What a triangle takes from its first vertex.
+#[derive(Clone, Copy)]
+struct BatchCodes {
+    /// The index of the draw's record.
+    record: u32,
+    surface: Surface,
+    layer: u8,
+    environment_layer: u8,
+    unfogged: bool,
 }
 
 /// A vertex in the world, with its light.
@@ -67,7 +77,7 @@ impl BatchStyle {
 
 impl<'a> BuildingShader<'a> {
     pub fn new(world: WorldInputs<'a>, material: BindGroup<'a>, keyed: bool) -> Self {
-        Self { batches: world.records(5), world, texture: material.texture(0, 1), keyed }
+        Self { batches: world.records(5), world, textures: material.texture_array(0, 1), keyed }
     }
 
     /// The vertices of a batch, by their indices.
@@ -77,9 +87,7 @@ impl<'a> BuildingShader<'a> {
         let batch = &self.batches[instance as usize];
         let vertices = world.records::<BuildingVertex>(4);
         let transform = rows(&batch.transform);
-        let sun = if batch.window == 0 { world.sun } else { wmo::window_sun(&world.sun) };
-        let surface = Surface::ALL[batch.surface as usize];
-        let glow = batch.emissive * world.environment.night_glow;
+        let window_sun = wmo::window_sun(&world.sun);
         let is_styled = batch.tint != Tint::NONE || batch.highlighted != 0;
         let emission = world.environment.highlight * batch.highlighted as f32;
 
@@ -87,6 +95,11 @@ impl<'a> BuildingShader<'a> {
             let source = &vertices[index as usize];
             let position = transform.point(source.position);
             let normal = transform.normal(source.normal);
+            let [surface, layer, environment_layer, _] = source.material;
+            let surface = Surface::ALL[usize::from(surface)];
+            let sun = if source.flags & WINDOW_FLAG == 0 { &world.sun } else { &window_sun };
+            let glow = from_bytes(source.night_glow).truncate() * world.environment.night_glow;
+            let unfogged = source.flags & UNFOGGED_FLAG != 0;
             let mut color = from_bytes(source.color);
             let mut lit = surface.vertex(color.truncate(), sun.light(normal), glow);
             if is_styled {
@@ -99,18 +112,24 @@ impl<'a> BuildingShader<'a> {
                 color,
                 uv: source.uv,
                 depth: world.depth_of(position),
-                batch: Flat(instance),
+                batch: Flat(BatchCodes {
+                    record: instance,
+                    surface,
+                    layer,
+                    environment_layer,
+                    unfogged,
+                }),
             };
             LitVertex { position, normal, varyings }
         }
     }
 
     #[inline(always)]
-    fn style(&self, first: &BuildingVaryings) -> BatchStyle {
-        let batch = &self.batches[first.batch.0 as usize];
+    fn style(&self, codes: BatchCodes) -> BatchStyle {
+        let batch = &self.batches[codes.record as usize];
         BatchStyle {
-            surface: Surface::ALL[batch.surface as usize],
-            fog: self.world.fog(batch.fog),
+            surface: codes.surface,
+            fog: self.world.fog(if codes.unfogged { FogKind::Off as u32 } else { batch.fog }),
             threshold: self.keyed.then_some(batch.threshold),
             blends: BlendMode::ALL[batch.mode as usize] > BlendMode::Key,
         }
@@ -137,8 +156,10 @@ impl Shader for BuildingShader<'_> {
         &self,
         quad: &FragmentQuad<BuildingVaryings>,
     ) -> impl Fn(BuildingVaryings) -> Option<Vec4> {
-        let style = self.style(quad.first());
-        let filter = self.texture.filter(quad.gradient(|at| at.uv), self.world.camera.mip_bias);
+        let codes = quad.first().batch.0;
+        let style = self.style(codes);
+        let texture = self.textures.layer(codes.layer);
+        let filter = texture.filter(quad.gradient(|at| at.uv), self.world.camera.mip_bias);
         move |at| style.pixel(filter.sample(at.uv), &at, |color| color)
     }
 }
@@ -147,7 +168,7 @@ impl Shader for BuildingShader<'_> {
 pub struct GlossyBuildingShader<'a> {
     plain: BuildingShader<'a>,
     gloss: Gloss,
-    environment_map: Option<SampledImage<'a>>,
+    environment_maps: Option<SampledArray<'a>>,
 }
 
 varyings! {
@@ -160,8 +181,8 @@ varyings! {
 
 impl<'a> GlossyBuildingShader<'a> {
     pub fn new(world: WorldInputs<'a>, material: BindGroup<'a>, gloss: Gloss, keyed: bool) -> Self {
-        let environment_map = (gloss != Gloss::Specular).then(|| material.texture(2, 3));
-        Self { plain: BuildingShader::new(world, material, keyed), gloss, environment_map }
+        let environment_maps = (gloss != Gloss::Specular).then(|| material.texture_array(2, 3));
+        Self { plain: BuildingShader::new(world, material, keyed), gloss, environment_maps }
     }
 }
 
@@ -192,10 +213,13 @@ impl Shader for GlossyBuildingShader<'_> {
         &self,
         quad: &FragmentQuad<GlossyVaryings>,
     ) -> impl Fn(GlossyVaryings) -> Option<Vec4> {
-        let style = self.plain.style(&quad.first().plain);
+        let codes = quad.first().plain.batch.0;
+        let style = self.plain.style(codes);
         let bias = self.plain.world.camera.mip_bias;
-        let filter = self.plain.texture.filter(quad.gradient(|at| at.plain.uv), bias);
-        let environment_map = self.environment_map.as_ref();
+        let texture = self.plain.textures.layer(codes.layer);
+        let filter = texture.filter(quad.gradient(|at| at.plain.uv), bias);
+        let environment_map =
+            self.environment_maps.as_ref().map(|maps| maps.layer(codes.environment_layer));
         let environment_filter =
             environment_map.map(|map| map.filter(quad.gradient(|at| at.environment_uv), bias));
 

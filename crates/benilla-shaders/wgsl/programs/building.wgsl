@@ -1,5 +1,5 @@
 // The batches of buildings. They take the sun, and no point lights.
-//#import formulas/model formulas/wmo programs/material programs/world
+//#import formulas/model formulas/wmo programs/mip programs/world
 //#program building KEYED=false GLOSS=CODES_NONE
 //#program building_keyed KEYED=true GLOSS=CODES_NONE
 //#program building_specular KEYED=false GLOSS=WMO_SPECULAR
@@ -15,14 +15,14 @@ struct BuildingVertex {
     position: vec3f,
     color: u32,
     normal: vec3f,
-    @align(16) uv: vec2f,
+    night_glow: u32,
+    uv: vec2f,
+    material: u32,
+    flags: u32,
 }
 
 struct BuildingRecord {
     transform: Rows,
-    emissive: vec3f,
-    surface: u32,
-    window: u32,
     fog: u32,
     threshold: f32,
     mode: u32,
@@ -32,6 +32,10 @@ struct BuildingRecord {
 
 @group(0) @binding(4) var<storage> vertices: array<BuildingVertex>;
 @group(0) @binding(5) var<storage> batches: array<BuildingRecord>;
+@group(1) @binding(0) var textures: texture_2d_array<f32>;
+@group(1) @binding(1) var texture_sampler: sampler;
+@group(1) @binding(2) var environment_maps: texture_2d_array<f32>;
+@group(1) @binding(3) var environment_sampler: sampler;
 
 struct Varyings {
     // Of two coplanar batches the later wins, so they must get exactly the same depth.
@@ -40,7 +44,7 @@ struct Varyings {
     @location(1) @interpolate(perspective, centroid) lit: vec3f,
     @location(2) @interpolate(perspective, centroid) color: vec4f,
     @location(3) @interpolate(perspective, centroid) depth: f32,
-    // The batch's `surface`, `fog` and `mode`. They share a varying, since each one takes time.
+    // The batch's `material`, `fog` and `mode`. They share a varying, since each one takes time.
     @location(4) @interpolate(flat) codes: vec3u,
     @location(5) @interpolate(flat) threshold: f32,
     @location(6) @interpolate(perspective, centroid) sheen: vec3f,
@@ -55,11 +59,12 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let normal = model_normal(batch.transform, source.normal);
     var color = unpack4x8unorm(source.color);
     var sun = environment.sun;
-    if batch.window != 0u {
+    if (source.flags & CODES_WINDOW_FLAG) != 0u {
         sun = wmo_window_sun(sun);
     }
     let light = light_sun(sun, normal);
-    var lit = wmo_vertex(batch.surface, color.rgb, light, batch.emissive * environment.night_glow);
+    let glow = unpack4x8unorm(source.night_glow).rgb * environment.night_glow;
+    var lit = wmo_vertex(source.material & 255u, color.rgb, light, glow);
     if (batch.tint | batch.highlighted) != 0u {
         // A baked batch takes its light from the vertex colour, and a transition from both.
         let tint = tint_unpack(batch.tint);
@@ -76,22 +81,33 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         environment_uv = wmo_environment_uv(to_view(-to_eye(position)), to_view(normal));
     }
     let clip = to_clip(CODES_WORLD, position);
-    let codes = vec3(batch.surface, batch.fog, batch.mode);
+    let fog = select(batch.fog, CODES_NO_FOG, (source.flags & CODES_UNFOGGED_FLAG) != 0u);
+    let codes = vec3(source.material, fog, batch.mode);
     return Varyings(clip, source.uv, lit, color, depth_of(position), codes, batch.threshold, sheen, environment_uv);
+}
+
+// The camera has a mip bias exactly when filtering is anisotropic.
+fn sample_layer(images: texture_2d_array<f32>, image_sampler: sampler, layer: u32, uv: vec2f) -> vec4f {
+    if camera.mip_bias != 0.0 {
+        return textureSampleBias(images, image_sampler, uv, layer, camera.mip_bias);
+    }
+    let level = mip_level(mip_steps(uv), vec2f(textureDimensions(images)));
+    return textureSampleLevel(images, image_sampler, uv, layer, level);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let surface = in.codes.x;
+    let material = in.codes.x;
+    let surface = material & 255u;
     let fog = in.codes.y;
     let mode = in.codes.z;
-    let texel = sample_first(in.uv, camera.mip_bias);
+    let texel = sample_layer(textures, texture_sampler, (material >> 8u) & 255u, in.uv);
     var reflected = vec3(0.0);
     if GLOSS == WMO_SPECULAR {
         reflected = in.sheen;
     }
     if HAS_ENVIRONMENT_MAP {
-        reflected = sample_image(second_image, second_sampler, in.environment_uv, camera.mip_bias).rgb;
+        reflected = sample_layer(environment_maps, environment_sampler, material >> 16u, in.environment_uv).rgb;
     }
     if KEYED {
         if !blend_passes_alpha_test(texel.a, in.threshold) {

@@ -1,20 +1,28 @@
 //! Culls buildings by group and by batch, and draws each group's batches in file order.
+//!
+//! Neighbouring batches share a draw, since their textures are layers of an array and their
+//! vertices carry the rest of what sets them apart.
 
-use benilla_frame::codes::{FogKind, Space};
-use benilla_frame::layout::{BuildingRecord, BuildingVertex, rows};
-use benilla_frame::{GroupId, Pipeline, Program, Wrap};
+mod arrays;
+mod mesh;
+
+use benilla_frame::codes::Space;
+use benilla_frame::layout::{BuildingRecord, rows};
 use benilla_math::order::{Offset, Rung, SortKey};
 use benilla_math::wmo::BlendMode;
-use benilla_scene::low_level::PlacedBuilding;
-use benilla_scene::{BuildingId, BuildingStyle, Group, GroupBatch, GroupVertex, Reflection};
-use glam::Vec4;
+use benilla_scene::low_level::{PlacedBuilding, WeakShared};
+use benilla_scene::{Building, BuildingId};
+use rustc_hash::FxHashMap;
 
+use self::arrays::TextureArrays;
+use self::mesh::{BatchRun, GroupRuns, device_mesh};
 use crate::builder::FrameBuilder;
 use crate::context::FrameContext;
 use crate::liquids::LiquidPainter;
 use crate::overlays::selection::SelectionPainter;
 use crate::overlays::wireframe;
-use crate::queue::{DrawItem, cull, solid};
+use crate::queue::DrawItem;
+use crate::texture_cache::TextureCache;
 
 #[derive(Debug)]
 struct VisibleGroup {
@@ -24,12 +32,35 @@ struct VisibleGroup {
     index: usize,
 }
 
+/// How a building is drawn, wherever it is placed.
+#[derive(Debug)]
+struct BuildingLayout {
+    owner: WeakShared,
+    arrays: TextureArrays,
+    groups: Vec<GroupRuns>,
+}
+
+impl BuildingLayout {
+    fn new(building: &Building, textures: &TextureCache) -> Self {
+        let arrays = TextureArrays::new(building, textures);
+        let groups = building.desc().groups.iter().map(|group| GroupRuns::new(group, &arrays));
+        Self { owner: building.data().watch(), groups: groups.collect(), arrays }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct BuildingPainter {
     visible: Vec<VisibleGroup>,
+    /// By the ids of the buildings.
+    layouts: FxHashMap<u64, BuildingLayout>,
 }
 
 impl BuildingPainter {
+    /// Forgets the buildings that are gone.
+    pub fn free_orphans(&mut self) {
+        self.layouts.retain(|_, layout| layout.owner.is_alive());
+    }
+
     /// Queues the groups in view from near to far, and hands their pools to `liquids`.
     pub fn paint(
         &mut self,
@@ -49,7 +80,10 @@ impl BuildingPainter {
             if let Ok(placed) = buildings.get(group.building)
                 && builder.is_within_limits()
             {
-                paint_group(context, builder, selection, placed, group);
+                let building = &placed.building;
+                let new_layout = || BuildingLayout::new(building, &builder.resources.textures);
+                let layout = self.layouts.entry(building.data().id()).or_insert_with(new_layout);
+                paint_group(context, builder, selection, placed, layout, group);
             }
         }
     }
@@ -93,30 +127,50 @@ fn paint_group(
     builder: &mut FrameBuilder,
     selection: &mut SelectionPainter,
     placed: &PlacedBuilding,
+    layout: &BuildingLayout,
     visible: VisibleGroup,
 ) {
     let VisibleGroup { key, building, index } = visible;
     let group = &placed.building.desc().groups[index];
     let batch_bounds = &placed.building.data().extents[index].batches;
-    let build = || (group.vertices.iter().map(vertex_record).collect(), &group.indices);
-    let mesh = builder.mesh(placed.building.data(), index, build);
+    let mesh = builder.mesh(placed.building.data(), index, || device_mesh(group, &layout.arrays));
+    let runs = &layout.groups[index];
+    let is_in_view =
+        |&batch: &usize| context.frustum.sees(batch_bounds[batch].transformed(&placed.transform));
     let transform = rows(context.relative(placed.transform));
     let fog = context.fog_kind(group.interior.then_some(building));
     let is_selected = selection.has_building(building);
     // A batch that blends needs the sky behind it, and the later batches must follow that one.
     let mut after_sky = false;
-    for (batch, bounds) in group.batches.iter().zip(batch_bounds) {
-        after_sky |= batch.blend > BlendMode::Key;
-        if !context.frustum.sees(bounds.transformed(&placed.transform)) {
-            continue;
-        }
-        let place = builder.stream.push(&batch_record(group, batch, transform, fog, placed.style));
+    for BatchRun { state, batches } in &runs.runs {
+        after_sky |= state.blend > BlendMode::Key;
+        // A batch out of view between two that are in view costs less than a second draw would.
+        let mut batches = batches.clone();
+        let Some(first) = batches.find(is_in_view) else { continue };
+        let last = batches.rfind(is_in_view).unwrap_or(first);
+        let place = builder.stream.push(&BuildingRecord {
+            transform,
+            fog: fog as u32,
+            threshold: state.blend.alpha_threshold(),
+            mode: state.blend as u32,
+            tint: placed.style.tint,
+            highlighted: placed.style.highlighted.into(),
+            _pad: [0; 3],
+        });
+        let material = builder.resources.textures.arrays(
+            &mut builder.recorder,
+            &placed.building,
+            state.arrays,
+            state.wrap,
+            context.view.anisotropy,
+            |array| layout.arrays.textures(&placed.building, array),
+        );
         let item = DrawItem {
-            pipeline: batch_pipeline(batch),
-            material: Some(batch_material(builder, batch, context.view.anisotropy)),
+            pipeline: state.pipeline,
+            material: Some(material),
             space: Space::World,
             indexed: Some(mesh.binding),
-            elements: mesh.elements(&batch.indices),
+            elements: mesh.elements(&runs.indices(first..last + 1)),
             instances: place..place + 1,
         };
         if is_selected {
@@ -127,50 +181,4 @@ fn paint_group(
     if let Some(style) = context.view.overlays.wireframe {
         wireframe::paint_group(context, builder, style, placed, index);
     }
-}
-
-fn vertex_record(vertex: &GroupVertex) -> BuildingVertex {
-    let GroupVertex { position, normal, uv, color } = *vertex;
-    BuildingVertex { position, color, normal, uv, ..BuildingVertex::default() }
-}
-
-fn batch_record(
-    group: &Group,
-    batch: &GroupBatch,
-    transform: [Vec4; 3],
-    fog: FogKind,
-    style: BuildingStyle,
-) -> BuildingRecord {
-    BuildingRecord {
-        transform,
-        surface: batch.surface as u32,
-        emissive: batch.night_glow.to_vec3(),
-        window: (batch.window && group.interior).into(),
-        fog: if batch.unfogged { FogKind::Off } else { fog } as u32,
-        threshold: batch.blend.alpha_threshold(),
-        mode: batch.blend as u32,
-        tint: style.tint,
-        highlighted: style.highlighted.into(),
-        _pad: [0; 2],
-    }
-}
-
-fn batch_material(builder: &mut FrameBuilder, batch: &GroupBatch, anisotropy: u8) -> GroupId {
-    match batch.reflection.as_ref().and_then(Reflection::environment_map) {
-        Some(map) => {
-            builder.stages([&batch.texture, map], [batch.wrap, [Wrap::Repeat; 2]], anisotropy)
-        }
-        None => builder.material(&batch.texture, batch.wrap, anisotropy),
-    }
-}
-
-fn batch_pipeline(batch: &GroupBatch) -> Pipeline {
-    let is_opaque = batch.blend == BlendMode::Opaque;
-    let program = match batch.reflection.as_ref().map(Reflection::gloss) {
-        None if is_opaque => Program::Building,
-        None => Program::BuildingKeyed,
-        Some(gloss) if is_opaque => Program::GlossyBuilding(gloss),
-        Some(gloss) => Program::GlossyBuildingKeyed(gloss),
-    };
-    Pipeline { blend: batch.blend.blend(), cull: cull(batch.two_sided), ..solid(program) }
 }
