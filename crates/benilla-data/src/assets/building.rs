@@ -1,12 +1,18 @@
 //! Loads each building once, from its root and its groups.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use benilla_scene::{Building, BuildingDesc, Group, Model};
 
 use super::{
-    cache::Cache, meter::Claim, models::ModelLoader, reader::ReportingReader,
-    textures::TextureLoader,
+    cache::Cache, meter::Claim, models::ModelLoader, read_ahead::read_ahead,
+    reader::ReportingReader, textures::TextureLoader,
 };
 use crate::{
     Error, Name, Result, Source, Warning,
@@ -43,6 +49,12 @@ pub(crate) struct Furniture {
 /// The lights of a doodad's room, or `None` out of doors.
 type RoomLights = Option<Arc<[BuildingLight]>>;
 
+/// A group's file, as it was found.
+struct GroupFile {
+    name: Name,
+    contents: Result<Option<Source>>,
+}
+
 /// What the group files of a building hold between them.
 struct LoadedGroups {
     groups: Vec<Group>,
@@ -64,6 +76,7 @@ pub(super) struct BuildingLoader {
     textures: Arc<TextureLoader>,
     models: Arc<ModelLoader>,
     buildings: Cache<Arc<Wmo>>,
+    uses_threads: AtomicBool,
 }
 
 impl BuildingLoader {
@@ -72,7 +85,13 @@ impl BuildingLoader {
         textures: Arc<TextureLoader>,
         models: Arc<ModelLoader>,
     ) -> Self {
-        Self { reader, textures, models, buildings: Cache::default() }
+        let uses_threads = AtomicBool::new(true);
+        Self { reader, textures, models, buildings: Cache::default(), uses_threads }
+    }
+
+    /// Makes every later load read its groups on the thread that asks.
+    pub fn turn_threads_off(&self) {
+        self.uses_threads.store(false, Ordering::Relaxed);
     }
 
     /// A building, with no warning if it is missing.
@@ -115,8 +134,12 @@ impl BuildingLoader {
         let mut claim = self.reader.meter.claim(source.origin(), source.bytes().len())?;
         let root = WmoRoot::parse(source)?;
         let lights: Vec<_> = root.lights().iter().map(BuildingLight::new).collect();
+        let uses_threads = self.uses_threads.load(Ordering::Relaxed);
+        let read = |number| self.read_group_file(name, number);
         let LoadedGroups { groups, listings } =
-            self.load_groups(name, source.origin(), &root, &lights, &mut claim)?;
+            read_ahead(root.group_count(), uses_threads, read, |files| {
+                self.load_groups(files, source.origin(), &root, &lights, &mut claim)
+            })?;
         // Where no group asks for a skybox, MOSB may hold anything.
         let shows_skybox = groups.iter().any(|group| group.shows_skybox);
         let skybox = if shows_skybox { self.skybox(&root) } else { None };
@@ -137,7 +160,7 @@ impl BuildingLoader {
     /// limit on all groups together is an error, which names the root as `origin`.
     fn load_groups(
         &self,
-        name: &Name,
+        files: impl Iterator<Item = GroupFile>,
         origin: &str,
         root: &WmoRoot,
         lights: &[BuildingLight],
@@ -152,9 +175,16 @@ impl BuildingLoader {
         let portals = PortalConverter::new(root, origin);
         let mut loaded = vec![None; root.group_count()];
         let mut listings = DoodadListings::default();
-        for (number, slot) in loaded.iter_mut().enumerate() {
-            let name = name.with_ending(&format!("_{number:03}.wmo"));
-            let Some(source) = self.read_group_file(&name) else { continue };
+        for (number, GroupFile { name, contents }) in files.enumerate() {
+            let Some(contents) = self.reader.or_report(contents) else { continue };
+            let Some(source) = contents else {
+                self.reader.warn(Warning::MissingGroup(name));
+                continue;
+            };
+            // The game ships some groups as stubs of zero bytes.
+            if source.bytes().is_empty() {
+                continue;
+            }
             bytes.spend(origin, source.bytes().len())?;
             claim.add(origin, source.bytes().len())?;
             let Some(file) = self.reader.or_report(parse_group(&source)) else { continue };
@@ -171,21 +201,21 @@ impl BuildingLoader {
             {
                 self.textures.stand_ins.fit_to_group(&mut group);
                 group.portals = portals.of_group(&file)?;
-                *slot = Some(group);
+                loaded[number] = Some(group);
             }
             self.reader.or_report(flaws.check());
         }
         Ok(LoadedGroups { groups: portals.fill_in_lost_groups(loaded)?, listings })
     }
 
-    /// A group's file, unless it is missing, unreadable or one of the game's stubs of zero bytes.
-    fn read_group_file(&self, name: &Name) -> Option<Source> {
-        if let Ok(false) = self.reader.files.contains(name) {
-            self.reader.warn(Warning::MissingGroup(name.clone()));
-            return None;
-        }
-        let source = self.reader.or_report(self.reader.files.read(name)).flatten()?;
-        (!source.bytes().is_empty()).then_some(source)
+    /// Reads the file of group `number` of the building whose root is called `root`.
+    fn read_group_file(&self, root: &Name, number: usize) -> GroupFile {
+        let name = root.with_ending(&format!("_{number:03}.wmo"));
+        let contents = match self.reader.files.contains(&name) {
+            Ok(false) => Ok(None),
+            _ => self.reader.files.read(&name),
+        };
+        GroupFile { name, contents }
     }
 
     fn skybox(&self, root: &WmoRoot) -> Option<Model> {

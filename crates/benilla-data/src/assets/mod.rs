@@ -8,6 +8,7 @@ mod cube;
 mod dress;
 mod meter;
 mod models;
+mod read_ahead;
 mod reader;
 mod skin;
 mod stand_in;
@@ -136,6 +137,11 @@ impl Assets {
     /// Makes [`clutter_set`](Self::clutter_set) find nothing from now on.
     pub(crate) fn turn_clutter_off(&self) {
         self.clutter.turn_off();
+    }
+
+    /// Makes every later load read its files on the thread that asks.
+    pub(crate) fn turn_threads_off(&self) {
+        self.buildings.turn_threads_off();
     }
 
     /// Drops the textures, models and buildings that nothing else uses any longer.

@@ -146,6 +146,7 @@ impl World {
     #[must_use]
     pub fn without_threads(mut self) -> Self {
         self.uses_threads = false;
+        self.map.assets.turn_threads_off();
         self.loader = None;
         self.prefetched.clear();
         self
