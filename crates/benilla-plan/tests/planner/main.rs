@@ -6,6 +6,7 @@ mod animators;
 mod appearances;
 mod attachments;
 mod brushes;
+mod buildings;
 mod clutter;
 mod compression;
 mod culling;

@@ -126,6 +126,9 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "point lights on a building" in "programs/building", "building-surfaces", {
         "light_sun(sun, normal)" => "light_sun(sun, normal) + table_light(0u, position, normal)",
     }
+    "every batch takes the first layer" in "programs/building", "building-blends", {
+        "(material >> 8u) & 255u" => "0u",
+    }
     "a building's coverage from its vertices" in "programs/building", "building-blends", {
         "select(1.0, texel.a," => "select(1.0, in.color.a,",
     }
