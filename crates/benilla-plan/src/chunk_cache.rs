@@ -5,7 +5,9 @@ use benilla_frame::layout::{Chosen, TerrainVertex, chosen};
 use benilla_math::grid::ChunkId;
 use benilla_math::terrain::VERTICES;
 use benilla_math::{light, water};
-use benilla_scene::low_level::{ChunkRevisions, ChunkSummary, ShownLights, WeldedChunk};
+use benilla_scene::low_level::{
+    ChunkRevisions, ChunkSummary, LocalRevision, ShownLights, WeldedChunk,
+};
 use benilla_scene::{Chunk, Scene, Tile};
 use rustc_hash::FxHashMap;
 
@@ -24,26 +26,36 @@ pub(crate) struct ResidentLiquid {
     pub cells: u64,
 }
 
-/// The point lights of one chunk, which are chosen again when the chunk or a light has moved.
+/// The point lights of one chunk, which are chosen again when the chunk or a light near it has moved.
 #[derive(Debug, Default)]
 pub(crate) struct ChunkLights {
     /// The revision of the mesh for which they were chosen.
     mesh_revision: u64,
-    /// The revision of the lights from which they were chosen.
+    /// The revision of all the lights when the choice was last checked.
     light_revision: u64,
+    /// The revision of the lights from which they were chosen.
+    local_revision: LocalRevision,
     chosen: Chosen,
 }
 
 impl ChunkLights {
     #[inline]
     pub fn get(&mut self, at: ChunkId, summary: &ChunkSummary, table: ShownLights) -> Chosen {
-        if self.mesh_revision != summary.revisions.mesh || self.light_revision != table.revision {
-            self.mesh_revision = summary.revisions.mesh;
-            self.light_revision = table.revision;
-            let low = summary.ground.min.z;
-            let high = summary.ground.max.z;
-            self.chosen = chosen(&table.for_chunk(at.anchor(low, high), light::reach(high - low)));
+        let is_same_mesh = self.mesh_revision == summary.revisions.mesh;
+        if is_same_mesh && self.light_revision == table.revision {
+            return self.chosen;
         }
+        let low = summary.ground.min.z;
+        let high = summary.ground.max.z;
+        let anchor = at.anchor(low, high);
+        let reach = light::reach(high - low);
+        let local_revision = table.chunk_revision(anchor, reach);
+        if !is_same_mesh || self.local_revision != local_revision {
+            self.chosen = chosen(&table.for_chunk(anchor, reach));
+        }
+        self.mesh_revision = summary.revisions.mesh;
+        self.light_revision = table.revision;
+        self.local_revision = local_revision;
         self.chosen
     }
 }

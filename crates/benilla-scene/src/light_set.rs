@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use benilla_math::light::{Nearest, PointLight};
 use glam::Vec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::bounds::Bounds;
 
@@ -29,7 +29,9 @@ pub(crate) struct Search<'a, F> {
 /// Some slots of the light table. A large set builds a k-d tree at the first search after a change.
 #[derive(Debug, Default)]
 pub(crate) struct LightSet {
-    slots: FxHashSet<u32>,
+    slots: Vec<u32>,
+    /// The index of each slot in `slots`, so that removing one needs no search.
+    indices: FxHashMap<u32, usize>,
     tree: OnceLock<Tree>,
 }
 
@@ -53,14 +55,23 @@ struct Node {
 
 impl LightSet {
     pub fn insert(&mut self, slot: u32) {
-        self.slots.insert(slot);
+        self.indices.insert(slot, self.slots.len());
+        self.slots.push(slot);
         self.tree.take();
     }
 
     pub fn remove(&mut self, slot: u32) {
-        if self.slots.remove(&slot) {
-            self.tree.take();
+        let Some(index) = self.indices.remove(&slot) else { return };
+        self.slots.swap_remove(index);
+        if let Some(&moved) = self.slots.get(index) {
+            self.indices.insert(moved, index);
         }
+        self.tree.take();
+    }
+
+    /// Tells the set that one of its lights has another position or range.
+    pub fn note_move(&mut self) {
+        self.tree.take();
     }
 
     pub fn is_empty(&self) -> bool {
@@ -69,8 +80,8 @@ impl LightSet {
 }
 
 impl Tree {
-    fn new(slots: &FxHashSet<u32>, table: &[PointLight]) -> Self {
-        let mut slots: Vec<u32> = slots.iter().copied().collect();
+    fn new(slots: &[u32], table: &[PointLight]) -> Self {
+        let mut slots = slots.to_vec();
         let root = Node::new(&mut slots, 0, table);
         Self { slots, root }
     }
@@ -135,10 +146,15 @@ impl<F: Fn(&PointLight) -> bool> Search<'_, F> {
         }
     }
 
+    #[inline]
     fn offer(&mut self, slot: u32) {
         let light = &self.table[slot as usize];
-        if (self.is_candidate)(light) && self.hidden.binary_search(&slot).is_err() {
-            self.nearest.offer(slot, light.position.distance_squared(self.from));
+        let distance_squared = light.position.distance_squared(self.from);
+        if (self.is_candidate)(light)
+            && self.nearest.would_take(slot, distance_squared)
+            && self.hidden.binary_search(&slot).is_err()
+        {
+            self.nearest.offer(slot, distance_squared);
         }
     }
 }

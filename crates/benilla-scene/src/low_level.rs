@@ -11,7 +11,7 @@ pub use crate::horizon::{HorizonPatch, HorizonPatches};
 pub use crate::instance::PlacedInstance;
 pub use crate::instance_grid::{GridMember, InstanceGrid};
 pub use crate::instance_table::InstanceTable;
-pub use crate::lights::{LightTable, ShownLights};
+pub use crate::lights::{LightTable, LocalRevision, ShownLights};
 pub use crate::liquid::InLiquid;
 pub use crate::model::{ModelData, rank};
 pub use crate::placed_building::PlacedBuilding;

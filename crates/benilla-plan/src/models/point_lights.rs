@@ -4,12 +4,12 @@ use benilla_frame::codes::NONE;
 use benilla_frame::layout::{Chosen, chosen};
 use benilla_math::model::Receiver;
 use benilla_scene::InstanceLight;
-use benilla_scene::low_level::{PlacedInstance, ShownLights};
+use benilla_scene::low_level::{LocalRevision, PlacedInstance, ShownLights};
 
 /// No point lights.
 pub(super) const NO_LIGHTS: Chosen = [NONE; 3];
 
-/// Remembers the choice for each slot, until the instance or the lights change.
+/// Remembers the choice for each slot, until the instance or the lights near it change.
 #[derive(Debug, Default)]
 pub(super) struct PointLightCache {
     by_slot: Vec<CachedChoice>,
@@ -18,7 +18,7 @@ pub(super) struct PointLightCache {
 #[derive(Clone, Copy, Debug, Default)]
 struct CachedChoice {
     instance_revision: u64,
-    light_revision: u64,
+    light_revision: LocalRevision,
     lights: Chosen,
 }
 
@@ -30,9 +30,10 @@ impl PointLightCache {
             self.by_slot.resize(slot + 1, CachedChoice::default());
         }
         let cached = &mut self.by_slot[slot];
-        if cached.instance_revision != root.revision || cached.light_revision != table.revision {
+        let light_revision = table.model_revision(root.instance.position());
+        if cached.instance_revision != root.revision || cached.light_revision != light_revision {
             cached.instance_revision = root.revision;
-            cached.light_revision = table.revision;
+            cached.light_revision = light_revision;
             cached.lights = match root.instance.light {
                 // The lights of its room already reach an indoor doodad, as directional ones.
                 InstanceLight::Indoors { receiver: Receiver::Doodad, .. } => NO_LIGHTS,

@@ -16,6 +16,11 @@ fn light() -> impl Strategy<Value = PointLight> {
     })
 }
 
+/// Whether to add, replace, nudge or remove a light, which one, and a new light.
+fn edit() -> impl Strategy<Value = (u8, prop::sample::Index, PointLight)> {
+    (0..4u8, any::<prop::sample::Index>(), light())
+}
+
 proptest! {
     #![proptest_config(crate::config(48))]
 
@@ -24,14 +29,17 @@ proptest! {
         steepness in 0f32..150.0,
         origins in prop::collection::vec(spot(150.0), 30),
         crowded in any::<bool>(),
-        rounds in prop::collection::vec(prop::collection::vec((0..3u8, any::<prop::sample::Index>(), light()), 0..150), 3),
+        rounds in prop::collection::vec(prop::collection::vec(edit(), 0..150), 3),
+        single_edits in prop::collection::vec(edit(), 12),
     ) {
         let (mut scene, mut renderer, mut ids) = (land(4, |at| hill(at, steepness)), renderer(), Vec::new());
         let origins: Vec<_> = origins.into_iter().map(|at| (at / 8.0).round() * 8.0).collect();
         for &at in &origins {
             scene.add_instance(Instance::new(gem(1), Affine3A::from_translation(at))).unwrap();
         }
-        for (round, edits) in rounds.into_iter().enumerate() {
+        // After a single edit, most choices are kept.
+        let rounds = rounds.into_iter().chain(single_edits.into_iter().map(|edit| vec![edit]));
+        for (round, edits) in rounds.enumerate() {
             for (what, which, mut light) in edits {
                 if crowded {
                     // So many lights in a cell of the index make it build a tree.
@@ -41,6 +49,12 @@ proptest! {
                     _ if round == 0 || ids.is_empty() => ids.push(scene.add_light(light).unwrap()),
                     0 => ids.push(scene.add_light(light).unwrap()),
                     1 => scene.set_light(*which.get(&ids), light).unwrap(),
+                    2 => {
+                        let id = *which.get(&ids);
+                        let old = *scene.light(id).unwrap();
+                        let position = old.position.lerp(light.position, 0.1);
+                        scene.set_light(id, PointLight { position, ..old }).unwrap();
+                    }
                     _ => _ = scene.remove_light(ids.swap_remove(which.index(ids.len()))).unwrap(),
                 }
             }

@@ -53,6 +53,8 @@ pub struct Visibility {
     /// The revisions of the flood and of the instances, and the lights' placement, that
     /// `hidden_lights` was found for.
     hidden_lights_inputs: [u64; 3],
+    /// A new number whenever `hidden_lights` changes.
+    hidden_revision: u64,
     light_placement: u64,
     light_revision: u64,
 }
@@ -131,6 +133,9 @@ impl Visibility {
             });
         }
         hidden.sort_unstable();
+        if hidden != self.hidden_lights {
+            self.hidden_revision = unique();
+        }
         if hidden != self.hidden_lights || self.light_placement != tables.lights.placement {
             self.light_placement = tables.lights.placement;
             self.light_revision = unique();
@@ -209,8 +214,12 @@ impl Visibility {
     /// The scene's point lights, less those of the doodads that portals hide.
     #[inline]
     pub fn lights<'a>(&'a self, scene: &'a Scene) -> ShownLights<'a> {
-        let table = scene.tables().lights;
-        ShownLights { table, hidden: &self.hidden_lights, revision: self.light_revision }
+        ShownLights {
+            table: scene.tables().lights,
+            hidden: &self.hidden_lights,
+            hidden_revision: self.hidden_revision,
+            revision: self.light_revision,
+        }
     }
 
     /// Where an instance stands. For an attachment, pass the top of its chain.
