@@ -14,28 +14,8 @@ pub(crate) struct EffectIndex {
     pub outside_grid: FxHashSet<InstanceId>,
 }
 
-impl EffectIndex {
-    /// Adds an instance, if it has effects.
-    pub fn insert(&mut self, id: InstanceId, placed: &PlacedInstance) {
-        let Some(member) = grid_member(id, placed) else { return };
-        if placed.instance.rig.is_some() || placed.instance.parent.is_some() {
-            self.outside_grid.insert(id);
-        } else {
-            self.grid.insert(member);
-        }
-    }
-
-    /// Removes an instance, which is still as it was added.
-    pub fn remove(&mut self, id: InstanceId, placed: &PlacedInstance) {
-        if let Some(member) = grid_member(id, placed)
-            && !self.outside_grid.remove(&id)
-        {
-            self.grid.remove(&member);
-        }
-    }
-}
-
-fn grid_member(id: InstanceId, placed: &PlacedInstance) -> Option<GridMember> {
+/// An instance with a sphere that holds its effects, if it has any.
+pub(crate) fn effect_member(id: InstanceId, placed: &PlacedInstance) -> Option<GridMember> {
     let extent = placed.instance.model.data().effects.as_ref()?;
     Some(GridMember {
         center: placed.instance.position(),

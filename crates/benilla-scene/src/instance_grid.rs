@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
 use crate::bounds::Bounds;
@@ -36,7 +36,7 @@ impl GridMember {
     }
 
     fn cell(&self) -> IVec2 {
-        (self.center.truncate() / CELL_SIZE).floor().as_ivec2()
+        (Vec3A::from(self.center) / CELL_SIZE).floor().truncate().as_ivec2()
     }
 
     fn region(&self) -> IVec2 {
@@ -91,7 +91,33 @@ impl GridCell {
 }
 
 impl InstanceGrid {
-    pub(crate) fn insert(&mut self, member: GridMember) {
+    /// Puts `new` in the place of `old`, which is as it was added. Both have the same slot.
+    #[inline]
+    pub(crate) fn replace(&mut self, old: Option<GridMember>, new: Option<GridMember>) {
+        if let (Some(old), Some(new)) = (old, new)
+            && old.cell() == new.cell()
+        {
+            return self.move_within_cell(new);
+        }
+        if let Some(old) = old {
+            self.remove(&old);
+        }
+        if let Some(new) = new {
+            self.insert(new);
+        }
+    }
+
+    fn move_within_cell(&mut self, member: GridMember) {
+        let Some(region) = self.regions.get_mut(&member.region()) else { return };
+        let Some(cell) = region.find(member.cell()) else { return };
+        let cell = &mut region.cells[cell];
+        region.bounds = region.bounds.union(member.bounds());
+        cell.bounds = cell.bounds.union(member.bounds());
+        cell.members[self.index_in_cell[member.slot as usize]] = member;
+        cell.tree.take();
+    }
+
+    fn insert(&mut self, member: GridMember) {
         let bounds = member.bounds();
         let region = self.regions.entry(member.region()).or_insert_with(|| GridRegion {
             cells: std::mem::take(&mut self.spare_cells),
@@ -119,7 +145,7 @@ impl InstanceGrid {
         cell.tree.take();
     }
 
-    pub(crate) fn remove(&mut self, member: &GridMember) {
+    fn remove(&mut self, member: &GridMember) {
         let Some(region) = self.regions.get_mut(&member.region()) else { return };
         let Some(cell) = region.find(member.cell()) else { return };
         region.cells[cell].tree.take();

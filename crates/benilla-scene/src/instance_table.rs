@@ -6,7 +6,7 @@ use benilla_frame::unique;
 use benilla_math::model::fade_range;
 use rustc_hash::FxHashSet;
 
-use crate::effect_index::EffectIndex;
+use crate::effect_index::{EffectIndex, effect_member};
 use crate::error::Error;
 use crate::instance::{Instance, InstanceId, InstanceKind, Parent, PlacedInstance};
 use crate::instance_grid::{GridMember, InstanceGrid};
@@ -76,6 +76,32 @@ fn building_slot(instance: &Instance) -> Option<usize> {
     instance.in_building.as_ref().map(|place| place.building.index())
 }
 
+/// What the indexes by place and by kind hold of one instance. The default is nothing.
+#[derive(Default)]
+struct IndexEntries {
+    mesh: Option<GridMember>,
+    effects: Option<GridMember>,
+    collider: Option<GridMember>,
+    mesh_outside_grid: bool,
+    effects_outside_grid: bool,
+    is_object: bool,
+}
+
+impl IndexEntries {
+    fn of(id: InstanceId, placed: &PlacedInstance) -> Self {
+        let instance = &placed.instance;
+        let is_outside_grid = instance.rig.is_some() || instance.parent.is_some();
+        Self {
+            mesh: (!is_outside_grid).then(|| grid_member(id, placed)),
+            effects: effect_member(id, placed).filter(|_| !is_outside_grid),
+            collider: collider(id, placed),
+            mesh_outside_grid: is_outside_grid,
+            effects_outside_grid: is_outside_grid && instance.model.has_effects(),
+            is_object: instance.kind != InstanceKind::Doodad,
+        }
+    }
+}
+
 fn grid_member(id: InstanceId, placed: &PlacedInstance) -> GridMember {
     let instance = &placed.instance;
     let bound = instance.model.data().culling_sphere.transformed(&instance.transform, placed.scale);
@@ -127,26 +153,30 @@ impl InstanceTable {
         self.by_parent.regroup(id, None, parent);
         self.by_rig.regroup(id, None, rig);
         self.by_building.regroup(id, None, building);
-        self.index_by_place(id)?;
+        let entries = IndexEntries::of(id, self.slots.get(id)?);
+        self.reindex(id, &IndexEntries::default(), &entries);
         Ok(id)
     }
 
     /// Replaces an instance, unless that would break a chain of attachments.
     pub(crate) fn replace(&mut self, id: InstanceId, instance: Instance) -> Result<(), Error> {
         self.check_replacement(id, &instance)?;
-        self.unindex_by_place(id)?;
         let placed = self.slots.get_mut(id)?;
+        let old = IndexEntries::of(id, placed);
         self.by_parent.regroup(id, parent_slot(&placed.instance), parent_slot(&instance));
         self.by_rig.regroup(id, rig_slot(&placed.instance), rig_slot(&instance));
         self.by_building.regroup(id, building_slot(&placed.instance), building_slot(&instance));
         *placed = PlacedInstance::new(instance);
-        self.index_by_place(id)
+        let new = IndexEntries::of(id, placed);
+        self.reindex(id, &old, &new);
+        Ok(())
     }
 
     /// Removes an instance. The caller has already removed its attachments.
     pub(crate) fn remove(&mut self, id: InstanceId) -> Result<Instance, Error> {
-        self.unindex_by_place(id)?;
-        let instance = self.slots.remove(id)?.instance;
+        let placed = self.slots.remove(id)?;
+        self.reindex(id, &IndexEntries::of(id, &placed), &IndexEntries::default());
+        let instance = placed.instance;
         self.by_parent.regroup(id, parent_slot(&instance), None);
         self.by_rig.regroup(id, rig_slot(&instance), None);
         self.by_building.regroup(id, building_slot(&instance), None);
@@ -176,36 +206,21 @@ impl InstanceTable {
         self.by_building.members(building.index())
     }
 
-    fn index_by_place(&mut self, id: InstanceId) -> Result<(), Error> {
-        let placed = self.slots.get(id)?;
+    /// Brings the indexes from what they hold of an instance to what they should.
+    fn reindex(&mut self, id: InstanceId, old: &IndexEntries, new: &IndexEntries) {
+        let set_member = |set: &mut FxHashSet<InstanceId>, was: bool, is: bool| match (was, is) {
+            (false, true) => _ = set.insert(id),
+            (true, false) => _ = set.remove(&id),
+            _ => {}
+        };
         self.revision = unique();
-        self.effects.insert(id, placed);
-        if let Some(member) = collider(id, placed) {
-            self.colliders.insert(member);
-        }
-        if placed.instance.kind != InstanceKind::Doodad {
-            self.objects.insert(id);
-        }
-        if placed.instance.rig.is_some() || placed.instance.parent.is_some() {
-            self.outside_grid.insert(id);
-        } else {
-            self.grid.insert(grid_member(id, placed));
-        }
-        Ok(())
-    }
-
-    fn unindex_by_place(&mut self, id: InstanceId) -> Result<(), Error> {
-        let placed = self.slots.get(id)?;
-        self.revision = unique();
-        self.effects.remove(id, placed);
-        if let Some(member) = collider(id, placed) {
-            self.colliders.remove(&member);
-        }
-        self.objects.remove(&id);
-        if !self.outside_grid.remove(&id) {
-            self.grid.remove(&grid_member(id, placed));
-        }
-        Ok(())
+        self.grid.replace(old.mesh, new.mesh);
+        self.effects.grid.replace(old.effects, new.effects);
+        self.colliders.replace(old.collider, new.collider);
+        set_member(&mut self.outside_grid, old.mesh_outside_grid, new.mesh_outside_grid);
+        let effects = &mut self.effects.outside_grid;
+        set_member(effects, old.effects_outside_grid, new.effects_outside_grid);
+        set_member(&mut self.objects, old.is_object, new.is_object);
     }
 
     /// Checks that an instance, with `levels_below` levels of attachments, can hang on `parent`.

@@ -1,6 +1,6 @@
 //! The stated limits, each well above real use. A call that would pass one is refused.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 /// Pixels along the side of a frame or a texture. A device may allow fewer.
 pub const IMAGE_SIDE: u32 = 16384;
@@ -81,5 +81,8 @@ pub fn is_position(position: Vec3) -> bool {
 }
 
 pub(crate) fn is_transform(transform: &Affine3A) -> bool {
-    transform.to_cols_array().iter().all(|value| value.abs() <= COORDINATE)
+    let is_in_bounds = |column: Vec3A| column.abs().cmple(Vec3A::splat(COORDINATE));
+    let Mat3A { x_axis, y_axis, z_axis } = transform.matrix3;
+    let axes = is_in_bounds(x_axis) & is_in_bounds(y_axis) & is_in_bounds(z_axis);
+    (axes & is_in_bounds(transform.translation)).all()
 }
