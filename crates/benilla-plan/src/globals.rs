@@ -63,6 +63,17 @@ impl MirroredBuffer {
         changed.len()
     }
 
+    /// As [`Self::set`], but saves a copy by keeping `bytes`. It leaves an empty list in their place.
+    fn take(&mut self, uploader: &mut Uploader, id: BufferId, bytes: &mut Vec<u8>) -> usize {
+        let changed = self.changed_range(bytes);
+        uploader.upload_to_buffer(id, changed.start as u64, &bytes[changed.clone()]);
+        std::mem::swap(&mut self.contents, bytes);
+        // Both lists grow in the same frame, so that the next one allocates nothing.
+        bytes.clear();
+        bytes.reserve_exact(self.contents.capacity());
+        changed.len()
+    }
+
     /// The range of `bytes` from the first piece that differs from the contents to the last.
     fn changed_range(&self, bytes: &[u8]) -> Range<usize> {
         let known = self.contents.len().min(bytes.len());
@@ -104,7 +115,8 @@ pub(crate) struct WorldBindings {
 }
 
 impl WorldBindings {
-    /// Uploads what has changed, once all else is painted. Returns a group for each vertex page.
+    /// Uploads what has changed, once all else is painted, and empties the builder's stream.
+    /// Returns a group for each vertex page.
     pub fn upload(
         &mut self,
         context: &FrameContext,
@@ -140,7 +152,7 @@ impl WorldBindings {
         };
 
         uploader.uploaded.view = self.camera.set(uploader, buffers.camera.id, bytes_of(&camera))
-            + self.stream.set(uploader, buffers.stream.id, &stream.bytes);
+            + self.stream.take(uploader, buffers.stream.id, &mut stream.bytes);
         let stale_lights = &self.light_block[..stale_light_bytes];
         uploader.uploaded.lights = self.lights.set(uploader, buffers.lights.id, stale_lights);
         if self.tint_revision != tints.revision {

@@ -30,13 +30,22 @@ impl RecordStream {
         place
     }
 
+    /// Adds records that come `N` at a time, and returns their places.
+    #[inline]
+    pub fn extend_arrays<T: NoUninit, const N: usize>(
+        &mut self,
+        arrays: impl IntoIterator<Item = [T; N]>,
+    ) -> Range<u32> {
+        let first = self.align::<T>();
+        arrays
+            .into_iter()
+            .for_each(|array| self.bytes.extend_from_slice(bytemuck::cast_slice(&array)));
+        first..self.align::<T>()
+    }
+
     /// Adds records, and returns their places.
     #[inline]
     pub fn extend<T: NoUninit>(&mut self, records: impl IntoIterator<Item = T>) -> Range<u32> {
-        let first = self.align::<T>();
-        records
-            .into_iter()
-            .for_each(|record| self.bytes.extend_from_slice(bytemuck::bytes_of(&record)));
-        first..self.align::<T>()
+        self.extend_arrays(records.into_iter().map(|record| [record]))
     }
 }

@@ -7,7 +7,7 @@ use benilla_math::model::distance_fade;
 use benilla_math::tint::RigSlot;
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
-use crate::animation::{pose_bone, pose_skeleton};
+use crate::animation::{pose_blended_skeleton, pose_bone, pose_skeleton};
 use crate::animator::BlendedPose;
 use crate::bounds::scale_of;
 use crate::camera::Camera;
@@ -121,7 +121,7 @@ impl<'a> Poser<'a> {
             let bones = &bones[..count.min(bones.len())];
             let camera = self.camera_in_model(instance, axes);
             match self.blended_pose(instance) {
-                Some(pose) => pose_skeleton(bones, &pose, &camera, palette),
+                Some(pose) => pose_blended_skeleton(bones, &pose, &camera, palette),
                 None => pose_skeleton(bones, playhead, &camera, palette),
             }
         } else {

@@ -21,6 +21,8 @@ impl BoneFlags {
     pub const BILLBOARD_Y: Self = Self(0x20);
     /// Turns towards the camera about its z axis.
     pub const BILLBOARD_Z: Self = Self(0x40);
+    /// All the flags above.
+    const NOT_PLAIN: Self = Self(0x7F);
 
     /// Whether the bone's transform depends on the camera. A bone with more than one billboard
     /// flag is no billboard.
@@ -83,7 +85,7 @@ impl Default for BonePose {
 
 impl BonePose {
     /// The transform from model space to posed space, given the parent's (the identity for a root).
-    #[inline]
+    #[inline(always)]
     pub fn transform(&self, parent: &Affine3A, camera: &CameraAxes) -> Affine3A {
         let mut local = Affine3A::from_scale_rotation_translation(
             self.scale,
@@ -91,7 +93,22 @@ impl BonePose {
             self.pivot + self.translation,
         );
         local.translation -= local.matrix3 * Vec3A::from(self.pivot);
-        let posed = self.inherited(parent) * local;
+        if self.flags.has(BoneFlags::NOT_PLAIN) {
+            self.flagged_transform(parent, &local, camera)
+        } else {
+            *parent * local
+        }
+    }
+
+    /// Few bones take this path, which stays out of the loop over a skeleton.
+    #[inline(never)]
+    fn flagged_transform(
+        self,
+        parent: &Affine3A,
+        local: &Affine3A,
+        camera: &CameraAxes,
+    ) -> Affine3A {
+        let posed = self.inherited(parent) * *local;
         if self.flags.is_billboard() { self.billboarded(&posed, camera) } else { posed }
     }
 

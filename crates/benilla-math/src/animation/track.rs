@@ -84,7 +84,7 @@ pub struct Track<'a, T> {
 
 impl<T: Key> Track<'_, T> {
     /// The value at `playhead`, or `None` if there are no keys and the neutral value applies.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, playhead: Playhead) -> Option<T> {
         let last = self.times.len().min(self.values.len()).checked_sub(1)?;
         let (time, range) = match self.global_length {

@@ -137,7 +137,7 @@ impl InstanceWriter {
             return palette;
         }
         poser.pose(instance, axes, playhead, model.palette_len.max(1), &mut self.bones);
-        let written = stream.extend::<Vec4>(self.bones.iter().flat_map(|&bone| rows(bone)));
+        let written = stream.extend_arrays(self.bones.iter().map(|&bone| rows(bone)));
         let palette = PaletteIndex(written.start);
         self.shared = can_share.then_some((playhead, palette));
         palette

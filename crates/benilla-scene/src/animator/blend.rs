@@ -64,6 +64,13 @@ impl<'a> BlendedPose<'a> {
         Self { animations: &model.data().animations, layers, twist }
     }
 
+    /// The playhead that gives the whole pose, if nothing is mixed in and nothing is twisted.
+    pub fn only_playhead(&self) -> Option<Playhead> {
+        let [layer] = self.layers[..] else { return None };
+        let is_straight = [self.twist.model, self.twist.spine, self.twist.head] == [0.0; 3];
+        layer.main.filter(|_| is_straight && layer.other_share <= 0.0)
+    }
+
     /// The turn about the vertical that strafing gives a bone.
     #[inline]
     fn turn_of(&self, index: usize) -> f32 {
