@@ -22,6 +22,7 @@
 //! | liquid | [`LiquidVertex`] | [`LiquidRecord`] | | |
 //! | clutter | [`TuftRecord`], by instance index | | [`TuftVertex`] | |
 //! | sky, sprite, decal | | [`SpriteRecord`] | [`SpriteVertex`] | |
+//! | glyph | | [`SpriteRecord`] | | [`GlyphRecord`] |
 //! | particle | | [`ParticleStyleRecord`] | [`ParticleRecord`] | [`StreakRecord`] |
 //! | wireframe | [`WireVertex`] | [`WireRecord`] | | |
 //! | ground grid | [`TerrainVertex`] | | [`GridRecord`], by instance index | |
@@ -383,6 +384,22 @@ records! {
         pub height: f32,
         /// Padding.
         pub _pad: u32,
+    }
+
+    /// One glyph of a name: a rectangle that faces the camera. Its place is the vertex index over 6.
+    pub struct GlyphRecord {
+        /// The middle of the name's lower edge.
+        pub anchor: Vec3,
+        /// The name's RGBA.
+        pub color: [u8; 4],
+        /// The top left corner, in yards from the anchor along the camera's right and up.
+        pub first_corner: Vec2,
+        /// The bottom right corner, likewise.
+        pub last_corner: Vec2,
+        /// The texture coordinates of the top left corner.
+        pub first_uv: Vec2,
+        /// The texture coordinates of the bottom right corner.
+        pub last_uv: Vec2,
     }
 
     /// How a run of sprites, or a decal, is shaded.

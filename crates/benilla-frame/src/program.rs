@@ -78,8 +78,10 @@ pub enum Program {
     Liquid,
     /// Sprites that are their texel times their colour, with no fog or alpha test.
     Sky,
-    /// Unlit triangles made anew for each frame: mist, effects and names.
+    /// Unlit triangles made anew for each frame: mist, effects and ribbons.
     Sprite,
+    /// The glyphs of names, each made from one record and shaded as a sprite.
+    Glyph,
     /// Ground triangles redrawn under a projected texture.
     Decal,
     /// Particles, each made from one record.
@@ -168,6 +170,7 @@ impl Program {
         Self::Liquid,
         Self::Sky,
         Self::Sprite,
+        Self::Glyph,
         Self::Decal,
         Self::Particle,
         Self::Wireframe,
@@ -264,6 +267,7 @@ impl Program {
             Self::Liquid => ("liquid", TEXTURED),
             Self::Sky => ("sky", TEXTURED),
             Self::Sprite => ("sprite", TEXTURED),
+            Self::Glyph => ("glyph", TEXTURED),
             Self::Decal => ("decal", TEXTURED),
             Self::Particle => ("particle", TEXTURED),
             Self::Wireframe => ("wireframe", &[Self::WORLD]),

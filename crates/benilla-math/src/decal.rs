@@ -73,10 +73,21 @@ impl DecalBox {
         scale: f32,
         facing: f32,
     ) -> Self {
+        Self::blob_shadow_towards(origin, stand_min, stand_max, scale, Vec2::from_angle(facing))
+    }
+
+    /// As [`Self::blob_shadow`], with the facing as a unit vector.
+    #[inline]
+    pub fn blob_shadow_towards(
+        origin: Vec3,
+        stand_min: Vec3,
+        stand_max: Vec3,
+        scale: f32,
+        turn: Vec2,
+    ) -> Self {
         let [min, max] =
             [stand_min, stand_max].map(|c| c.clamp(Vec3::splat(-5.0), Vec3::splat(5.0)) * scale);
         let half = (max - min).abs() * 0.5;
-        let turn = Vec2::from_angle(facing);
         let middle = origin + turn.rotate((min + max).truncate() * 0.5).extend(0.0);
         let extent = turn.abs() * half.x + turn.perp().abs() * half.y;
         Self::between(middle - extent.extend(half.z * 5.0 / 3.0), middle + extent.extend(half.z))

@@ -1,7 +1,5 @@
 //! Decals, which draw the ground inside a box again under a projected texture.
 
-use std::ops::Range;
-
 use benilla_frame::codes::{DecalLook, Space};
 use benilla_frame::layout::{SpriteRecord, SpriteVertex};
 use benilla_frame::{Program, Wrap};
@@ -30,47 +28,72 @@ impl<'a> Decal<'a> {
     pub fn effect(area: DecalBox, texture: &'a Texture, color: [u8; 4], mode: BlendMode) -> Self {
         Self { area, texture, color, mode, look: DecalLook::Effect }
     }
+
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        let [min, max] = self.area.bounds();
+        Bounds { min, max }
+    }
+
+    /// Whether the decal is in the frustum, and has a size and an alpha.
+    #[inline]
+    pub fn may_show(&self, context: &FrameContext) -> bool {
+        context.frustum.sees(self.bounds())
+            && self.area.half_size.min_element() > 0.0
+            && self.color[3] > 0
+    }
+
+    #[inline]
+    pub fn sort_key(&self, context: &FrameContext) -> SortKey {
+        let is_shadow = self.look == DecalLook::Shadow;
+        let rung = if is_shadow { Rung::BlobShadow } else { Rung::GroundEffect };
+        SortKey::new(rung, -context.depth(self.area.center), Offset::NONE, rank(self.area.bounds()))
+    }
 }
 
 /// Queues a decal's draw, and returns whether anything is drawn.
 pub(crate) fn paint(context: &FrameContext, builder: &mut FrameBuilder, decal: &Decal) -> bool {
-    let [min, max] = decal.area.bounds();
-    let bounds = Bounds { min, max };
-    if !context.frustum.sees(bounds)
-        || decal.area.half_size.min_element() <= 0.0
-        || decal.color[3] == 0
-        || !builder.is_within_limits()
-    {
-        return false;
+    decal.may_show(context) && paint_together(context, builder, [*decal])
+}
+
+/// Queues one draw for decals that differ only in area and colour, and returns whether anything is
+/// drawn. They are drawn in the order given, at the first one's place in the frame.
+pub(crate) fn paint_together<'a>(
+    context: &FrameContext,
+    builder: &mut FrameBuilder,
+    decals: impl IntoIterator<Item = Decal<'a>>,
+) -> bool {
+    let mut decals = decals.into_iter().peekable();
+    let Some(&first) = decals.peek() else { return false };
+    let start = builder.stream.align::<SpriteVertex>();
+    for decal in decals {
+        if !builder.is_within_limits() {
+            return false;
+        }
+        push_receivers(context, builder, &decal);
     }
-    let elements = push_receivers(context, builder, decal, bounds);
+    let elements = start..builder.stream.align::<SpriteVertex>();
     if elements.is_empty() {
         return false;
     }
-    let is_shadow = decal.look == DecalLook::Shadow;
-    let rung = if is_shadow { Rung::BlobShadow } else { Rung::GroundEffect };
+    let is_shadow = first.look == DecalLook::Shadow;
     let bias = if is_shadow { RasterBias::BLOB_SHADOW } else { RasterBias::GROUND_EFFECT };
-    let key = SortKey::new(rung, -context.depth(decal.area.center), Offset::NONE, rank([min, max]));
-    let material = builder.material(decal.texture, [Wrap::Clamp; 2], context.view.anisotropy);
+    let material = builder.material(first.texture, [Wrap::Clamp; 2], context.view.anisotropy);
     let record = SpriteRecord {
-        look: decal.look as u32,
+        look: first.look as u32,
         bias: bias.depth_scale() - 1.0,
         ..SpriteRecord::default()
     };
-    let style = SpriteStyle::new(material, decal.mode, Space::World);
-    builder.triangles(key, style, Program::Decal, record, elements);
+    let style = SpriteStyle::new(material, first.mode, Space::World);
+    builder.triangles(first.sort_key(context), style, Program::Decal, record, elements);
     true
 }
 
-/// Writes the triangles that touch `bounds` into the stream, and returns their vertices' places.
+/// Writes the triangles that touch a decal's box into the stream.
 ///
 /// Whole triangles are drawn, and cut for each pixel, because clipping would move their depths.
-fn push_receivers(
-    context: &FrameContext,
-    builder: &mut FrameBuilder,
-    decal: &Decal,
-    bounds: Bounds,
-) -> Range<u32> {
+fn push_receivers(context: &FrameContext, builder: &mut FrameBuilder, decal: &Decal) {
+    let bounds = decal.bounds();
     let kinds = FaceKinds {
         ground: true,
         liquids: decal.look == DecalLook::Shadow && context.view.show.water,
@@ -86,14 +109,13 @@ fn push_receivers(
     };
 
     let grid_point = context.grid_point();
-    let first = builder.stream.align::<SpriteVertex>();
     context.scene.geometry().visit_faces(bounds, kinds, &mut builder.query_buffers, |face| {
         let corners = corners_as_drawn(context, grid_point, &face);
-        if Bounds::of(corners).touches(relative_bounds) {
-            builder.stream.extend(corners.map(vertex));
+        if matches!(face, Face::Terrain(_)) || Bounds::of(corners).touches(relative_bounds) {
+            let [a, b, c] = corners;
+            builder.stream.extend_arrays([[vertex(a), vertex(b), vertex(c)]]);
         }
     });
-    first..builder.stream.align::<SpriteVertex>()
 }
 
 /// A triangle's corners relative to the origin, rounded just as its own program rounds them, so

@@ -1,5 +1,7 @@
 //! Draws the scene's marks: blob shadows, selection rings, ground effects, names and effects.
 
+use std::cell::OnceCell;
+
 use benilla_frame::Wrap;
 use benilla_frame::codes::{DecalLook, Space};
 use benilla_frame::layout::SpriteVertex;
@@ -9,52 +11,72 @@ use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
 use benilla_math::order::{KeyDepth, Offset, Place, SortKey};
 use benilla_scene::low_level::{PlacedInstance, Sight, rank, scale_of};
-use benilla_scene::{Bounds, Effect, GroundEffect, InstanceId, Mark, Quad, Texture, art};
-use glam::{Affine3A, Vec3};
+use benilla_scene::{Bounds, Effect, GroundEffect, InstanceId, Mark, Quad, Scene, Texture, art};
+use glam::{Affine3A, Vec2, Vec3};
 
 use crate::builder::{FrameBuilder, SpriteStyle};
 use crate::context::FrameContext;
 use crate::decals;
 use crate::decals::Decal;
 use crate::models::{frame_poser, instance_key};
-use crate::names::NamePainter;
+use crate::names::{self, NamePainter};
+use crate::shadows::{self, ShadowPainter};
 
 /// Draws marks. It makes the built-in textures when a scene first lacks its own.
 #[derive(Debug, Default)]
 pub(crate) struct MarkPainter {
     built_in_ring: Option<Texture>,
     built_in_shadow: Option<Texture>,
+    shadows: ShadowPainter,
     names: NamePainter,
 }
 
 /// The instance that a mark belongs to, as it stands in this frame.
 struct MarkOwner<'a> {
+    id: InstanceId,
     placed: &'a PlacedInstance,
     /// The top of the owner's chain of attachments.
     root: &'a PlacedInstance,
     to_world: Affine3A,
+    scale: f32,
     alpha: f32,
+    sight: OnceCell<Sight>,
 }
 
 impl<'a> MarkOwner<'a> {
-    /// Finds an owner, unless it has been removed, is not shown, or is hidden by portals.
+    /// Finds an owner, unless it has been removed or is not shown.
     fn find(context: &FrameContext<'a>, id: InstanceId) -> Option<Self> {
         if !context.view.show.models {
             return None;
         }
         let placed = context.scene.tables().instances.slots.get(id).ok()?;
         let poser = frame_poser(context);
-        let root = poser.root(placed);
-        let sight = context.visibility.place_of(context.scene, &root.instance).sight;
-        if sight == Sight::Hidden || poser.is_hidden(&placed.instance) {
+        if poser.is_hidden(&placed.instance) {
             return None;
         }
+        let to_world = poser.world_transform(&placed.instance)?;
         Some(Self {
+            id,
             placed,
-            root,
-            to_world: poser.world_transform(&placed.instance)?,
+            root: poser.root(placed),
+            to_world,
+            scale: scale_of(&to_world),
             alpha: poser.alpha(&placed.instance),
+            sight: OnceCell::new(),
         })
+    }
+
+    /// Whether the portals leave the owner. Among buildings the first call casts a ray, so ask last.
+    fn is_in_sight(&self, context: &FrameContext) -> bool {
+        let find = || context.visibility.place_of(context.scene, &self.root.instance).sight;
+        *self.sight.get_or_init(find) != Sight::Hidden
+    }
+
+    fn shadow<'t>(&self, texture: &'t Texture) -> Decal<'t> {
+        let Bounds { min, max } = self.stand_bounds();
+        let facing = self.to_world.matrix3.x_axis.truncate().normalize_or(Vec2::X);
+        let area = DecalBox::blob_shadow_towards(self.feet(), min, max, self.scale, facing);
+        shadows::shadow(area, Rgb8::WHITE.with_alpha(to_byte(self.alpha)), texture)
     }
 
     fn feet(&self) -> Vec3 {
@@ -62,11 +84,7 @@ impl<'a> MarkOwner<'a> {
     }
 
     fn head(&self) -> Vec3 {
-        self.feet() + Vec3::Z * self.stand_bounds().max.z * self.scale()
-    }
-
-    fn scale(&self) -> f32 {
-        scale_of(&self.to_world)
+        self.feet() + Vec3::Z * self.stand_bounds().max.z * self.scale
     }
 
     /// The Stand box of the owner's model, or a point if the model has no vertices.
@@ -79,53 +97,60 @@ impl<'a> MarkOwner<'a> {
 impl MarkPainter {
     pub fn paint(&mut self, context: &FrameContext, builder: &mut FrameBuilder) {
         let scene = context.scene;
+        let mut shadow_texture = None;
+        let mut owner: Option<MarkOwner> = None;
         for (id, mark) in scene.tables().marks.iter() {
-            let owner = mark.owner().and_then(|id| MarkOwner::find(context, id));
+            // The marks of one owner are usually neighbours.
+            if mark.owner() != owner.as_ref().map(|owner| owner.id) {
+                owner = mark.owner().and_then(|id| MarkOwner::find(context, id));
+            }
             if mark.owner().is_some() && owner.is_none() {
                 continue;
             }
-            match (mark, owner.as_ref()) {
+            let owner = owner.as_ref();
+            let is_in_sight = || owner.is_none_or(|owner| owner.is_in_sight(context));
+            match (mark, owner) {
                 (Mark::Shadow(_), Some(owner)) if context.view.show.shadow => {
-                    let texture = match &scene.art.shadow {
-                        Some(texture) => texture,
-                        None => self.built_in_shadow.get_or_insert_with(art::shadow),
-                    };
-                    paint_shadow(context, builder, owner, texture);
+                    let texture = shadow_texture.get_or_insert_with(|| self.shadow_texture(scene));
+                    let shadow = owner.shadow(texture);
+                    if shadow.may_show(context) && is_in_sight() {
+                        self.shadows.add(context, &shadow);
+                    }
                 }
-                (Mark::Ring(_, color), Some(owner)) => {
+                (Mark::Ring(_, color), Some(owner)) if is_in_sight() => {
                     let texture = match &scene.art.ring {
                         Some(texture) => texture,
                         None => self.built_in_ring.get_or_insert_with(art::ring),
                     };
                     paint_ring(context, builder, owner, *color, texture);
                 }
-                (Mark::Shadow(_) | Mark::Ring(..), _) => {}
                 (Mark::GroundEffect(GroundEffect { area, texture, color, blend }), _) => {
                     decals::paint(context, builder, &Decal::effect(*area, texture, *color, *blend));
                 }
                 (Mark::Name(name), owner) => {
-                    let head = owner.map_or(Vec3::ZERO, MarkOwner::head);
-                    self.names.add(context, id, name, head + name.position);
+                    let bottom = owner.map_or(Vec3::ZERO, MarkOwner::head) + name.position;
+                    if names::may_show(context, name, bottom) && is_in_sight() {
+                        self.names.add(context, id, bottom);
+                    }
                 }
-                (Mark::Effect(effect), owner) => paint_effect(context, builder, effect, owner),
+                (Mark::Effect(effect), owner) if is_in_sight() => {
+                    paint_effect(context, builder, effect, owner)
+                }
+                (Mark::Shadow(_) | Mark::Ring(..) | Mark::Effect(_), _) => {}
             }
+        }
+        if let Some(texture) = shadow_texture {
+            self.shadows.paint(context, builder, &texture);
         }
         self.names.paint(context, builder);
     }
-}
 
-fn paint_shadow(
-    context: &FrameContext,
-    builder: &mut FrameBuilder,
-    owner: &MarkOwner,
-    texture: &Texture,
-) {
-    let stand = owner.stand_bounds();
-    let facing = owner.to_world.matrix3.x_axis.truncate().to_angle();
-    let area = DecalBox::blob_shadow(owner.feet(), stand.min, stand.max, owner.scale(), facing);
-    let color = Rgb8::WHITE.with_alpha(to_byte(owner.alpha));
-    let decal = Decal { area, texture, color, mode: BlendMode::Multiply, look: DecalLook::Shadow };
-    decals::paint(context, builder, &decal);
+    fn shadow_texture(&mut self, scene: &Scene) -> Texture {
+        match &scene.art.shadow {
+            Some(texture) => texture.clone(),
+            None => self.built_in_shadow.get_or_insert_with(art::shadow).clone(),
+        }
+    }
 }
 
 fn paint_ring(
@@ -143,7 +168,7 @@ fn paint_ring(
     } else {
         context.origin
     };
-    let area = DecalBox::ring(feet, ring_half_width(footprint, owner.scale()), eye);
+    let area = DecalBox::ring(feet, ring_half_width(footprint, owner.scale), eye);
     let color = color.with_alpha(u8::MAX);
     let decal = Decal { area, texture, color, mode: BlendMode::AlphaAdd, look: DecalLook::Ring };
     decals::paint(context, builder, &decal);

@@ -81,7 +81,7 @@ pub fn bind<'a>(
         }
         Program::Clutter => draw.with(ClutterShader::new(world(), images())),
         Program::Liquid => draw.with(LiquidShader::new(world(), images())),
-        program @ (Program::Sky | Program::Sprite | Program::Decal) => {
+        program @ (Program::Sky | Program::Sprite | Program::Glyph | Program::Decal) => {
             draw.with(SpriteShader::new(world(), images(), program))
         }
         Program::Particle => draw.with(ParticleShader::new(world(), images())),

@@ -1,13 +1,14 @@
-//! Unlit triangles made anew for each frame, and decals, which are the ground's own triangles.
+//! Unlit triangles made anew for each frame, glyphs, and decals, which are the ground's own triangles.
 
 use benilla_frame::Program;
 use benilla_frame::codes::DecalLook;
-use benilla_frame::layout::{SpriteRecord, SpriteVertex};
+use benilla_frame::layout::{GlyphRecord, SpriteRecord, SpriteVertex};
 use benilla_math::blend::passes_alpha_test;
 use benilla_math::color::from_bytes;
 use benilla_math::decal;
 use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
+use benilla_math::particle::QUAD_CORNERS;
 use glam::{Vec2, Vec4};
 
 use super::world::WorldInputs;
@@ -38,6 +39,14 @@ impl<'a> SpriteShader<'a> {
     }
 }
 
+fn glyph_vertex(world: &WorldInputs, glyphs: &[GlyphRecord], index: usize) -> SpriteVertex {
+    let glyph = &glyphs[index / 6];
+    let is_last = QUAD_CORNERS[index % 6].cmpgt(Vec2::ZERO);
+    let corner = Vec2::select(is_last, glyph.last_corner, glyph.first_corner);
+    let position = glyph.anchor + world.camera.right * corner.x + world.camera.up * corner.y;
+    SpriteVertex::new(position, Vec2::select(is_last, glyph.last_uv, glyph.first_uv), glyph.color)
+}
+
 impl Shader for SpriteShader<'_> {
     type Varyings = SpriteVaryings;
 
@@ -49,10 +58,14 @@ impl Shader for SpriteShader<'_> {
         let world = &self.world;
         let style = &self.styles[instance as usize];
         let vertices = world.records::<SpriteVertex>(6);
+        let glyphs = world.records::<GlyphRecord>(7);
         let bias = Vec4::Z * (style.bias * world.camera.bias_scale);
 
         move |index| {
-            let SpriteVertex { position, color, uv, height, .. } = vertices[index as usize];
+            let SpriteVertex { position, color, uv, height, .. } = match self.program {
+                Program::Glyph => glyph_vertex(world, glyphs, index as usize),
+                _ => vertices[index as usize],
+            };
             let color = from_bytes(color);
             let depth = world.depth_of(position);
             let varyings = SpriteVaryings { color, uv, depth, height, style: Flat(instance) };

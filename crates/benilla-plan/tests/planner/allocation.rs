@@ -25,6 +25,12 @@ use crate::particles::fountain;
 use crate::props::*;
 
 thread_local!(static COUNT: Cell<usize> = const { Cell::new(0) });
+thread_local!(static BYTES: Cell<isize> = const { Cell::new(0) });
+
+/// The bytes that this thread has allocated, less those that it has freed.
+pub fn heap_bytes() -> isize {
+    BYTES.get()
+}
 
 struct Counting;
 
@@ -32,11 +38,13 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         COUNT.set(COUNT.get() + 1);
+        BYTES.set(BYTES.get() + layout.size() as isize);
         // SAFETY: the caller's promises are those that this call needs.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        BYTES.set(BYTES.get() - layout.size() as isize);
         // SAFETY: `pointer` came from the system's allocator, with this layout.
         unsafe { System.dealloc(pointer, layout) }
     }

@@ -129,9 +129,9 @@ impl Inspector {
         places.map(|place| self.record(6, place)).collect()
     }
 
-    /// The vertices of the sprites drawn, in their order. Positions count from the eye.
-    pub fn sprite_vertices(&self) -> Vec<SpriteVertex> {
-        let draws = self.draws.iter().filter(|draw| draw.pipeline.program == Program::Sprite);
+    /// The vertices of the sprites or decals drawn, in their order. Positions count from the eye.
+    pub fn sprite_vertices(&self, program: Program) -> Vec<SpriteVertex> {
+        let draws = self.draws.iter().filter(|draw| draw.pipeline.program == program);
         draws.flat_map(|draw| draw.elements.clone()).map(|place| self.record(6, place)).collect()
     }
 

@@ -9,6 +9,7 @@ mod brushes;
 mod buildings;
 mod clutter;
 mod compression;
+mod crowd;
 mod culling;
 mod editing;
 mod floors;

@@ -34,7 +34,7 @@ fn scene_of(desc: ModelDesc) -> (Scene, InstanceId) {
 fn draw(renderer: &mut Renderer<Inspector>, scene: &mut Scene, ms: u64) -> Vec<SpriteVertex> {
     scene.set_time(Duration::from_millis(ms));
     renderer.draw(scene, &from_above()).unwrap();
-    let mut vertices = renderer.backend().sprite_vertices();
+    let mut vertices = renderer.backend().sprite_vertices(benilla_frame::Program::Sprite);
     vertices.iter_mut().for_each(|vertex| vertex.position += Vec3::Z * 1000.0);
     vertices
 }

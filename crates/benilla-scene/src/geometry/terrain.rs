@@ -4,7 +4,7 @@ use benilla_math::grid::{
     CELLS_PER_CHUNK, CHUNK_SIZE, CHUNKS_PER_MAP, CHUNKS_PER_TILE, ChunkId, HALF_EXTENT, TileId,
 };
 use benilla_math::terrain::cell_triangles;
-use glam::{UVec2, Vec3, Vec3Swizzles};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::bounds::Bounds;
 use crate::geometry::face::{FaceKinds, GridVertex, TerrainFace};
@@ -24,31 +24,48 @@ pub(super) fn visit_faces(
 ) {
     for (id, welded) in chunks_near(terrain, area, kinds) {
         let in_chunk = to_chunk_space(id, padded(area));
+        if kinds.ground {
+            let visit = |corners| visit(TerrainFace { chunk: id, liquid: None, corners });
+            visit_ground(welded, in_chunk, visit);
+        }
         let mut visit_if_near = |liquid, corners: [GridVertex; 3]| {
             let points = corners.map(|corner| corner.half_cells.as_vec2().extend(corner.height));
             if Bounds::of(points).touches(in_chunk) {
                 visit(TerrainFace { chunk: id, liquid, corners });
             }
         };
-        if kinds.ground {
-            let cell_at =
-                |point: Vec3| (point.xy().as_uvec2() / 2).min(UVec2::splat(CELLS_PER_CHUNK - 1));
-            let vertex = |index| GridVertex::of_ground(welded, index);
-            for cell in rectangle(cell_at(in_chunk.min), cell_at(in_chunk.max)) {
-                if !welded.chunk.holes.contains(cell.y, cell.x) {
-                    for indices in cell_triangles(cell.y, cell.x) {
-                        visit_if_near(None, indices.map(vertex));
-                    }
-                }
+        for liquid in welded.chunk.liquids.iter().filter(|_| kinds.liquids) {
+            let vertex = |index| GridVertex::of_liquid(liquid, index);
+            for indices in liquid.triangles_in(in_chunk.min.xy() / 2.0, in_chunk.max.xy() / 2.0) {
+                visit_if_near(Some(liquid.kind), indices.map(vertex));
             }
         }
-        if kinds.liquids {
-            for liquid in &welded.chunk.liquids {
-                let vertex = |index| GridVertex::of_liquid(liquid, index);
-                for indices in liquid.triangles_in(in_chunk.min.xy() / 2.0, in_chunk.max.xy() / 2.0)
-                {
-                    visit_if_near(Some(liquid.kind), indices.map(vertex));
-                }
+    }
+}
+
+/// Visits at least the triangles of a chunk's ground that touch `area`, a box in the chunk's space.
+#[inline]
+fn visit_ground(welded: &WeldedChunk, area: Bounds, mut visit: impl FnMut([GridVertex; 3])) {
+    let cell_at = |point: Vec3| (point.xy().as_uvec2() / 2).min(UVec2::splat(CELLS_PER_CHUNK - 1));
+    for cell in rectangle(cell_at(area.min), cell_at(area.max)) {
+        if welded.chunk.holes.contains(cell.y, cell.x) {
+            continue;
+        }
+        // The cell's diagonals part its triangles, so each holds the points that are farther from
+        // the middle in its own direction than across it.
+        let middle = (cell * 2 + 1).as_vec2();
+        let low = area.min.xy() - middle;
+        let high = area.max.xy() - middle;
+        let gap = low.max(-high).max(Vec2::ZERO);
+        let is_reached = [-low.x >= gap.y, high.y >= gap.x, high.x >= gap.y, -low.y >= gap.x];
+        let triangles = cell_triangles(cell.y, cell.x);
+        for (&[a, b, c], _) in triangles.iter().zip(is_reached).filter(|(_, reached)| *reached) {
+            let vertex = |index| GridVertex::of_ground(welded, index);
+            let corners = [vertex(a), vertex(b), vertex(c)];
+            let is_below = corners.iter().all(|corner| corner.height < area.min.z);
+            let is_above = corners.iter().all(|corner| corner.height > area.max.z);
+            if !is_below && !is_above {
+                visit(corners);
             }
         }
     }

@@ -1,14 +1,24 @@
-// Unlit triangles made anew for each frame, and decals, which are the ground's own triangles.
-//#import formulas/decal formulas/model programs/material programs/world
-//#program sky DECAL=false SKY=true
-//#program sprite DECAL=false SKY=false
-//#program decal DECAL=true SKY=false
+// Unlit triangles made anew for each frame, glyphs, and decals, which are the ground's own triangles.
+//#import formulas/decal formulas/model formulas/particle programs/material programs/world
+//#program sky DECAL=false SKY=true GLYPH=false
+//#program sprite DECAL=false SKY=false GLYPH=false
+//#program glyph DECAL=false SKY=false GLYPH=true
+//#program decal DECAL=true SKY=false GLYPH=false
 
 struct SpriteVertex {
     position: vec3f,
     color: u32,
     uv: vec2f,
     height: f32,
+}
+
+struct GlyphRecord {
+    anchor: vec3f,
+    color: u32,
+    first_corner: vec2f,
+    last_corner: vec2f,
+    first_uv: vec2f,
+    last_uv: vec2f,
 }
 
 struct SpriteRecord {
@@ -21,6 +31,7 @@ struct SpriteRecord {
 
 @group(0) @binding(5) var<storage> styles: array<SpriteRecord>;
 @group(0) @binding(6) var<storage> vertices: array<SpriteVertex>;
+@group(0) @binding(7) var<storage> glyphs: array<GlyphRecord>;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -34,10 +45,22 @@ struct Varyings {
     @location(7) @interpolate(flat) look: u32,
 }
 
+fn vertex_at(index: u32) -> SpriteVertex {
+    if !GLYPH {
+        return vertices[index];
+    }
+    // Selecting, not mixing, gives neighbouring glyphs the same corners, so that no crack opens.
+    let glyph = glyphs[index / 6u];
+    let is_last = particle_quad_corner(index % 6u) > vec2(0.0);
+    let corner = select(glyph.first_corner, glyph.last_corner, is_last);
+    let position = glyph.anchor + camera.right * corner.x + camera.up * corner.y;
+    return SpriteVertex(position, glyph.color, select(glyph.first_uv, glyph.last_uv, is_last), 0.0);
+}
+
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
     let style = styles[instance];
-    let source = vertices[index];
+    let source = vertex_at(index);
     var clip = to_clip(style.space, source.position);
     clip.z += style.bias * camera.bias_scale;
     let fog_range = vec2(style.fog.start, style.fog.end);

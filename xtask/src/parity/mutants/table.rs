@@ -232,6 +232,9 @@ pub const MUTANTS: &[Mutant] = mutants! {
     "building tint misses baked light" in "programs/building", "building-tint", {
         "tint_lit(tint, color.rgb, emission)" => "color.rgb",
     }
+    "glyphs have their texels upside down" in "programs/sprite", "text", {
+        "glyph.last_uv, is_last)" => "glyph.last_uv, vec2(is_last.x, !is_last.y))",
+    }
     "sprites take no fog" in "programs/sprite", "puffs", {
         "color.rgb, in.depth)" => "color.rgb, 0.0)",
     }
