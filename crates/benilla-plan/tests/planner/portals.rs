@@ -183,7 +183,8 @@ fn clutter_shows_only_through_a_window() {
     let at_the_wall = view_from(ROW.middle(0), Vec3::NEG_X);
     assert_eq!(tufts(&at_the_wall), 0);
     assert!(tufts(&without_portals(&at_the_wall)) > 0);
-    let at_the_door = view_from(ROW.middle(0), Vec3::X);
+    // From the first room, the nearest ground that the door shows is too far away for clutter.
+    let at_the_door = view_from(ROW.middle(1), Vec3::X);
     assert!((1..tufts(&without_portals(&at_the_door))).contains(&tufts(&at_the_door)));
 }
 
