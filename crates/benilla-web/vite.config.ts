@@ -1,0 +1,12 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vite";
+
+/** Builds the viewer page in site/, on the package's source. */
+export default defineConfig({
+  root: "site",
+  // The site works in any folder of any host.
+  base: "./",
+  resolve: { alias: { "benilla-web": fileURLToPath(new URL("ts/index.ts", import.meta.url)) } },
+  worker: { format: "es" },
+  build: { outDir: "../../../target/web", emptyOutDir: true },
+});
