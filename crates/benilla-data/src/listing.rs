@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, path::PathBuf};
 
 use crate::{
-    Error, Files, Name, Result, UnitTables, convert::map::MapLayout, files::FilePlace, limits, maps,
+    Error, Files, Name, Result, UnitTables, assets::group_file, convert::map::MapLayout, files::FilePlace, limits, maps,
 };
 
 /// The tables that are read. An archive with no list file is asked for each.
@@ -171,7 +171,7 @@ fn add_groups(names: &mut BTreeSet<Name>, files: &Files) -> Result<()> {
     let roots: Vec<_> = names.iter().filter(|name| name.has_extension("wmo")).cloned().collect();
     for root in roots {
         for number in 0..limits::GROUPS {
-            if !add_if_there(names, files, root.with_ending(&format!("_{number:03}.wmo")))? {
+            if !add_if_there(names, files, group_file(&root, number))? {
                 break;
             }
         }

@@ -11,7 +11,7 @@ use std::{
 use benilla_scene::{Building, BuildingDesc, Group, Model};
 
 use super::{
-    cache::Cache, meter::Claim, models::ModelLoader, read_ahead::read_ahead,
+    cache::Cache, meter::Claim, models::ModelLoader, parallel_read::read_in_parallel,
     reader::ReportingReader, textures::TextureLoader,
 };
 use crate::{
@@ -100,6 +100,11 @@ impl BuildingLoader {
         self.buildings.get(name, load)
     }
 
+    /// Whether [`find`](Self::find) has its answer already.
+    pub fn has_tried(&self, name: &Name) -> bool {
+        self.buildings.contains(name)
+    }
+
     /// Lets the buildings that could not be loaded be tried again.
     pub fn forget_failures(&self) {
         self.buildings.forget_failures();
@@ -137,7 +142,7 @@ impl BuildingLoader {
         let uses_threads = self.uses_threads.load(Ordering::Relaxed);
         let read = |number| self.read_group_file(name, number);
         let LoadedGroups { groups, listings } =
-            read_ahead(root.group_count(), uses_threads, read, |files| {
+            read_in_parallel(root.group_count(), uses_threads, read, |files| {
                 self.load_groups(files, source.origin(), &root, &lights, &mut claim)
             })?;
         // Where no group asks for a skybox, MOSB may hold anything.
@@ -210,10 +215,10 @@ impl BuildingLoader {
 
     /// Reads the file of group `number` of the building whose root is called `root`.
     fn read_group_file(&self, root: &Name, number: usize) -> GroupFile {
-        let name = root.with_ending(&format!("_{number:03}.wmo"));
+        let name = group_file(root, number);
         let contents = match self.reader.files.contains(&name) {
             Ok(false) => Ok(None),
-            _ => self.reader.files.read(&name),
+            _ => self.reader.source(&name),
         };
         GroupFile { name, contents }
     }
@@ -272,6 +277,11 @@ impl DoodadListings {
             }
         }
     }
+}
+
+/// The name of a group's file, from that of its root.
+pub(crate) fn group_file(root: &Name, number: usize) -> Name {
+    root.with_ending(&format!("_{number:03}.wmo"))
 }
 
 /// The lights that shine on a group's doodads. Each pair of the two counts against `pairs`.

@@ -38,6 +38,11 @@ impl<T: Clone, Key: Clone + Eq + Hash> Cache<T, Key> {
         value.clone()
     }
 
+    /// Whether `name` has been asked for, and not forgotten since.
+    pub fn contains(&self, name: &Key) -> bool {
+        lock(&self.0).contains_key(name)
+    }
+
     /// Forgets which names have no value, so that they are tried again.
     pub fn forget_failures(&self) {
         lock(&self.0).retain(|_, cell| !matches!(cell.get(), Some((None, _))));

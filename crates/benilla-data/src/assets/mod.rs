@@ -8,7 +8,7 @@ mod cube;
 mod dress;
 mod meter;
 mod models;
-mod read_ahead;
+mod parallel_read;
 mod reader;
 mod skin;
 mod stand_in;
@@ -19,7 +19,7 @@ use std::sync::Arc;
 use benilla_scene::{ClutterSet, LiquidKind, Model, Texture};
 use body::BodyComposer;
 use building::BuildingLoader;
-pub(crate) use building::{Furniture, Wmo};
+pub(crate) use building::{Furniture, Wmo, group_file};
 use cache::Cache;
 pub(crate) use cache::lock;
 use clutter::ClutterLoader;
@@ -27,6 +27,7 @@ use models::ModelLoader;
 use reader::ReportingReader;
 pub use skin::Skin;
 use textures::TextureLoader;
+pub(crate) use textures::liquid_frame_files;
 
 use crate::{
     AnimationTable, Error, Files, Name, Report, Result, Source, UnitTables, Warning, limits,
@@ -186,6 +187,10 @@ impl Assets {
         self.buildings.load(name, source)
     }
 
+    pub(crate) fn has_tried_wmo(&self, name: &Name) -> bool {
+        self.buildings.has_tried(name)
+    }
+
     pub(crate) fn find_wmo(&self, name: &Name) -> Option<Arc<Wmo>> {
         self.buildings.find(name)
     }
@@ -214,6 +219,21 @@ impl Assets {
         parse: impl FnOnce(&Source) -> Result<T>,
     ) -> Option<T> {
         self.reader.read(name, parse)
+    }
+
+    /// Reads a file, or takes the one that has been [read ahead](Self::read_ahead).
+    pub(crate) fn require(&self, name: &Name) -> Result<Source> {
+        self.reader.source(name)?.map_or_else(|| self.files().require(name), Ok)
+    }
+
+    /// Reads a file, lets `look` see it, and keeps it for its next use. Nothing is reported.
+    pub(crate) fn read_ahead<T>(&self, name: &Name, look: impl FnOnce(&Source) -> T) -> Option<T> {
+        self.reader.read_ahead(name, look)
+    }
+
+    /// Drops the files that were read ahead and not used.
+    pub(crate) fn forget_read_ahead(&self) {
+        self.reader.forget_read_ahead();
     }
 
     pub(crate) fn warn(&self, warning: Warning) {

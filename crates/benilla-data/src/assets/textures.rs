@@ -61,16 +61,9 @@ impl TextureLoader {
 
     /// The frames of a liquid's texture that are there. The first missing one gets a warning.
     pub fn liquid_frames(&self, kind: LiquidKind) -> Vec<Texture> {
-        let stem = match kind {
-            LiquidKind::River => r"river\lake_a",
-            LiquidKind::Ocean => r"ocean\ocean_h",
-            LiquidKind::Magma => r"lava\lava",
-            LiquidKind::Slime => r"slime\slime",
-        };
         let mut frames = Vec::new();
         let mut first_missing = None;
-        for number in 1..=benilla_math::water::FRAMES {
-            let name = Name::from(format!(r"XTextures\{stem}.{number}.blp"));
+        for name in liquid_frame_files(kind) {
             match self.find(&name) {
                 Some(frame) => frames.push(frame),
                 None => first_missing = first_missing.or(Some(name)),
@@ -138,4 +131,16 @@ impl TextureLoader {
             Err(_) => false,
         })
     }
+}
+
+/// The names of the frames of a liquid's texture.
+pub(crate) fn liquid_frame_files(kind: LiquidKind) -> impl Iterator<Item = Name> {
+    let stem = match kind {
+        LiquidKind::River => r"river\lake_a",
+        LiquidKind::Ocean => r"ocean\ocean_h",
+        LiquidKind::Magma => r"lava\lava",
+        LiquidKind::Slime => r"slime\slime",
+    };
+    let numbers = 1..=benilla_math::water::FRAMES;
+    numbers.map(move |number| format!(r"XTextures\{stem}.{number}.blp").into())
 }

@@ -15,8 +15,12 @@ use benilla_scene::Tile;
 use super::{
     load::{LoadedTile, MapObject},
     map::MapReader,
+    read_ahead::ReadAhead,
 };
 use crate::{Error, Result};
+
+/// The steps of reading ahead that a caller takes at once.
+const STEPS: usize = 2;
 
 pub(super) enum LoaderJob {
     Load(TileId),
@@ -50,8 +54,42 @@ pub(super) struct Loader {
 enum LoaderWorker {
     /// A thread, which ends when these channels are dropped.
     Thread { jobs: Sender<LoaderJob>, results: Receiver<FinishedTile> },
-    /// The caller, who loads one tile in each [`Loader::take`].
-    Caller(Arc<MapReader>),
+    /// The caller, who does a little in each [`Loader::take`].
+    Caller(CallerLoader),
+}
+
+#[derive(Debug)]
+struct CallerLoader {
+    map: Arc<MapReader>,
+    /// What is left to read of the oldest pending tile, once that is begun.
+    reading: Option<ReadAhead>,
+    /// Whether a trim waits for that tile, whose textures and models nothing holds yet.
+    is_trim_due: bool,
+}
+
+impl CallerLoader {
+    fn run(&mut self, job: LoaderJob) {
+        match job {
+            LoaderJob::Load(_) => {}
+            LoaderJob::Trim if self.reading.is_some() => self.is_trim_due = true,
+            job => _ = job.run(&self.map),
+        }
+    }
+
+    /// Reads a little more of `tile`, and loads it once all has been read.
+    fn advance(&mut self, tile: TileId) -> Option<FinishedTile> {
+        let reading = self.reading.get_or_insert_with(|| ReadAhead::new(tile));
+        if (0..STEPS).all(|_| reading.step(&self.map)) {
+            return None;
+        }
+        let loaded = self.map.load(tile);
+        self.reading = None;
+        self.map.assets.forget_read_ahead();
+        if std::mem::take(&mut self.is_trim_due) {
+            self.map.assets.trim();
+        }
+        Some((tile, loaded))
+    }
 }
 
 impl Loader {
@@ -71,26 +109,26 @@ impl Loader {
     }
 
     pub fn without_thread(map: Arc<MapReader>) -> Self {
-        Self { worker: LoaderWorker::Caller(map), pending: VecDeque::new() }
+        let caller = CallerLoader { map, reading: None, is_trim_due: false };
+        Self { worker: LoaderWorker::Caller(caller), pending: VecDeque::new() }
     }
 
     pub fn send(&mut self, job: LoaderJob) {
         if let LoaderJob::Load(tile) = job {
             self.pending.push_back(tile);
         }
-        match (&self.worker, job) {
+        match &mut self.worker {
             // The thread listens for as long as the channel exists, so sending cannot fail.
-            (LoaderWorker::Thread { jobs, .. }, job) => _ = jobs.send(job),
-            (LoaderWorker::Caller(_), LoaderJob::Load(_)) => {}
-            (LoaderWorker::Caller(map), job) => _ = job.run(map),
+            LoaderWorker::Thread { jobs, .. } => _ = jobs.send(job),
+            LoaderWorker::Caller(caller) => caller.run(job),
         }
     }
 
     /// The oldest pending tile, if it is ready. Without a thread, this is where it is loaded.
     pub fn take(&mut self) -> Option<FinishedTile> {
-        let finished = match &self.worker {
+        let finished = match &mut self.worker {
             LoaderWorker::Thread { results, .. } => results.try_recv().ok()?,
-            LoaderWorker::Caller(map) => LoaderJob::Load(*self.pending.front()?).run(map)?,
+            LoaderWorker::Caller(caller) => caller.advance(*self.pending.front()?)?,
         };
         self.pending.pop_front();
         Some(finished)

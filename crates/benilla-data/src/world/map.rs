@@ -30,7 +30,7 @@ impl MapReader {
 
     fn read(&self, id: TileId) -> Result<LoadedTile> {
         let name = self.entry.tile_file(id);
-        let source = self.assets.files().require(&name)?;
+        let source = self.assets.require(&name)?;
         let adt = Adt::parse(&source)?;
         if adt.tile_id().ok() != Some(id) {
             self.assets.warn(Warning::MovedTile(name));

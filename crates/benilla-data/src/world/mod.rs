@@ -7,6 +7,7 @@ mod map;
 mod objects;
 mod prefetch;
 mod reach;
+mod read_ahead;
 mod reload;
 mod sky;
 
@@ -140,8 +141,8 @@ impl World {
 
     /// Makes the world do all its work inside the calls to it, as it always does in WebAssembly.
     ///
-    /// [`load`](Self::load) then reads one tile after another, [`stream`](Self::stream) reads at
-    /// most one tile a call, and [`prefetch`](Self::prefetch) leaves the work to `load`. The scene
+    /// [`load`](Self::load) then reads one tile after another, [`stream`](Self::stream) reads a
+    /// few files a call, and [`prefetch`](Self::prefetch) leaves the work to `load`. The scene
     /// comes out the same.
     #[must_use]
     pub fn without_threads(mut self) -> Self {
@@ -255,7 +256,7 @@ impl World {
     ///
     /// Files are read, and memory is freed, on a thread of its own. A call never waits: it adds
     /// or removes at most one tile and 128 doodads. [Without threads](Self::without_threads), a
-    /// call that adds a tile also reads it.
+    /// call also reads two files or models, so call it as often as the frame has time for.
     pub fn stream(&mut self, scene: &mut Scene, point: Vec2, radius: f32) -> Report {
         let map = Arc::clone(&self.map);
         let loader = self.loader.take().or_else(|| self.start_loader());

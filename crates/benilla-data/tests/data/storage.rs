@@ -12,7 +12,7 @@ use benilla_math::{glam::vec2, grid::TileId};
 use benilla_scene::low_level::Scene;
 
 use crate::assert_fails;
-use crate::make::{self, Folder, terrain};
+use crate::make::{self, Folder, m2::M2, terrain, wmo};
 
 /// The thread and the length of every read so far.
 type ReadLog = Arc<Mutex<Vec<(ThreadId, usize)>>>;
@@ -119,17 +119,90 @@ fn a_world_without_threads_reads_only_on_its_callers() {
     assert_eq!(scene.tiles().count(), 3);
     _ = world.load(&mut scene, []);
 
-    // The first call asks for tiles, and each of the next brings exactly one.
-    for expected in 0..=3 {
+    for _ in 0..20 {
         assert!(world.stream(&mut scene, vec2(-99.0, -800.0), 900.0).errors.is_empty());
-        assert_eq!(scene.tiles().count(), expected);
     }
+    assert_eq!(scene.tiles().count(), 3);
     assert!(!world.is_streaming());
     for expected in [2, 1, 0] {
         _ = world.stream(&mut scene, vec2(9000.0, 9000.0), 1.0);
         assert_eq!(scene.tiles().count(), expected);
     }
     assert!(log.lock().unwrap().iter().all(|&(reader, _)| reader == thread::current().id()));
+}
+
+/// A storage that notes each file that is opened.
+struct Watched(MemoryStorage, Arc<Mutex<Vec<PathBuf>>>);
+
+impl Storage for Watched {
+    fn list(&self, folder: &Path) -> io::Result<Vec<StorageEntry>> {
+        self.0.list(folder)
+    }
+
+    fn open(&self, file: &Path) -> io::Result<Box<dyn StorageFile>> {
+        self.1.lock().unwrap().push(file.to_owned());
+        self.0.open(file)
+    }
+}
+
+/// Two tiles far apart. The second has a building of 30 groups with a chair, and a missing lamp.
+fn town() -> Folder {
+    let mut tiles = [20, 32].map(|column| terrain::Tile::new(column, 32));
+    tiles[1].wmos.push(terrain::Placed::wmo("inn.wmo", 1, [-20.0, -20.0, 0.0], 0));
+    tiles[1].doodads.push(terrain::Placed::doodad("lamp.mdx", 2, [-50.0, -50.0, 0.0]));
+    let folder = Folder::new();
+    terrain::write_map(&folder, &tiles);
+    folder.write("inn.wmo", wmo::root(&[wmo::EXTERIOR; 30], ""));
+    let group = wmo::Group { flags: wmo::EXTERIOR, doodads: vec![0], ..wmo::Group::default() };
+    for number in 0..30 {
+        folder.write(&format!("inn_{number:03}.wmo"), group.bytes());
+    }
+    folder.write("wall.blp", make::plain_blp([9, 9, 9, 255]));
+    folder.write("chair.m2", M2::triangle("grass.blp").0);
+    folder
+}
+
+#[test]
+fn a_stream_without_threads_reads_a_few_files_a_call_and_each_once() {
+    let folder = town();
+    let opened = Arc::<Mutex<Vec<PathBuf>>>::default();
+    let files = Files::open_in(Watched(in_memory(&folder), opened.clone()), "WoW").unwrap();
+    let tile = TileId::new(32, 32).unwrap();
+    let open = |scene: &mut Scene| World::open(&files, "Isle", scene).unwrap().without_threads();
+    let take_opened = || std::mem::take(&mut *opened.lock().unwrap());
+
+    let mut whole_scene = Scene::new();
+    let mut whole = open(&mut whole_scene);
+    take_opened();
+    let expected_warnings = whole.load(&mut whole_scene, [tile]).warnings;
+    let mut expected_files = take_opened();
+    assert!(expected_files.len() > 30);
+
+    // The first tile leaves at the start, so a trim falls due while the second is being read.
+    let mut scene = Scene::new();
+    let mut world = open(&mut scene);
+    let mut warnings = world.load(&mut scene, [TileId::new(20, 32).unwrap()]).warnings;
+    take_opened();
+    let mut read = Vec::new();
+    for _ in 0..100 {
+        warnings.extend(world.stream(&mut scene, vec2(-99.0, -99.0), 1.0).warnings);
+        let in_this_call = take_opened();
+        assert!(in_this_call.len() <= 3, "{in_this_call:?}");
+        read.extend(in_this_call);
+    }
+    assert!(!world.is_streaming());
+
+    // The ground's texture was still there from the first tile.
+    let ground = expected_files.iter().position(|file| file.ends_with("grass.blp")).unwrap();
+    expected_files.remove(ground);
+    expected_files.sort();
+    read.sort();
+    assert_eq!(read, expected_files);
+    warnings.sort();
+    assert_eq!(warnings, expected_warnings);
+    assert_eq!(scene.instances().count(), whole_scene.instances().count());
+    let used = |world: &World| world.dependencies(tile).unwrap().iter().cloned().collect::<Vec<_>>();
+    assert_eq!(used(&world), used(&whole));
 }
 
 #[test]

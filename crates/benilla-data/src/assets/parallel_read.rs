@@ -18,7 +18,7 @@ const FILES_PER_THREAD: usize = 8;
 /// `read` may run on other threads, and for a few numbers past the last that `consume` takes. Its
 /// lookups count among this thread's [`Dependencies`] once its result is taken.
 #[allow(clippy::disallowed_methods, reason = "WebAssembly has no parallelism, so it starts none")]
-pub(super) fn read_ahead<T: Send, R>(
+pub(super) fn read_in_parallel<T: Send, R>(
     count: usize,
     uses_threads: bool,
     read: impl Fn(usize) -> T + Sync,
@@ -64,7 +64,7 @@ mod tests {
         let files = Files::default();
         let read = |number| (number, files.contains(&*format!("{number}.wmo")).unwrap());
         let (results, used) =
-            Dependencies::record(|| read_ahead(50, true, read, |all| all.collect::<Vec<_>>()));
+            Dependencies::record(|| read_in_parallel(50, true, read, |all| all.collect::<Vec<_>>()));
         assert!(results.into_iter().eq((0..50).map(|number| (number, false))));
         assert_eq!(used.iter().count(), 50);
     }
@@ -72,7 +72,7 @@ mod tests {
     #[test]
     fn reading_stops_soon_after_the_caller_does() {
         let reads = AtomicUsize::new(0);
-        read_ahead(1000, true, |_| reads.fetch_add(1, Ordering::Relaxed), |all| all.nth(9));
+        read_in_parallel(1000, true, |_| reads.fetch_add(1, Ordering::Relaxed), |all| all.nth(9));
         assert!((10..=10 + THREADS).contains(&reads.into_inner()));
     }
 
@@ -80,6 +80,6 @@ mod tests {
     fn without_threads_the_caller_reads_everything() {
         let caller = thread::current().id();
         let read = |_| thread::current().id();
-        assert!(read_ahead(50, false, read, |all| all.filter(|&id| id == caller).count() == 50));
+        assert!(read_in_parallel(50, false, read, |all| all.filter(|&id| id == caller).count() == 50));
     }
 }
