@@ -1,15 +1,17 @@
 //! The project's own checks and benchmarks: `cargo xtask --help`.
 
 mod bench;
+mod command;
 mod gpus;
 mod parity;
 mod test;
+mod web;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Checks and benchmarks. All but `test` also run as a bare binary, with no cargo or source tree.
+/// Checks and benchmarks. `bench` and `gpu-parity` also run as a bare binary, with no source tree.
 #[derive(Parser)]
 enum Task {
     /// Times frames against a baseline, and everything else that users call.
@@ -18,6 +20,9 @@ enum Task {
     GpuParity(parity::ParityArgs),
     /// Runs every check: format, lints, no_std, docs, features, tests, examples and parity.
     Test(test::Args),
+    /// Builds or serves the browser's package and viewer.
+    #[command(subcommand)]
+    Web(web::WebTask),
 }
 
 fn main() -> ExitCode {
@@ -25,6 +30,7 @@ fn main() -> ExitCode {
         Task::Bench(args) => bench::run(&args),
         Task::GpuParity(args) => parity::run(&args),
         Task::Test(args) => test::run(&args),
+        Task::Web(task) => web::run(&task),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -3,7 +3,8 @@
 use std::{collections::BTreeSet, path::PathBuf};
 
 use crate::{
-    Error, Files, Name, Result, UnitTables, assets::group_file, convert::map::MapLayout, files::FilePlace, limits, maps,
+    Error, Files, Name, Result, UnitTables, assets::group_file, convert::map::MapLayout,
+    files::FilePlace, limits, maps,
 };
 
 /// The tables that are read. An archive with no list file is asked for each.
@@ -39,6 +40,16 @@ pub struct FileList {
     pub unlisted_archives: Vec<PathBuf>,
     /// The folders, list files and tables that could not be read. The list does without them.
     pub errors: Vec<Error>,
+}
+
+impl FileList {
+    /// The names that a [`Subject`](crate::Subject) can be loaded from: the models, buildings and
+    /// tiles, without the groups of those buildings.
+    pub fn subjects(&self) -> impl Iterator<Item = &Name> {
+        let is_listed = |name: Name| self.files.binary_search_by(|it| it.name.cmp(&name)).is_ok();
+        let names = self.files.iter().map(|file| &file.name);
+        names.filter(move |name| name.is_drawable() && !name.root_of_group().is_some_and(is_listed))
+    }
 }
 
 /// A file that [`Files::read`] finds.

@@ -51,6 +51,19 @@ impl Name {
         &self.0
     }
 
+    /// `Inn.wmo` for `Inn_003.wmo`: the root of a file that is named as a WMO's group is.
+    pub fn root_of_group(&self) -> Option<Self> {
+        let (rest, ending) = self.0.split_last_chunk::<4>()?;
+        let (stem, [b'_', number @ ..]) = rest.split_last_chunk::<4>()? else { return None };
+        let is_group = self.has_extension("wmo") && number.iter().all(u8::is_ascii_digit);
+        is_group.then(|| Self([stem, ending].concat().into()))
+    }
+
+    /// Whether the name ends as that of a model, a building or a tile does.
+    pub fn is_drawable(&self) -> bool {
+        [".m2", ".wmo", ".adt"].into_iter().any(|ending| self.without_ending(ending).is_some())
+    }
+
     fn split_extension(&self) -> (&[u8], &[u8]) {
         match self.0.split_last_chunk::<4>() {
             Some((stem, [b'.', extension @ ..])) => (stem, extension),

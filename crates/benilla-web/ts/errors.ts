@@ -8,7 +8,7 @@
  * - `not-found`: the data has no such map, model or unit.
  * - `bad-data`: a file is damaged, of another version, or past a limit.
  * - `invalid`: an argument is out of range, or the call does not suit what is shown.
- * - `superseded`: a later call showed something else first.
+ * - `superseded`: a later call showed or opened something else first.
  * - `device`: the graphics device failed, and could not be opened again.
  * - `stopped`: the viewer was disposed of, or its worker has crashed.
  */

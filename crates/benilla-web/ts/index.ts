@@ -3,9 +3,12 @@
 export { BenillaError, type ErrorCode } from "./errors.js";
 export type {
   Camera,
+  Choices,
   Content,
   Control,
   DataSource,
+  Figure,
+  KeyHelp,
   MapEntry,
   Marker,
   Mode,

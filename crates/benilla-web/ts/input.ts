@@ -2,7 +2,7 @@
  * Sends a canvas's mouse, keys and touches to the worker.
  *
  * One finger or the left button looks around. Two fingers or the right button steer the figure, or
- * move an orbited model. A pinch is the wheel.
+ * move an orbited model. A pinch comes nearer.
  */
 
 import type { Connection } from "./connection.js";
@@ -11,8 +11,6 @@ import type { Connection } from "./connection.js";
 const CLICK_SLACK = { mouse: 4, touch: 10 };
 /** The wheel's pixels, lines and pages that make a notch, by `WheelEvent.deltaMode`. */
 const WHEEL_NOTCH = [100, 3, 1];
-/** A pinch to twice the width is this many notches. */
-const NOTCHES_PER_DOUBLING = 5;
 const RIGHT_BUTTON = 2;
 /** The keys that would scroll the page. */
 const SCROLLING_KEYS = /^(Arrow|Space)/;
@@ -62,10 +60,7 @@ export function attachInput(
     const steering = pointers.size > 1 || (event.buttons & RIGHT_BUTTON) !== 0;
     worker.send("drag", (now.x - before.x) * scale, (now.y - before.y) * scale, steering);
     const other = [...pointers.values()].find((place) => place !== now);
-    if (other) {
-      const doublings = Math.log2(distance(now, other) / distance(before, other));
-      if (Number.isFinite(doublings)) worker.send("scroll", doublings * NOTCHES_PER_DOUBLING);
-    }
+    if (other) worker.send("pinch", distance(now, other) / distance(before, other));
   });
   listen("pointerup", () => {
     if (pressedAt) onClick(pressedAt.x, pressedAt.y);

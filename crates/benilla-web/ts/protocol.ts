@@ -5,6 +5,8 @@ import type {
   Camera,
   Content,
   Control,
+  Figure,
+  KeyHelp,
   Marker,
   Mode,
   OpenedData,
@@ -31,23 +33,36 @@ export type Notice =
   | { type: "state"; state: ViewState }
   | { type: "progress"; progress: Progress }
   | { type: "problems"; problems: Problem[] }
+  | { type: "note"; note: string }
   | { type: "device"; device: "lost" | "restored" }
   | { type: "error"; error: SentError };
 
+/** How the worker starts. */
+export interface Setup {
+  canvas: OffscreenCanvas;
+  size: Size;
+  antialias: boolean | undefined;
+}
+
+/** A change to the view answers with the new state. There is none until something is shown. */
+type Changed = ViewState | undefined;
+
 /** What the page asks of the worker. Places on the canvas are shares of its width and height. */
 export interface Calls {
-  start(canvas: OffscreenCanvas, size: Size, notify: (notice: Notice) => void): Promise<void>;
   resize(size: Size): void;
   open(source: SentSource): Promise<OpenedData>;
   listModels(): string[];
-  show(content: Content, camera?: Camera): Promise<ViewState>;
-  setCamera(camera: Camera): ViewState;
-  setMode(mode: Mode): ViewState;
-  setTime(minute: number): ViewState;
-  setWeather(weather: Weather): ViewState;
-  setGhost(ghost: boolean): ViewState;
-  stepAnimation(steps: number): ViewState;
-  stepSkin(steps: number): ViewState;
+  show(content: Content, camera?: Camera): Promise<Changed>;
+  setCamera(camera: Camera): Changed;
+  setMode(mode: Mode): Changed;
+  walkFrom(figure: Figure): Changed;
+  setTime(minute: number): Changed;
+  setWeather(weather: Weather): Changed;
+  setGhost(ghost: boolean): Changed;
+  setPaused(paused: boolean): Changed;
+  setAnimation(index: number): Changed;
+  setSkin(index: number): Changed;
+  keyHelp(): KeyHelp[];
   hold(control: Control, down: boolean): void;
   /** Presses or releases the key with this `KeyboardEvent.code`. */
   key(code: string, down: boolean): void;
@@ -55,6 +70,8 @@ export interface Calls {
   /** The distances are in heights of the canvas. */
   drag(right: number, down: number, steering: boolean): void;
   scroll(notches: number): void;
+  /** Two fingers are now `scale` times as far apart. */
+  pinch(scale: number): void;
   pick(x: number, y: number): Picked | undefined;
   addMarker(marker: Marker): number;
   removeMarker(id: number): void;
@@ -62,4 +79,10 @@ export interface Calls {
   settled(): Promise<void>;
   pixels(size?: Size): Promise<ImageData>;
   statistics(): Statistics;
+}
+
+/** What the worker exposes. Each rejects with a {@link SentError}. */
+export interface WorkerApi {
+  start(setup: Setup, notify: (notice: Notice) => void): Promise<void>;
+  call(name: keyof Calls, args: unknown[]): Promise<unknown>;
 }

@@ -61,19 +61,45 @@ export interface ShowOptions {
   camera?: Camera;
 }
 
+/** Where the figure stands. */
+export interface Figure {
+  feet: Point;
+  /** Degrees from north towards west. */
+  facing: number;
+}
+
+/** The animations or the skins of a model or a unit. Other content has none. */
+export interface Choices {
+  /** The variations of an animation have the same name. */
+  names: string[];
+  /** The index of the one that shows. A skin counts only once it has been chosen. */
+  current?: number;
+}
+
 /** How the content is looked at. Input changes it, and so do the viewer's setters. */
 export interface ViewState {
   content: Content;
   camera: Camera;
   mode: Mode;
+  /** Whether there is a model or a unit to orbit. */
+  canOrbit: boolean;
+  /** The figure that the camera follows, while the mode is `walk`. */
+  figure?: Figure;
   /** The minute of the day, from 0 up to 1440. */
   minute: number;
   weather: Weather;
   ghost: boolean;
-  /** The animation that a model or a unit plays, in words, once one has been stepped to. */
-  animation?: string;
-  /** The skin that a model or a unit wears, in words, once one has been stepped to. */
-  skin?: string;
+  /** Whether animations, water and weather stand still. The camera moves all the same. */
+  paused: boolean;
+  animations: Choices;
+  skins: Choices;
+}
+
+/** One line of a list of keys. */
+export interface KeyHelp {
+  /** Keys with spaces between them, such as `W A S D`, or a gesture in lower case. */
+  label: string;
+  meaning: string;
 }
 
 /** What a key does while it is held. A host's own buttons can hold these too. */
@@ -82,15 +108,15 @@ export type Control =
   | "back"
   | "left"
   | "right"
-  | "up"
-  | "down"
+  | "rise"
+  | "sink"
   | "turnLeft"
   | "turnRight"
-  | "lookUp"
-  | "lookDown"
+  | "tiltUp"
+  | "tiltDown"
+  | "otherSpeed"
   | "earlier"
-  | "later"
-  | "shift";
+  | "later";
 
 /** The thing at a pixel. */
 export interface Picked {
@@ -105,6 +131,8 @@ export interface Picked {
   tile?: string;
   /** The chunk's number in its tile. */
   chunk?: number;
+  /** The column and the row of the cell in its chunk. */
+  cell?: [column: number, row: number];
   /** The chunk's id in `AreaTable`. */
   areaId?: number;
   /** The number of the building's group. */
@@ -136,6 +164,8 @@ export interface Progress {
   loading: boolean;
   /** Bytes read from the open data so far. */
   bytesRead: number;
+  /** The tiles in reach of the camera that are still to come. */
+  missingTiles: number;
 }
 
 /** Something that loading carried on past. Its texts come from files: show them as text. */
@@ -150,8 +180,6 @@ export interface Problem {
 
 /** What the viewer has cost so far. */
 export interface Statistics {
-  /** The graphics adapter, as far as the browser names it. */
-  adapter: string;
   /** Bytes read from the open data, or fetched from its host. */
   bytesRead: number;
   /** The reads or requests that those took. */
@@ -172,4 +200,6 @@ export interface ViewerOptions {
   input?: boolean;
   /** Drawn pixels for each CSS pixel. The default is the display's, up to 2. */
   pixelRatio?: number;
+  /** Whether edges are smoothed, by four samples. The default is true, but for a software device. */
+  antialias?: boolean;
 }

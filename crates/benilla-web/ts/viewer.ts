@@ -1,5 +1,3 @@
-import { proxy, transfer } from "comlink";
-
 import { Connection } from "./connection.js";
 import { BenillaError } from "./errors.js";
 import { attachInput } from "./input.js";
@@ -10,6 +8,8 @@ import type {
   Content,
   Control,
   DataSource,
+  Figure,
+  KeyHelp,
   Marker,
   Mode,
   OpenedData,
@@ -35,6 +35,8 @@ export interface ViewerEvents {
   problems: Problem[];
   /** The canvas was clicked or tapped, without a drag. It needs the `input` option. */
   click: { x: number; y: number; picked: Picked | undefined };
+  /** A key has changed nothing, for this reason, such as that there is no ground to walk on. */
+  note: string;
   /** The graphics device was lost, or is back. The viewer recovers by itself. */
   device: "lost" | "restored";
   /** Something failed outside any call. After `device` or `stopped`, create another viewer. */
@@ -43,6 +45,8 @@ export interface ViewerEvents {
 
 /** Sharper displays than this cost much and gain little. */
 const MAX_PIXEL_RATIO = 2;
+/** Every WebGPU device takes a picture this wide and high. */
+const MAX_SIDE = 8192;
 
 /**
  * Draws the game's world on a canvas. Loading and drawing happen in a worker.
@@ -53,8 +57,8 @@ const MAX_PIXEL_RATIO = 2;
  * await viewer.showMap("Azeroth", { camera: { eye: [-8950, -132, 110], yaw: 0, pitch: -8 } });
  * ```
  *
- * Calls take effect in their order. One that fails rejects with a {@link BenillaError}, and leaves
- * the data and the picture as they were. The time, the weather and the ghost outlast the content.
+ * A call that fails rejects with a {@link BenillaError}, and leaves the data and the picture as they
+ * were. The time, the weather and the ghost outlast the content.
  */
 export class Viewer {
   readonly #canvas: HTMLCanvasElement;
@@ -114,7 +118,7 @@ export class Viewer {
    * Opens game data in place of any before it, and lists its maps. Nothing is uploaded, and only
    * the archives' tables are read. The canvas keeps its content.
    *
-   * @throws `not-game-data`, `network` or `bad-data`.
+   * @throws `not-game-data`, `network`, `bad-data`, `invalid` or `superseded`.
    */
   async open(source: DataSource): Promise<OpenedData> {
     return this.#connection.call("open", await toSentSource(source));
@@ -122,6 +126,7 @@ export class Viewer {
 
   /**
    * Lists the names of the open data's `.m2` and `.wmo` files, in order, without WMO groups.
+   * Where there is no map, `.adt` files are listed too.
    *
    * @throws `no-data`.
    */
@@ -159,7 +164,7 @@ export class Viewer {
     return this.show({ kind: "unit", unit }, options);
   }
 
-  /** Puts the camera somewhere, from where it flies. */
+  /** Puts the camera somewhere. An orbit goes on if its subject is ahead, and otherwise it flies. */
   async setCamera(camera: Camera): Promise<void> {
     this.#setState(await this.#connection.call("setCamera", camera));
   }
@@ -171,6 +176,11 @@ export class Viewer {
    */
   async setMode(mode: Mode): Promise<void> {
     this.#setState(await this.#connection.call("setMode", mode));
+  }
+
+  /** Puts the figure somewhere, and walks on from there. */
+  async walkFrom(figure: Figure): Promise<void> {
+    this.#setState(await this.#connection.call("walkFrom", figure));
   }
 
   /** Sets the minute of the day: 720 is noon. */
@@ -188,14 +198,24 @@ export class Viewer {
     this.#setState(await this.#connection.call("setGhost", ghost));
   }
 
-  /** Has a model or a unit play its next animation, or with -1 the one before. */
-  async stepAnimation(steps = 1): Promise<void> {
-    this.#setState(await this.#connection.call("stepAnimation", steps));
+  /** Stops or starts animations, water and weather. New content starts unpaused. */
+  async setPaused(paused: boolean): Promise<void> {
+    this.#setState(await this.#connection.call("setPaused", paused));
   }
 
-  /** Has a model or a unit wear its next skin, or with -1 the one before. */
-  async stepSkin(steps = 1): Promise<void> {
-    this.#setState(await this.#connection.call("stepSkin", steps));
+  /** Plays one of the state's `animations`. */
+  async setAnimation(index: number): Promise<void> {
+    this.#setState(await this.#connection.call("setAnimation", index));
+  }
+
+  /** Puts on one of the state's `skins`. */
+  async setSkin(index: number): Promise<void> {
+    this.#setState(await this.#connection.call("setSkin", index));
+  }
+
+  /** Lists the keys and the gestures. Those for a screenshot and for help are left to the page. */
+  keyHelp(): Promise<KeyHelp[]> {
+    return this.#connection.call("keyHelp");
   }
 
   /** Presses or releases a control, as a key does: for buttons on a touch screen. */
@@ -250,23 +270,19 @@ export class Viewer {
   /** Ends the worker, which frees its memory and the device. Calls then reject with `stopped`. */
   dispose(): void {
     this.#disposal.abort();
-    this.#connection.close();
+    this.#connection.stop(new BenillaError("stopped", "the viewer has been disposed of"));
   }
 
-  async #start({ input = true, pixelRatio }: ViewerOptions): Promise<void> {
+  async #start({ input = true, pixelRatio, antialias }: ViewerOptions): Promise<void> {
     const canvas = this.#canvas;
     const { signal } = this.#disposal;
-    const measure = (): Size => {
-      const ratio = pixelRatio ?? Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
-      const width = Math.round(canvas.clientWidth * ratio);
-      const height = Math.round(canvas.clientHeight * ratio);
-      return { width, height };
-    };
-    const offscreen = takeOver(canvas);
-    const notify = proxy((notice: Notice) => {
-      this.#hear(notice);
+    if (pixelRatio !== undefined && !(pixelRatio > 0)) {
+      throw new BenillaError("invalid", "invalid pixelRatio: it is not a positive number");
+    }
+    const measure = () => drawnSize(canvas, pixelRatio);
+    await this.#connection.start({ canvas: takeOver(canvas), size: measure(), antialias }, (it) => {
+      this.#hear(it);
     });
-    await this.#connection.call("start", transfer(offscreen, [offscreen]), measure(), notify);
 
     const observer = new ResizeObserver(() => {
       this.#connection.send("resize", measure());
@@ -304,16 +320,20 @@ export class Viewer {
       case "problems":
         this.#emit("problems", notice.problems);
         break;
+      case "note":
+        this.#emit("note", notice.note);
+        break;
       case "device":
         this.#emit("device", notice.device);
         break;
       case "error":
-        this.#emit("error", new BenillaError(notice.error.code, notice.error.message));
+        this.#connection.fail(new BenillaError(notice.error.code, notice.error.message));
         break;
     }
   }
 
-  #setState(state: ViewState): void {
+  #setState(state: ViewState | undefined): void {
+    if (!state) return;
     this.#state = state;
     this.#emit("state", state);
   }
@@ -324,9 +344,18 @@ export class Viewer {
 }
 
 function takeOver(canvas: HTMLCanvasElement): OffscreenCanvas {
+  // A canvas with no size in CSS takes that of its picture, and the two would grow each other.
+  canvas.style.contain = "size";
+  canvas.style.containIntrinsicSize = `${canvas.width}px ${canvas.height}px`;
   try {
     return canvas.transferControlToOffscreen();
   } catch {
     throw new BenillaError("invalid", "the canvas is in use; a viewer needs a new one");
   }
+}
+
+function drawnSize({ clientWidth, clientHeight }: HTMLElement, pixelRatio?: number): Size {
+  const wanted = pixelRatio ?? Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+  const ratio = Math.min(wanted, MAX_SIDE / Math.max(clientWidth, clientHeight, 1));
+  return { width: Math.round(clientWidth * ratio), height: Math.round(clientHeight * ratio) };
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use benilla_frame::{Backend, BackendOptions};
 use benilla_vulkan::VulkanBackend;
 
-use super::command::{output, succeed};
+use crate::command::{output, succeed};
 
 const PACKAGES: [&str; 3] = ["mesa-vulkan-drivers", "libvulkan1", "vulkan-validationlayers"];
 const ELSEWHERE: &str = "install a Vulkan 1.3 driver and the Khronos validation layer. \

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
-use super::command::{cargo, output, succeed};
+use crate::command::{cargo, output, succeed};
 
 /// Each feature, with the crates that it must pull in and no other feature may.
 const FEATURES: [(&str, &[&str]); 5] = [

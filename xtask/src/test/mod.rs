@@ -1,6 +1,5 @@
 //! `test`: every check that a change must pass.
 
-mod command;
 mod driver;
 mod features;
 mod no_std;
@@ -13,7 +12,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use command::{cargo, succeed};
+
+use crate::command::{cargo, succeed};
 
 /// The arguments of `test`.
 #[derive(Debug, clap::Args)]

@@ -6,7 +6,7 @@ use std::fs;
 
 use anyhow::{Result, ensure};
 
-use super::command::{cargo, root, succeed};
+use crate::command::{cargo, root, succeed};
 
 const LIBRARY: &str = "#![no_std]
 

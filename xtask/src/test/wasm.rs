@@ -1,14 +1,12 @@
 //! Checks that `benilla` compiles for a browser, and calls nothing that panics or hangs there.
 
+use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
-use super::command::{root, succeed};
-
-const TARGET: &str = "wasm32-unknown-unknown";
+use crate::command::{WASM_TARGET as TARGET, root, succeed, toolchain_program};
 
 /// These compile for the target, and then fail when they are called.
 const CLIPPY_CONFIG: &str = r#"disallowed-methods = [
@@ -40,7 +38,7 @@ pub fn check(toolchain: Option<&Path>) -> Result<()> {
 
     let mut library = tool("cargo", toolchain, &folder)?;
     library.args(["clippy", "--package", "benilla", "--features", "wgpu,data", "--target", TARGET]);
-    library.args(["--package", "benilla-viewer"]);
+    library.args(["--package", "benilla-viewer", "--package", "benilla-web"]);
     library.arg("--target-dir").arg(&folder).arg("--").args(LINTS).current_dir(root());
     succeed(&mut library)?;
 
@@ -55,16 +53,7 @@ pub fn check(toolchain: Option<&Path>) -> Result<()> {
 
 /// A program of the toolchain, which reads Clippy's configuration from `folder`.
 fn tool(name: &str, toolchain: Option<&Path>, folder: &Path) -> Result<Command> {
-    let mut command = Command::new(name);
+    let mut command = toolchain_program(name, toolchain)?;
     command.env("CLIPPY_CONF_DIR", folder);
-    if let Some(toolchain) = toolchain {
-        let mut path = vec![std::path::absolute(toolchain)?];
-        path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-        command.env("PATH", env::join_paths(path)?);
-        // `cargo xtask` passes on these, which name the toolchain that runs it.
-        for variable in ["CARGO", "RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "LD_LIBRARY_PATH"] {
-            command.env_remove(variable);
-        }
-    }
     Ok(command)
 }

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::command::{cargo, succeed};
 use super::driver;
+use crate::command::{cargo, succeed};
 
 /// The server, the tool that presses keys, and what winit loads to speak to X.
 const PACKAGES: [&str; 6] =

@@ -10,9 +10,6 @@ use benilla::data::{Error, FileList, FilePlace, Files, Name, NamePattern};
 
 use crate::args::{InputFile, list_files};
 
-/// The endings of the files that a pattern or a folder stands for.
-const DRAWN_ENDINGS: [&[u8]; 3] = [b".m2", b".wmo", b".adt"];
-
 /// The files that some arguments stand for.
 #[derive(Default)]
 pub struct ExpandedInputs {
@@ -61,15 +58,8 @@ pub fn expand(arguments: &[PathBuf], data: Option<&Files>) -> Result<ExpandedInp
 
 fn match_in_game(pattern: &Path, list: &FileList) -> Vec<InputFile> {
     let pattern = NamePattern::new(&pattern.to_string_lossy());
-    let is_listed = |name: &Name| list.files.binary_search_by(|it| it.name.cmp(name)).is_ok();
-    let mut found = Vec::new();
-    for name in list.files.iter().map(|file| &file.name) {
-        let is_group = name.root_of_group().is_some_and(|root| is_listed(&root));
-        if is_drawn(name) && !is_group && pattern.matches(name) {
-            found.push(InputFile::InGame(name.clone()));
-        }
-    }
-    found
+    let matching = list.subjects().filter(|name| pattern.matches(name));
+    matching.cloned().map(InputFile::InGame).collect()
 }
 
 /// The loose files in a folder, or those that a pattern matches below the folders that it begins with.
@@ -88,7 +78,7 @@ fn match_on_disk(argument: &Path, errors: &mut Vec<Error>) -> Result<Vec<InputFi
     let mut found = Vec::new();
     for file in list.files {
         if let FilePlace::Loose(path) = file.place
-            && is_drawn(&file.name)
+            && file.name.is_drawable()
             && pattern.matches(&file.name)
         {
             found.push(InputFile::OnDisk(path.strip_prefix(".").unwrap_or(&path).to_owned()));
@@ -99,11 +89,6 @@ fn match_on_disk(argument: &Path, errors: &mut Vec<Error>) -> Result<Vec<InputFi
 
 fn has_wildcards(argument: &Path) -> bool {
     NamePattern::has_wildcards(&argument.to_string_lossy())
-}
-
-fn is_drawn(name: &Name) -> bool {
-    let name = name.bytes().to_ascii_lowercase();
-    DRAWN_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
 /// The root that `file` would belong to, if it is named as a WMO's group is.

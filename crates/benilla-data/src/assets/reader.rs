@@ -1,6 +1,9 @@
 //! Reads files, and collects what goes wrong for the next report.
 
-use std::{collections::{BTreeMap, BTreeSet}, sync::Mutex};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Mutex,
+};
 
 use super::{cache::lock, meter::AssetMeter};
 use crate::{Error, Files, Name, Report, Result, Source, Warning, dependencies, limits};
@@ -26,7 +29,12 @@ struct ReportLog {
 
 impl ReportingReader {
     pub fn new(files: &Files, byte_limit: usize) -> Self {
-        Self { files: files.clone(), meter: AssetMeter::new(byte_limit), log: Mutex::default(), ahead: Mutex::default() }
+        Self {
+            files: files.clone(),
+            meter: AssetMeter::new(byte_limit),
+            log: Mutex::default(),
+            ahead: Mutex::default(),
+        }
     }
 
     /// Parses a file if it is there. A failure goes into the report.

@@ -162,6 +162,13 @@ impl Files {
         }
     }
 
+    /// These files, with the folder that was opened searched as that of a lone file is: there,
+    /// `A\B\c.blp` may also be `B/c.blp` or `c.blp`. It suits a model that came with its textures.
+    #[must_use]
+    pub fn with_short_paths(self) -> Self {
+        Self { beside: self.loose.last().cloned(), found_again: Arc::default(), ..self }
+    }
+
     /// Whether the folder of a lone file has the same name as the folder that `name` is in.
     pub(crate) fn is_lone_folder_of(&self, name: &Name) -> bool {
         self.lone_folder.is_some() && self.lone_folder == name.parts().nth_back(1).map(Name::from)
@@ -346,7 +353,8 @@ impl Dependency {
 impl std::fmt::Display for Files {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let folders = self.beside.iter().chain(self.loose.last());
-        let folders: Vec<_> = folders.map(|folder| printable(folder.path.display())).collect();
+        let mut folders: Vec<_> = folders.map(|folder| printable(folder.path.display())).collect();
+        folders.dedup();
         if folders.is_empty() { f.pad("any folder") } else { f.pad(&folders.join(" or ")) }
     }
 }

@@ -33,10 +33,11 @@ impl Source {
 
     pub(crate) fn from_storage(storage: &dyn Storage, path: &Path) -> Result<Self> {
         let origin = printable(path.display());
-        let (file, length) = open(storage, path)?;
+        let (mut file, length) = open(storage, path)?;
         let capacity = Error::limit(&origin, "bytes", length, limits::FILE_BYTES)?;
-        let mut bytes = Vec::with_capacity(capacity);
-        file.take(length).read_to_end(&mut bytes).map_err(Error::io(path))?;
+        // One read, since each may be a request to a web host.
+        let mut bytes = vec![0; capacity];
+        file.read_exact(&mut bytes).map_err(Error::io(path))?;
         Ok(Self { origin, bytes })
     }
 

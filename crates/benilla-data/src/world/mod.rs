@@ -258,6 +258,29 @@ impl World {
     /// or removes at most one tile and 128 doodads. [Without threads](Self::without_threads), a
     /// call also reads two files or models, so call it as often as the frame has time for.
     pub fn stream(&mut self, scene: &mut Scene, point: Vec2, radius: f32) -> Report {
+        self.stream_where(scene, point, radius, |_| true)
+    }
+
+    /// [Streams](Self::stream) around the camera, and asks only for the tiles that can show in a
+    /// picture of `size`. It brings a first picture with the least reading.
+    pub fn stream_view(
+        &mut self,
+        scene: &mut Scene,
+        camera: &Camera,
+        size: Size,
+        radius: f32,
+    ) -> Report {
+        let point = camera.eye.as_vec3().truncate();
+        self.stream_where(scene, point, radius, |tile| reach::is_in_view(tile, camera, size))
+    }
+
+    fn stream_where(
+        &mut self,
+        scene: &mut Scene,
+        point: Vec2,
+        radius: f32,
+        is_wanted: impl Fn(TileId) -> bool,
+    ) -> Report {
         let map = Arc::clone(&self.map);
         let loader = self.loader.take().or_else(|| self.start_loader());
         let Some(mut loader) = loader else { return map.assets.report() };
@@ -283,7 +306,10 @@ impl World {
         }
 
         while loader.pending.len() < PENDING_TILES {
-            let Some(tile) = self.nearest_missing(&loader, point, radius) else { break };
+            let missing = self.missing_tiles(point, radius);
+            let wanted = missing.filter(|&tile| !loader.pending.contains(&tile) && is_wanted(tile));
+            let nearest = wanted.min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+            let Some(tile) = nearest else { break };
             if !self.check_tile_limit(self.resident.len() + loader.pending.len() + 1) {
                 break;
             }
@@ -384,14 +410,6 @@ impl World {
         } else {
             Some(Loader::without_thread(self.map.clone()))
         }
-    }
-
-    /// The nearest tile within `radius` that is neither in the scene nor on its way.
-    fn nearest_missing(&self, loader: &Loader, point: Vec2, radius: f32) -> Option<TileId> {
-        let distance = |tile: &TileId| reach::distance(*tile, point);
-        self.missing_tiles(point, radius)
-            .filter(|tile| !loader.pending.contains(tile))
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     fn tiles_on_map(&self, tiles: impl IntoIterator<Item = TileId>) -> BTreeSet<TileId> {

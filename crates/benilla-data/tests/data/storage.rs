@@ -201,7 +201,8 @@ fn a_stream_without_threads_reads_a_few_files_a_call_and_each_once() {
     warnings.sort();
     assert_eq!(warnings, expected_warnings);
     assert_eq!(scene.instances().count(), whole_scene.instances().count());
-    let used = |world: &World| world.dependencies(tile).unwrap().iter().cloned().collect::<Vec<_>>();
+    let used =
+        |world: &World| world.dependencies(tile).unwrap().iter().cloned().collect::<Vec<_>>();
     assert_eq!(used(&world), used(&whole));
 }
 

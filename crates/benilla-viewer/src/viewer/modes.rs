@@ -77,6 +77,11 @@ impl Viewer {
         self.player.as_ref().map(|player| player.walker.feet())
     }
 
+    /// Which way the figure faces, once there is one: radians from north towards west.
+    pub fn facing(&self) -> Option<f32> {
+        self.player.as_ref().map(|player| player.walker.facing)
+    }
+
     /// Puts the figure somewhere, and walks on from there. `facing` is in radians, from north
     /// towards west.
     ///

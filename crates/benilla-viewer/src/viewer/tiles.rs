@@ -1,6 +1,10 @@
 //! Keeping a map's tiles around the camera.
 
-use benilla::glam::Vec2;
+use benilla::{
+    Scene, View,
+    data::{Report, World},
+    glam::Vec2,
+};
 
 use super::Viewer;
 use crate::Content;
@@ -13,12 +17,28 @@ impl Viewer {
     ///
     /// It takes one [step](benilla::data::World::stream), and more while there is work and
     /// `has_time` says so. Where a thread reads the files, one step a frame is enough: pass
-    /// `|| false`. In WebAssembly a step may read a whole tile with what stands on it, and
-    /// `has_time` compares the host's clock with a deadline.
-    pub fn stream_tiles(&mut self, mut has_time: impl FnMut() -> bool) {
+    /// `|| false`. In WebAssembly a step reads a file or two, and `has_time` compares the host's
+    /// clock with a deadline.
+    pub fn stream_tiles(&mut self, has_time: impl FnMut() -> bool) {
         let (around, radius) = self.stream_area();
+        self.stream(has_time, |world, scene| world.stream(scene, around, radius));
+    }
+
+    /// Does as [`stream_tiles`](Self::stream_tiles), and asks only for the tiles in view. Where
+    /// reading is slow, call it until the first picture is whole.
+    pub fn stream_tiles_in_view(&mut self, has_time: impl FnMut() -> bool) {
+        let (_, radius) = self.stream_area();
+        let View { camera, size, .. } = self.view;
+        self.stream(has_time, |world, scene| world.stream_view(scene, &camera, size, radius));
+    }
+
+    fn stream(
+        &mut self,
+        mut has_time: impl FnMut() -> bool,
+        step: impl Fn(&mut World, &mut Scene) -> Report,
+    ) {
         loop {
-            self.loaded.load_tiles(|world, scene| world.stream(scene, around, radius));
+            self.loaded.load_tiles(&step);
             if !(self.is_streaming() && has_time()) {
                 break;
             }

@@ -39,8 +39,8 @@ function connectModes(viewer: Viewer): void {
       if (viewer.state) modes.select(viewer.state.mode);
     });
   });
-  viewer.on("state", ({ content, mode }) => {
-    modes.enableOnly(content.kind === "model" ? MODES : ["fly", "walk"]);
+  viewer.on("state", ({ canOrbit, mode }) => {
+    modes.enableOnly(canOrbit ? MODES : ["fly", "walk"]);
     modes.select(mode);
   });
 }

@@ -6,6 +6,7 @@ import { connectActions } from "./actions";
 import { showFatalError } from "./curtain";
 import { connectDock } from "./dock";
 import { byId } from "./dom";
+import { sentence } from "./format";
 import { drawIcons } from "./icons";
 import { connectInspector } from "./inspector";
 import { Navigation } from "./navigation";
@@ -28,6 +29,9 @@ async function start(): Promise<void> {
 }
 
 function reportFailures(viewer: Viewer): void {
+  viewer.on("note", (note) => {
+    showNote(sentence(note));
+  });
   viewer.on("device", (device) => {
     const isLost = device === "lost";
     showNote(

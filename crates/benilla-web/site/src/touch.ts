@@ -32,7 +32,7 @@ export function connectTouchControls(viewer: Viewer): void {
     hold("left", x < -DEAD_ZONE);
     hold("right", x > DEAD_ZONE);
   });
-  for (const control of ["up", "down"] as const) {
+  for (const control of ["rise", "sink"] as const) {
     followFinger(byId(control, HTMLElement), (lean) => {
       hold(control, lean !== undefined);
     });

@@ -76,7 +76,8 @@ async function findStems(url: string, folder: string, stems: string[]): Promise<
 /** A host that ignores ranges would send a whole archive for each read. */
 async function checkRanges(url: string): Promise<void> {
   const response = await request(url, { headers: { Range: "bytes=0-1" } });
-  if (!response) throw new BenillaError("network", `${url} is listed in ${INDEX}, and is not there`);
+  if (!response)
+    throw new BenillaError("network", `${url} is listed in ${INDEX}, and is not there`);
   await response.body?.cancel();
   if (response.status !== PARTIAL_CONTENT) {
     throw new BenillaError("network", `the host of ${url} does not answer range requests`);

@@ -263,15 +263,21 @@ impl ArchiveFile {
 
     /// The header is on a 512-byte boundary, since an archive may follow other data.
     fn find_header(&mut self) -> Result<MpqHeader> {
-        for start in (0..self.length.min(limits::FILE_BYTES as u64)).step_by(512) {
-            self.start = start;
-            let bytes = self.read("the header", 0, size_of::<MpqHeader>())?;
-            let header: MpqHeader = bytemuck::pod_read_unaligned(&bytes);
-            if header.magic == *b"MPQ\x1A" {
-                return Ok(header);
+        const BOUNDARY: usize = 512;
+        let end = self.length.min(limits::FILE_BYTES as u64);
+        let mut searched = 0;
+        while searched < end {
+            // Each read doubles what has been searched, since it may be a request to a web host.
+            let length = searched.clamp(BOUNDARY as u64, 1 << 20).min(end - searched);
+            let bytes = self.read("the header", searched as u32, length as usize)?;
+            let mut sectors = bytes.chunks(BOUNDARY);
+            if let Some(number) = sectors.position(|sector| sector.starts_with(b"MPQ\x1A")) {
+                self.start = searched + (number * BOUNDARY) as u64;
+                let header = self.read("the header", 0, size_of::<MpqHeader>())?;
+                return Ok(bytemuck::pod_read_unaligned(&header));
             }
+            searched += length;
         }
-        self.start = 0;
         Err(self.damaged("the header", 0, "there is no MPQ signature".into()))
     }
 

@@ -1,9 +1,13 @@
-//! Runs the programs that the steps need.
+//! Runs the programs that the tasks need.
 
+use std::env;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+
+/// The Rust target of a browser.
+pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 /// The workspace that this program was built from.
 pub fn root() -> &'static Path {
@@ -15,6 +19,23 @@ pub fn cargo(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO"));
     command.args(arguments.split(' ')).current_dir(root());
     command
+}
+
+/// A program from the `bin` folder of another Rust toolchain, or with none from the path.
+pub fn toolchain_program(name: &str, toolchain: Option<&Path>) -> Result<Command> {
+    let mut command = Command::new(name);
+    if let Some(toolchain) = toolchain {
+        let program = toolchain.join(name).with_extension(env::consts::EXE_EXTENSION);
+        ensure!(program.exists(), "{} has no {name}", toolchain.display());
+        let mut path = vec![std::path::absolute(toolchain)?];
+        path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+        command.env("PATH", env::join_paths(path)?);
+        // `cargo xtask` passes on these, which name the toolchain that runs it.
+        for variable in ["CARGO", "RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "LD_LIBRARY_PATH"] {
+            command.env_remove(variable);
+        }
+    }
+    Ok(command)
 }
 
 /// Runs a command that must succeed.
