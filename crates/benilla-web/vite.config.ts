@@ -18,7 +18,9 @@ function gameFolder(folder: string): Plugin {
   const send = sirv(folder, { dev: true, etag: true, extensions: [] });
   const mount = (server: ViteDevServer | PreviewServer) => {
     server.middlewares.use("/data", (request, response) => {
-      const refuse = () => response.writeHead(404).end();
+      const refuse = () => {
+        response.writeHead(404).end();
+      };
       const [file = ""] = (request.url ?? "").split(/[?#]/);
       if (file === "/files.json") {
         response.setHeader("Content-Type", "application/json");

@@ -30,9 +30,14 @@ fn generate() -> Result<(), Box<dyn Error>> {
     spirv::translate(&library).map_err(|error| format!("in the formulas: {error}"))?;
     fs::write(out.join("library.wgsl"), library)?;
 
+    let is_for_browser = env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|it| it.contains("wasm"));
     let mut programs = String::new();
     for (name, wgsl) in sources.programs()? {
-        let words = spirv::translate(&wgsl).map_err(|error| format!("in {name}: {error}"))?;
+        let mut words = spirv::translate(&wgsl).map_err(|error| format!("in {name}: {error}"))?;
+        // A browser takes only WGSL, and the SPIR-V would be a quarter of its download.
+        if is_for_browser {
+            words.clear();
+        }
         programs += &format!("({name:?}, {wgsl:?}, &{words:?}),\n");
     }
     Ok(fs::write(out.join("programs.rs"), format!("&[{programs}]"))?)
