@@ -18,6 +18,7 @@ impl Module {
     }
 
     /// SPIR-V 1.3 with all the entry points. It expects a viewport of negative height.
+    /// In WebAssembly the built-in modules have none.
     pub fn spirv(&self) -> &[u32] {
         &self.spirv
     }

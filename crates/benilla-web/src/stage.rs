@@ -30,6 +30,8 @@ pub struct Stage {
     pub(crate) viewer: Viewer,
     input: Input,
     markers: Markers,
+    /// The view and the scene's time at the last call of `has_moved`.
+    last_seen: Option<(View, Duration)>,
 }
 
 #[wasm_bindgen]
@@ -39,14 +41,15 @@ impl Stage {
     pub fn new() -> Result<Self> {
         let empty = LoadedScene::new(Scene::new(), Content::File(Subject::default()));
         let viewer = Viewer::new(empty, View::default())?;
-        Ok(Self { viewer, input: Input::default(), markers: Markers::default() })
+        Ok(Self { viewer, input: Input::default(), markers: Markers::default(), last_seen: None })
     }
 
-    /// Replaces the scene. The size, the time, the weather and the ghost stay.
+    /// Replaces the scene. The size, the time, the weather, the ghost and the pause stay.
     pub fn show(&mut self, loaded: Loaded, camera: JsValue) -> Result<()> {
         let before = &self.viewer;
         let mut viewer = open_viewer(loaded.0, from_js("camera", camera)?, before.view.size)?;
         viewer.view.time = before.view.time;
+        viewer.set_paused(before.is_paused());
         viewer.set_weather(before.weather());
         viewer.set_life(if before.view.ghost { Life::Ghost } else { Life::Alive })?;
         self.viewer = viewer;
@@ -62,6 +65,15 @@ impl Stage {
     pub fn advance(&mut self, milliseconds: f64) -> Result<()> {
         let elapsed = Duration::try_from_secs_f64(milliseconds / 1e3).unwrap_or_default();
         Ok(self.viewer.advance(&mut self.input, elapsed)?)
+    }
+
+    /// Whether the view or the scene's time has changed since the last call.
+    #[wasm_bindgen(js_name = hasMoved)]
+    pub fn has_moved(&mut self) -> bool {
+        let now = Some((self.viewer.view.clone(), self.viewer.loaded.scene.time()));
+        let has_moved = now != self.last_seen;
+        self.last_seen = now;
+        has_moved
     }
 
     /// Loads tiles while `has_time` returns true, and says whether there is more to load.

@@ -58,7 +58,7 @@ const MAX_SIDE = 8192;
  * ```
  *
  * A call that fails rejects with a {@link BenillaError}, and leaves the data and the picture as they
- * were. The time, the weather and the ghost outlast the content.
+ * were. The time, the weather, the ghost and a pause outlast the content.
  */
 export class Viewer {
   readonly #canvas: HTMLCanvasElement;
@@ -198,7 +198,7 @@ export class Viewer {
     this.#setState(await this.#connection.call("setGhost", ghost));
   }
 
-  /** Stops or starts animations, water and weather. New content starts unpaused. */
+  /** Stops or starts animations, water and weather. A paused picture is drawn only when it changes. */
   async setPaused(paused: boolean): Promise<void> {
     this.#setState(await this.#connection.call("setPaused", paused));
   }

@@ -9,7 +9,7 @@ use benilla_frame::{Adapter, Backend, BackendError, BackendOptions, Candidate, P
 use benilla_frame::{Cursor, Frame, HostUse, Turn};
 use benilla_shaders::Programs;
 
-use crate::device::{CAN_WAIT, WgpuDevice, WgpuInstance};
+use crate::device::{CAN_WAIT, Submission, WgpuDevice, WgpuInstance};
 use crate::host::HostImages;
 use crate::replay::Replayer;
 use crate::timer::Timer;
@@ -33,8 +33,8 @@ pub struct WgpuBackend {
     /// Whether a host has dropped an encoder that held part of this sequence of frames.
     encoder_dropped: Arc<AtomicBool>,
     replayer: Replayer,
-    in_flight: VecDeque<wgpu::SubmissionIndex>,
-    downloads: VecDeque<(wgpu::SubmissionIndex, Download)>,
+    in_flight: VecDeque<Submission>,
+    downloads: VecDeque<(Submission, Download)>,
 }
 
 /// Calls that wait, which a browser does not allow.
@@ -169,7 +169,7 @@ impl WgpuBackend {
         host: Option<&mut HostImages>,
     ) -> Result<(), BackendError> {
         if self.in_flight.len() >= FRAMES_IN_FLIGHT {
-            let oldest = self.in_flight.pop_front();
+            let oldest = self.in_flight.pop_front().flatten();
             // A browser paces frames itself.
             if CAN_WAIT {
                 self.gpu.wait(oldest)?;

@@ -12,6 +12,9 @@ use crate::validation::ValidationLayer;
 /// Whether a thread can wait for the device. In a browser it cannot.
 pub(crate) const CAN_WAIT: bool = !cfg!(target_family = "wasm");
 
+/// A submission to wait for. A browser gives its submissions no index.
+pub(crate) type Submission = Option<wgpu::SubmissionIndex>;
+
 pub(crate) struct WgpuInstance {
     pub raw: wgpu::Instance,
     validation: Option<ValidationLayer>,
@@ -155,12 +158,12 @@ impl WgpuDevice {
         ErrorScopes::push(&self.device, &self.pending_scopes, &self.loss)
     }
 
-    pub fn submit(
-        &self,
-        encoder: wgpu::CommandEncoder,
-    ) -> Result<wgpu::SubmissionIndex, BackendError> {
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<Submission, BackendError> {
         let index = self.catch_panic("a submission", || self.queue.submit([encoder.finish()]))?;
-        index.ok_or_else(|| self.loss.report("it takes no work"))
+        if CAN_WAIT && index.is_none() {
+            return Err(self.loss.report("it takes no work"));
+        }
+        Ok(index)
     }
 
     /// Waits for one submission, or for all.

@@ -9,7 +9,7 @@ use benilla_frame::BackendError;
 use benilla_frame::replay::{BufferPool, KEPT_STAGING_BYTES};
 use wgpu::util::StagingBelt;
 
-use crate::device::WgpuDevice;
+use crate::device::{Submission, WgpuDevice};
 
 const ROW_ALIGNMENT: usize = wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize;
 
@@ -153,10 +153,10 @@ impl Readbacks {
     pub fn read(
         &mut self,
         gpu: &WgpuDevice,
-        submission: wgpu::SubmissionIndex,
+        submission: Submission,
         download: &Download,
     ) -> Result<Vec<u8>, BackendError> {
-        gpu.wait(Some(submission))?;
+        gpu.wait(submission)?;
         // Another thread of the host's may be the one that runs the callback.
         #[allow(clippy::disallowed_methods, reason = "in a browser, the wait above has failed")]
         match download.mapping.recv() {

@@ -155,7 +155,8 @@ export class Navigation {
   }
 
   #scheduleUrl(): void {
-    this.#urlTimer ??= window.setTimeout(() => {
+    if (this.#urlTimer !== undefined) return;
+    this.#urlTimer = window.setTimeout(() => {
       this.#urlTimer = undefined;
       if (this.#awaited || this.#journeys > 0) return;
       history.replaceState(null, "", this.currentLink());

@@ -22,6 +22,9 @@ import { drawPin } from "./pin.js";
 import { Reporter } from "./reporter.js";
 import { TileLoader } from "./tiles.js";
 
+/** A picture that stands still is drawn this often, so that a lost device is noticed. */
+const STILL_FRAME_MS = 10_000;
+
 /** What is on the canvas. */
 interface Shown {
   content: Content;
@@ -37,7 +40,8 @@ export class Session implements Calls {
   readonly #reporter: Reporter;
   readonly #stage = new Stage();
   readonly #frames = new FrameLoop();
-  readonly #tiles = new TileLoader(this.#stage, () => {
+  readonly #tiles: TileLoader = new TileLoader(this.#stage, () => {
+    if (this.#tiles.isLoading) this.#redrawTime = 0;
     this.#reporter.problems(this.#stage.takeProblems());
     this.#reportProgress();
   });
@@ -46,6 +50,8 @@ export class Session implements Calls {
   /** The last size of the canvas at which it showed. */
   #size: Size = { width: 640, height: 360 };
   #isVisible = false;
+  /** When to draw even if nothing has moved. Any other change to the scene sets it to 0. */
+  #redrawTime = 0;
   #openings = 0;
   #frameCount = 0;
   #markerCount = 0;
@@ -168,6 +174,7 @@ export class Session implements Calls {
   key(code: string, down: boolean) {
     if (down) this.#reporter.note(this.#stage.pressKey(code));
     else this.#stage.releaseKey(code);
+    this.#redrawTime = 0;
   }
 
   releaseAll() {
@@ -195,15 +202,18 @@ export class Session implements Calls {
     const { width, height, data } = drawPin(marker);
     const id = ++this.#markerCount;
     this.#stage.addMarker(id, marker.position, width, height, new Uint8Array(data.buffer));
+    this.#redrawTime = 0;
     return id;
   }
 
   removeMarker(id: number) {
     this.#stage.removeMarker(id);
+    this.#redrawTime = 0;
   }
 
   clearMarkers() {
     this.#stage.clearMarkers();
+    this.#redrawTime = 0;
   }
 
   async settled() {
@@ -211,7 +221,7 @@ export class Session implements Calls {
       await this.#shown?.firstPicture;
       await this.#tiles.load();
     } while (this.#tiles.isFirstPicture);
-    await this.#frames.next();
+    await this.#freshFrame();
   }
 
   pixels(size = this.#size) {
@@ -244,7 +254,7 @@ export class Session implements Calls {
     try {
       await this.#tiles.load();
       checkStillShown();
-      await this.#frames.next();
+      await this.#freshFrame();
       checkStillShown();
       const firstPictureBytes = this.#data?.folder.bytesRead ?? 0;
       shown.cost = { firstPictureMs: performance.now() - startTime, firstPictureBytes };
@@ -253,13 +263,20 @@ export class Session implements Calls {
     }
   }
 
+  #freshFrame(): Promise<void> {
+    this.#redrawTime = 0;
+    return this.#frames.next();
+  }
+
   async #drawFrame(elapsedMs: number): Promise<void> {
     if (!this.#shown) return;
     this.#stage.advance(elapsedMs);
     this.#tiles.load().catch((thrown: unknown) => {
       this.#reporter.failure(toSentError(thrown));
     });
-    if (this.#isVisible) {
+    const now = performance.now();
+    if (this.#isVisible && (this.#stage.hasMoved() || now >= this.#redrawTime)) {
+      this.#redrawTime = this.#tiles.isLoading ? 0 : now + STILL_FRAME_MS;
       await this.#display.draw(this.#stage);
       this.#frameCount += 1;
     }
@@ -270,9 +287,10 @@ export class Session implements Calls {
     return this.#shown && { content: this.#shown.content, ...this.#stage.state() };
   }
 
-  /** The state, for the answer to a call. */
+  /** Notes that a call has changed the view, and gives the state for its answer. */
   #changed(): ViewState | undefined {
     this.#reporter.forgetState();
+    this.#redrawTime = 0;
     return this.#state();
   }
 
