@@ -8,8 +8,11 @@ use std::thread::{self, ThreadId};
 use benilla_data::{
     DiskStorage, EntryKind, Files, MemoryStorage, Storage, StorageEntry, StorageFile, World,
 };
-use benilla_math::{glam::vec2, grid::TileId};
-use benilla_scene::low_level::Scene;
+use benilla_math::{
+    glam::{vec2, vec3},
+    grid::TileId,
+};
+use benilla_scene::{Camera, Size, low_level::Scene};
 
 use crate::assert_fails;
 use crate::make::{self, Folder, m2::M2, terrain, wmo};
@@ -204,6 +207,40 @@ fn a_stream_without_threads_reads_a_few_files_a_call_and_each_once() {
     let used =
         |world: &World| world.dependencies(tile).unwrap().iter().cloned().collect::<Vec<_>>();
     assert_eq!(used(&world), used(&whole));
+}
+
+#[test]
+fn a_stream_of_the_view_leaves_out_the_tiles_behind_the_camera() {
+    let folder = Folder::new();
+    terrain::write_map(&folder, &[31, 32, 33].map(|column| terrain::Tile::new(column, 32)));
+    let files = Files::open_in(in_memory(&folder), "WoW").unwrap();
+    let mut scene = Scene::new();
+    let mut world = World::open(&files, "Isle", &mut scene).unwrap().without_threads();
+    // From the middle tile, westwards.
+    let camera = Camera::look_at(vec3(-266.0, -266.0, 9.0), vec3(-266.0, 0.0, 9.0));
+    for _ in 0..20 {
+        _ = world.stream_view(&mut scene, &camera, Size::new(16, 9), 777.0);
+    }
+    assert!(!world.is_streaming());
+    let missing: Vec<_> = world.missing_tiles(vec2(-266.0, -266.0), 777.0).collect();
+    assert_eq!(missing, [TileId::new(33, 32).unwrap()]);
+}
+
+#[test]
+fn short_paths_find_the_textures_that_came_with_a_model() {
+    let mut storage = MemoryStorage::default();
+    for name in ["Wolf.m2", "Wolf.blp", "Den.wmo", "Den_000.wmo", "Cave_001.wmo"] {
+        storage.insert(Path::new("dropped").join(name), []);
+    }
+    let files = Files::open_in(storage, "dropped").unwrap();
+    assert!(!files.contains(r"Creature\Wolf\Wolf.blp").unwrap());
+    let files = files.with_short_paths();
+    assert!(files.contains(r"Creature\Wolf\Wolf.blp").unwrap());
+    assert_eq!(files.to_string(), "dropped");
+
+    let list = benilla_data::list_files(&files).unwrap();
+    let subjects: Vec<_> = list.subjects().map(ToString::to_string).collect();
+    assert_eq!(subjects, ["Cave_001.wmo", "Den.wmo", "Wolf.m2"]);
 }
 
 #[test]
