@@ -71,15 +71,6 @@ impl Name {
         }
     }
 
-    /// The root that a WMO's group of this name belongs to: `Inn.wmo` for `Inn_003.wmo`.
-    pub fn root_of_group(&self) -> Option<Self> {
-        let (rest, ending) = self.bytes().split_last_chunk::<4>()?;
-        let (stem, [b'_', number @ ..]) = rest.split_last_chunk::<4>()? else { return None };
-        let is_group =
-            ending.eq_ignore_ascii_case(b".wmo") && number.iter().all(u8::is_ascii_digit);
-        is_group.then(|| [stem, ending].concat()[..].into())
-    }
-
     pub(crate) fn has_extension(&self, extension: &str) -> bool {
         self.split_extension().1.eq_ignore_ascii_case(extension.as_bytes())
     }

@@ -63,8 +63,9 @@ mod tests {
     fn results_come_in_order_with_their_lookups() {
         let files = Files::default();
         let read = |number| (number, files.contains(&*format!("{number}.wmo")).unwrap());
-        let (results, used) =
-            Dependencies::record(|| read_in_parallel(50, true, read, |all| all.collect::<Vec<_>>()));
+        let (results, used) = Dependencies::record(|| {
+            read_in_parallel(50, true, read, |all| all.collect::<Vec<_>>())
+        });
         assert!(results.into_iter().eq((0..50).map(|number| (number, false))));
         assert_eq!(used.iter().count(), 50);
     }
@@ -80,6 +81,8 @@ mod tests {
     fn without_threads_the_caller_reads_everything() {
         let caller = thread::current().id();
         let read = |_| thread::current().id();
-        assert!(read_in_parallel(50, false, read, |all| all.filter(|&id| id == caller).count() == 50));
+        assert!(
+            read_in_parallel(50, false, read, |all| all.filter(|&id| id == caller).count() == 50)
+        );
     }
 }
