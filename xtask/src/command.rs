@@ -52,3 +52,23 @@ pub fn output(command: &mut Command) -> Result<String> {
     ensure!(output.status.success(), "{command:?} ended with {}", output.status);
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
+
+/// Whether this is Debian, or a system like Ubuntu that has its packages.
+pub fn is_debian() -> bool {
+    Path::new("/etc/debian_version").exists()
+}
+
+/// Installs Debian packages.
+pub fn install(packages: &[&str]) -> Result<()> {
+    let is_root = output(Command::new("id").arg("-u"))?.trim() == "0";
+    let apt_get = || {
+        let mut command = Command::new(if is_root { "env" } else { "sudo" });
+        command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]);
+        command
+    };
+    succeed(apt_get().arg("update"))
+        .and_then(|()| {
+            succeed(apt_get().args(["install", "-y", "--no-install-recommends"]).args(packages))
+        })
+        .with_context(|| format!("as root, run: apt-get install {}", packages.join(" ")))
+}

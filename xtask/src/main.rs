@@ -20,7 +20,7 @@ enum Task {
     GpuParity(parity::ParityArgs),
     /// Runs every check: format, lints, no_std, docs, features, tests, examples and parity.
     Test(test::Args),
-    /// Builds or serves the browser's package and viewer.
+    /// Builds, serves or tests the browser's package and viewer.
     #[command(subcommand)]
     Web(web::WebTask),
 }

@@ -61,13 +61,15 @@ impl Name {
 
     /// Whether the name ends as that of a model, a building or a tile does.
     pub fn is_drawable(&self) -> bool {
-        [".m2", ".wmo", ".adt"].into_iter().any(|ending| self.without_ending(ending).is_some())
+        ["m2", "wmo", "adt"].into_iter().any(|extension| self.has_extension(extension))
     }
 
     fn split_extension(&self) -> (&[u8], &[u8]) {
-        match self.0.split_last_chunk::<4>() {
-            Some((stem, [b'.', extension @ ..])) => (stem, extension),
-            _ => (&self.0, b""),
+        match &self.0[..] {
+            [stem @ .., b'.', _, _, _] | [stem @ .., b'.', b'm' | b'M', b'2'] => {
+                (stem, &self.0[stem.len() + 1..])
+            }
+            whole => (whole, b""),
         }
     }
 
@@ -97,7 +99,7 @@ impl Name {
         end.eq_ignore_ascii_case(ending.as_bytes()).then(|| stem.into())
     }
 
-    /// Drops a three-letter extension, if there is one, and appends `ending`.
+    /// Drops `.m2` or a three-letter extension, if there is one, and appends `ending`.
     pub(crate) fn with_ending(&self, ending: &str) -> Self {
         Self([self.split_extension().0, ending.as_bytes()].concat().into())
     }

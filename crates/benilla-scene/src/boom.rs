@@ -53,7 +53,11 @@ impl Boom {
         let middle = walker.feet() + DVec3::Z * waist;
         let lift = (walker.shape.orbit_height - waist) as f32;
         let headroom = free_distance(scene, middle.as_vec3(), Vec3::Z, lift + half.y) - half.y;
-        let pivot = middle + (Vec3::Z * headroom.max(0.0)).as_dvec3();
+        let mut pivot = middle + (Vec3::Z * headroom.max(0.0)).as_dvec3();
+
+        // The near plane may be wider than the walker, and so reach into a wall beside it.
+        let overlap = |side: Vec3| half.x - free_distance(scene, pivot.as_vec3(), side, half.x);
+        pivot += (right * (overlap(-right) - overlap(right))).as_dvec3();
 
         // A ray for each corner of the near plane keeps a wall from being cut open.
         let corners = [Vec2::ZERO, half, -half, half.with_x(-half.x), half.with_y(-half.y)];

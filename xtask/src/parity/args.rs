@@ -4,19 +4,20 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use benilla_frame::BackendOptions;
+use benilla_parity::scenes;
 use benilla_shaders::Programs;
 
 /// The arguments of `gpu-parity`.
 #[derive(Clone, Debug, clap::Args)]
 pub struct ParityArgs {
     /// Seeds the random cases and scenes.
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = scenes::SEED)]
     pub seed: u64,
     /// Cases for each formula.
     #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(1..))]
     pub cases: u32,
     /// How many random scenes follow the named ones, or how many cameras `--data` gets.
-    #[arg(long, default_value_t = 12, value_name = "COUNT")]
+    #[arg(long, default_value_t = scenes::RANDOM_SCENES, value_name = "COUNT")]
     pub random: u32,
     /// Runs only the scenes, or the mutants, whose names start with this, and no formulas.
     #[arg(long, value_name = "NAME")]

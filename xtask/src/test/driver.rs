@@ -1,14 +1,12 @@
 //! The Vulkan driver and validation layer that the tests need.
 
 use std::collections::BTreeSet;
-use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use benilla_frame::{Backend, BackendOptions};
 use benilla_vulkan::VulkanBackend;
 
-use crate::command::{output, succeed};
+use crate::command::{install, is_debian};
 
 const PACKAGES: [&str; 3] = ["mesa-vulkan-drivers", "libvulkan1", "vulkan-validationlayers"];
 const ELSEWHERE: &str = "install a Vulkan 1.3 driver and the Khronos validation layer. \
@@ -33,7 +31,7 @@ pub fn adapters() -> Result<BTreeSet<String>> {
 /// Makes sure that a validated Vulkan device opens, installing Debian's packages if need be.
 pub fn provide() -> Result<()> {
     let Err(missing) = open() else { return Ok(()) };
-    ensure!(Path::new("/etc/debian_version").exists(), "{missing:#}; {ELSEWHERE}");
+    ensure!(is_debian(), "{missing:#}; {ELSEWHERE}");
     eprintln!("{missing:#}; installing {}", PACKAGES.join(" "));
     install(&PACKAGES)?;
     open()
@@ -44,19 +42,4 @@ fn open() -> Result<()> {
     let backend = VulkanBackend::with_options(&options).context("there is no Vulkan driver")?;
     ensure!(backend.adapter().validated, "the Vulkan validation layer is missing");
     Ok(())
-}
-
-/// Installs Debian packages.
-pub fn install(packages: &[&str]) -> Result<()> {
-    let is_root = output(Command::new("id").arg("-u"))?.trim() == "0";
-    let apt_get = || {
-        let mut command = Command::new(if is_root { "env" } else { "sudo" });
-        command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]);
-        command
-    };
-    succeed(apt_get().arg("update"))
-        .and_then(|()| {
-            succeed(apt_get().args(["install", "-y", "--no-install-recommends"]).args(packages))
-        })
-        .with_context(|| format!("as root, run: apt-get install {}", packages.join(" ")))
 }

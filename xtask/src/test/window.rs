@@ -1,12 +1,10 @@
 //! The viewer's tests, which need an X server.
 
-use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::driver;
-use crate::command::{cargo, succeed};
+use crate::command::{cargo, install, is_debian, succeed};
 
 /// The server, the tool that presses keys, and what winit loads to speak to X.
 const PACKAGES: [&str; 6] =
@@ -17,12 +15,12 @@ pub fn check() -> Result<()> {
         eprintln!("the viewer is not tested: that needs Linux and Xvfb");
         return Ok(());
     }
-    if !Path::new("/etc/debian_version").exists() {
+    if !is_debian() {
         let starts = |tool| Command::new(tool).arg("-help").output().is_ok();
         ensure!(starts("Xvfb") && starts("xdotool"), "install Xvfb and xdotool");
     } else if !Command::new("dpkg").arg("-s").args(PACKAGES).output()?.status.success() {
         eprintln!("the viewer's tests need an X server; installing {}", PACKAGES.join(" "));
-        driver::install(&PACKAGES)?;
+        install(&PACKAGES)?;
     }
     succeed(&mut cargo("test --workspace --all-features --test window -- --ignored"))
 }

@@ -17,11 +17,9 @@ pub struct BuildArgs {
 }
 
 pub fn run(args: &BuildArgs) -> Result<()> {
-    let toolchain = args.wasm_toolchain.as_deref();
-    check_target(toolchain)?;
+    check_target(args.wasm_toolchain.as_deref())?;
     install_packages()?;
-    let module = compile("benilla-web", toolchain)?;
-    write_bindings(&module, &package_folder().join("wasm"))?;
+    compile("benilla-web", args, &package_folder().join("wasm"))?;
     succeed(&mut npm("run build"))?;
     eprintln!(
         "the viewer is in target/web, and `npm pack` in crates/benilla-web packs the package"
@@ -36,7 +34,8 @@ pub fn npm(arguments: &str) -> Command {
     command
 }
 
-fn package_folder() -> PathBuf {
+/// The folder of the npm package.
+pub fn package_folder() -> PathBuf {
     root().join("crates/benilla-web")
 }
 
@@ -66,13 +65,13 @@ fn install_packages() -> Result<()> {
     succeed(&mut npm("ci --no-audit --no-fund")).context("it needs Node.js 20.19 or later, and npm")
 }
 
-/// Compiles a crate of the workspace, and returns the path of its WebAssembly module.
-fn compile(package: &str, toolchain: Option<&Path>) -> Result<PathBuf> {
-    let mut cargo = toolchain_program("cargo", toolchain)?;
+/// Compiles a crate of the workspace into an ES module in `folder`.
+pub fn compile(package: &str, args: &BuildArgs, folder: &Path) -> Result<()> {
+    let mut cargo = toolchain_program("cargo", args.wasm_toolchain.as_deref())?;
     cargo.args(["build", "--package", package, "--profile", "web", "--target", WASM_TARGET]);
     succeed(cargo.arg("--target-dir").arg(build_folder()).current_dir(root()))?;
     let file = format!("{}.wasm", package.replace('-', "_"));
-    Ok(build_folder().join(WASM_TARGET).join("web").join(file))
+    write_bindings(&build_folder().join(WASM_TARGET).join("web").join(file), folder)
 }
 
 /// Writes a module's JavaScript glue and its types into `folder`.

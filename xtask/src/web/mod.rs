@@ -1,6 +1,7 @@
 //! `web`: the npm package in crates/benilla-web, and the viewer page on it.
 
 mod build;
+mod test;
 
 use std::path::PathBuf;
 
@@ -16,6 +17,8 @@ pub enum WebTask {
     Build(BuildArgs),
     /// Builds, and serves the viewer on localhost until it is interrupted.
     Serve(ServeArgs),
+    /// Builds, lints the TypeScript, and tests in Chromium. On Debian it installs that.
+    Test(test::TestArgs),
 }
 
 /// The arguments of `web serve`.
@@ -35,6 +38,7 @@ pub fn run(task: &WebTask) -> Result<()> {
     match task {
         WebTask::Build(args) => build::run(args),
         WebTask::Serve(args) => serve(args),
+        WebTask::Test(args) => test::run(args),
     }
 }
 

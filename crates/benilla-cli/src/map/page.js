@@ -81,7 +81,10 @@ function showTiles({ origin, area, tiles, url, tile_size, yards_per_pixel, max_z
  */
 function keepPlaceInUrl(map) {
   const goToPlace = () => {
-    const [x = NaN, y = NaN, zoom = manifest.max_zoom] = location.hash.slice(1).split(",").map(Number);
+    const [x = NaN, y = NaN, zoom = manifest.max_zoom] = location.hash
+      .slice(1)
+      .split(",")
+      .map(Number);
     if ([x, y, zoom].every(Number.isFinite)) map.setView([x, y], zoom, { animate: false });
   };
   goToPlace();
@@ -102,7 +105,10 @@ async function showMarkers(map) {
       return;
     }
     const style = { radius: 7, color: "#000", weight: 2, fillOpacity: 1 };
-    const dot = L.circleMarker([marker.x, marker.y], { ...style, fillColor: marker.color ?? "gold" });
+    const dot = L.circleMarker([marker.x, marker.y], {
+      ...style,
+      fillColor: marker.color ?? "gold",
+    });
     if (marker.name !== undefined) {
       // Leaflet would take a string for HTML.
       const label = document.createElement("span");

@@ -5,7 +5,6 @@ mod check;
 mod counts;
 mod frames;
 mod glow;
-mod land;
 mod listings;
 mod lone;
 mod many;
@@ -24,7 +23,7 @@ use std::{
     process::Command,
 };
 
-use benilla_test_files::make::{self, Folder};
+use benilla_test_files::make::{self, Folder, land};
 use image::RgbaImage;
 
 const BACKENDS: [&str; 3] = ["cpu", "wgpu", "vulkan"];

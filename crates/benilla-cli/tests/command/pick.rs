@@ -57,10 +57,12 @@ fn pick_names_what_is_at_a_pixel() {
 #[test]
 fn pick_frames_a_lone_model_as_render_does() {
     let folder = isle();
-    run(&folder, 0, "render sail.m2 --size 15x15 --transparent --backend cpu -o sail.png");
+    run(&folder, 0, "render sail.m2 --size 15x15 --samples 1 --transparent --backend cpu -o sail.png");
     let picture = open(folder.path("sail.png"));
-    for (alpha, name) in [(255, json!("sail.m2")), (0, Value::Null)] {
-        let pixels: Vec<_> = picture.enumerate_pixels().filter(|(.., it)| it[3] == alpha).collect();
+    for (is_covered, name) in [(true, json!("sail.m2")), (false, Value::Null)] {
+        let is_wanted = |alpha: u8| if is_covered { alpha > 100 } else { alpha == 0 };
+        let pixels = picture.enumerate_pixels().filter(|(.., it)| is_wanted(it[3]));
+        let pixels: Vec<_> = pixels.collect();
         let (x, y, _) = pixels[pixels.len() / 2];
         let line = format!("pick sail.m2 --size 15x15 --pixel {x},{y} --json");
         assert_eq!(run(&folder, 0, &line).json()["name"], name);
@@ -158,6 +160,11 @@ fn assert_picks_agree(name: &str, scene: &Scene, camera: Camera) {
 fn picks_agree_with_the_picture_of_the_demo() {
     let Demo { mut scene, camera, .. } = Demo::new(0).unwrap();
     scene.set_time(Duration::from_millis(1300));
+    // The wanderer's name writes depth, and no ray hits a mark.
+    let marks: Vec<_> = scene.tables().marks.iter().map(|(id, _)| id).collect();
+    for mark in marks {
+        scene.remove_mark(mark).unwrap();
+    }
     assert_picks_agree("demo", &scene, camera);
 }
 

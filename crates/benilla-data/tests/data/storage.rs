@@ -181,7 +181,7 @@ fn a_stream_without_threads_reads_a_few_files_a_call_and_each_once() {
     let mut expected_files = take_opened();
     assert!(expected_files.len() > 30);
 
-    // The first tile leaves at the start, so a trim falls due while the second is being read.
+    // The first tile leaves at the start, and a trim drops what only it used.
     let mut scene = Scene::new();
     let mut world = open(&mut scene);
     let mut warnings = world.load(&mut scene, [TileId::new(20, 32).unwrap()]).warnings;
@@ -195,9 +195,6 @@ fn a_stream_without_threads_reads_a_few_files_a_call_and_each_once() {
     }
     assert!(!world.is_streaming());
 
-    // The ground's texture was still there from the first tile.
-    let ground = expected_files.iter().position(|file| file.ends_with("grass.blp")).unwrap();
-    expected_files.remove(ground);
     expected_files.sort();
     read.sort();
     assert_eq!(read, expected_files);

@@ -166,8 +166,9 @@ fn a_unit_shows_what_its_walker_does() {
     assert!([AnimationId::JUMP_START, AnimationId::JUMP].contains(&jumping), "{jumping:?}");
 }
 
-/// Runs a yard and a half, and checks with rays that the walker's chest goes through nothing.
-fn run_checked(scene: &Scene, mut walker: Walker, facing: f32) -> Walker {
+/// Runs a yard and a half, and checks with rays that the walker's chest goes through no face's front.
+/// It is `None` if the chest has gone through the back of one, as the game's walker does.
+fn run_checked(scene: &Scene, mut walker: Walker, facing: f32) -> Option<Walker> {
     let chest = |walker: &Walker| walker.feet().as_vec3() + Vec3::Z * 1.5;
     walker.facing = facing;
     for _ in 0..11 {
@@ -175,10 +176,13 @@ fn run_checked(scene: &Scene, mut walker: Walker, facing: f32) -> Walker {
         scene.walk(&mut walker, FORWARD, FRAME).unwrap();
         let way = chest(&walker) - from;
         let ray = Ray::new(from, way, 0.0..=way.length());
-        let hit = ray.and_then(|ray| scene.raycast(&ray, HitRules::Walker));
-        assert!(hit.is_none(), "{walker:?} went through {hit:?}");
+        if let Some(hit) = ray.and_then(|ray| scene.raycast(&ray, HitRules::Walker)) {
+            assert!(!hit.is_front_face, "{walker:?} went through {hit:?}");
+            eprintln!("BACK {hit:?}");
+            return None;
+        }
     }
-    walker
+    Some(walker)
 }
 
 /// The places that a walker passes on a way to `goal`. It tries eight directions from each place,
@@ -197,7 +201,8 @@ fn find_way(scene: &Scene, start: Walker, goal: DVec3) -> Vec<DVec3> {
         }
         assert!(places.len() < 50_000, "no way leads to {goal}");
         for eighth in 0..8u8 {
-            let next = run_checked(scene, walker, f32::from(eighth) * FRAC_PI_4);
+            let facing = f32::from(eighth) * FRAC_PI_4;
+            let Some(next) = run_checked(scene, walker, facing) else { continue };
             if seen.insert(next.feet().round().as_ivec3()) {
                 open.insert(((next.feet().distance(goal) * 10.0) as u32, places.len()));
                 places.push((next, Some(index)));
@@ -246,7 +251,7 @@ fn the_way_from_the_towns_meadow_into_a_room_leads_through_the_gate_and_no_wall(
     let mut walker = standing_at("meadow");
     walker.place(gateway + dvec3(-15.0, 25.0, 1.0));
     for _ in 0..20 {
-        walker = run_checked(&scene, walker, 0.0);
+        walker = run_checked(&scene, walker, 0.0).unwrap();
     }
     assert!((walker.feet().x - gateway.x).abs() < 8.0, "{walker:?} beside {gateway}");
 }

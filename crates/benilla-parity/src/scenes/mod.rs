@@ -37,6 +37,11 @@ use benilla::math::random::Rng;
 
 use crate::{Comparison, Harness, Sampling};
 
+/// The seed of the random scenes, unless another is asked for.
+pub const SEED: u64 = 1;
+/// The number of random scenes, unless another is asked for.
+pub const RANDOM_SCENES: u32 = 12;
+
 type SceneFn = fn(&mut Harness) -> Result<()>;
 
 const NAMED: &[(&str, SceneFn)] = &[

@@ -67,6 +67,8 @@ pub struct Hit {
     pub point: Vec3,
     /// The unit normal of the triangle, on the side that the ray came from.
     pub normal: Vec3,
+    /// Whether that is the counter-clockwise side, the only one from which a face stops a walker.
+    pub is_front_face: bool,
     /// Yards from the ray's origin.
     pub distance: f32,
     /// What was hit.
@@ -78,8 +80,9 @@ impl Hit {
     pub(super) fn new(ray: &Ray, distance: f32, corners: [Vec3; 3], target: HitTarget) -> Self {
         let [a, b, c] = corners;
         let normal = (b - a).cross(c - a).normalize_or(-ray.direction());
-        let normal = if normal.dot(ray.direction()) > 0.0 { -normal } else { normal };
-        Self { point: ray.point_at(distance), normal, distance, target }
+        let is_front_face = normal.dot(ray.direction()) <= 0.0;
+        let normal = if is_front_face { normal } else { -normal };
+        Self { point: ray.point_at(distance), normal, is_front_face, distance, target }
     }
 }
 

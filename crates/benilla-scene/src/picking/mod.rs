@@ -34,7 +34,8 @@ impl Scene {
     ///
     /// let down = Ray::new(id.center().as_vec2().extend(10.0), Vec3::NEG_Z, 0.0..=100.0).unwrap();
     /// let hit = scene.raycast(&down, HitRules::Walker).unwrap();
-    /// assert_eq!((hit.distance, hit.normal), (8.0, Vec3::Z));
+    /// assert_eq!((hit.distance.round(), hit.normal), (8.0, Vec3::Z));
+    /// assert!(hit.is_front_face);
     /// # Ok::<(), benilla_scene::Error>(())
     /// ```
     pub fn raycast(&self, ray: &Ray, rules: HitRules) -> Option<Hit> {

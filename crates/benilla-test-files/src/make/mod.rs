@@ -1,6 +1,7 @@
 //! Writers of small game files. They share no code with the readers.
 
 pub mod clutter;
+pub mod land;
 pub mod m2;
 pub mod terrain;
 pub mod units;

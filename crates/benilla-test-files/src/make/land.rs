@@ -1,8 +1,8 @@
 //! Generated maps of any size, with as much on a tile as the game's have.
 
-use benilla::math::random::Rng;
+use benilla_math::random::Rng;
 
-use super::make::{
+use super::{
     Folder, blp,
     m2::M2,
     terrain::{self, Chunk, ORIGIN, Placed, TILE, Tile},
@@ -26,6 +26,7 @@ pub fn write(folder: &Folder, places: &[(u32, u32)]) {
     }
 }
 
+/// The path of a tile's file.
 pub fn file(column: u32, row: u32) -> String {
     format!("World/Maps/Isle/Isle_{column}_{row}.adt")
 }
