@@ -13,7 +13,7 @@ use crate::uploader::Uploader;
 const PAGE_BYTES: u64 = 32 << 20;
 
 /// Which buffer of a heap holds an array. The default is the first, which every heap has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct HeapPageId(u32);
 
 impl HeapPageId {

@@ -19,6 +19,7 @@ mod globals;
 mod glow;
 mod heap;
 mod horizon;
+mod instancing;
 mod liquids;
 mod marks;
 mod mesh_cache;

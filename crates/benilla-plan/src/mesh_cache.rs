@@ -41,7 +41,7 @@ impl IndexPattern {
 }
 
 /// What an indexed draw reads: a page of each heap, and the number added to each index.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct MeshBinding {
     pub vertex_page: HeapPageId,
     pub index_page: HeapPageId,

@@ -178,6 +178,7 @@ impl Planner {
         let mut builder = FrameBuilder::new(uploader, &mut self.resources, lists, self.limits);
         self.painters.paint(&context, &mut builder);
         builder.check()?;
+        builder.queue.sort(&context, &mut builder.stream);
         let Painters { terrain, clutter, horizon, .. } = &mut self.painters;
         self.evictor.run(budget, &mut builder, terrain, &mut clutter.tufts, horizon);
         let world_groups = self.world_bindings.upload(&context, &mut builder, self.limits)?;

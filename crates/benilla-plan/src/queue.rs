@@ -5,9 +5,13 @@ use std::ops::Range;
 use benilla_frame::codes::Space;
 use benilla_frame::{Blend, Cull, Depth, Draw, GroupId, Pipeline, Program, Samples};
 use benilla_math::order::{Rung, SortKey};
+use benilla_scene::low_level::Sphere;
 
+use crate::context::FrameContext;
 use crate::heap::Heap;
+use crate::instancing::Instancer;
 use crate::mesh_cache::MeshBinding;
+use crate::stream::RecordStream;
 
 /// A draw, less what is known only once the whole frame is planned.
 #[derive(Clone, Debug)]
@@ -58,7 +62,7 @@ impl DrawItem {
 
     /// The complete draw, unless it has no triangles.
     fn bind(&self, bindings: &DrawBindings) -> Option<Draw> {
-        if self.elements.is_empty() {
+        if self.elements.is_empty() || self.instances.is_empty() {
             return None;
         }
         let world = bindings.world_groups[self.indexed.map_or(0, |mesh| mesh.vertex_page.index())];
@@ -82,16 +86,23 @@ struct SortedDraws {
     items: Vec<DrawItem>,
     /// The key and the index of each item.
     order: Vec<(SortKey, usize)>,
+    /// For each item that the [`Instancer`] may move, a sphere that holds it.
+    spheres: Vec<Option<Sphere>>,
 }
 
 impl SortedDraws {
     fn push(&mut self, key: SortKey, item: DrawItem) {
         let same_key = self.order.last().is_some_and(|&(last, _)| last == key);
-        if same_key && self.items.last_mut().is_some_and(|last| last.merge(&item)) {
-            return;
+        let may_merge = same_key && self.spheres.last().is_some_and(Option::is_none);
+        if !(may_merge && self.items.last_mut().is_some_and(|last| last.merge(&item))) {
+            self.push_alone(key, item, None);
         }
+    }
+
+    fn push_alone(&mut self, key: SortKey, item: DrawItem, sphere: Option<Sphere>) {
         self.order.push((key, self.items.len()));
         self.items.push(item);
+        self.spheres.push(sphere);
     }
 
     /// The items at these places of the order.
@@ -117,6 +128,7 @@ pub(crate) struct DrawQueue {
     clutter: Vec<DrawItem>,
     /// The sky and the translucents, in the order of their [`Rung`]s.
     ladder: SortedDraws,
+    instancer: Instancer,
     overlays: Vec<DrawItem>,
     /// The draws of the selection's mask, which is a pass of its own.
     selected: Vec<DrawItem>,
@@ -147,6 +159,7 @@ impl DrawQueue {
         for sorted in [&mut self.after_sky, &mut self.ladder] {
             sorted.items.clear();
             sorted.order.clear();
+            sorted.spheres.clear();
         }
     }
 
@@ -217,6 +230,11 @@ impl DrawQueue {
         self.ladder.push(key, item);
     }
 
+    /// Adds a translucent draw of one item of a model, which lies within `sphere`.
+    pub fn ladder_item(&mut self, key: SortKey, item: DrawItem, sphere: Sphere) {
+        self.ladder.push_alone(key, item, Some(sphere));
+    }
+
     /// Adds an overlay. These go last, in the order given.
     pub fn overlay(&mut self, item: DrawItem) {
         append(&mut self.overlays, item);
@@ -242,16 +260,24 @@ impl DrawQueue {
         }
     }
 
-    /// Sorts the draws, and returns the opaque world with its sky and clutter, and then the
-    /// translucents with the overlays.
-    pub fn draws(
-        &mut self,
-        bindings: &DrawBindings,
-    ) -> (impl Iterator<Item = Draw>, impl Iterator<Item = Draw>) {
+    /// Puts the draws in order once all are added. This may add records to `stream`.
+    pub fn sort(&mut self, context: &FrameContext, stream: &mut RecordStream) {
         self.interleave_far_with_near();
         self.after_sky.order.sort_unstable();
-        self.ladder.order.sort_unstable();
-        let Self { solid, after_sky, clutter, ladder, overlays, sky_covers, .. } = &*self;
+        let SortedDraws { items, order, spheres } = &mut self.ladder;
+        order.sort_unstable();
+        self.instancer.join(context, order.iter().map(|&(_, at)| (&items[at], spheres[at])));
+        self.instancer
+            .write(stream, |place, instances| items[order[place].1].instances = instances);
+    }
+
+    /// The [sorted](Self::sort) opaque world with its sky and clutter, and then the translucents
+    /// with the overlays.
+    pub fn draws(
+        &self,
+        bindings: &DrawBindings,
+    ) -> (impl Iterator<Item = Draw>, impl Iterator<Item = Draw>) {
+        let Self { solid, after_sky, clutter, ladder, overlays, sky_covers, .. } = self;
         let sky_count = ladder.order.partition_point(|(key, _)| key.rung() <= Rung::Skybox);
         let backdrop = (!sky_covers).then_some(&BACKDROP);
         let sky = ladder.sorted(0..sky_count);

@@ -22,6 +22,14 @@ impl RecordStream {
         place as u32
     }
 
+    /// Adds a copy of the record at `place`.
+    #[inline]
+    pub fn repeat<T>(&mut self, place: u32) {
+        self.align::<T>();
+        let start = place as usize * size_of::<T>();
+        self.bytes.extend_from_within(start..start + size_of::<T>());
+    }
+
     /// Adds a record, and returns its place. Records of one type pushed in a row are neighbours.
     #[inline]
     pub fn push<T: NoUninit>(&mut self, record: &T) -> u32 {

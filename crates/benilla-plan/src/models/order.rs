@@ -78,12 +78,17 @@ pub(super) fn queue_translucent(
         let key = SortKey { depth: center_depth(builder), ..key(place) };
         return builder.queue.ladder(key, draw);
     }
+    let sphere = poser.culling_sphere(placed);
     if !batch.material.no_depth_write && !batch.projected {
         let pipeline = Pipeline { blend: Blend::Keep, ..draw.pipeline };
         let depth_only = DrawItem { pipeline, ..draw.clone() };
-        builder.queue.ladder(key(BatchPlace { writes_color: false, ..place }), depth_only);
+        builder.queue.ladder_item(
+            key(BatchPlace { writes_color: false, ..place }),
+            depth_only,
+            sphere,
+        );
     }
-    builder.queue.ladder(key(place), draw);
+    builder.queue.ladder_item(key(place), draw, sphere);
 }
 
 /// A batch's place among those of its root and the attachments, apart from its centre's depth.
