@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use benilla_frame::{Backend, BackendOptions};
+use benilla_parity::Rasteriser;
 use benilla_shaders::Programs;
 use benilla_vulkan::VulkanBackend;
 use benilla_wgpu::WgpuBackend;
@@ -10,8 +11,7 @@ use benilla_wgpu::WgpuBackend;
 pub struct Gpus {
     /// The wgpu backend, then the Vulkan one.
     pub backends: [Box<dyn Backend>; 2],
-    /// The bits of a pixel to which the adapter snaps vertices.
-    pub subpixel_bits: u32,
+    pub rasteriser: Rasteriser,
 }
 
 /// Opens both backends. It is an error if either will not open.
@@ -19,10 +19,10 @@ pub fn open(options: &BackendOptions, programs: &Programs) -> Result<Gpus> {
     let wgpu = WgpuBackend::with_options(options).context("the wgpu backend did not run")?;
     let same = BackendOptions { adapter: Some(wgpu.adapter().name.clone()), ..options.clone() };
     let vulkan = VulkanBackend::with_options(&same).context("the Vulkan backend did not run")?;
-    let subpixel_bits = vulkan.subpixel_bits();
+    let rasteriser = Rasteriser::of_adapter(&vulkan.adapter().name, vulkan.subpixel_bits());
     let backends: [Box<dyn Backend>; 2] = [
         Box::new(wgpu.with_programs(programs.clone())),
         Box::new(vulkan.with_programs(programs.clone())),
     ];
-    Ok(Gpus { backends, subpixel_bits })
+    Ok(Gpus { backends, rasteriser })
 }

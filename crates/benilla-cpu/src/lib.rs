@@ -92,6 +92,14 @@ impl CpuBackend {
         self
     }
 
+    /// Makes the backend take each sample's depth at its mirror image across the middle column of
+    /// its pixel. That breaks Vulkan's rules, and is what SwiftShader does.
+    #[must_use]
+    pub fn with_mirrored_sample_depth(mut self, is_mirrored: bool) -> Self {
+        self.snapping.mirrors_sample_depth = is_mirrored;
+        self
+    }
+
     /// The depth buffer of the last frame, top row first, if that frame had one.
     ///
     /// In perspective, a value is the depth of the near plane over that of the pixel. With

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
-use benilla::cpu::CpuBackend;
 use benilla::{Adapter, Backend, Error, Glow, Picture, Renderer, Scene, View};
 
 use super::compare::{self, BackendPictures, EDGE_SHIFT, Sampling};
 use super::comparison::Comparison;
 use super::envelope::Envelope;
+use super::rasteriser::Rasteriser;
 
 type AnyRenderer = Renderer<Box<dyn Backend>>;
 
@@ -18,6 +18,8 @@ const GLOWS: [Glow; 2] =
 
 /// A renderer for each backend, and the comparisons made so far.
 pub struct Harness {
+    /// How every backend rasterises.
+    pub rasteriser: Rasteriser,
     /// The GPUs, then the CPU.
     renderers: Vec<AnyRenderer>,
     /// For each axis, two CPU backends that shift the picture either way, to find its edges.
@@ -28,14 +30,12 @@ pub struct Harness {
 }
 
 impl Harness {
-    /// A harness for these GPU backends and the CPU, which snaps vertices to as many bits of a pixel
-    /// as they do. Otherwise a level edge near the pixels' centres would move by a whole row.
-    pub fn new(gpus: impl IntoIterator<Item = Box<dyn Backend>>, subpixel_bits: u32) -> Self {
-        let cpu = |shift| -> Box<dyn Backend> {
-            Box::new(CpuBackend::new().with_subpixel_bits(subpixel_bits).shifted(shift))
-        };
+    /// A harness for these GPU backends, and for the CPU with their rasteriser.
+    pub fn new(gpus: impl IntoIterator<Item = Box<dyn Backend>>, rasteriser: Rasteriser) -> Self {
+        let cpu = |shift| -> Box<dyn Backend> { Box::new(rasteriser.cpu_backend().shifted(shift)) };
         let pair = |[x, y]: [f32; 2]| [[x, y], [-x, -y]].map(cpu).map(Renderer::new);
         Self {
+            rasteriser,
             renderers: gpus.into_iter().chain([cpu([0.0; 2])]).map(Renderer::new).collect(),
             shifted: [[EDGE_SHIFT, 0.0], [0.0, EDGE_SHIFT]].map(pair),
             scene: String::new(),

@@ -9,9 +9,11 @@ mod comparison;
 mod envelope;
 mod harness;
 mod programs;
+mod rasteriser;
 pub mod scenes;
 
 pub use compare::{BackendPictures, Sampling, errors};
 pub use comparison::Comparison;
 pub use harness::Harness;
 pub use programs::DrawnPrograms;
+pub use rasteriser::Rasteriser;

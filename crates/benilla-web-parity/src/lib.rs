@@ -9,13 +9,10 @@
 
 use benilla::low_level::Frame;
 use benilla::{Adapter, Backend, BackendError, BackendOptions, PassTime, WgpuBackend};
-use benilla_parity::{Comparison, Harness, scenes};
+use benilla_parity::{Comparison, Harness, Rasteriser, scenes};
 use benilla_shaders::Programs;
 use js_sys::{Function, Map, Promise};
 use wasm_bindgen::prelude::*;
-
-/// The tests ask Chromium for SwiftShader, which snaps vertices to this many bits of a pixel.
-const SUBPIXEL_BITS: u32 = 4;
 
 /// The WGSL of every program, by its name.
 #[wasm_bindgen]
@@ -41,7 +38,8 @@ impl Parity {
         std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
         let backend = WgpuBackend::with_options_async(&BackendOptions::default()).await?;
         let backend: Box<dyn Backend> = Box::new(SuspendingBackend(backend));
-        let harness = Harness::new([backend], SUBPIXEL_BITS);
+        // The tests ask Chromium for that driver.
+        let harness = Harness::new([backend], Rasteriser::SWIFTSHADER);
         Ok(Self { harness, scenes: scenes::all(scenes::SEED, scenes::RANDOM_SCENES) })
     }
 

@@ -30,7 +30,7 @@ pub fn check(
     });
     let adapters = adapters.collect();
     let backends = gpus.backends.map(|backend| programs.watch(backend));
-    let comparisons = compare(&mut Harness::new(backends, gpus.subpixel_bits))?;
+    let comparisons = compare(&mut Harness::new(backends, gpus.rasteriser))?;
     Ok(FrameResults { adapters, comparisons })
 }
 

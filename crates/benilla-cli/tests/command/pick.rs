@@ -57,7 +57,11 @@ fn pick_names_what_is_at_a_pixel() {
 #[test]
 fn pick_frames_a_lone_model_as_render_does() {
     let folder = isle();
-    run(&folder, 0, "render sail.m2 --size 15x15 --samples 1 --transparent --backend cpu -o sail.png");
+    run(
+        &folder,
+        0,
+        "render sail.m2 --size 15x15 --samples 1 --transparent --backend cpu -o sail.png",
+    );
     let picture = open(folder.path("sail.png"));
     for (is_covered, name) in [(true, json!("sail.m2")), (false, Value::Null)] {
         let is_wanted = |alpha: u8| if is_covered { alpha > 100 } else { alpha == 0 };

@@ -13,11 +13,14 @@ pub struct Snapping {
     pub shift: Vec2,
     /// Vertices snap to this many bits of a pixel: at least 1, and no more than [`SUBPIXELS`] has.
     pub subpixel_bits: u32,
+    /// Whether a sample's depth is taken at its mirror image across the pixel's middle column.
+    pub mirrors_sample_depth: bool,
 }
 
 impl Snapping {
     /// No shift, and all the bits that the rasteriser has.
-    pub const FINEST: Self = Self { shift: Vec2::ZERO, subpixel_bits: SUBPIXELS.ilog2() };
+    pub const FINEST: Self =
+        Self { shift: Vec2::ZERO, subpixel_bits: SUBPIXELS.ilog2(), mirrors_sample_depth: false };
 }
 
 /// Maps clip space onto a target.
@@ -67,7 +70,7 @@ pub struct ClipVertex {
 impl Viewport {
     /// The viewport that covers the whole of a target of `size`.
     pub fn new(size: Size, snapping: Snapping, depth_range: [f32; 2]) -> Self {
-        let Snapping { shift, subpixel_bits } = snapping;
+        let Snapping { shift, subpixel_bits, .. } = snapping;
         let half = Vec2::new(size.width as f32, size.height as f32) / 2.0;
         let centre = ((half + shift) * SUBPIXELS as f32).as_ivec2();
         Self { half, centre, subpixel_bits, guard: MAX_SIDE as f32 / half, depth_range }

@@ -91,6 +91,8 @@ pub struct TriangleList<'a> {
     pub pipeline: Pipeline,
     /// Whether the draw's program can discard.
     pub discards: bool,
+    /// As in [`Snapping`].
+    pub mirrors_sample_depth: bool,
     /// The vertices' positions on the screen.
     pub points: Vec<ScreenVertex>,
     /// The vertices' varyings, with the fragment stage that takes them.
@@ -233,6 +235,7 @@ impl<S: Shader> Drawable for BoundDraw<'_, S> {
         TriangleList {
             pipeline: draw.pipeline,
             discards: shader.discards(),
+            mirrors_sample_depth: draw.snapping.mirrors_sample_depth,
             points,
             fragments: Box::new(ShadedVertices { shader, varyings }),
             rows: placed.iter().fold(TileRange::EMPTY, |rows, placed| rows.union(placed.rows)),

@@ -264,7 +264,10 @@ impl<'a> MultisampledTile<'a> {
         let triangle = Triangle::new(points, origin);
         let coverage_at_origin = SampleCoverage::new(&triangle);
         let depth = triangle.depth();
-        let depth_changes: [Vec4; SAMPLES] = from_fn(|sample| depth.change(from_centre(sample)));
+        let depth_changes: [Vec4; SAMPLES] = from_fn(|sample| {
+            let [right, down] = from_centre(sample);
+            depth.change([if triangles.mirrors_sample_depth { -right } else { right }, down])
+        });
         let [farthest, nearest] = triangle.depth_bounds();
         let Depth { test, write } = triangles.pipeline.depth;
         let earlier_setups = self.setups.len();

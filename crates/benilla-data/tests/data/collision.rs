@@ -41,7 +41,9 @@ fn a_face_stops_the_camera_and_a_walker_by_flags_of_their_own() {
 #[ignore = "needs BENILLA_TEST_DATA"]
 fn a_real_tree_collides_and_a_real_campfire_does_not() {
     let folder = outside("public/m2/World/Azeroth/elwynn/passivedoodads");
-    for (name, expected) in [("trees/elwynntreecanopy01.m2", [412, 217]), ("Campfire/ElwynnCampfire.m2", [0, 0])] {
+    for (name, expected) in
+        [("trees/elwynntreecanopy01.m2", [412, 217]), ("Campfire/ElwynnCampfire.m2", [0, 0])]
+    {
         let (scene, subject) = load_lone(folder.join(name));
         let mesh = &scene.instance(subject.instances[0]).unwrap().model.desc().collision;
         assert_eq!([mesh.indices.len() / 3, mesh.positions.len()], expected);

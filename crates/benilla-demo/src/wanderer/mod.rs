@@ -114,8 +114,11 @@ fn limbs(mesh: &mut MeshBuilder) {
 }
 
 fn palette() -> Result<Texture, Error> {
-    let texels = PALETTE.iter().flat_map(|&hex| Rgb8::from_hex(hex).with_alpha(255)).collect();
-    Texture::with_levels(Size::new(PALETTE.len() as u32, 1), vec![texels])
+    // An anisotropic filter may reach past the nearest texels, so each colour has several.
+    const WIDTH: usize = 4;
+    let colors = PALETTE.iter().flat_map(|&hex| [Rgb8::from_hex(hex).with_alpha(255); WIDTH]);
+    let size = Size::new((PALETTE.len() * WIDTH) as u32, 1);
+    Texture::with_levels(size, vec![colors.flatten().collect()])
 }
 
 /// The staff, which lies along x with its grip at the origin. A level forearm holds it upright.

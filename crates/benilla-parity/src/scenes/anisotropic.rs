@@ -76,15 +76,16 @@ pub fn layers(harness: &mut Harness) -> Result<()> {
         Texture::from_fn(Size::new(64, 64), texel)
     });
     let primaries = [[0; 4], [255, 0, 0, 0], [0, 255, 0, 0], [0, 0, 255, 0]].map(Texture::solid);
-    for samples in [Samples::One, Samples::Four] {
-        let view = View { anisotropy: 8, samples, ..low_view(8.0) };
+    for (anisotropy, samples) in [(8, Samples::One), (8, Samples::Four), (1, Samples::Four)] {
+        let view = View { anisotropy, samples, ..low_view(8.0) };
+        let sampling = if anisotropy > 1 { Sampling::Anisotropic } else { Sampling::Mipped };
         let shares = harness.draw_all(&patchy(&primaries)?, &view)?;
         let mut alone = Vec::new();
         for texture in &textures {
             alone.push(harness.draw_all(&paved(texture)?, &view)?);
         }
         let law = "skipping layers changes nothing";
-        harness.compare(&patchy(&textures)?, &view, Sampling::Anisotropic)?.law(law, |drawn| {
+        harness.compare(&patchy(&textures)?, &view, sampling)?.law(law, |drawn| {
             let own = |all| own_picture(all, drawn).map_err(|error| error.to_string());
             let alone: Vec<_> = alone.iter().map(|all| own(all)).collect::<Result<_, _>>()?;
             is_the_mix(&drawn.before, own(&shares)?, &alone)

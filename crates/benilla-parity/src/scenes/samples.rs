@@ -17,6 +17,7 @@ use super::Harness;
 use super::Sampling::{Magnified, Mipped};
 use super::buildings::{add_floor, build};
 use super::props::*;
+use crate::Rasteriser;
 
 /// The standard positions, in sixteenths of a pixel from its top left corner.
 const POSITIONS: [Vec2; 4] = [vec2(6.0, 2.0), vec2(14.0, 6.0), vec2(2.0, 10.0), vec2(10.0, 14.0)];
@@ -45,9 +46,14 @@ fn pixels(picture: &Picture) -> impl Iterator<Item = (Vec2, Vec4)> {
 /// Checks that some pixels are partly covered, and that each pixel is `color` times its coverage.
 /// A filter, the write and the resolve may round, by 2 bytes together.
 fn is_one_color(picture: &Picture, color: [u8; 4]) -> Result<(), String> {
+    is_near_one_color(picture, color, 0.0)
+}
+
+/// As [`is_one_color`], where the samples themselves may be `spread` bytes from `color`.
+fn is_near_one_color(picture: &Picture, color: [u8; 4], spread: f32) -> Result<(), String> {
     for (at, seen) in pixels(picture) {
         let wanted = rgb(color) * seen.w / 255.0;
-        if !seen.xyz().abs_diff_eq(wanted, 2.0) {
+        if !seen.xyz().abs_diff_eq(wanted, 2.0 + spread * seen.w / 255.0) {
             return Err(format!("{at} is {seen}, not {wanted:.2}"));
         }
     }
@@ -123,12 +129,13 @@ impl Polygon {
 }
 
 /// The premultiplied RGBA at one point, unless it is too near an edge or a crossing to tell.
-fn sample(point: Vec2) -> Option<Vec4> {
+/// Depths are compared at `depth_point`.
+fn sample(point: Vec2, depth_point: Vec2) -> Option<Vec4> {
     let mut color = Vec4::ZERO;
     let mut top = f32::NEG_INFINITY;
     for polygon in &POLYGONS {
         let inset = polygon.inset(point);
-        let height = polygon.height(point);
+        let height = polygon.height(depth_point);
         if inset.abs() < 0.01 || (inset > 0.0 && (height - top).abs() < 0.002) {
             return None;
         }
@@ -140,10 +147,14 @@ fn sample(point: Vec2) -> Option<Vec4> {
     Some(color)
 }
 
-fn is_the_mean_of_its_samples(picture: &Picture) -> Result<(), String> {
+fn is_the_mean_of_its_samples(picture: &Picture, rasteriser: Rasteriser) -> Result<(), String> {
     let mut untold = 0;
     for (corner, seen) in pixels(picture) {
-        let samples = POSITIONS.iter().map(|position| sample(corner + position / 16.0));
+        let samples = POSITIONS.iter().map(|&position| {
+            let mirrored = position.with_x(16.0 - position.x);
+            let for_depth = if rasteriser.mirrors_sample_depth { mirrored } else { position };
+            sample(corner + position / 16.0, corner + for_depth / 16.0)
+        });
         match samples.sum::<Option<Vec4>>() {
             // The blend and the resolve may each round by a byte.
             Some(sum) if seen.abs_diff_eq(sum / 4.0, 2.0) => {}
@@ -159,10 +170,11 @@ pub fn coverage(harness: &mut Harness) -> Result<()> {
     for polygon in &POLYGONS {
         scene.add_instance(place(polygon.model(), Vec3::ZERO)?)?;
     }
+    let rasteriser = harness.rasteriser;
     harness
         .compare(&scene, &multisampled(map_view(1, WHITE_LIGHT)), Magnified)?
         .law("a pixel is the mean of its four samples, in alpha too", |drawn| {
-            is_the_mean_of_its_samples(&drawn.before)
+            is_the_mean_of_its_samples(&drawn.before, rasteriser)
         })
         .law("glow keeps the coverage, and only adds light", |drawn| {
             let mut pairs = pixels(&drawn.before).zip(pixels(&drawn.after));
@@ -202,11 +214,13 @@ pub fn thin(harness: &mut Harness) -> Result<()> {
     let mut with_floor = Scene::new();
     build(&mut with_floor, vec![room], Affine3A::IDENTITY)?;
 
+    // Snapping moves a vertex by up to half a step, and the grey changes by 60 in a quarter pixel.
+    let spread = 60.0 * 4.0 * 0.5 / 2.0_f32.powi(harness.rasteriser.subpixel_bits as i32);
     for scene in [with_ground, with_floor] {
         harness
             .compare(&scene, &view, Magnified)?
             .law("a sliver has the colour of the sample that it covers", |drawn| {
-                is_one_color(&drawn.before, [90, 90, 90, 255])
+                is_near_one_color(&drawn.before, [90, 90, 90, 255], spread)
             });
     }
     Ok(())

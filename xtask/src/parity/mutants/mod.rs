@@ -61,7 +61,7 @@ impl<'a> Trial<'a> {
         // Both GPU backends run the same WGSL, so one is enough.
         let gpus = args.open_gpus(&compile(&sources)?)?;
         let [_, vulkan] = gpus.backends;
-        Ok(Self { args, sources, harness: Harness::new([vulkan], gpus.subpixel_bits) })
+        Ok(Self { args, sources, harness: Harness::new([vulkan], gpus.rasteriser) })
     }
 
     /// The first failure of a scene, or with `None` of the probes.
