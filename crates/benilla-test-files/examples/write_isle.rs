@@ -24,6 +24,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (name, bytes) in units::game() {
         archive = archive.add_file_data(bytes, &name);
     }
+    let maps = make::dbc(2, &[7, 1], b"\0Isle\0");
+    archive = archive.add_file_data(maps, r"DBFilesClient\Map.dbc");
     archive = archive.add_file_data(M2::triangle("<i>absent.blp").0, MARKED_UP);
     fs::create_dir_all(target.join("WoW/Data"))?;
     archive.build(target.join("WoW/Data/terrain.MPQ"))?;

@@ -10,9 +10,9 @@ use cpu_time::ProcessTime;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-const WARM_UP: Repeats = Repeats { least: 3, most: 60, time: Duration::from_millis(300) };
-const RUN: Repeats = Repeats { least: 12, most: 600, time: Duration::from_millis(2500) };
-const SERIAL: Repeats = Repeats { least: 5, most: 120, time: Duration::from_millis(700) };
+const WARM_UP: Repeats = Repeats { least: 1, most: 60, time: Duration::from_millis(300) };
+const RUN: Repeats = Repeats { least: 3, most: 600, time: Duration::from_millis(2500) };
+const SERIAL: Repeats = Repeats { least: 1, most: 120, time: Duration::from_millis(700) };
 
 /// A number of repeats: as many as fit the time, within bounds.
 #[derive(Clone, Copy)]

@@ -71,7 +71,8 @@ fn patchy(textures: &[Texture; 4]) -> Result<Scene> {
 /// does that.
 pub fn layers(harness: &mut Harness) -> Result<()> {
     let textures = [0, 1, 2, 3].map(|seed| {
-        let grain = |x: u32, y: u32, channel: u32| ((x >> channel) + (y >> 1) + seed) % 3;
+        // Finer blocks would alias, and by how much is up to the driver.
+        let grain = |x: u32, y: u32, channel: u32| ((x + 4 * channel) / 16 + y / 16 + seed) % 3;
         let texel = move |x, y| [0, 1, 2, 3].map(|it| 40 + 85 * grain(x, y, it) as u8);
         Texture::from_fn(Size::new(64, 64), texel)
     });
