@@ -100,6 +100,13 @@ impl CpuBackend {
         self
     }
 
+    /// Makes the backend add this to every level of detail, as a driver's estimate may.
+    #[must_use]
+    pub fn with_mip_bias(mut self, levels: f32) -> Self {
+        self.resources.mip_bias = levels;
+        self
+    }
+
     /// The depth buffer of the last frame, top row first, if that frame had one.
     ///
     /// In perspective, a value is the depth of the near plane over that of the pixel. With
@@ -156,7 +163,7 @@ impl Backend for CpuBackend {
         }
         self.last_depth = None;
         if self.cursor.begin(frame)? == Turn::First {
-            self.resources = ResourceStore::default();
+            self.resources.clear();
         }
         self.resources.trim_decoded_levels();
         for change in frame.changes() {

@@ -142,9 +142,16 @@ pub struct ResourceStore {
     images: ResourceTable<StoredImage>,
     groups: ResourceTable<(Layout, Vec<Binding>)>,
     decode_budget: DecodeBudget,
+    /// Is added to every level of detail.
+    pub mip_bias: f32,
 }
 
 impl ResourceStore {
+    /// Drops everything that frames have made.
+    pub fn clear(&mut self) {
+        *self = Self { mip_bias: self.mip_bias, ..Self::default() };
+    }
+
     /// Drops all decoded levels once they have spent their budget, so that the next frame has room
     /// for those that it samples.
     pub fn trim_decoded_levels(&mut self) {
@@ -306,7 +313,9 @@ impl<'a> BindGroup<'a> {
     fn layer(self, image: &'a StoredImage, layer: usize, sampler: Sampler) -> SampledImage<'a> {
         let budget = &self.resources.decode_budget;
         let levels = (0..image.desc.levels).map(|level| image.texels(layer, level, budget));
-        SampledImage::new(image.desc.size, levels, sampler)
+        let mut sampled = SampledImage::new(image.desc.size, levels, sampler);
+        sampled.mip_bias = self.resources.mip_bias;
+        sampled
     }
 }
 

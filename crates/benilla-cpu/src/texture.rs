@@ -12,6 +12,8 @@ pub struct SampledImage<'a> {
     /// Whether u, v, u and v repeat.
     repeats: BVec4A,
     anisotropy: f32,
+    /// Is added to every level of detail.
+    pub mip_bias: f32,
 }
 
 /// Where the texels of one mip level come from.
@@ -118,7 +120,12 @@ impl<'a> SampledImage<'a> {
         });
         let [u, v] = sampler.wrap.map(|wrap| wrap == Wrap::Repeat);
         let anisotropy = f32::from(sampler.anisotropy);
-        Self { levels: levels.collect(), repeats: BVec4A::new(u, v, u, v), anisotropy }
+        Self {
+            levels: levels.collect(),
+            repeats: BVec4A::new(u, v, u, v),
+            anisotropy,
+            mip_bias: 0.0,
+        }
     }
 
     /// The texels of the first level that meet at a corner: upper left and right, then lower.
@@ -146,7 +153,7 @@ impl<'a> SampledImage<'a> {
         }
 
         let last = self.levels.len() - 1;
-        let detail = (0.5 * log2(footprint) + bias).max(0.0).min(last as f32);
+        let detail = (0.5 * log2(footprint) + bias + self.mip_bias).max(0.0).min(last as f32);
         let fine = detail as u32;
         let share = detail - fine as f32;
         Filter {

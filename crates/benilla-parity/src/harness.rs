@@ -16,6 +16,10 @@ type AnyRenderer = Renderer<Box<dyn Backend>>;
 const GLOWS: [Glow; 2] =
     [Glow { weight: 165, haze: 84, death: false }, Glow { weight: 165, haze: 0, death: true }];
 
+/// The levels by which a driver's anisotropic filter may be finer than the CPU's. Vulkan lets it
+/// underestimate a footprint, and round the ratio of its sides up to a number of taps that it has.
+const SHARPER: f32 = -1.0;
+
 /// A renderer for each backend, and the comparisons made so far.
 pub struct Harness {
     /// How every backend rasterises.
@@ -24,6 +28,8 @@ pub struct Harness {
     renderers: Vec<AnyRenderer>,
     /// For each axis, two CPU backends that shift the picture either way, to find its edges.
     shifted: [[AnyRenderer; 2]; 2],
+    /// A CPU backend that takes finer mip levels, as an anisotropic filter may.
+    sharper: AnyRenderer,
     /// The name of the scene that is running.
     scene: String,
     comparisons: Vec<Comparison>,
@@ -38,6 +44,7 @@ impl Harness {
             rasteriser,
             renderers: gpus.into_iter().chain([cpu([0.0; 2])]).map(Renderer::new).collect(),
             shifted: [[EDGE_SHIFT, 0.0], [0.0, EDGE_SHIFT]].map(pair),
+            sharper: Renderer::new(Box::new(rasteriser.cpu_backend().with_mip_bias(SHARPER))),
             scene: String::new(),
             comparisons: Vec::new(),
         }
@@ -73,8 +80,10 @@ impl Harness {
         if view.anisotropy > 1 {
             // A driver may take fewer samples than it is asked for, and place them as it likes.
             let blurred = self.draw_on_cpu(scene, &View { anisotropy: 1, ..view.clone() })?;
-            let sharp = drawn.last().context("there is no CPU backend")?.clone();
-            envelope = Some(Envelope::new(&[blurred, sharp], 1));
+            let exact = drawn.last().context("there is no CPU backend")?.clone();
+            let [before, after] = render_twice(&mut self.sharper, scene, view)?;
+            let sharp = BackendPictures { backend: "cpu", before, after };
+            envelope = Some(Envelope::new(&[blurred, exact, sharp], 1));
         }
         self.apply_gates(scene, view, sampling, drawn, envelope)
     }

@@ -56,11 +56,10 @@ impl ChunkOrder {
     const INDEX_BITS: u32 = 2 * CHUNKS_PER_MAP.ilog2();
 
     #[inline]
-    fn new(band: u32, batch: &ChunkBatch, depth: f32, index: usize) -> Self {
-        let material = batch.material.map_or(0, GroupId::index);
+    fn new(band: u32, batch: &ChunkBatch, material: u16, depth: f32, index: usize) -> Self {
         Self(band.into())
             .then(5, batch.vertex_page.index() as u64)
-            .then(16, material as u64)
+            .then(16, material.into())
             .then(1, (batch.holes != Holes::NONE).into())
             .then(16, (depth.to_bits() >> 16).into())
             .then(Self::INDEX_BITS, index as u64)
@@ -76,6 +75,35 @@ impl ChunkOrder {
     #[inline]
     fn index(self) -> usize {
         (self.0 % (1 << Self::INDEX_BITS)) as usize
+    }
+}
+
+/// Numbers the materials of a cull in the order in which it meets them. Their ids would make the
+/// order of drawing depend on earlier frames, and with four samples some drivers show that order.
+#[derive(Debug, Default)]
+struct MaterialNumbers {
+    /// By the index of a material's group. It is 0 for one that has not been met.
+    numbers: Vec<u16>,
+    last: u16,
+}
+
+impl MaterialNumbers {
+    fn clear(&mut self) {
+        self.numbers.fill(0);
+        self.last = 0;
+    }
+
+    #[inline]
+    fn of(&mut self, material: GroupId) -> u16 {
+        let index = material.index();
+        if index >= self.numbers.len() {
+            self.numbers.resize(index + 1, 0);
+        }
+        if self.numbers[index] == 0 {
+            self.last = self.last.saturating_add(1);
+            self.numbers[index] = self.last;
+        }
+        self.numbers[index]
     }
 }
 
@@ -97,6 +125,7 @@ pub(crate) struct TerrainPainter {
     visible: Vec<VisibleChunk>,
     order: Vec<ChunkOrder>,
     liquids: Vec<ChunkLiquid>,
+    material_numbers: MaterialNumbers,
     view_cache: ViewCache<TerrainCullInputs>,
 }
 
@@ -162,6 +191,7 @@ impl TerrainPainter {
         self.visible.clear();
         self.order.clear();
         self.liquids.clear();
+        self.material_numbers.clear();
         for tile in context.scene.tiles() {
             if context.sees_outdoors(tile.bounds()) && !builder.recorder.has_failed() {
                 self.cull_ground(context, builder, tile);
@@ -223,7 +253,8 @@ impl TerrainPainter {
                 let far_depth = depth + CHUNK_SIZE as f32;
                 share = (band < NEAR_BANDS).then(|| 1.0 / (far_depth * far_depth));
             }
-            self.order.push(ChunkOrder::new(band, &batch, depth, self.visible.len()));
+            let material = batch.material.map_or(0, |group| self.material_numbers.of(group));
+            self.order.push(ChunkOrder::new(band, &batch, material, depth, self.visible.len()));
             self.visible.push(VisibleChunk { record, batch, share });
         });
     }
