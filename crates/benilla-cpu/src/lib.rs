@@ -100,10 +100,11 @@ impl CpuBackend {
         self
     }
 
-    /// Makes the backend add this to every level of detail, as a driver's estimate may.
+    /// Makes the backend filter textures over half of each pixel's footprint, along both sides. A
+    /// driver's anisotropic filter may be that much sharper.
     #[must_use]
-    pub fn with_mip_bias(mut self, levels: f32) -> Self {
-        self.resources.mip_bias = levels;
+    pub fn with_halved_footprints(mut self) -> Self {
+        self.resources.halves_footprints = true;
         self
     }
 

@@ -142,14 +142,14 @@ pub struct ResourceStore {
     images: ResourceTable<StoredImage>,
     groups: ResourceTable<(Layout, Vec<Binding>)>,
     decode_budget: DecodeBudget,
-    /// Is added to every level of detail.
-    pub mip_bias: f32,
+    /// Whether textures are filtered over footprints of half the size.
+    pub halves_footprints: bool,
 }
 
 impl ResourceStore {
     /// Drops everything that frames have made.
     pub fn clear(&mut self) {
-        *self = Self { mip_bias: self.mip_bias, ..Self::default() };
+        *self = Self { halves_footprints: self.halves_footprints, ..Self::default() };
     }
 
     /// Drops all decoded levels once they have spent their budget, so that the next frame has room
@@ -314,7 +314,9 @@ impl<'a> BindGroup<'a> {
         let budget = &self.resources.decode_budget;
         let levels = (0..image.desc.levels).map(|level| image.texels(layer, level, budget));
         let mut sampled = SampledImage::new(image.desc.size, levels, sampler);
-        sampled.mip_bias = self.resources.mip_bias;
+        if self.resources.halves_footprints {
+            sampled.footprint_scale = 0.5;
+        }
         sampled
     }
 }

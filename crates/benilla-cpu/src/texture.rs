@@ -12,8 +12,8 @@ pub struct SampledImage<'a> {
     /// Whether u, v, u and v repeat.
     repeats: BVec4A,
     anisotropy: f32,
-    /// Is added to every level of detail.
-    pub mip_bias: f32,
+    /// Multiplies the sides of every pixel's footprint.
+    pub footprint_scale: f32,
 }
 
 /// Where the texels of one mip level come from.
@@ -124,7 +124,7 @@ impl<'a> SampledImage<'a> {
             levels: levels.collect(),
             repeats: BVec4A::new(u, v, u, v),
             anisotropy,
-            mip_bias: 0.0,
+            footprint_scale: 1.0,
         }
     }
 
@@ -138,8 +138,9 @@ impl<'a> SampledImage<'a> {
     #[inline(always)]
     pub fn filter(&self, gradient: Gradient, bias: f32) -> Filter<'_> {
         let extent = self.levels[0].extent;
-        let [x, y] = [gradient.x, gradient.y].map(|step| (step * extent).length_squared());
-        let axis = if x > y { gradient.x } else { gradient.y };
+        let steps = [gradient.x, gradient.y].map(|step| step * self.footprint_scale);
+        let [x, y] = steps.map(|step| (step * extent).length_squared());
+        let axis = if x > y { steps[0] } else { steps[1] };
         let major = if x > y { x } else { y };
         let minor = if x > y { y } else { x };
 
@@ -153,7 +154,7 @@ impl<'a> SampledImage<'a> {
         }
 
         let last = self.levels.len() - 1;
-        let detail = (0.5 * log2(footprint) + bias + self.mip_bias).max(0.0).min(last as f32);
+        let detail = (0.5 * log2(footprint) + bias).max(0.0).min(last as f32);
         let fine = detail as u32;
         let share = detail - fine as f32;
         Filter {

@@ -60,7 +60,7 @@ impl Frame {
 pub struct HostUse {
     /// Some pass draws into [`Attachment::Host`].
     pub target: Option<Size>,
-    /// Some pass reads [`Binding::HostImage`].
+    /// Some pass reads [`Binding::HostImage`](crate::Binding::HostImage).
     pub image: Option<Size>,
 }
 
@@ -74,9 +74,9 @@ pub enum Pass {
     /// The place where an embedding host may draw into the world's images. A backend with no
     /// host does nothing.
     Host {
-        /// An [`Rgba8`](Format::Rgba8) target of gamma values.
+        /// An [`Rgba8`](crate::Format::Rgba8) target of gamma values.
         color: ImageId,
-        /// Its [`Depth32`](Format::Depth32) buffer, with as many samples.
+        /// Its [`Depth32`](crate::Format::Depth32) buffer, with as many samples.
         depth: ImageId,
     },
     /// Queues a copy for [`Backend::read`](crate::backend::Backend::read).
@@ -90,7 +90,7 @@ pub struct RenderPass {
     pub label: &'static str,
     /// Where colours go.
     pub color: Attachment,
-    /// A [`Depth32`](Format::Depth32) image of the same size. Without one, [`Depth`] is ignored.
+    /// A [`Depth32`](crate::Format::Depth32) image of the same size. Without one, [`Depth`](crate::Depth) is ignored.
     pub depth: Option<ImageId>,
     /// The size of the attachments.
     pub size: Size,

@@ -16,10 +16,6 @@ type AnyRenderer = Renderer<Box<dyn Backend>>;
 const GLOWS: [Glow; 2] =
     [Glow { weight: 165, haze: 84, death: false }, Glow { weight: 165, haze: 0, death: true }];
 
-/// The levels by which a driver's anisotropic filter may be finer than the CPU's. Vulkan lets it
-/// underestimate a footprint, and round the ratio of its sides up to a number of taps that it has.
-const SHARPER: f32 = -1.0;
-
 /// A renderer for each backend, and the comparisons made so far.
 pub struct Harness {
     /// How every backend rasterises.
@@ -28,7 +24,7 @@ pub struct Harness {
     renderers: Vec<AnyRenderer>,
     /// For each axis, two CPU backends that shift the picture either way, to find its edges.
     shifted: [[AnyRenderer; 2]; 2],
-    /// A CPU backend that takes finer mip levels, as an anisotropic filter may.
+    /// A CPU backend that filters over less of each pixel, as an anisotropic driver may.
     sharper: AnyRenderer,
     /// The name of the scene that is running.
     scene: String,
@@ -44,7 +40,7 @@ impl Harness {
             rasteriser,
             renderers: gpus.into_iter().chain([cpu([0.0; 2])]).map(Renderer::new).collect(),
             shifted: [[EDGE_SHIFT, 0.0], [0.0, EDGE_SHIFT]].map(pair),
-            sharper: Renderer::new(Box::new(rasteriser.cpu_backend().with_mip_bias(SHARPER))),
+            sharper: Renderer::new(Box::new(rasteriser.cpu_backend().with_halved_footprints())),
             scene: String::new(),
             comparisons: Vec::new(),
         }

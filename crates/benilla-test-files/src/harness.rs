@@ -12,9 +12,10 @@ use benilla_data::{
 use benilla_math::glam::{Affine3A, Vec2, Vec3};
 use benilla_math::movement::{MoveFlags, Mover};
 use benilla_math::unit::{Character, ItemSlot, Race, Sex};
-use benilla_scene::low_level::Scene;
+use benilla_math::walk::{Controls, Walker};
+use benilla_scene::low_level::{Ray, Scene};
 use benilla_scene::sky::Conditions;
-use benilla_scene::{Bounds, InstanceId, Size};
+use benilla_scene::{Bounds, HitRules, Instance, InstanceId, Size};
 
 use crate::make::units;
 
@@ -177,6 +178,27 @@ fn animate(scene: &mut Scene, id: InstanceId) {
     }
 }
 
+/// Hangs a copy of an instance's model on each of its first few attachment points.
+fn attach_to_each_point(scene: &mut Scene, id: InstanceId) {
+    let model = scene.instance(id).unwrap().model.clone();
+    for point in model.desc().attachment_points.iter().take(3) {
+        scene.add_instance(Instance::attached(model.clone(), id, point.id)).unwrap();
+    }
+}
+
+/// Casts rays at a subject, and drops a walker on it.
+fn collide(scene: &Scene, subject: Bounds) {
+    let start = subject.center().clamp_length_max(1e4) + Vec3::new(0.1, 0.2, 1.0);
+    let Some(ray) = Ray::new(start, Vec3::new(0.1, -0.3, -1.0), 0.0..=50.0) else { return };
+    for rules in [HitRules::Drawn, HitRules::Mouse, HitRules::Camera, HitRules::WaterWalker] {
+        scene.raycast(&ray, rules);
+    }
+    let mut walker = Walker::new(start.as_dvec3(), 1.0);
+    let controls = Controls::holding(MoveFlags::FORWARD);
+    scene.walk(&mut walker, controls, Duration::from_millis(400)).unwrap();
+    assert!(walker.feet().is_finite());
+}
+
 fn subject(name: &str, files: &Files, look: Look) -> Vec<Error> {
     let mut scene = Scene::new();
     let mut subject = match Subject::from_files(&mut scene, name, files) {
@@ -195,6 +217,10 @@ fn subject(name: &str, files: &Files, look: Look) -> Vec<Error> {
             }
         }
     }
+    if let Some(&first) = subject.instances.first() {
+        attach_to_each_point(&mut scene, first);
+    }
+    collide(&scene, subject.bounds);
     look(&scene, subject.bounds);
     if let Some(&first) = subject.instances.first() {
         animate(&mut scene, first);

@@ -11,7 +11,7 @@ use benilla::math::animation::AnimationId;
 use benilla::math::color::Rgb8;
 use benilla::math::light::PointLight;
 use benilla::math::random::Rng;
-use benilla::{Instance, InstanceId, LightId, Mark, Name, Playback, Scene, View};
+use benilla::{Instance, InstanceId, LightId, Mark, MarkId, Name, Playback, Scene, View};
 use serde_json::{Value, json};
 
 use super::landscape::turning;
@@ -28,14 +28,24 @@ const SPACING: f32 = 2.0;
 const FIRST_ROW: f32 = 15.0;
 
 /// Units and lights, each with the place that it circles.
-struct Crowd {
+pub struct Crowd {
+    marks: Vec<MarkId>,
     units: Vec<(InstanceId, Vec2)>,
     lights: Vec<(LightId, Vec2)>,
 }
 
 impl Crowd {
     /// Adds copies of `unit`, each at its own moment of Stand, with a tint, a shadow and a name.
-    fn add(scene: &mut Scene, unit: &Instance, count: usize, seed: u64) -> Result<Self> {
+    /// They stand north of `eye`.
+    pub fn add(
+        scene: &mut Scene,
+        unit: &Instance,
+        count: usize,
+        eye: Vec3,
+        seed: u64,
+    ) -> Result<Self> {
+        let place_in_rows = |number| eye.truncate() + offset_in_rows(number);
+        let mut marks = Vec::new();
         let mut rng = Rng::new(seed);
         let stand = unit.model.sequence(AnimationId::STAND.0);
         let mut units = Vec::new();
@@ -46,20 +56,35 @@ impl Crowd {
             let started = Duration::from_secs_f32(rng.range(0.0, 10.0));
             let playback = Playback { sequence: stand, started, ..unit.playback };
             let id = scene.add_instance(Instance { rig: Some(rig), playback, ..unit.clone() })?;
-            scene.add_mark(Mark::Shadow(id))?;
-            scene.add_mark(Name::over(id, &format!("Unit {number}"), Rgb8::WHITE))?;
+            marks.push(scene.add_mark(Mark::Shadow(id))?);
+            marks.push(scene.add_mark(Name::over(id, &format!("Unit {number}"), Rgb8::WHITE))?);
             units.push((id, place_in_rows(number)));
         }
         let mut lights = Vec::new();
         for number in 0..LIGHTS {
-            let id = scene.add_light(PointLight::new(EYE, Vec3::ONE))?;
+            let id = scene.add_light(PointLight::new(eye, Vec3::ONE))?;
             lights.push((id, place_in_rows(number * count / LIGHTS + number)));
         }
-        Ok(Self { units, lights })
+        Ok(Self { marks, units, lights })
+    }
+
+    /// Takes out all that [`add`](Self::add) has added.
+    pub fn remove(self, scene: &mut Scene) -> Result<()> {
+        for mark in self.marks {
+            scene.remove_mark(mark)?;
+        }
+        for (id, _) in self.units {
+            let rig = scene.remove_instance(id)?.rig.context("a unit has lost its rig")?;
+            scene.remove_rig(rig)?;
+        }
+        for (id, _) in self.lights {
+            scene.remove_light(id)?;
+        }
+        Ok(())
     }
 
     /// Moves everything on, as a client does once a frame.
-    fn step(&self, scene: &mut Scene, frame: usize) -> Result<()> {
+    pub fn step(&self, scene: &mut Scene, frame: usize) -> Result<()> {
         let angle = |number: usize| TAU * frame as f32 / 240.0 + number as f32;
         for (number, &(id, home)) in self.units.iter().enumerate() {
             let feet = on_ground(scene, home + Vec2::from_angle(angle(number)) * 0.5)?;
@@ -79,18 +104,18 @@ impl Crowd {
     }
 }
 
-/// Where a unit stands. The camera faces north, which is +x.
-fn place_in_rows(number: usize) -> Vec2 {
+/// Where a unit stands, from the eye. The camera faces north, which is +x.
+fn offset_in_rows(number: usize) -> Vec2 {
     let row = (number / ROW_LENGTH) as f32;
     let column = (number % ROW_LENGTH) as f32 - (ROW_LENGTH - 1) as f32 / 2.0;
-    EYE.truncate() + vec2(FIRST_ROW + row * SPACING, column * SPACING)
+    vec2(FIRST_ROW + row * SPACING, column * SPACING)
 }
 
 fn on_ground(scene: &Scene, place: Vec2) -> Result<Vec3> {
     Ok(place.extend(scene.ground_height(place).context("the crowd has no ground")?))
 }
 
-fn load_unit(model: &Path) -> Result<Instance> {
+pub fn load_unit(model: &Path) -> Result<Instance> {
     let mut scene = Scene::new();
     let subject = Subject::from_disk(&mut scene, model, &Files::default())?;
     let id = subject.instances.first().context("the unit is not an M2")?;
@@ -104,7 +129,7 @@ pub fn frames(bench: &Bench, data: &Path, model: &Path, kind: BackendKind) -> Re
     let mut report = json!({});
     for count in SIZES {
         let mut scene = world::load(data, true)?;
-        let crowd = Crowd::add(&mut scene, &unit, count, bench.seed)?;
+        let crowd = Crowd::add(&mut scene, &unit, count, EYE, bench.seed)?;
         let step = |scene: &mut Scene, frame| {
             // By then every unit has started.
             scene.set_time(scene.time() + Duration::from_secs(10));

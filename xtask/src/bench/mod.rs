@@ -11,6 +11,7 @@ mod particles;
 mod ratios;
 mod rays;
 mod setup;
+mod soak;
 mod start_up;
 mod streaming;
 mod town;
@@ -87,12 +88,17 @@ fn measure(bench: &Bench, args: &BenchArgs, section: Section) -> Result<Value> {
         (Section::TownStreaming, _, Some(town)) => on_both(&streaming::into_town, town),
         (Section::TownStartUp, _, Some(town)) => on_both(&start_up::run, town),
         (Section::TownCommands, _, Some(town)) => commands::in_town(bench, town),
+        (Section::Soak, _, Some(town)) => match args.unit() {
+            Some(unit) => on_both(&|_, town, kind| soak::run(args, town, &unit, kind), town),
+            None => not_run("--unit"),
+        },
         (Section::Rays, _, Some(town)) => rays::run(town, bench.seed),
         (
             Section::Town
             | Section::TownStreaming
             | Section::TownStartUp
             | Section::TownCommands
+            | Section::Soak
             | Section::Rays,
             _,
             None,

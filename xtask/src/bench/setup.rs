@@ -66,6 +66,8 @@ pub enum Section {
     StartUp,
     /// The first frame of the town, and peak memory.
     TownStartUp,
+    /// Thirty visits to the town with a crowd. It fails if memory grows.
+    Soak,
     /// Rays in the town, in microseconds.
     Rays,
     /// The `benilla` command, and loading.

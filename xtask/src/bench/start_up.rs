@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use benilla::{Renderer, Size, View};
 use serde_json::{Value, json};
 
-use super::measure::{median, ms};
+use super::measure::{median, memory_mib, ms};
 use super::setup::{BackendKind, Bench, BenchArgs};
 use super::town;
 use super::world::{self, RADIUS, fail_on_errors, open};
@@ -43,8 +43,9 @@ pub fn first_frame(args: &BenchArgs, data: &Path, kind: BackendKind) -> Result<(
     for view in &views {
         (0..10).try_for_each(|_| renderer.draw(&scene, view))?;
     }
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    println!("{}", status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or_default());
+    if let Some(peak) = memory_mib("VmHWM") {
+        println!("{peak}");
+    }
     Ok(())
 }
 
@@ -63,11 +64,8 @@ pub fn run(bench: &Bench, data: &Path, kind: BackendKind) -> Result<Value> {
         let mut lines = BufReader::new(child.stdout.take().context("no pipe")?).lines();
         lines.next().context("the first frame failed")??;
         times.extend((run > 0).then(|| ms(begun.elapsed())));
-        let peak = lines
-            .next()
-            .transpose()?
-            .and_then(|it| it.trim_end_matches("kB").trim().parse::<f64>().ok());
-        peaks.extend(peak.filter(|_| run > 0).map(|kib| kib / 1024.0));
+        let peak = lines.next().transpose()?.and_then(|line| line.parse::<f64>().ok());
+        peaks.extend(peak.filter(|_| run > 0));
         child.wait()?;
     }
     Ok(json!({ "first_frame_ms": median(&times), "peak_resident_mib": median(&peaks) }))

@@ -46,6 +46,7 @@ const M2S: Target = Target {
             M2::triangle("a.blp").with_ribbon().0,
             M2::triangle("a.blp").with_collision(&[0, 1, 2, 0, 2, 3]).0,
             M2::with_emitters("a.blp", "made.mdx").0,
+            make::units::model(&[(0, 1), (2, 6)], &make::units::POINTS[..3]).0,
         ]
     },
 };

@@ -178,7 +178,6 @@ fn run_checked(scene: &Scene, mut walker: Walker, facing: f32) -> Option<Walker>
         let ray = Ray::new(from, way, 0.0..=way.length());
         if let Some(hit) = ray.and_then(|ray| scene.raycast(&ray, HitRules::Walker)) {
             assert!(!hit.is_front_face, "{walker:?} went through {hit:?}");
-            eprintln!("BACK {hit:?}");
             return None;
         }
     }
@@ -237,11 +236,6 @@ fn the_way_from_the_towns_meadow_into_a_room_leads_through_the_gate_and_no_wall(
     let way = find_way(&scene, standing_at("meadow"), in_room.feet());
     let mut groups: Vec<_> = way.iter().map(group_at).collect();
     groups.dedup();
-    eprintln!(
-        "{} places {groups:?} {:?}",
-        way.len(),
-        way.iter().filter(|p| group_at(p).is_some()).collect::<Vec<_>>()
-    );
     let room = group_at(&in_room.feet());
     let [None, Some(_gateway), None, .., last] = groups[..] else { panic!("{groups:?}") };
     assert!(room.is_some() && last == room, "{groups:?}");

@@ -4,11 +4,12 @@ use anyhow::Result;
 use benilla::glam::{Affine3A, Vec2, Vec3, vec3};
 use benilla::math::color::Rgb8;
 use benilla::math::daylight::TimeOfDay;
+use benilla::math::fog::Fog;
 use benilla::math::light::{PointLight, Sun};
 use benilla::math::wmo::{BlendMode, Surface};
 use benilla::{
-    Building, BuildingDesc, BuildingStyle, Group, GroupBatch, GroupVertex, Reflection, Scene, Size,
-    Texture,
+    Building, BuildingDesc, BuildingStyle, Camera, Group, GroupBatch, GroupVertex, Reflection,
+    Scene, Size, Texture,
 };
 
 use super::props::*;
@@ -71,6 +72,26 @@ pub fn surfaces(harness: &mut Harness) -> Result<()> {
         .expect("a baked batch is brightened by its alpha", slot(5), [128.94, 193.4, 255.0])
         .expect("a room's other batches are lit", slot(6), 128.0 * c * light)
         .expect("a window evens the sun out", slot(7), 128.0 * c * through_window);
+    Ok(())
+}
+
+pub fn fog(harness: &mut Harness) -> Result<()> {
+    let color = [40, 200, 80, 255];
+    let mut group = Group::default();
+    for (n, unfogged) in [(0, false), (1, true), (2, false)] {
+        add_floor(&mut group, slot(n), 3.0, [255; 4], Texture::solid(color)).unfogged = unfogged;
+    }
+    let mut scene = Scene::new();
+    build(&mut scene, vec![group], Affine3A::IDENTITY)?;
+
+    let camera = Camera::look_at(slot(1) + vec3(-1.0, 0.0, 30.0), slot(1));
+    let mut view = plain(camera, SIZE, WHITE_LIGHT);
+    view.overrides.fog = Some(Fog { color: Vec3::X, start: 1.0, end: 2.0 });
+    harness
+        .compare(&scene, &view, Magnified)?
+        .expect("fog hides a batch", slot(0), [255.0, 0.0, 0.0])
+        .expect("an unfogged one takes none", slot(1), rgb(color))
+        .expect("the next one is fogged again", slot(2), [255.0, 0.0, 0.0]);
     Ok(())
 }
 

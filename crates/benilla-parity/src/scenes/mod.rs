@@ -98,6 +98,7 @@ const NAMED: &[(&str, SceneFn)] = &[
     ("login-scene", interface::login_scene),
     ("building-surfaces", buildings::surfaces),
     ("building-blends", buildings::blend_modes),
+    ("building-fog", buildings::fog),
     ("building-gloss", buildings::gloss),
     ("building-tint", buildings::tint),
     ("portals", portals::hatches),
