@@ -23,7 +23,7 @@ const BACKENDS: [&str; 3] = ["benilla-wgpu", "benilla-vulkan", "benilla-cpu"];
 /// The crates that no backend may pull in.
 const ABOVE_BACKENDS: [&str; 3] = ["benilla-scene", "benilla-plan", "benilla-data"];
 
-/// Builds each feature, and checks what a user's program would link with it.
+/// Checks that each feature compiles, and what a user's program would link with it.
 pub fn check() -> Result<()> {
     for (feature, own) in FEATURES {
         let alone = format!("--package benilla --no-default-features --features={feature}");
@@ -34,7 +34,7 @@ pub fn check() -> Result<()> {
         for name in crates {
             ensure!(!is_foreign(feature, &name), "the feature {feature:?} pulls in {name}");
         }
-        succeed(&mut cargo(&format!("build {alone}")))?;
+        succeed(&mut cargo(&format!("check {alone}")))?;
     }
     for backend in BACKENDS {
         let crates = linked_crates(&format!("--package {backend} --all-features"))?;

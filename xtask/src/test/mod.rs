@@ -43,7 +43,7 @@ enum Step {
     OutsideData,
     /// The viewer works under Xvfb; on Debian and Ubuntu it installs that. Only on Linux.
     Window,
-    /// Each feature of `benilla` builds alone, and pulls in nothing of the others. No
+    /// Each feature of `benilla` compiles alone, and pulls in nothing of the others. No
     /// backend pulls in the scene or the planner.
     Features,
     /// gpu-parity on every adapter.
