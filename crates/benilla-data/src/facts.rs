@@ -405,9 +405,8 @@ fn model(m2: &M2File) -> Result<ModelFacts> {
 }
 
 fn building(root: &WmoRoot) -> BuildingFacts {
-    // A batch names its material in a byte.
     let mut textures = Vec::new();
-    for material in root.materials().iter().take(256) {
+    for material in root.batch_materials() {
         textures.extend(root.texture_name(&material).ok().flatten());
         if Gloss::of_batch(Surface::Baked, material.shader).is_some() {
             textures.extend(root.second_texture_name(&material).ok().flatten());

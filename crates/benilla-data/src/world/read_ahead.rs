@@ -118,7 +118,7 @@ fn tile_steps(map: &MapReader, source: &Source) -> Result<Vec<Step>> {
 fn root_steps(name: &Name, source: &Source) -> Result<Vec<Step>> {
     let root = WmoRoot::parse(source)?;
     let mut steps = Vec::new();
-    for material in root.materials().iter() {
+    for material in root.batch_materials() {
         steps.extend(root.texture_name(&material).ok().flatten().map(Step::Texture));
     }
     steps.extend((0..root.group_count()).map(|number| Step::Group(group_file(name, number))));

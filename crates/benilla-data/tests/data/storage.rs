@@ -14,8 +14,8 @@ use benilla_math::{
 };
 use benilla_scene::{Camera, Size, low_level::Scene};
 
-use crate::assert_fails;
-use crate::make::{self, Folder, m2::M2, terrain, wmo};
+use crate::make::{self, Folder, Put, m2::M2, terrain, wmo};
+use crate::{assert_fails, heap};
 
 /// The thread and the length of every read so far.
 type ReadLog = Arc<Mutex<Vec<(ThreadId, usize)>>>;
@@ -204,6 +204,30 @@ fn a_stream_without_threads_reads_a_few_files_a_call_and_each_once() {
     let used =
         |world: &World| world.dependencies(tile).unwrap().iter().cloned().collect::<Vec<_>>();
     assert_eq!(used(&world), used(&whole));
+}
+
+#[test]
+fn a_stream_without_threads_takes_no_memory_for_materials_that_no_batch_can_name() {
+    let long_name = "x".repeat(500);
+    let root = [
+        make::chunk(b"MVER", &make::bytes(&[17_u32])),
+        make::chunk(b"MOHD", &vec![0; 64].put(0, 100_000_u32)),
+        make::chunk(b"MOTX", long_name.as_bytes()),
+        make::chunk(b"MOMT", &vec![0; 64 * 100_000]),
+    ];
+    let folder = town();
+    folder.write("inn.wmo", root.concat());
+    let files = Files::open_in(in_memory(&folder), "WoW").unwrap();
+    let mut scene = Scene::new();
+    let mut world = World::open(&files, "Isle", &mut scene).unwrap().without_threads();
+    let (_, peak) = heap::peak(|| {
+        for _ in 0..100 {
+            _ = world.stream(&mut scene, vec2(-99.0, -99.0), 1.0);
+        }
+    });
+    assert_eq!(scene.buildings().count(), 1);
+    // The root has 6 MB, and a copy of the name for each material would take 50 MB.
+    assert!(peak < 32 << 20, "{peak} bytes");
 }
 
 #[test]

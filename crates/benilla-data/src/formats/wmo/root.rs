@@ -19,6 +19,8 @@ use crate::{
 
 /// A placement names a doodad set in 16 bits.
 const MAX_DOODAD_SETS: usize = 1 << 16;
+/// A batch names its material in a byte.
+const MAX_BATCH_MATERIALS: usize = 1 << 8;
 
 /// One way to furnish a building.
 #[derive(Debug)]
@@ -80,6 +82,11 @@ impl<'a> WmoRoot<'a> {
 
     pub fn materials(&self) -> Records<'a, WmoMaterial> {
         self.chunks.records(b"MOMT")
+    }
+
+    /// The materials that a batch can name. No later one's texture is ever drawn.
+    pub fn batch_materials(&self) -> impl Iterator<Item = WmoMaterial> + use<'a> {
+        self.materials().iter().take(MAX_BATCH_MATERIALS)
     }
 
     pub fn lights(&self) -> Records<'a, WmoLight> {
