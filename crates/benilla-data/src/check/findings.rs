@@ -20,7 +20,7 @@ pub enum Outcome {
 pub struct Cause {
     /// What becomes of the things that have this trouble.
     pub outcome: Outcome,
-    /// A few words, such as `texture` or `damaged MCNK`.
+    /// A few words, such as `texture` or `damaged chunk MCNK`.
     pub name: String,
 }
 
@@ -64,11 +64,7 @@ impl Cause {
         use Outcome::{Missing, Refused};
         match error {
             Error::Io { .. } | Error::NotAFolder { .. } => Self::new(Refused, "unreadable"),
-            Error::Damaged { place, .. } => {
-                // A place such as `MCNK 17` ends in the number of a record.
-                let part = place.trim_end_matches(|it: char| it.is_ascii_digit() || it == ' ');
-                Self::new(Refused, format!("damaged {part}"))
-            }
+            Error::Damaged { place, .. } => Self::new(Refused, format!("damaged {place}")),
             Error::Unsupported { .. } | Error::NotABuilding { .. } => {
                 Self::new(Refused, "another format or version")
             }
@@ -98,5 +94,21 @@ impl Cause {
             Warning::LaterClient { .. } => Self::new(Refused, "another format or version"),
             _ => Self::new(NotDrawn, "part of a model"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_packed_model_keeps_its_whole_name() {
+        let error = Error::Damaged {
+            file: "model.MPQ".into(),
+            place: "Wolf.m2".into(),
+            offset: 32,
+            problem: "its sector table is cut short".into(),
+        };
+        assert_eq!(Cause::of_error(&error), Cause::new(Outcome::Refused, "damaged Wolf.m2"));
     }
 }
