@@ -7,14 +7,9 @@ use benilla_scene::Model;
 
 use crate::{
     Files, Result,
-    formats::dbc::{Dbc, DbcRow},
+    formats::{columns::animation, dbc::{Dbc, DbcRow}},
     limits,
 };
-
-const COLUMNS: usize = 7;
-const NAME: usize = 1;
-const WEAPON_FLAGS: usize = 2;
-const FALLBACK: usize = 6;
 
 /// The `AnimationData` table of a game or a mod, laid over what [`AnimationId`] knows by itself.
 ///
@@ -44,15 +39,15 @@ struct AnimationRow {
 
 impl AnimationRow {
     fn read(row: DbcRow) -> Self {
-        let name = row.name(NAME).ok().map(|name| name.to_string());
+        let name = row.name(animation::NAME).ok().map(|name| name.to_string());
         let is_word = |name: &String| {
             !name.is_empty()
                 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         };
         Self {
             name: name.filter(is_word),
-            weapon_flags: row.u32(WEAPON_FLAGS),
-            fallback: AnimationId(row.u32(FALLBACK).try_into().unwrap_or(0)),
+            weapon_flags: row.u32(animation::WEAPON_FLAGS),
+            fallback: AnimationId(row.u32(animation::FALLBACK).try_into().unwrap_or(0)),
         }
     }
 }
@@ -66,7 +61,7 @@ impl AnimationTable {
     /// [`limits::ANIMATION_ROWS`] rows.
     pub fn open(files: &Files) -> Result<Self> {
         let Some(table) = Dbc::open(files, "AnimationData")? else { return Ok(Self::default()) };
-        let table = table.with_columns(COLUMNS)?;
+        let table = table.with_columns(animation::COUNT)?;
         table.limit_rows("animations", limits::ANIMATION_ROWS)?;
         let mut rows = BTreeMap::new();
         for row in table.rows() {

@@ -6,12 +6,12 @@ use benilla_math::{
     terrain,
     wmo::{Gloss, Surface},
 };
-use benilla_scene::{Bounds, Model, ModelDesc};
+use benilla_scene::Bounds;
 use serde::Serialize;
 
 use crate::{
     Error, Files, Name, Result, Source,
-    convert::{self, building::parse_group, map::MapLayout, texture::white, tile::TileContents},
+    convert::{self, building::parse_group, map::MapLayout, model::empty_model, texture::white, tile::TileContents},
     files::source,
     formats::{
         FileFormat,
@@ -317,10 +317,9 @@ fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
 
 fn archive(archive: &Archive) -> Result<Facts> {
     let deletions = archive.blocks().filter(|block| block.is_deletion()).count();
-    let list = archive.read("(listfile)")?;
-    let lines = list.iter().flat_map(|list| list.bytes().split(|byte| b"\r\n;".contains(byte)));
-    let names = lines.filter(|line| !line.is_empty()).take(archive.blocks().count());
     let files = archive.blocks().count() - deletions;
+    let list = archive.read_list_file()?;
+    let names = list.iter().flat_map(|list| list.lines()).take(files + deletions);
     Ok(Facts::Mpq { files, deletions, listed: distinct(names.map(Name::from)) })
 }
 
@@ -375,7 +374,7 @@ fn tile(adt: &Adt) -> Result<TileFacts> {
 }
 
 fn model(m2: &M2File) -> Result<ModelFacts> {
-    let model = convert::model::model(m2, |_| white(), |_| Model::new(ModelDesc::default()).ok())?;
+    let model = convert::model::model(m2, |_| white(), |_| Some(empty_model()))?;
     let desc = model.desc();
     let mut textures = Vec::new();
     for texture in m2.textures()? {

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, path::PathBuf};
 
 use crate::{
     Error, Files, Name, Result, UnitTables, assets::group_file, convert::map::MapLayout,
-    files::FilePlace, limits, maps,
+    files::FilePlace, formats::dbc::Dbc, limits, maps,
 };
 
 /// The tables that are read. An archive with no list file is asked for each.
@@ -129,7 +129,7 @@ fn add_if_there(names: &mut BTreeSet<Name>, files: &Files, name: Name) -> Result
 
 /// The file of each table that is read.
 pub(crate) fn table_names() -> impl Iterator<Item = Name> {
-    TABLES.into_iter().map(|table| format!(r"DBFilesClient\{table}.dbc").into())
+    TABLES.into_iter().map(Dbc::file_name)
 }
 
 fn add_tables(names: &mut BTreeSet<Name>, files: &Files) -> Result<()> {
@@ -165,10 +165,7 @@ fn add_models(names: &mut BTreeSet<Name>, files: &Files) -> Result<()> {
 
 fn add_skins(names: &mut BTreeSet<Name>, files: &Files) -> Result<()> {
     let tables = UnitTables::new(files);
-    let displays = match tables.display_ids() {
-        Err(Error::NotFound { .. }) => Vec::new(),
-        displays => displays?,
-    };
+    let displays = tables.display_ids_if_there()?;
     for outfit in displays.into_iter().filter_map(|display| tables.display(display).ok()) {
         for name in outfit.texture_files() {
             add_if_there(names, files, name.clone())?;

@@ -17,6 +17,11 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// A value, if there is one, and the files that decided it.
 type CacheEntry<T> = Arc<OnceLock<(Option<T>, Dependencies)>>;
 
+/// A cache of one value, such as a table. Unlike a `OnceLock`, it puts the value's files among the
+/// dependencies of everything that uses it.
+pub(super) type CachedValue<T> = Cache<T, ()>;
+
+/// Values by their keys, each with the files that it was made from.
 #[derive(Debug)]
 pub(super) struct Cache<T, Key = Name>(Mutex<FxHashMap<Key, CacheEntry<T>>>);
 

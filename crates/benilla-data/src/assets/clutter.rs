@@ -5,11 +5,12 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use benilla_scene::{ClutterSet, Model, ModelDesc};
+use benilla_scene::{ClutterSet, Model};
 
-use super::{cache::Cache, models::ModelLoader, reader::ReportingReader};
+use super::{cache::CachedValue, models::ModelLoader, reader::ReportingReader};
 use crate::{
     Name, Warning,
+    convert::model::empty_model,
     formats::ground_effects::{DoodadSlot, GroundEffectTables},
 };
 
@@ -17,9 +18,7 @@ use crate::{
 pub(super) struct ClutterLoader {
     reader: Arc<ReportingReader>,
     models: Arc<ModelLoader>,
-    /// The tables are read once. This is a cache with one entry, under the empty name, so that
-    /// every tile that uses them has them among its dependencies.
-    tables: Cache<Arc<GroundEffectTables>>,
+    tables: CachedValue<Arc<GroundEffectTables>>,
     /// Fills a slot whose model cannot be had. Emptying the slot would move the chunk's other tufts.
     invisible: Model,
     is_off: AtomicBool,
@@ -30,8 +29,8 @@ impl ClutterLoader {
         Self {
             reader,
             models,
-            tables: Cache::default(),
-            invisible: Model::new(ModelDesc::default()).expect("a model of nothing is valid"),
+            tables: CachedValue::default(),
+            invisible: empty_model(),
             is_off: AtomicBool::new(false),
         }
     }
@@ -63,7 +62,7 @@ impl ClutterLoader {
     fn tables(&self) -> Option<Arc<GroundEffectTables>> {
         let open =
             || self.reader.or_report(GroundEffectTables::open(&self.reader.files))?.map(Arc::new);
-        self.tables.get(&Name::default(), open)
+        self.tables.get(&(), open)
     }
 
     fn model(&self, name: Name) -> Model {

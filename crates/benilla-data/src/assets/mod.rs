@@ -20,7 +20,7 @@ use benilla_scene::{ClutterSet, LiquidKind, Model, Texture};
 use body::BodyComposer;
 use building::BuildingLoader;
 pub(crate) use building::{Furniture, Wmo, group_file};
-use cache::Cache;
+use cache::CachedValue;
 pub(crate) use cache::lock;
 use clutter::ClutterLoader;
 use models::ModelLoader;
@@ -56,8 +56,7 @@ pub struct Assets {
     clutter: ClutterLoader,
     bodies: BodyComposer,
     unit_tables: UnitTables,
-    /// A cache of one entry, so that whatever uses the table has it among its dependencies.
-    animation_table: Cache<Arc<AnimationTable>, ()>,
+    animation_table: CachedValue<Arc<AnimationTable>>,
 }
 
 impl Assets {
@@ -86,7 +85,7 @@ impl Assets {
             clutter,
             bodies,
             unit_tables: UnitTables::new(files),
-            animation_table: Cache::default(),
+            animation_table: CachedValue::default(),
         }
     }
 
@@ -242,6 +241,12 @@ impl Assets {
 
     pub(crate) fn report_error(&self, error: Error) {
         self.reader.report_error(error);
+    }
+
+    /// Adds the warnings and errors of another load to the next report.
+    pub(crate) fn add_report(&self, report: Report) {
+        report.warnings.into_iter().for_each(|warning| self.warn(warning));
+        report.errors.into_iter().for_each(|error| self.report_error(error));
     }
 
     /// Returns the value, or moves the error into the report.

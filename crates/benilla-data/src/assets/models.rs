@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use benilla_scene::{Model, ModelDesc};
+use benilla_scene::Model;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Error, Name, Result, Source, Warning,
-    convert::{self, texture::white},
+    convert::{self, model::empty_model, texture::white},
     formats::m2::{M2File, M2Texture, TextureOrigin},
 };
 
@@ -61,7 +61,7 @@ impl ModelLoader {
 
     fn find_at(&self, level: usize, name: &Name) -> Option<Model> {
         let Some(models) = self.models.get(level) else {
-            return Model::new(ModelDesc::default()).ok();
+            return Some(empty_model());
         };
         let name = name.model_file();
         let load = |source: &Source| self.load_at(level, &name, source, SlotTextures::Skins);
@@ -96,9 +96,7 @@ impl ModelLoader {
     ) -> Result<Model> {
         // The game ships some models as stubs of zero bytes, and draws nothing for them.
         if source.bytes().is_empty() {
-            let model =
-                Model::new(ModelDesc::default()).map_err(Error::refused(source.origin()))?;
-            return Ok(model.named(name.to_string()));
+            return Ok(empty_model().named(name.to_string()));
         }
         let claim = self.reader.meter.claim(source.origin(), source.bytes().len())?;
         let m2 = M2File::parse(source)?;

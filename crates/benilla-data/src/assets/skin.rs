@@ -8,7 +8,7 @@ use std::{
 use benilla_scene::{Texture, TextureSlot};
 use rustc_hash::FxHashMap;
 
-use super::{cache::Cache, reader::ReportingReader, textures::TextureLoader};
+use super::{cache::CachedValue, reader::ReportingReader, textures::TextureLoader};
 use crate::{
     Files, Name, Result, Warning,
     formats::{
@@ -130,14 +130,12 @@ impl CreatureTables {
 pub(super) struct SkinFinder {
     reader: Arc<ReportingReader>,
     textures: Arc<TextureLoader>,
-    /// The tables are read once. This is a cache with one entry, under the empty name, so that
-    /// every model that uses them has them among its dependencies.
-    creature_tables: Cache<Arc<CreatureTables>>,
+    creature_tables: CachedValue<Arc<CreatureTables>>,
 }
 
 impl SkinFinder {
     pub fn new(reader: Arc<ReportingReader>, textures: Arc<TextureLoader>) -> Self {
-        Self { reader, textures, creature_tables: Cache::default() }
+        Self { reader, textures, creature_tables: CachedValue::default() }
     }
 
     /// The texture that `m2` lists with no name, or a stand-in.
@@ -224,7 +222,7 @@ impl SkinFinder {
     fn creature_tables(&self) -> Option<Arc<CreatureTables>> {
         let open =
             || self.reader.or_report(CreatureTables::open(&self.reader.files))?.map(Arc::new);
-        self.creature_tables.get(&Name::default(), open)
+        self.creature_tables.get(&(), open)
     }
 
     /// The texture beside a model whose name makes it the likeliest skin.

@@ -122,8 +122,7 @@ fn load_each<T: Sync>(
 fn load_stray_tile(assets: &Assets, name: &Name) {
     let loaded = Subject::from_files(&mut Scene::new(), name, assets.files());
     if let Some(Subject { report, .. }) = assets.or_report(loaded) {
-        report.warnings.into_iter().for_each(|warning| assets.warn(warning));
-        report.errors.into_iter().for_each(|error| assets.report_error(error));
+        assets.add_report(report);
     }
 }
 

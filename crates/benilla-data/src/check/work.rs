@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use benilla_math::grid::TileId;
 
 use crate::convert::map::MapLayout;
-use crate::{Assets, Error, MapEntry, Name, NamePattern, Result, list_files, listing, maps};
+use crate::{Assets, MapEntry, Name, NamePattern, Result, list_files, listing, maps};
 
 /// How many things of each kind a [`FolderCheck`](crate::FolderCheck) loads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -115,12 +115,8 @@ impl Work {
 /// The displays whose models match. One whose model cannot be told matches no pattern.
 fn displays(assets: &Assets, pattern: Option<&NamePattern>) -> Vec<u32> {
     let tables = assets.unit_tables();
-    let ids = match tables.display_ids() {
-        Err(Error::NotFound { .. }) => None,
-        ids => assets.or_report(ids),
-    };
     let mut displays = Vec::new();
-    for id in ids.unwrap_or_default() {
+    for id in assets.or_report(tables.display_ids_if_there()).unwrap_or_default() {
         let model = tables.display(id).ok().map(|outfit| outfit.model);
         if pattern.is_none_or(|pattern| model.as_ref().is_some_and(|it| pattern.matches(it))) {
             displays.push((model, id));

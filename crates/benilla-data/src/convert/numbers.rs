@@ -1,4 +1,4 @@
-//! What becomes of junk among a file's floats.
+//! What becomes of junk among a file's numbers.
 
 use benilla_scene::limits::is_position;
 use glam::{Quat, Vec3, Vec4};
@@ -32,6 +32,12 @@ pub(super) fn position_or_zero(stored: Vec3) -> Vec3 {
 /// Reads a float that is not finite as 0. It suits numbers that only shade, such as a normal's.
 pub(super) fn finite_or_zero(stored: f32) -> f32 {
     if stored.is_finite() { stored } else { 0.0 }
+}
+
+/// An index into a list of `count` items. One that is out of range, such as 0xFFFF, names none.
+pub(super) fn index_below(index: impl Into<u32>, count: usize) -> Option<usize> {
+    let index = index.into() as usize;
+    (index < count).then_some(index)
 }
 
 /// Normalises a stored quaternion. Junk gives no rotation.

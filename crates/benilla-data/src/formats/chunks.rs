@@ -69,7 +69,7 @@ impl<'a> Chunks<'a> {
 
     /// A chunk whose absence means the same as an empty one.
     pub fn optional(&self, tag: &Tag) -> FileSpan<'a> {
-        self.find(tag).unwrap_or(self.end().renamed_as_chunk(*tag))
+        self.find(tag).unwrap_or(self.parent.end().renamed_as_chunk(*tag))
     }
 
     /// The whole records in a chunk, or none if it is absent.
@@ -84,7 +84,7 @@ impl<'a> Chunks<'a> {
 
     /// The error for chunks that are missing at the end. It names the chunk that is cut, if any.
     pub fn ends_early(&self, problem: String) -> Error {
-        self.overrun().cloned().unwrap_or_else(|| self.end().damaged(problem))
+        self.overrun().cloned().unwrap_or_else(|| self.parent.end().damaged(problem))
     }
 
     /// If the last chunk declares more than is left, the error that says so.
@@ -109,10 +109,5 @@ impl<'a> Chunks<'a> {
     /// Fails if the `tag` chunk is cut off in the middle of a record of `size` bytes.
     pub fn require_whole_records(&self, tag: &Tag, size: usize) -> Result<()> {
         self.require_uncut(tag, self.optional(tag).bytes.len().next_multiple_of(size))
-    }
-
-    /// The empty span after the last chunk.
-    fn end(&self) -> FileSpan<'a> {
-        self.parent.skip(self.parent.bytes.len())
     }
 }

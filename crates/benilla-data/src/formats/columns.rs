@@ -1,11 +1,20 @@
 //! The columns of the DBC tables that are read, in the layouts of 1.12. They count from 0, and
-//! column 0 is always the row's id.
+//! column 0 is the row's id.
 
 /// `Map.dbc`. Later layouts have the id and the directory in the same columns.
 pub(crate) mod map {
     pub const COUNT: usize = 42;
     pub const DIRECTORY: usize = 1;
     pub const ENGLISH_TITLE: usize = 4;
+}
+
+/// `AnimationData.dbc`.
+pub(crate) mod animation {
+    pub const COUNT: usize = 7;
+    pub const NAME: usize = 1;
+    pub const WEAPON_FLAGS: usize = 2;
+    /// The id of the animation that a model without this one plays.
+    pub const FALLBACK: usize = 6;
 }
 
 /// `Light.dbc`: a sphere on a map, and the profiles that apply in it.

@@ -66,10 +66,16 @@ impl Dbc {
         Self::parse(files.require(Self::locate(files, table)?)?)
     }
 
-    /// The name of a table's file. Tables are often extracted into a folder of their own.
+    /// The name that a table's file has in the game.
+    pub(crate) fn file_name(table: &str) -> Name {
+        format!(r"DBFilesClient\{table}.dbc").into()
+    }
+
+    /// The name under which `files` has a table. Extracted tables often lie in no such folder.
     fn locate(files: &Files, table: &str) -> Result<Name> {
-        let name = Name::from(format!(r"DBFilesClient\{table}.dbc"));
-        Ok(if !files.contains(&name)? && files.contains(name.base())? { name.base() } else { name })
+        let name = Self::file_name(table);
+        let is_only_bare = !files.contains(&name)? && files.contains(name.base())?;
+        Ok(if is_only_bare { name.base() } else { name })
     }
 
     /// Reads a table from its bytes.

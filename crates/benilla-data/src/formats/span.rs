@@ -116,6 +116,11 @@ impl<'a> FileSpan<'a> {
         Self { bytes, offset: self.offset.saturating_add(offset), ..*self }
     }
 
+    /// The empty span at this span's end.
+    pub fn end(&self) -> Self {
+        self.skip(self.bytes.len())
+    }
+
     /// One of this span's parts, lengthened to this span's end.
     pub fn rest_from(&self, part: Self) -> Self {
         Self { place: part.place, ..self.skip(part.offset - self.offset) }

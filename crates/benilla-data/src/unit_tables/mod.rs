@@ -129,6 +129,11 @@ impl UnitTables {
         Ok(self.displays.rows(&[])?.map(|row| row.id()).collect())
     }
 
+    /// As [`Self::display_ids`], but a table that is missing has none.
+    pub(crate) fn display_ids_if_there(&self) -> Result<Vec<u32>> {
+        Ok(self.displays.rows_if_there(&[])?.iter().map(DbcRow::id).collect())
+    }
+
     /// The id of every row of `GameObjectDisplayInfo`, ascending.
     ///
     /// # Errors

@@ -47,8 +47,7 @@ fn daylight(assets: &Assets, map: Option<u32>) -> Option<Daylight> {
     };
     let mut report = Report::default();
     let daylight = assets.or_report(tables.daylight(map, &mut report));
-    report.warnings.into_iter().for_each(|warning| assets.warn(warning));
-    report.errors.into_iter().for_each(|error| assets.report_error(error));
+    assets.add_report(report);
     daylight
 }
 

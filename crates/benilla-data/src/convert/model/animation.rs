@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::track::{motion, track};
 use crate::{
     Result,
-    convert::numbers::{checked_position, position_or_zero},
+    convert::numbers::{checked_position, index_below, position_or_zero},
     formats::{
         m2::{
             M2File,
@@ -76,7 +76,7 @@ pub(super) fn lights(m2: &M2File, bone_count: usize) -> Result<Lights> {
     m2.file.limit("lights", records.len(), limits::MODEL_LIGHTS)?;
     let mut lights = Lights::default();
     for record in records.iter() {
-        let bone = Some(usize::from(record.bone)).filter(|&bone| bone < bone_count);
+        let bone = index_below(record.bone, bone_count);
         if record.is_point() {
             lights.points.extend(m2.flaws.note(point_light(m2, &record, records.span, bone)));
         } else {

@@ -3,7 +3,7 @@
 use benilla_scene::{AttachmentId, AttachmentPoint};
 
 use super::track::track;
-use crate::{Result, convert::numbers::checked_position, formats::m2::M2File};
+use crate::{Result, convert::numbers::{checked_position, index_below}, formats::m2::M2File};
 
 /// The point that the attachment lookup gives for each id.
 ///
@@ -18,8 +18,7 @@ pub(super) fn attachment_points(m2: &M2File, bone_count: usize) -> Result<Vec<At
         let Some(position) = m2.flaws.note(checked_position(record.position, span)) else {
             continue;
         };
-        let bone = record.bone as usize;
-        let bone = (bone < bone_count).then_some(bone);
+        let bone = index_below(record.bone, bone_count);
         let visible = m2.flaws.note(track::<u8>(m2, &record.visible, 1.0)).unwrap_or_default();
         points.push(AttachmentPoint { id: AttachmentId(id), bone, position, visible });
     }

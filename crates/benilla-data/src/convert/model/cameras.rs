@@ -22,7 +22,7 @@ pub(super) fn cameras(m2: &M2File) -> Result<Vec<ModelCamera>> {
     let mut cameras = Vec::with_capacity(records.len());
     for (index, record) in records.iter().enumerate() {
         let camera = camera(m2, &record, role(m2, index)?)?;
-        camera.check().map_err(|error| records.span.damaged(format_args!("{error}")))?;
+        camera.check().map_err(|error| records.span.damaged(error))?;
         cameras.push(camera);
     }
     Ok(cameras)

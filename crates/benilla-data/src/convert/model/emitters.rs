@@ -15,7 +15,7 @@ use super::track::track;
 use crate::{
     Name, Result,
     convert::{
-        numbers::{coordinate_or_zero, position_or_zero},
+        numbers::{coordinate_or_zero, index_below, position_or_zero},
         texture::white,
     },
     formats::{
@@ -53,10 +53,9 @@ where
         let m2 = self.m2;
         let number_track = |stored| track::<f32>(m2, stored, 0.0);
         let [blend, shape] = record.blend_and_shape();
-        let bone = usize::from(record.bone);
         let follow = record.follow.map(|pair| pair.map(coordinate_or_zero));
         let mut emitter = Emitter {
-            bone: (bone < self.bone_count).then_some(bone),
+            bone: index_below(record.bone, self.bone_count),
             position: position_or_zero(record.position),
             shape: match shape {
                 M2Emitter::PLANE => EmitterShape::Plane,

@@ -4,7 +4,7 @@ use benilla_scene::ModelEvent;
 
 use crate::{
     Result,
-    convert::numbers::position_or_zero,
+    convert::numbers::{index_below, position_or_zero},
     formats::m2::{M2File, records::M2Event},
     limits,
 };
@@ -20,7 +20,7 @@ fn event(m2: &M2File, record: &M2Event, bone_count: usize) -> Result<ModelEvent>
     let mut event = ModelEvent {
         name: record.name,
         data: record.data,
-        bone: Some(record.bone as usize).filter(|&bone| bone < bone_count),
+        bone: index_below(record.bone, bone_count),
         position: position_or_zero(record.position),
         ..ModelEvent::default()
     };

@@ -4,6 +4,7 @@ use benilla_math::animation::{AnimationId, Fallback, PlayMode};
 
 use crate::{
     Result,
+    convert::numbers::index_below,
     formats::m2::{M2File, M2Table, records::M2Fallback},
 };
 
@@ -30,6 +31,5 @@ pub(super) fn fallbacks(m2: &M2File) -> Result<Vec<Fallback>> {
 
 /// The first `most` entries of a lookup into an array of `count` items.
 fn indices(lookup: M2Table<u16>, most: usize, count: usize) -> Result<Vec<Option<usize>>> {
-    let index = |entry: u16| Some(usize::from(entry)).filter(|&index| index < count);
-    Ok(lookup.all()?.iter().take(most).map(index).collect())
+    Ok(lookup.all()?.iter().take(most).map(|entry| index_below(entry, count)).collect())
 }

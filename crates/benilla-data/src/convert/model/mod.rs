@@ -73,6 +73,11 @@ pub(crate) fn model(
     Model::new(desc).map_err(Error::refused(m2.file.file))
 }
 
+/// A model with nothing to draw.
+pub(crate) fn empty_model() -> Model {
+    Model::new(ModelDesc::default()).expect("a model of nothing is valid")
+}
+
 /// The centre and the radius that the header states. Mods often leave them unset.
 fn bounding_sphere(bounds: M2Bounds) -> Option<(Vec3, f32)> {
     let center = bounds.min.midpoint(bounds.max);

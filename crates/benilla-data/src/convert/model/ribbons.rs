@@ -8,7 +8,7 @@ use super::track::{track, track_with};
 use crate::{
     Result,
     convert::{
-        numbers::{coordinate_or_zero, position_or_zero},
+        numbers::{coordinate_or_zero, index_below, position_or_zero},
         texture::white,
     },
     formats::m2::{M2File, M2Ribbon, M2Texture},
@@ -36,7 +36,7 @@ fn ribbon(
     load: impl FnMut(&M2Texture) -> Texture,
 ) -> Result<Ribbon> {
     Ok(Ribbon {
-        bone: Some(usize::from(record.bone)).filter(|&bone| bone < bone_count),
+        bone: index_below(record.bone, bone_count),
         position: position_or_zero(record.position),
         layers: layers(m2, record, load)?,
         color: track::<Vec3>(m2, &record.color, Vec3::ONE)?,

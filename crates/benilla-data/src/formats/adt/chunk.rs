@@ -130,6 +130,6 @@ impl<'a> Mcnk<'a> {
 
     /// Stands for a part that has no records, whose offset may be junk.
     fn no_records<T: Pod>(&self) -> Records<'a, T> {
-        self.span.skip(self.span.bytes.len()).as_records()
+        self.span.end().as_records()
     }
 }

@@ -91,7 +91,7 @@ impl<'a> Mh2o<'a> {
     ) -> Result<Records<'a, T>> {
         // An array with no records may have any offset.
         if count == 0 {
-            return Ok(self.0.skip(self.0.bytes.len()).as_records());
+            return Ok(self.0.end().as_records());
         }
         let part = self.0.part(place, *offset, count * size_of::<T>())?;
         *offset += part.bytes.len();

@@ -6,12 +6,18 @@ use crate::{Name, Source, limits};
 pub(crate) struct ListFile(pub(super) Source);
 
 impl ListFile {
-    pub fn names(&self) -> impl Iterator<Item = Name> {
-        let lines = self.0.bytes().split(|byte| b"\r\n;".contains(byte));
-        let is_of_archive = |line: &[u8]| line.starts_with(b"(") && line.ends_with(b")");
-        let is_name = move |line: &&[u8]| {
-            (1..=limits::NAME_BYTES).contains(&line.len()) && !is_of_archive(line)
-        };
-        lines.filter(is_name).map(Name::from)
+    /// Every line that is not empty.
+    pub fn lines(&self) -> impl Iterator<Item = &[u8]> {
+        self.0.bytes().split(|byte| b"\r\n;".contains(byte)).filter(|line| !line.is_empty())
     }
+
+    /// The names of game files, without the archive's own files, such as `(attributes)`.
+    pub fn names(&self) -> impl Iterator<Item = Name> {
+        self.lines().filter(|line| is_game_file(line)).map(Name::from)
+    }
+}
+
+fn is_game_file(line: &[u8]) -> bool {
+    let is_archives_own = line.starts_with(b"(") && line.ends_with(b")");
+    line.len() <= limits::NAME_BYTES && !is_archives_own
 }
