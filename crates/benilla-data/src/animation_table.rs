@@ -7,7 +7,10 @@ use benilla_scene::Model;
 
 use crate::{
     Files, Result,
-    formats::{columns::animation, dbc::{Dbc, DbcRow}},
+    formats::{
+        columns::animation,
+        dbc::{Dbc, DbcRow},
+    },
     limits,
 };
 

@@ -25,6 +25,7 @@ mod error;
 pub mod facts;
 mod files;
 pub mod formats;
+mod ground_effects;
 pub mod light;
 pub mod limits;
 mod listing;

@@ -20,7 +20,7 @@ use crate::{
         span::FileSpan,
     },
     object::{self, ObjectLimit, ObjectPart, PartHandle},
-    world::load::{LiquidFrames, LoadedTile},
+    world::loaded_tile::{LiquidFrames, LoadedTile},
 };
 
 /// What a lone ADT, M2 or WMO has put into a scene.

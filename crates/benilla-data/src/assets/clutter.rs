@@ -11,7 +11,7 @@ use super::{cache::CachedValue, models::ModelLoader, reader::ReportingReader};
 use crate::{
     Name, Warning,
     convert::model::empty_model,
-    formats::ground_effects::{DoodadSlot, GroundEffectTables},
+    ground_effects::{DoodadSlot, GroundEffectTables},
 };
 
 #[derive(Debug)]

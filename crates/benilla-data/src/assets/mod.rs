@@ -11,6 +11,7 @@ mod models;
 mod parallel_read;
 mod reader;
 mod skin;
+mod skin_tables;
 mod stand_in;
 mod textures;
 

@@ -6,17 +6,16 @@ use std::{
 };
 
 use benilla_scene::{Texture, TextureSlot};
-use rustc_hash::FxHashMap;
 
-use super::{cache::CachedValue, reader::ReportingReader, textures::TextureLoader};
+use super::{
+    cache::CachedValue,
+    reader::ReportingReader,
+    skin_tables::{SkinSet, SkinTables},
+    textures::TextureLoader,
+};
 use crate::{
-    Files, Name, Result, Warning,
-    formats::{
-        columns::{creature_display, creature_model},
-        dbc::Dbc,
-        m2::{M2File, TextureOrigin},
-    },
-    limits,
+    Name, Warning,
+    formats::m2::{M2File, TextureOrigin},
 };
 
 /// One of the sets of textures that a creature's or an item's model comes in.
@@ -43,99 +42,17 @@ impl Skin {
     }
 }
 
-/// The file of each of a creature's three skins, where it has one.
-type SkinSet = [Option<Name>; 3];
-
-/// The skins that the creature tables give to models.
-#[derive(Debug)]
-struct CreatureTables {
-    display_table: Dbc,
-    /// The displays that name a skin, in table order, by their model's name without its folders.
-    displays: FxHashMap<Name, Vec<CreatureDisplay>>,
-}
-
-/// A row of `CreatureDisplayInfo`.
-#[derive(Debug)]
-struct CreatureDisplay {
-    model: Name,
-    /// The display's index in `CreatureDisplayInfo`.
-    row: usize,
-}
-
-impl CreatureTables {
-    /// Reads both tables, if both are there.
-    fn open(files: &Files) -> Result<Option<Self>> {
-        let Some(model_table) = Dbc::open(files, "CreatureModelData")? else { return Ok(None) };
-        let Some(display_table) = Dbc::open(files, "CreatureDisplayInfo")? else { return Ok(None) };
-        model_table.limit_rows("rows", limits::CREATURE_ROWS)?;
-        display_table.limit_rows("rows", limits::CREATURE_ROWS)?;
-
-        let mut models = FxHashMap::default();
-        for row in model_table.rows() {
-            if let Ok(path) = row.name(creature_model::PATH) {
-                models.entry(row.id()).or_insert(path.model_file());
-            }
-        }
-        let mut tables = Self { display_table, displays: FxHashMap::default() };
-        for row in 0..tables.display_table.rows().len() {
-            let model = models.get(&tables.display_table.row(row).u32(creature_display::MODEL));
-            if let Some(model) = model
-                && tables.skins(row).iter().any(Option::is_some)
-            {
-                let display = CreatureDisplay { model: model.clone(), row };
-                tables.displays.entry(model.base()).or_default().push(display);
-            }
-        }
-        Ok(Some(tables))
-    }
-
-    /// The file names of a display's skins.
-    fn skins(&self, row: usize) -> SkinSet {
-        std::array::from_fn(|slot| {
-            let name = self.display_table.row(row).name(creature_display::SKINS + slot).ok()?;
-            (!name.is_empty()).then(|| name.with_ending(".blp"))
-        })
-    }
-
-    /// The skins of a display, in the folder of `neighbour`.
-    fn skins_beside(&self, display: &CreatureDisplay, neighbour: &Name) -> SkinSet {
-        self.skins(display.row).map(|skin| Some(neighbour.sibling(&skin?)))
-    }
-
-    /// The displays of `model` that name a skin, in table order.
-    fn displays_of(&self, files: &Files, model: &Name) -> Vec<&CreatureDisplay> {
-        let Some(namesakes) = self.displays.get(&model.base()) else { return Vec::new() };
-        let is_own =
-            |it: &&CreatureDisplay| it.model == *model || files.is_lone_folder_of(&it.model);
-        let mut displays: Vec<_> = namesakes.iter().filter(is_own).collect();
-        if displays.is_empty() {
-            // A file that was moved is known by its name alone.
-            displays = namesakes.iter().collect();
-        }
-        displays
-    }
-
-    /// The sets of skins that `model` may wear, best first.
-    fn choices(&self, files: &Files, model: &Name) -> Vec<SkinSet> {
-        let displays = self.displays_of(files, model);
-        // The skins may lie beside the file, or in the folder that the table gives.
-        let beside = displays.iter().map(|display| self.skins_beside(display, model));
-        let in_the_game = displays.iter().map(|display| self.skins_beside(display, &display.model));
-        beside.chain(in_the_game).collect()
-    }
-}
-
 /// Finds the textures that a model leaves to the game's tables.
 #[derive(Debug)]
 pub(super) struct SkinFinder {
     reader: Arc<ReportingReader>,
     textures: Arc<TextureLoader>,
-    creature_tables: CachedValue<Arc<CreatureTables>>,
+    tables: CachedValue<Arc<SkinTables>>,
 }
 
 impl SkinFinder {
     pub fn new(reader: Arc<ReportingReader>, textures: Arc<TextureLoader>) -> Self {
-        Self { reader, textures, creature_tables: CachedValue::default() }
+        Self { reader, textures, tables: CachedValue::default() }
     }
 
     /// The texture that `m2` lists with no name, or a stand-in.
@@ -156,7 +73,7 @@ impl SkinFinder {
     pub fn creature_skins(&self, model: &Name, origins: &[TextureOrigin]) -> Vec<Skin> {
         let mut skins = Vec::new();
         let mut is_any_there = false;
-        if let Some(tables) = self.creature_tables() {
+        if let Some(tables) = self.tables() {
             let mut listed = BTreeSet::new();
             for display in tables.displays_of(&self.reader.files, model) {
                 if !listed.insert(tables.skins(display.row)) {
@@ -169,8 +86,7 @@ impl SkinFinder {
                 is_any_there |= self.has_any(&files);
                 let slots = TextureSlot::CREATURE_SKINS.into_iter().zip(files);
                 let skin = Skin::new(slots.filter_map(|(slot, file)| Some((slot, file?))));
-                let display = Some(tables.display_table.row(display.row).id());
-                skins.push(Skin { display, ..skin });
+                skins.push(Skin { display: Some(tables.id(display)), ..skin });
             }
         }
         if !is_any_there {
@@ -201,7 +117,7 @@ impl SkinFinder {
                     == 1;
             return is_item.then(|| self.item_textures(model, origins))?.pop_first();
         };
-        let choices = match self.creature_tables() {
+        let choices = match self.tables() {
             Some(tables) => tables.choices(&self.reader.files, model),
             None => Vec::new(),
         };
@@ -219,10 +135,9 @@ impl SkinFinder {
         skins.iter().flatten().any(|skin| self.textures.exists(skin))
     }
 
-    fn creature_tables(&self) -> Option<Arc<CreatureTables>> {
-        let open =
-            || self.reader.or_report(CreatureTables::open(&self.reader.files))?.map(Arc::new);
-        self.creature_tables.get(&(), open)
+    fn tables(&self) -> Option<Arc<SkinTables>> {
+        let open = || self.reader.or_report(SkinTables::open(&self.reader.files))?.map(Arc::new);
+        self.tables.get(&(), open)
     }
 
     /// The texture beside a model whose name makes it the likeliest skin.

@@ -6,7 +6,7 @@ mod work;
 use benilla_scene::low_level::Scene;
 use rayon::prelude::*;
 
-use crate::{AnimationTable, formats::ground_effects::GroundEffectTables, light::LightTables};
+use crate::{AnimationTable, ground_effects::GroundEffectTables, light::LightTables};
 use crate::{Assets, Error, Files, Name, NamePattern, Report, Result, Subject, Unit, World};
 pub use findings::{Cause, Findings, Outcome};
 pub use work::CheckCounts;

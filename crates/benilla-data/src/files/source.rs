@@ -65,9 +65,3 @@ pub(crate) fn open(storage: &dyn Storage, path: &Path) -> Result<(Box<dyn Storag
     file.rewind().map_err(Error::io(path))?;
     Ok((file, length))
 }
-
-/// The length of a plain file on disk.
-pub(crate) fn length(path: &Path) -> Result<u64> {
-    let (_, length) = open(&DiskStorage, path)?;
-    Ok(length)
-}

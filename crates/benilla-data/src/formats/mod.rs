@@ -8,7 +8,6 @@ mod chunks;
 pub(crate) mod columns;
 pub mod dbc;
 mod format;
-pub(crate) mod ground_effects;
 pub(crate) mod m2;
 pub mod mpq;
 pub(crate) mod placement;

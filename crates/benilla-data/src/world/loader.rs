@@ -13,8 +13,8 @@ use benilla_math::grid::TileId;
 use benilla_scene::Tile;
 
 use super::{
-    load::{LoadedTile, MapObject},
-    map::MapReader,
+    loaded_tile::{LoadedTile, MapObject},
+    map_reader::MapReader,
     read_ahead::ReadAhead,
 };
 use crate::{Error, Result};

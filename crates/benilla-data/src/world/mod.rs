@@ -1,15 +1,17 @@
 //! A map in a scene.
 
+mod edits;
 mod identity;
-pub(crate) mod load;
+pub(crate) mod loaded_tile;
 mod loader;
-mod map;
+mod map_reader;
 mod objects;
 mod prefetch;
 mod reach;
 mod read_ahead;
 mod reload;
 mod sky;
+mod stream;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -19,10 +21,11 @@ use std::{
 use benilla_math::grid::TileId;
 use benilla_scene::low_level::Scene;
 use benilla_scene::{Bounds, Camera, Size, Tile};
+use edits::insert_under_edits;
 use glam::Vec2;
-use load::{LiquidFrames, LoadedTile, MapObject};
-use loader::{Loader, LoaderJob};
-use map::MapReader;
+use loaded_tile::{LiquidFrames, LoadedTile, MapObject};
+use loader::Loader;
+use map_reader::MapReader;
 use objects::Objects;
 use prefetch::Prefetch;
 use rayon::prelude::*;
@@ -35,13 +38,6 @@ use crate::{
     limits, maps,
     object::{self, ObjectLimit},
 };
-
-/// Tiles that a stream has asked for at once. Few, so that it follows a camera that turns back.
-const PENDING_TILES: usize = 2;
-/// Doodads, lights and buildings that one call of [`World::stream`] adds or removes.
-const STREAM_STEPS: usize = 128;
-/// How much farther than its radius a stream keeps tiles, so that none flickers in and out.
-const STREAM_SLACK: f32 = 100.0;
 
 /// Keeps some tiles of a map in a scene, with everything that stands on them.
 ///
@@ -251,92 +247,6 @@ impl World {
         self.load(scene, tiles.filter(|&tile| reach::is_in_view(tile, camera, size)))
     }
 
-    /// Moves the scene a little towards the tiles within `radius` yards of a world (x, y),
-    /// nearest first. Call it once a frame.
-    ///
-    /// Files are read, and memory is freed, on a thread of its own. A call never waits: it adds
-    /// or removes at most one tile and 128 doodads. [Without threads](Self::without_threads), a
-    /// call also reads two files or models, so call it as often as the frame has time for.
-    pub fn stream(&mut self, scene: &mut Scene, point: Vec2, radius: f32) -> Report {
-        self.stream_where(scene, point, radius, |_| true)
-    }
-
-    /// [Streams](Self::stream) around the camera, and asks only for the tiles that can show in a
-    /// picture of `size`. It brings a first picture with the least reading.
-    pub fn stream_view(
-        &mut self,
-        scene: &mut Scene,
-        camera: &Camera,
-        size: Size,
-        radius: f32,
-    ) -> Report {
-        let point = camera.eye.as_vec3().truncate();
-        self.stream_where(scene, point, radius, |tile| reach::is_in_view(tile, camera, size))
-    }
-
-    fn stream_where(
-        &mut self,
-        scene: &mut Scene,
-        point: Vec2,
-        radius: f32,
-        is_wanted: impl Fn(TileId) -> bool,
-    ) -> Report {
-        let map = Arc::clone(&self.map);
-        let loader = self.loader.take().or_else(|| self.start_loader());
-        let Some(mut loader) = loader else { return map.assets.report() };
-        let distance = |tile: TileId| reach::distance(tile, point);
-        let is_stale = |tile: TileId| distance(tile) > radius + STREAM_SLACK;
-
-        let stale: Vec<_> = self.resident.keys().copied().filter(|&tile| is_stale(tile)).collect();
-        let stale = stale.into_iter().find(|&tile| !self.is_edited(scene, tile));
-        if let Some(tile) = stale {
-            let (tile, objects) = self.unload(scene, tile);
-            loader.send(LoaderJob::Free(tile, objects));
-            self.needs_trim = true;
-        } else if let Some((tile, result)) = loader.take() {
-            match result {
-                Ok(loaded) if is_stale(tile) || !self.needs_loading(tile) => {
-                    loader.send(LoaderJob::Free(Some(loaded.tile), loaded.objects));
-                    self.needs_trim = true;
-                }
-                result => self.insert(scene, tile, result),
-            }
-        } else {
-            self.objects.settle(scene, &map.assets, STREAM_STEPS);
-        }
-
-        while loader.pending.len() < PENDING_TILES {
-            let missing = self.missing_tiles(point, radius);
-            let wanted = missing.filter(|&tile| !loader.pending.contains(&tile) && is_wanted(tile));
-            let nearest = wanted.min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-            let Some(tile) = nearest else { break };
-            if !self.check_tile_limit(self.resident.len() + loader.pending.len() + 1) {
-                break;
-            }
-            loader.send(LoaderJob::Load(tile));
-        }
-        if self.objects.is_settled() && std::mem::take(&mut self.needs_trim) {
-            loader.send(LoaderJob::Trim);
-        }
-        self.streaming =
-            stale.is_some() || !loader.pending.is_empty() || !self.objects.is_settled();
-        self.loader = Some(loader);
-        map.assets.report()
-    }
-
-    /// Whether the last call of [`stream`](Self::stream) left work to do.
-    pub fn is_streaming(&self) -> bool {
-        self.streaming
-    }
-
-    /// The tiles within `radius` yards of a world (x, y) that are not in the scene yet, and have
-    /// not failed. Their count is a stream's progress.
-    pub fn missing_tiles(&self, point: Vec2, radius: f32) -> impl Iterator<Item = TileId> {
-        let tiles = self.tiles().iter().copied();
-        tiles
-            .filter(move |&tile| reach::distance(tile, point) <= radius && self.needs_loading(tile))
-    }
-
     /// Takes the map's tiles, objects and horizon out of the scene, edited or not.
     pub fn close(mut self, scene: &mut Scene) {
         _ = self.load(scene, []);
@@ -349,42 +259,6 @@ impl World {
         if let Some(building) = self.building {
             building.remove(scene);
         }
-    }
-
-    /// The tiles whose ground or objects the host has changed, in map order.
-    ///
-    /// An object that several tiles list belongs to the first of them that was loaded.
-    pub fn edited_tiles(&mut self, scene: &Scene) -> BTreeSet<TileId> {
-        let resident: Vec<TileId> = self.resident.keys().copied().collect();
-        let mut edited: BTreeSet<_> =
-            resident.into_iter().filter(|&tile| self.is_edited(scene, tile)).collect();
-        edited.extend(self.objects.edited_tiles());
-        edited
-    }
-
-    /// Takes a tile out of the scene and forgets its edits: after saving them, or to undo them.
-    /// When the tile is next wanted, it comes back as its file has it.
-    ///
-    /// Objects that the host added are the host's, and stay.
-    pub fn release(&mut self, scene: &mut Scene, tile: TileId) {
-        if let Some(resident) = self.resident.get(&tile) {
-            self.objects.notice_edits(scene, &resident.objects);
-            drop(self.unload(scene, tile));
-        }
-        self.objects.discard_edits(scene, tile);
-        self.objects.settle(scene, &self.map.assets, usize::MAX);
-    }
-
-    /// Whether a resident tile must stay. Once it must, asking again costs little.
-    fn is_edited(&mut self, scene: &Scene, tile: TileId) -> bool {
-        let Some(resident) = self.resident.get(&tile) else { return false };
-        if scene.tile(tile).map(Tile::revision) != Some(resident.revision) {
-            return true;
-        }
-        if !self.objects.has_edits(tile) {
-            self.objects.notice_edits(scene, &resident.objects);
-        }
-        self.objects.has_edits(tile)
     }
 
     /// Reads those of the `wanted` tiles that the scene lacks, and returns them in map order.
@@ -401,14 +275,6 @@ impl World {
             missing.into_par_iter().with_max_len(1).map(read).collect()
         } else {
             missing.into_iter().map(read).collect()
-        }
-    }
-
-    fn start_loader(&self) -> Option<Loader> {
-        if self.uses_threads {
-            self.map.assets.or_report(Loader::with_thread(self.map.clone()))
-        } else {
-            Some(Loader::without_thread(self.map.clone()))
         }
     }
 
@@ -451,14 +317,5 @@ impl World {
         self.objects.remove_tile(id, &objects);
         lock(&self.map.dependencies).remove(&id);
         (scene.remove_tile(id), objects)
-    }
-}
-
-/// Puts a loaded tile into the scene, under any chunks that the host has set there already.
-fn insert_under_edits(scene: &mut Scene, tile: Tile) {
-    let edited = scene.remove_tile(tile.id());
-    scene.insert_tile(tile);
-    for (id, chunk) in edited.iter().flat_map(Tile::chunks) {
-        scene.set_chunk(id, chunk.clone()).expect("the scene has taken this chunk before");
     }
 }

@@ -10,7 +10,7 @@ use benilla_scene::BuildingId;
 use benilla_scene::low_level::Scene;
 use glam::Affine3A;
 
-use super::load::MapObject;
+use super::loaded_tile::MapObject;
 use crate::{
     Assets, Error, PlacedObject,
     convert::placement::PlacementKey,

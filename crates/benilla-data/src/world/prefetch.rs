@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use benilla_math::grid::TileId;
 
-use super::{load::LoadedTile, map::MapReader};
+use super::{loaded_tile::LoadedTile, map_reader::MapReader};
 use crate::{Result, assets::lock};
 
 /// One tile, loaded by a background job or by the caller of [`take`](Self::take), whichever locks

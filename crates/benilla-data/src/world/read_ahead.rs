@@ -10,7 +10,7 @@ use std::{
 use benilla_math::grid::TileId;
 use benilla_scene::{LiquidKind, Texture};
 
-use super::map::MapReader;
+use super::map_reader::MapReader;
 use crate::{
     Assets, Name, Result, Source,
     assets::{group_file, liquid_frame_files},

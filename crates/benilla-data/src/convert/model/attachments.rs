@@ -3,7 +3,11 @@
 use benilla_scene::{AttachmentId, AttachmentPoint};
 
 use super::track::track;
-use crate::{Result, convert::numbers::{checked_position, index_below}, formats::m2::M2File};
+use crate::{
+    Result,
+    convert::numbers::{checked_position, index_below},
+    formats::m2::M2File,
+};
 
 /// The point that the attachment lookup gives for each id.
 ///

@@ -4,17 +4,20 @@ use benilla_math::clutter::{self, SLOTS};
 use benilla_scene::limits::TUFTS_PER_CELL;
 use rustc_hash::FxHashMap;
 
-use super::{
-    columns::{ground_effect, ground_effect_doodad},
-    dbc::Dbc,
+use crate::{
+    Error, Files, Name, Result,
+    formats::{
+        columns::{ground_effect, ground_effect_doodad},
+        dbc::Dbc,
+    },
+    limits,
 };
-use crate::{Error, Files, Name, Result, limits};
 
 /// What a slot with no doodad holds.
 const EMPTY_SLOT: u32 = u32::MAX;
 
-/// A file in the folder that holds every model of clutter.
-const IN_MODEL_FOLDER: &str = r"World\NoDXT\Detail\*";
+/// The folder that holds every model of clutter.
+const MODEL_FOLDER: &str = r"World\NoDXT\Detail\";
 
 /// One slot of a row of `GroundEffectTexture`.
 #[derive(Clone, Debug, Default)]
@@ -82,7 +85,7 @@ impl GroundEffectTables {
         let Some(&index) = self.doodad_rows.get(&number) else { return Ok(DoodadSlot::Unlisted) };
         let listed = self.doodads.row(index).name(ground_effect_doodad::FILE_NAME)?;
         let file = listed.base().with_ending(".m2");
-        Ok(DoodadSlot::Model(Name::from(IN_MODEL_FOLDER).sibling(&file)))
+        Ok(DoodadSlot::Model(Name::from(MODEL_FOLDER).sibling(&file)))
     }
 }
 

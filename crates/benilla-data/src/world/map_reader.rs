@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Mutex};
 
 use benilla_math::grid::TileId;
 
-use super::load::LoadedTile;
+use super::loaded_tile::LoadedTile;
 use crate::{
     Assets, Dependencies, MapEntry, Result, Warning, assets::lock, convert::map::MapLayout,
     formats::adt::Adt,
