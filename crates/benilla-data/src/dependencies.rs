@@ -1,8 +1,8 @@
 //! Which files something was made from, so that a host can tell when to make it again.
 //!
-//! [`Files`](crate::Files) notes each lookup in the recording that is under way on its thread. Code that keeps
-//! the result of a lookup for later must keep its [`Dependencies`] too, and `include` them at
-//! each use, as the caches of [`Assets`](crate::Assets) do.
+//! [`Files`](crate::Files) notes each lookup in the recording that is under way on its thread. Code
+//! that keeps the result of a lookup for later must keep its [`Dependencies`] too, and `include`
+//! them at each use, as the caches of [`Assets`](crate::Assets) do.
 
 use std::{cell::RefCell, collections::BTreeSet, sync::Arc};
 
@@ -63,7 +63,8 @@ pub struct Dependencies {
 #[derive(Default)]
 struct Recording {
     lookups: BTreeSet<Dependency>,
-    /// The lookups of cached values, keyed by address so that a model with a thousand placements is merged once.
+    /// The lookups of cached values. They are keyed by address, so that those of a model with a
+    /// thousand placements are merged once.
     included: FxHashMap<usize, Arc<BTreeSet<Dependency>>>,
     has_errors: bool,
 }

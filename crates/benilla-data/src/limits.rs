@@ -82,7 +82,8 @@ pub const ANIMATION_ROWS: usize = 1 << 16;
 /// Indices that the batches of one M2 or one WMO group draw between them.
 pub const DRAWN_INDICES: usize = 1 << 22;
 
-/// Pairs in one WMO of a doodad and a light of its room, or of a vertex and a corner of a doorway.
+/// Pairs that lighting one WMO has to visit: a doodad and a light of its room, or a vertex and a
+/// corner of a doorway.
 pub const PAIRS: usize = 1 << 23;
 
 /// Bytes that an M2's arrays may hold beyond the length of its file, by overlapping.

@@ -24,9 +24,9 @@ use crate::{
     limits,
 };
 
-/// So many of a room's lights on a doodad take the memory of one more doodad.
+/// This many lights of a room, shining on one doodad, take about as much memory as a doodad.
 const LAMPS_PER_OBJECT: usize = 16;
-/// A placed building keeps a box for each group. So many of them take the memory of one doodad.
+/// A placed building keeps a box for each group. This many take about as much memory as a doodad.
 const GROUPS_PER_OBJECT: usize = 16;
 
 /// One thing to add to a scene.
@@ -100,7 +100,7 @@ pub(crate) fn wmo_parts(
     let models: Vec<_> = furniture.iter().map(|piece| assets.model(&piece.doodad.name)).collect();
     let mut cost = building_cost(&wmo.building) + lights.clone().count();
     for (piece, model) in furniture.iter().zip(&models) {
-        // The lamps of a smaller room cost nothing, so they need not be counted.
+        // With fewer lights than this in its room, a doodad's lamps round down to no cost.
         let is_large = piece.room.as_ref().is_some_and(|room| room.len() >= LAMPS_PER_OBJECT);
         let lamp_count = if is_large { lamps(piece, transform).count() } else { 0 };
         cost += doodad_cost(model, lamp_count);
@@ -194,7 +194,7 @@ impl ObjectPart {
     }
 
     /// How many point lights the part brings into a scene.
-    pub fn lights(&self) -> usize {
+    pub fn light_count(&self) -> usize {
         match self {
             Self::Building(..) => 0,
             Self::Light(_) => 1,
@@ -227,11 +227,13 @@ impl ObjectPart {
             Self::Building(building, transform) => {
                 scene.add_building(building.clone(), *transform).map(PartHandle::Building)
             }
-            Self::Light(light) => match building.filter(|&id| scene.building(id).is_ok()) {
-                Some(building) => scene.add_building_light(building, *light),
-                None => scene.add_light(*light),
+            Self::Light(light) => {
+                let added = match building.filter(|&id| scene.building(id).is_ok()) {
+                    Some(building) => scene.add_building_light(building, *light),
+                    None => scene.add_light(*light),
+                };
+                added.map(PartHandle::Light)
             }
-            .map(PartHandle::Light),
             Self::Doodad(doodad) | Self::Furniture(doodad, _) => {
                 let mut doodad =
                     Instance { in_building: self.in_building(building), ..doodad.clone() };

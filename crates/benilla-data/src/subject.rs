@@ -149,7 +149,8 @@ impl Subject {
         let name = assets.unit_tables().game_object(display)?;
         let origin = name.to_string();
         let is_building = name.has_extension("wmo");
-        let subject = match is_building.then(|| assets.find_wmo(&name)).flatten() {
+        let wmo = if is_building { assets.find_wmo(&name) } else { None };
+        let subject = match wmo {
             Some(wmo) => Self::of_building(scene, assets, &origin, &wmo, transform, 0)?,
             None => {
                 let model = if is_building { assets.stand_in(&name) } else { assets.model(&name) };
@@ -234,10 +235,10 @@ impl Subject {
         let depth = alpha_depth(assets, name);
         let LoadedTile { tile, objects, frames } =
             LoadedTile::new(assets, source.origin(), adt, id, depth)?;
-        let parts = objects.iter().flat_map(|object| &object.parts);
 
         let ground = tile.bounds();
         let mut bounds = ground;
+        let parts = objects.iter().flat_map(|object| &object.parts);
         // A building can reach far past the tile, so only its height counts.
         for part in parts.map(ObjectPart::bounds).filter(|part| part.touches(ground)) {
             bounds.max.z = bounds.max.z.max(part.max.z);
@@ -304,7 +305,7 @@ fn effect_bounds(model: &Model) -> Bounds {
         return Bounds::EMPTY;
     }
     let mut bounds = Bounds::EMPTY;
-    // Particles last a while, so a few of the usual moments show them all.
+    // Particles outlive the gaps between the sample times, so every fourth time is enough.
     for time in Outline::sample_times(model, None).into_iter().step_by(4) {
         bounds = bounds.union(Outline::of_model(model, None, time, Vec3::NEG_X).bounds());
     }

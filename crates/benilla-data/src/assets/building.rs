@@ -151,10 +151,8 @@ impl BuildingLoader {
         let mut furniture = BTreeMap::new();
         for (index, DoodadListing { room, groups }) in listings.0 {
             let doodad = BuildingDoodad::read(&root, index);
-            furniture.insert(
-                index,
-                doodad.map(|doodad| Furniture { doodad, room, groups: groups.into() }),
-            );
+            let piece = doodad.map(|doodad| Furniture { doodad, room, groups: groups.into() });
+            furniture.insert(index, piece);
         }
         let building = build(BuildingDesc { groups, skybox })?;
         claim.keep_for(building.data().watch());
@@ -201,9 +199,8 @@ impl BuildingLoader {
             }
             let flaws = Flaws::default();
             let texture = |texture: &Name| self.textures.get_for(&name, texture);
-            if let Some(mut group) =
-                self.reader.or_report(converter.group(number, &file, &flaws, texture))
-            {
+            let converted = converter.group(number, &file, &flaws, texture);
+            if let Some(mut group) = self.reader.or_report(converted) {
                 self.textures.stand_ins.fit_to_group(&mut group);
                 group.portals = portals.of_group(&file)?;
                 loaded[number] = Some(group);

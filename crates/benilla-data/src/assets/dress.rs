@@ -16,8 +16,9 @@ use crate::{
 impl Assets {
     /// The skins that a creature's or an item's model comes in, each once.
     ///
-    /// They are those of its displays in the tables, there or not, and then textures that lie
-    /// beside it. A character has none: its body is composed. Nor has a model that cannot be read.
+    /// First come those of its displays in the tables, even if their files are missing, and then
+    /// textures that lie beside it. A character has none, since its body is composed, and nor has a
+    /// model that cannot be read.
     pub fn skins(&self, model: impl Into<Name>) -> Vec<Skin> {
         let model = model.into().model_file();
         let listed = self.read(&model, |source| Ok(listed_textures(source))).unwrap_or_default();
@@ -145,7 +146,8 @@ impl Assets {
         }
     }
 
-    /// A texture for a slot. Where it is missing, the model's own stand-in suits its blend modes.
+    /// A texture for a slot. If it is missing the slot is left as the model has it, with a stand-in
+    /// that suits its blend modes.
     fn texture_or_warn(&self, name: &Name) -> Option<Texture> {
         let texture = self.textures.find(name);
         if texture.is_none() {

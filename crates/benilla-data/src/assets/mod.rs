@@ -70,7 +70,8 @@ impl Assets {
 
     /// Makes an empty cache that holds at most `bytes`, counted as for [`limits::ASSET_BYTES`].
     ///
-    /// What does not fit gets a stand-in and is reported. It is tried again after a [`trim`](Self::trim).
+    /// What does not fit gets a stand-in and is reported. It is tried again after a
+    /// [`trim`](Self::trim).
     pub fn with_limit(files: &Files, bytes: usize) -> Self {
         let reader = Arc::new(ReportingReader::new(files, bytes));
         let textures = Arc::new(TextureLoader::new(reader.clone()));

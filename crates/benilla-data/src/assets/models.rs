@@ -16,7 +16,8 @@ use crate::{
 
 /// The game's stand-in for a model.
 const ERROR_CUBE: &str = r"Spells\ErrorCube.m2";
-/// The levels of models that are loaded: a model, the models that its emitters name, and theirs.
+/// How deep models are nested: a model, the models that its emitters name, and theirs. Any deeper
+/// one is empty.
 const LEVELS: usize = 3;
 
 /// What a model has in the slots whose textures it does not name.
@@ -33,8 +34,8 @@ pub(super) struct ModelLoader {
     reader: Arc<ReportingReader>,
     textures: Arc<TextureLoader>,
     pub skins: SkinFinder,
-    /// The models of each level. A model waits only for those of the next, so a circle of names
-    /// ends, and threads cannot wait for each other.
+    /// The models of each level of nesting. A model waits only for those of the next level, so
+    /// models that name each other neither recurse for ever nor deadlock two threads.
     models: [Cache<Model>; LEVELS],
     /// Models with stand-ins in their slots, for which no skin has been looked for.
     bare_models: Cache<Model>,

@@ -10,7 +10,7 @@ use crate::Dependencies;
 
 /// More threads than this would only wait for the caller. Each holds one file at a time.
 const THREADS: usize = 4;
-/// A thread is started for each so many files.
+/// The fewest files that are worth a thread of their own.
 const FILES_PER_THREAD: usize = 8;
 
 /// Gives `consume` the results of `read` for the numbers up to `count`, in order.
@@ -24,8 +24,8 @@ pub(super) fn read_in_parallel<T: Send, R>(
     read: impl Fn(usize) -> T + Sync,
     consume: impl FnOnce(&mut dyn Iterator<Item = T>) -> R,
 ) -> R {
-    let wanted = if uses_threads { THREADS.min(count / FILES_PER_THREAD) } else { 0 };
-    if wanted == 0 || !thread::available_parallelism().is_ok_and(|cores| cores.get() > 1) {
+    let thread_count = if uses_threads { THREADS.min(count / FILES_PER_THREAD) } else { 0 };
+    if thread_count == 0 || !thread::available_parallelism().is_ok_and(|cores| cores.get() > 1) {
         return consume(&mut (0..count).map(read));
     }
     let read = &read;
@@ -33,15 +33,15 @@ pub(super) fn read_in_parallel<T: Send, R>(
         let start = |first: usize| {
             let (sender, receiver) = sync_channel(0);
             let work = move || {
-                let mut numbers = (first..count).step_by(wanted);
+                let mut numbers = (first..count).step_by(thread_count);
                 numbers.try_for_each(|number| sender.send(Dependencies::record(|| read(number))))
             };
             // If the thread cannot be started, its channel closes and the caller does its share.
             _ = thread::Builder::new().spawn_scoped(scope, move || drop(work()));
             receiver
         };
-        let receivers: Vec<Receiver<_>> = (0..wanted).map(start).collect();
-        let take = |number: usize| match receivers[number % wanted].recv() {
+        let receivers: Vec<Receiver<_>> = (0..thread_count).map(start).collect();
+        let take = |number: usize| match receivers[number % thread_count].recv() {
             Ok((result, dependencies)) => {
                 dependencies.include();
                 result
@@ -81,8 +81,7 @@ mod tests {
     fn without_threads_the_caller_reads_everything() {
         let caller = thread::current().id();
         let read = |_| thread::current().id();
-        assert!(
-            read_in_parallel(50, false, read, |all| all.filter(|&id| id == caller).count() == 50)
-        );
+        let readers = read_in_parallel(50, false, read, |all| all.collect::<Vec<_>>());
+        assert_eq!(readers, [caller; 50]);
     }
 }

@@ -23,7 +23,7 @@ pub(super) struct ReportingReader {
 struct ReportLog {
     /// What the next report will hold.
     pending: Report,
-    /// Every message so far, folded.
+    /// Every message so far, [folded](crate::report::folded) so that none is reported twice.
     messages: BTreeSet<String>,
 }
 
@@ -76,7 +76,7 @@ impl ReportingReader {
     }
 
     pub fn report_error(&self, error: Error) {
-        crate::dependencies::note_error();
+        dependencies::note_error();
         let mut log = lock(&self.log);
         if log.is_new(&error) {
             log.pending.errors.push(error);

@@ -112,10 +112,11 @@ impl SkinFinder {
     ) -> Option<Name> {
         let TextureOrigin::CreatureSkin(slot) = *origin else {
             // An item has one such texture. A character has several, which no name tells apart.
-            let is_item =
-                origins.iter().filter(|&other| *other == TextureOrigin::CharacterOrItem).count()
-                    == 1;
-            return is_item.then(|| self.item_textures(model, origins))?.pop_first();
+            let unnamed = origins.iter().filter(|&other| *other == TextureOrigin::CharacterOrItem);
+            if unnamed.count() != 1 {
+                return None;
+            }
+            return self.item_textures(model, origins).pop_first();
         };
         let choices = match self.tables() {
             Some(tables) => tables.choices(&self.reader.files, model),

@@ -81,7 +81,7 @@ impl StandIns {
         self.0.iter().find(|stand_in| stand_in.opaque == *texture)
     }
 
-    /// The model, with each opaque stand-in exchanged for one that suits its batch, emitter or ribbon.
+    /// Exchanges each opaque stand-in of a model for one that suits its batch, emitter or ribbon.
     pub fn fit_to_model(&self, model: Model) -> Result<Model, benilla_scene::Error> {
         let is_stand_in = |stage: &Stage| self.find(&stage.texture).is_some();
         let has_stand_in =
@@ -106,9 +106,9 @@ impl StandIns {
             {
                 second.texture = white();
             }
-            let Some(blended) = BlendStyle::of_model(batch.material.blend) else { continue };
+            let Some(style) = BlendStyle::of_model(batch.material.blend) else { continue };
             if is_stand_in(&batch.stage) {
-                self.exchange(&mut batch.stage.texture, blended);
+                self.exchange(&mut batch.stage.texture, style);
                 // An appearance may put a real texture in a slot, which needs the model's own uvs.
                 if batch.stage.slot.is_some() {
                     continue;
@@ -137,17 +137,17 @@ impl StandIns {
             ribbon.rows = 1;
         }
         for layer in &mut ribbon.layers {
-            if let Some(blended) = BlendStyle::of_model(layer.material.blend) {
-                self.exchange(&mut layer.texture, blended);
+            if let Some(style) = BlendStyle::of_model(layer.material.blend) {
+                self.exchange(&mut layer.texture, style);
             }
         }
     }
 
     fn fit_to_emitter(&self, emitter: &mut Emitter) {
         let Some(stand_in) = self.find(&emitter.texture) else { return };
-        let Some(blended) = BlendStyle::of_model(emitter.blend) else { return };
-        let make = || stand_in.spot(blended, 0.0);
-        emitter.texture = stand_in.particles[blended as usize].get_or_init(make).clone();
+        let Some(style) = BlendStyle::of_model(emitter.blend) else { return };
+        let make = || stand_in.spot(style, 0.0);
+        emitter.texture = stand_in.particles[style as usize].get_or_init(make).clone();
         // An appearance may put a real texture in a slot, which needs the emitter's own cells.
         if emitter.slot.is_none() {
             emitter.atlas = Atlas::WHOLE;
@@ -164,21 +164,21 @@ impl StandIns {
             {
                 batch.reflection = None;
             }
-            let blended = match batch.blend {
+            let style = match batch.blend {
                 wmo::BlendMode::Opaque | wmo::BlendMode::Key => continue,
                 wmo::BlendMode::Alpha => BlendStyle::Translucent,
                 wmo::BlendMode::AlphaAdd | wmo::BlendMode::MultiplyAdd => BlendStyle::Glow,
                 wmo::BlendMode::Multiply => BlendStyle::Multiply,
                 wmo::BlendMode::Multiply2x => BlendStyle::Multiply2x,
             };
-            self.exchange(&mut batch.texture, blended);
+            self.exchange(&mut batch.texture, style);
         }
     }
 
-    fn exchange(&self, texture: &mut Texture, blended: BlendStyle) {
+    fn exchange(&self, texture: &mut Texture, style: BlendStyle) {
         if let Some(stand_in) = self.find(texture) {
-            let make = || stand_in.spot(blended, 1.0);
-            *texture = stand_in.blended[blended as usize].get_or_init(make).clone();
+            let make = || stand_in.spot(style, 1.0);
+            *texture = stand_in.blended[style as usize].get_or_init(make).clone();
         }
     }
 }
@@ -199,15 +199,17 @@ impl StandIn {
         }
     }
 
-    /// A round spot that fades toward the edges, as most textures of effects do. With a `trace` of 1
-    /// a little is left there, so that a mesh shows whatever its texture coordinates are.
-    fn spot(&self, blended: BlendStyle, trace: f32) -> Texture {
+    /// A round spot that fades toward the edges, as most textures of effects do.
+    ///
+    /// With an `edge` of 0 it fades to nothing. With 1 a little is left at the edges, so that a
+    /// mesh shows whatever its texture coordinates are.
+    fn spot(&self, style: BlendStyle, edge: f32) -> Texture {
         Texture::from_fn(Size::new(SIDE, SIDE), |x, y| {
             let from_center = (Vec2::new(x as f32, y as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0;
             let spot = (1.0 - from_center.length_squared()).max(0.0).powi(2);
-            let strength = spot.max(0.04 * trace);
-            match blended {
-                BlendStyle::Translucent => rgba(self.color, 0.1 * trace + 0.7 * spot),
+            let strength = spot.max(0.04 * edge);
+            match style {
+                BlendStyle::Translucent => rgba(self.color, 0.1 * edge + 0.7 * spot),
                 BlendStyle::Glow => rgba(self.color * strength, 1.0),
                 BlendStyle::Multiply => rgba(Vec3::ONE.lerp(self.color, strength), 1.0),
                 BlendStyle::Multiply2x => rgba(Vec3::splat(0.5).lerp(self.color, strength), 1.0),

@@ -116,7 +116,7 @@ impl TextureLoader {
         Ok(Some(texture))
     }
 
-    /// A damaged texture needs no warning, since its error names it.
+    /// Warns of a texture that has no file. A damaged one is named by its error instead.
     pub fn warn_if_missing(&self, name: &Name) {
         if !self.exists(name) {
             self.reader.warn(Warning::MissingTexture(name.clone()));

@@ -91,12 +91,8 @@ pub(super) fn tile_placements(adt: &Adt) -> Vec<Placement> {
     for (index, record) in adt.wmos.records.iter().enumerate() {
         let Some(name) = adt.flaws.note(adt.wmos.name(&record.placement)) else { continue };
         let place = adt.wmos.records.place_of(index);
-        placements.extend(adt.flaws.note(Placement::of_wmo(
-            &record,
-            name,
-            Origin::MapCorner,
-            place,
-        )));
+        let placement = Placement::of_wmo(&record, name, Origin::MapCorner, place);
+        placements.extend(adt.flaws.note(placement));
     }
     placements
 }

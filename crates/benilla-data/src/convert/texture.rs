@@ -20,7 +20,8 @@ pub(crate) enum AlphaChannel {
     Zero,
 }
 
-/// The texture in `file`, which keeps DXT blocks as they are. An error from the scene names it as `name`.
+/// Makes the texture in `file`, and leaves DXT blocks compressed. An error of the scene calls it
+/// `name`.
 pub(crate) fn texture(file: &TextureFile, name: &Name, alpha: AlphaChannel) -> Result<Texture> {
     if let TextureFile::Blp(source) = file
         && let blp = Blp::parse(source)?

@@ -53,7 +53,8 @@ pub struct Files {
     above: Vec<Arc<FileNode>>,
     packed_textures: Arc<OnceLock<PackedTextures>>,
     warnings: Vec<Warning>,
-    /// The loose file, or none, of each name that has been looked for again. It overrides the listings.
+    /// What [`Self::look_again`] found for each name: a loose file, or none. This overrides the
+    /// folders' listings, which are never refreshed.
     found_again: Arc<RwLock<BTreeMap<Name, Option<Arc<FileNode>>>>>,
 }
 

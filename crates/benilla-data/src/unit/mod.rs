@@ -225,7 +225,7 @@ impl Unit {
 
     /// Completes a unit whose body has just been added.
     fn finish(&mut self, scene: &mut Scene, assets: &Assets) -> Result<()> {
-        // All units begin at the origin, so their places cannot make them fidget differently.
+        // Each unit gets a seed of its own, so that a crowd does not play the same variations.
         let seed = self.body.index() as u32;
         scene.edit_instance(self.body, |body| body.playback.seed = seed).map_err(Error::Unit)?;
         self.load_items(scene, assets)?;

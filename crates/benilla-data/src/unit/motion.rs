@@ -80,7 +80,8 @@ impl Unit {
         let animation = animation.into();
         let length = scene.play_animation(self.body, animation).map_err(Error::Unit)?;
         let playing = |part| scene.playing_animation(self.body, part).map_err(Error::Unit);
-        let [whole, upper] = [playing(BodyPart::Whole)?, playing(BodyPart::Upper)?];
+        let whole = playing(BodyPart::Whole)?;
+        let upper = playing(BodyPart::Upper)?;
         self.motion.body_animation = whole;
         // A dead unit starts nothing.
         if [whole, upper].contains(&Some(animation)) {

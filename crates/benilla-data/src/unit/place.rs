@@ -95,32 +95,36 @@ impl Unit {
         normal * normal.z.signum()
     }
 
+    /// Gives the unit a stance, which it keeps only if the scene accepts it.
     pub(super) fn take_stance(&mut self, scene: &mut Scene, stance: Stance) -> Result<()> {
+        self.place_instances(scene, stance).map_err(Error::Unit)?;
+        self.stance = stance;
+        Ok(())
+    }
+
+    /// Places and lights the mount, if there is one, and the body.
+    fn place_instances(
+        &self,
+        scene: &mut Scene,
+        stance: Stance,
+    ) -> Result<(), benilla_scene::Error> {
         let light = scene.unit_light(stance.feet);
         let mut stand = |id, scale| {
             let tilt = scene.instance(id)?.model.desc().ground_tilt;
             put(scene, id, None, stance.transform(tilt, scale), &light)
         };
-        match &self.mount {
-            None => stand(self.body, stance.scale),
-            Some(mount) => {
-                let scales = MountScales::new(stance.scale, mount.display_scale);
-                stand(mount.instance, scales.mount).map_err(Error::Unit)?;
-                if mount.saddle.is_some() {
-                    let seated = Affine3A::from_scale(Vec3::splat(scales.rider));
-                    put(scene, self.body, mount.saddle, seated, &light)
-                } else {
-                    stand(self.body, stance.scale)
-                }
-            }
+        let Some(mount) = &self.mount else { return stand(self.body, stance.scale) };
+        let scales = MountScales::new(stance.scale, mount.display_scale);
+        stand(mount.instance, scales.mount)?;
+        if mount.saddle.is_none() {
+            return stand(self.body, stance.scale);
         }
-        .map_err(Error::Unit)?;
-        self.stance = stance;
-        Ok(())
+        let seated = Affine3A::from_scale(Vec3::splat(scales.rider));
+        put(scene, self.body, mount.saddle, seated, &light)
     }
 }
 
-/// Places and lights an instance. One that is already so is left alone, and need not be culled again.
+/// Places and lights an instance. An unchanged one is not edited, so that it is not culled again.
 fn put(
     scene: &mut Scene,
     id: InstanceId,

@@ -42,8 +42,9 @@ impl UnitTables {
         let wanted = letters(name);
         let mut known = Vec::new();
         for row in self.races.rows(&[])? {
-            let [own, title] = [race::NAME, race::ENGLISH_TITLE]
-                .map(|column| row.name(column).unwrap_or_default().to_string());
+            let text = |column| row.name(column).unwrap_or_default().to_string();
+            let own = text(race::NAME);
+            let title = text(race::ENGLISH_TITLE);
             let spellings = [letters(&own), letters(&title), row.id().to_string()];
             if !wanted.is_empty() && spellings.contains(&wanted) {
                 return Ok(Race(row.id()));
@@ -104,7 +105,7 @@ impl UnitTables {
                 let race = self.races.require(race.0)?.name(race::NAME)?;
                 let sex = if sex == Sex::Male { "male" } else { "female" };
                 let wanted = format!("{what} {value} for a {sex} {race}");
-                return Err(Error::UnknownChoice { wanted, available: list(&values) });
+                return Err(Error::UnknownChoice { wanted, available: list_values(&values) });
             }
         }
         Ok(())
@@ -130,7 +131,7 @@ impl UnitTables {
 }
 
 /// Some numbers in words: `0 to 5` if they have no gap.
-fn list(values: &BTreeSet<u32>) -> String {
+fn list_values(values: &BTreeSet<u32>) -> String {
     match (values.first(), values.last()) {
         (Some(first), Some(last))
             if first < last && (last - first) as usize == values.len() - 1 =>

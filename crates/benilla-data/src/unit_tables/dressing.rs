@@ -71,12 +71,11 @@ impl<'a> Dresser<'a> {
         let Person { race, sex, looks } = *person;
         let hair = self.tables.hair_geosets.find(&[race.0, sex as u32, looks.hair_style]);
         let beard = self.tables.facial_hair.find(&[race.0, sex as u32, looks.facial_hair]);
+        let hair = self.or_warn(hair).flatten();
+        let beard = self.or_warn(beard).flatten();
         let choices = GeosetChoices {
-            hair: self.or_warn(hair).flatten().map_or(0, |row| row.u32(hair_geoset::GEOSET)),
-            facial_hair: self
-                .or_warn(beard)
-                .flatten()
-                .map(|it| it.u32_array(facial_hair::VARIANTS)),
+            hair: hair.map_or(0, |row| row.u32(hair_geoset::GEOSET)),
+            facial_hair: beard.map(|row| row.u32_array(facial_hair::VARIANTS)),
             helmet: self.helmet_masks(sex).map(|masks| (race, masks)),
             items: self.items.map(|row| Some(row?.u32_array(item_display::GEOSETS))),
         };

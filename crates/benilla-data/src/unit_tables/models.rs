@@ -40,6 +40,7 @@ impl UnitTables {
             models.extend(rows.into_iter().filter_map(|row| model_path(row, column).ok()));
         }
 
+        // Each folder that an item's model may be in, with the ending that its name has there.
         let mut places = Vec::new();
         for folder in [SHOULDER_FOLDER, WEAPON_FOLDER, SHIELD_FOLDER] {
             places.push((Name::from(folder), ".m2".to_owned()));
@@ -88,8 +89,9 @@ impl UnitTables {
     fn helmet_endings(&self) -> Result<Vec<String>> {
         let mut endings = Vec::new();
         for row in self.races.rows_if_there(&[])?.into_iter().take(HELMET_RACES) {
-            endings
-                .extend([Sex::Male, Sex::Female].into_iter().flat_map(|it| helmet_ending(row, it)));
+            for sex in [Sex::Male, Sex::Female] {
+                endings.extend(helmet_ending(row, sex).ok());
+            }
         }
         Ok(endings)
     }

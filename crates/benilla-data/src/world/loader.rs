@@ -19,8 +19,8 @@ use super::{
 };
 use crate::{Error, Result};
 
-/// The steps of reading ahead that a caller takes at once.
-const STEPS: usize = 2;
+/// The steps of reading ahead in one call, for a world that has no thread.
+const STEPS_PER_CALL: usize = 2;
 
 pub(super) enum LoaderJob {
     Load(TileId),
@@ -70,6 +70,7 @@ struct CallerLoader {
 impl CallerLoader {
     fn run(&mut self, job: LoaderJob) {
         match job {
+            // The tile waits in `Loader::pending` until `advance` comes to it.
             LoaderJob::Load(_) => {}
             LoaderJob::Trim if self.reading.is_some() => self.is_trim_due = true,
             job => _ = job.run(&self.map),
@@ -79,7 +80,7 @@ impl CallerLoader {
     /// Reads a little more of `tile`, and loads it once all has been read.
     fn advance(&mut self, tile: TileId) -> Option<FinishedTile> {
         let reading = self.reading.get_or_insert_with(|| ReadAhead::new(tile));
-        if (0..STEPS).all(|_| reading.step(&self.map)) {
+        if (0..STEPS_PER_CALL).all(|_| reading.step(&self.map)) {
             return None;
         }
         let loaded = self.map.load(tile);
@@ -104,6 +105,7 @@ impl Loader {
             }
         };
         let spawned = thread::Builder::new().name("benilla tiles".into()).spawn(work);
+        // The message reads "cannot read tiles on another thread", with the system's reason.
         spawned.map_err(Error::io(std::path::Path::new("tiles on another thread")))?;
         Ok(Self { worker: LoaderWorker::Thread { jobs, results }, pending: VecDeque::new() })
     }

@@ -24,7 +24,7 @@ use crate::{
 #[derive(Debug, Default)]
 pub(super) struct Objects {
     entries: BTreeMap<PlacementKey, ObjectState>,
-    /// For each tile, the objects of other tiles that take a shadow bit from it.
+    /// For each tile, the objects of other tiles whose doodads stand on its shadow maps.
     shadowed: BTreeMap<TileId, BTreeSet<PlacementKey>>,
     /// The objects that may not yet be in the scene as they are wanted.
     unsettled: BTreeSet<PlacementKey>,
@@ -39,10 +39,11 @@ struct ObjectState {
     listings: Vec<ListedObject>,
     /// The listing that is in the scene.
     shown: Option<ListedObject>,
-    /// The handles of the parts of `shown` that have been added so far; `None` where the scene refused it.
+    /// The handle of each part of `shown` that has been added so far, or `None` where the scene
+    /// refused the part.
     added: Vec<Option<PartHandle>>,
-    /// How many of those are known to have the right shadow bit.
-    shaded_parts: usize,
+    /// How many of those parts are known to be lit as the ground's shadow maps now say.
+    lit_parts: usize,
     /// Whether the host has changed or removed one of its parts.
     is_edited: bool,
 }
@@ -111,10 +112,11 @@ impl Objects {
         self.relight(tile);
     }
 
+    /// Marks the objects that stand on a tile's shadow maps, so that settling lights them again.
     fn relight(&mut self, tile: TileId) {
         for key in self.shadowed.get(&tile).into_iter().flatten() {
             if let Some(entry) = self.entries.get_mut(key) {
-                entry.shaded_parts = 0;
+                entry.lit_parts = 0;
                 self.unsettled.insert(*key);
             }
         }
@@ -159,7 +161,7 @@ impl Objects {
             return;
         }
         for (key, entry) in &mut self.entries {
-            if entry.parts().iter().any(|part| part.lights() > 0) {
+            if entry.parts().iter().any(|part| part.light_count() > 0) {
                 entry.notice_edits(scene);
                 if !entry.is_edited {
                     entry.remove_parts(scene);
@@ -234,7 +236,7 @@ impl ObjectState {
 
     fn remove_parts(&mut self, scene: &mut Scene) {
         self.added.drain(..).flatten().for_each(|added| added.remove(scene));
-        self.shaded_parts = 0;
+        self.lit_parts = 0;
     }
 
     /// Makes one change towards what is wanted, and says whether more may be needed.
@@ -249,8 +251,8 @@ impl ObjectState {
             self.shown = self.listings.first().cloned();
         }
         let Some(ListedObject { object, .. }) = self.shown.clone() else { return false };
-        let Some(part) = object.parts.get(self.shaded_parts) else { return false };
-        match self.added.get(self.shaded_parts) {
+        let Some(part) = object.parts.get(self.lit_parts) else { return false };
+        match self.added.get(self.lit_parts) {
             Some(&Some(added)) if part.is_edited(scene, added, self.building()) => {
                 self.is_edited = true
             }
@@ -258,8 +260,8 @@ impl ObjectState {
             Some(None) => {}
             None => self.add_next_parts(scene, assets, &object),
         }
-        self.shaded_parts += 1;
-        self.shaded_parts < object.parts.len()
+        self.lit_parts += 1;
+        self.lit_parts < object.parts.len()
     }
 
     /// Adds the next part of `object`.
@@ -291,9 +293,10 @@ impl ObjectState {
         (from != to).then_some(MovedBuilding { id, from, to })
     }
 
-    /// The host may edit a part while a stream is taking the object apart. Then the object stays.
+    /// Removes the part that was added last. If the host has edited it while a stream was taking
+    /// the object apart, the object stays instead.
     fn remove_last_part(&mut self, scene: &mut Scene) {
-        self.shaded_parts = 0;
+        self.lit_parts = 0;
         if self.is_part_edited(scene, self.added.len() - 1) {
             self.is_edited = true;
         } else if let Some(added) = self.added.pop().flatten() {

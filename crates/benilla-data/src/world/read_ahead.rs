@@ -1,6 +1,6 @@
 //! Reads what a tile needs a little at a time, for a world that has no thread to load it on.
 //!
-//! The steps only fill the caches. The tile is then loaded as ever, and finds its files there.
+//! The steps only fill the caches. The tile is then loaded in the usual way, from those caches.
 
 use std::{
     cell::RefCell,

@@ -75,8 +75,9 @@ impl<'a> GroupConverter<'a> {
         Self { root, pairs, shared_cells: SharedCells::default() }
     }
 
-    /// Converts the file of group `number`, from [`parse_group`], but for its portals. A liquid, a
-    /// fog or a texture's name that cannot be read is noted in `flaws`, and left out.
+    /// Converts group `number`, without its portals. `file` must come from [`parse_group`].
+    ///
+    /// A liquid, a fog or a texture's name that cannot be read is noted in `flaws`, and left out.
     pub fn group(
         &mut self,
         number: usize,
@@ -92,9 +93,10 @@ impl<'a> GroupConverter<'a> {
             None => Vec::new(),
         };
         let kind = group_of_kind(self.root, number, file.header.flags);
-        let fogs = match kind.is_exterior() {
-            true => GroupFogs::default(),
-            false => flaws.note(GroupFogs::read(self.root, file.header.fogs)).unwrap_or_default(),
+        let fogs = if kind.is_exterior() {
+            GroupFogs::default()
+        } else {
+            flaws.note(GroupFogs::read(self.root, file.header.fogs)).unwrap_or_default()
         };
         let mut group = Group {
             vertices,

@@ -41,8 +41,9 @@ impl<'a> PortalConverter<'a> {
 
     /// The building's groups, with an empty one in the place of each that is lost.
     ///
-    /// Only a group's own file says which references are its. But both groups of a portal list it,
-    /// so a reference to a lost group is also a way back out of it, and the flood can pass through.
+    /// Only a group's own file says which portal references belong to it. But each portal has two
+    /// references, one from either side. Where one leads into a lost group, the other is that
+    /// group's way out, so the flood can still pass through it.
     pub fn fill_in_lost_groups(&self, loaded: Vec<Option<Group>>) -> Result<Vec<Group>> {
         let is_lost: Vec<bool> = loaded.iter().map(Option::is_none).collect();
         let mut groups = Vec::with_capacity(loaded.len());
