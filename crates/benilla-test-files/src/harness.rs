@@ -17,12 +17,12 @@ use benilla_scene::low_level::{Ray, Scene};
 use benilla_scene::sky::Conditions;
 use benilla_scene::{Bounds, HitRules, Instance, InstanceId, Size};
 
-use crate::make::units;
+use crate::make::{self, Put, units};
 
 /// What is done with a scene and the box around its subject.
 pub type Look = fn(&Scene, Bounds);
 
-/// Parts the files of an input that holds several.
+/// The bytes between two files, in an input that holds several.
 pub const SEPARATOR: &[u8] = b"\xFFNEXT\xFF";
 
 /// The names that are tried in an archive.
@@ -43,13 +43,13 @@ const TABLES: [&str; 9] = [
 
 /// A tile's first chunks. Plain ones make up the 256, so that an input can be small.
 pub fn adt(input: &[u8], look: Look) -> Vec<Error> {
-    let mut plain = [&b"KNCM"[..], &1159_u32.to_le_bytes(), &[0; 1159]].concat();
-    for (field, offset, tag) in [(28, 136_u32, b"TVCM"), (32, 724, b"RNCM")] {
-        plain[field..][..4].copy_from_slice(&offset.to_le_bytes());
-        plain[offset as usize..][..4].copy_from_slice(tag);
-    }
+    let heights = make::chunk(b"MCVT", &[0; 4 * 145]);
+    let normals = make::chunk(b"MCNR", &[0; 3 * 145]);
+    // The header has the offsets of those two, which count from the MCNK's tag.
+    let header = vec![0; 128].put(20, [136, 136 + heights.len() as u32]);
+    let plain = make::chunk(b"MCNK", &[header, heights, normals].concat());
     let whole = [input, &plain.repeat(255)].concat();
-    subject("made.adt", &crate::make::clutter::files().with("made.adt", whole), look)
+    subject("made.adt", &make::clutter::files().with("made.adt", whole), look)
 }
 
 /// A model.
@@ -96,7 +96,7 @@ pub fn tables(input: &[u8]) -> Vec<Error> {
     let failures =
         [benilla_data::maps(&files).err(), daylight().err(), AnimationTable::open(&files).err()];
     report.errors.extend(failures.into_iter().flatten());
-    let assets = benilla_data::Assets::new(&files);
+    let assets = Assets::new(&files);
     for effect_id in 0..3 {
         assets.clutter_set(effect_id);
     }

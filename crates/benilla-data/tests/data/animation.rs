@@ -122,7 +122,7 @@ fn a_mods_table_adds_names_fallbacks_and_flags() {
 #[test]
 fn the_lookup_decides_which_variation_is_first() {
     let mut m2 = M2::triangle("a.blp");
-    let sequences = m2.offset(0x1C);
+    let sequences = m2.offset(M2::SEQUENCES);
     m2.0 = m2.0.put(sequences, 0_u16);
     let (scene, _) = load("a.m2", &Files::default().with("a.m2", m2.0));
     assert_eq!(scene.instances().next().unwrap().1.model.sequence(0), Some(1));
@@ -131,12 +131,12 @@ fn the_lookup_decides_which_variation_is_first() {
 #[test]
 fn a_damaged_table_of_animation_costs_the_model_nothing_else() {
     let m2 = M2::triangle("a.blp");
-    let event_times = m2.offset(0x114) + 36;
+    let event_times = m2.offset(M2::EVENTS) + 36;
     for (array, place) in [
-        (0x24, "the sequence lookup"),
-        (0x2C, "the animation fallbacks"),
-        (0x3C, "the key bone lookup"),
-        (0x114, "the events"),
+        (M2::SEQUENCE_LOOKUP, "the sequence lookup"),
+        (M2::FALLBACKS, "the animation fallbacks"),
+        (M2::KEY_BONE_LOOKUP, "the key bone lookup"),
+        (M2::EVENTS, "the events"),
         (event_times, "an event's times"),
     ] {
         let file = m2.0.clone().put(array + 4, u32::MAX);

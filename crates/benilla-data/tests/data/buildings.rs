@@ -279,7 +279,8 @@ fn a_cell_of_two_groups_is_drawn_once() {
     let pools: Vec<_> =
         read(porch.bytes(), room.bytes()).into_iter().map(|g| g.pool.unwrap()).collect();
     assert_eq!([&pools[0].liquid.wet, &pools[1].liquid.wet], [&[false, true], &[true, false]]);
-    let (pool, point) = (&pools[1], pools[1].liquid.points[0]);
+    let pool = &pools[1];
+    let point = pools[1].liquid.points[0];
     assert_eq!(
         (pool.liquid.kind, pool.corner, pool.color),
         (LiquidKind::River, [1.0, 2.0].into(), Rgb8::new(7, 6, 5))

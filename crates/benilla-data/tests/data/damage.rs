@@ -68,7 +68,8 @@ fn picture(scene: &Scene, subject: Bounds) -> Picture {
     let camera = Camera::look_at(corner + vec3(3.0, -1.5, 2.5), corner + vec3(4.5, 0.0, 1.0));
     let mut view =
         View::new(Camera { far_clip: 30.0, ..camera }.with_fov(100.0), Size::new(12, 12));
-    (view.show.sky, view.show.glow) = (false, false);
+    view.show.sky = false;
+    view.show.glow = false;
     Renderer::new(CpuBackend::new()).render(scene, &view).unwrap()
 }
 
@@ -80,7 +81,8 @@ fn draw(scene: &Scene, subject: Bounds) {
 fn view_from_the_room() -> View {
     let camera = Camera::look_at(vec3(6.0, 1.0, 2.5), vec3(0.0, 1.0, 0.0));
     let mut view = View::new(camera, Size::new(6, 6));
-    (view.show.sky, view.show.glow) = (false, false);
+    view.show.sky = false;
+    view.show.glow = false;
     view
 }
 
@@ -119,7 +121,8 @@ fn tiles() -> Vec<Vec<u8>> {
         tile.wmos.push(Placed::wmo("inn.wmo", 1, [14_920.0, 15_450.0, 0.0], 1));
         let chunk = &mut tile.chunks[0];
         chunk.layers.extend(layers.map(|(flags, map)| (0, flags, map)));
-        (chunk.flags, chunk.shadow) = (0x0D, vec![0x55; 512]);
+        chunk.flags = 0x0D;
+        chunk.shadow = vec![0x55; 512];
         chunk.liquid = [terrain::liquid(4, 2.0, [9; 4]), terrain::liquid(1, 0.0, [9; 4])].concat();
         if !water.is_empty() {
             chunk.water = water;
@@ -153,7 +156,8 @@ fn maps() -> Vec<Vec<u8>> {
 }
 
 fn archives() -> Vec<Vec<u8>> {
-    let (folder, text) = (Folder::new(), b"grass and rock ".repeat(80));
+    let folder = Folder::new();
+    let text = b"grass and rock ".repeat(80);
     let path = folder.path("made.MPQ");
     let pack = |files: &[(&str, u8, usize)]| {
         let add = |to: wow_mpq::ArchiveBuilder, &(name, method, size): &(&str, u8, usize)| {
@@ -197,7 +201,8 @@ fn textures() -> Vec<Vec<u8>> {
 }
 
 fn buildings() -> Vec<Vec<u8>> {
-    let (outside, liquid) = (wmo::EXTERIOR, Some([0x84, 0x04]));
+    let outside = wmo::EXTERIOR;
+    let liquid = Some([0x84, 0x04]);
     let porch = wmo::Group { flags: outside, doodads: vec![0], colors: None, liquid };
     let colors = Some([[40, 10, 10, 0]; 3]);
     let room = wmo::Group { flags: wmo::INTERIOR, doodads: vec![1, 2], colors, liquid };

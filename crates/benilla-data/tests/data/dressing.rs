@@ -14,6 +14,7 @@ use crate::{
     assert_fails, first_texel, load, load_lone,
     make::{
         self, Put,
+        m2::M2,
         units::{self, GEOSETS, mipped_blp},
     },
     outfits::game_without,
@@ -58,7 +59,8 @@ fn shown_geosets(scene: &Scene, id: InstanceId) -> Vec<u16> {
 
 #[test]
 fn a_creature_has_its_own_skin_scale_and_alpha_on_a_shared_mesh() {
-    let (mut scene, assets) = (Scene::new(), assets());
+    let mut scene = Scene::new();
+    let assets = assets();
     let [grey, red] = [1, 2].map(|id| Unit::from_display(&mut scene, &assets, id).unwrap().body());
     assert_eq!(
         first_texel(&texture(&scene, red, TextureSlot::CREATURE_SKINS[0])),
@@ -149,7 +151,8 @@ fn what_is_missing_is_left_out_and_named() {
 
 #[test]
 fn a_hundred_guards_share_their_meshes_textures_and_draws() {
-    let (mut scene, assets) = (Scene::new(), assets());
+    let mut scene = Scene::new();
+    let assets = assets();
     let player = human().with_item(ItemSlot::Shirt, 12).with_item(ItemSlot::MainHand, 17);
     for _ in 0..100 {
         Unit::from_display(&mut scene, &assets, 5).unwrap();
@@ -170,7 +173,8 @@ fn a_hundred_guards_share_their_meshes_textures_and_draws() {
 
 #[test]
 fn changing_one_item_leaves_the_rest_as_it_is() {
-    let (mut scene, assets) = (Scene::new(), assets());
+    let mut scene = Scene::new();
+    let assets = assets();
     let scene = &mut scene;
     let mut guard = Unit::from_display(scene, &assets, 5).unwrap();
     let pads: Vec<_> = guard.item_instances(ItemSlot::Shoulders).collect();
@@ -215,7 +219,8 @@ pub fn weapon_points(scene: &Scene, unit: &Unit) -> [Option<u16>; 3] {
 
 #[test]
 fn weapons_move_between_the_hands_and_their_sheaths() {
-    let (mut scene, assets) = (Scene::new(), assets());
+    let mut scene = Scene::new();
+    let assets = assets();
     let mut unit = Unit::from_character(&mut scene, &assets, &armed_human()).unwrap();
     for (state, points) in [
         (SheathState::Melee, [Some(1), Some(0), None]),
@@ -234,7 +239,8 @@ fn weapons_move_between_the_hands_and_their_sheaths() {
 
 #[test]
 fn a_mount_takes_its_displays_scale_and_the_rider_keeps_its_own() {
-    let (mut scene, assets) = (Scene::new(), assets());
+    let mut scene = Scene::new();
+    let assets = assets();
     let scene = &mut scene;
     let mut unit = Unit::from_character(scene, &assets, &armed_human()).unwrap();
     unit.set_scale(scene, 1.5).unwrap();
@@ -274,7 +280,8 @@ pub fn slope() -> (Scene, Vec3) {
 
 #[test]
 fn a_unit_leans_to_the_ground_as_its_models_flags_say() {
-    let ((mut scene, feet), assets) = (slope(), assets());
+    let (mut scene, feet) = slope();
+    let assets = assets();
     let mut up = |display, feet| {
         let mut unit = Unit::from_display(&mut scene, &assets, display).unwrap();
         unit.place(&mut scene, feet, 0.0).unwrap();
@@ -328,7 +335,8 @@ fn a_model_lists_the_skins_of_its_displays_or_those_beside_it() {
 #[test]
 fn a_game_object_is_a_model_or_a_building() {
     let files = game_without(&[]).with("hut.wmo", make::wmo::root(&[], ""));
-    let (mut scene, assets) = (Scene::new(), Assets::new(&files));
+    let mut scene = Scene::new();
+    let assets = Assets::new(&files);
     let place = Affine3A::from_translation(Vec3::X * 9.0);
     let [chest, hut] =
         [1, 2].map(|id| Subject::game_object(&mut scene, &assets, id, place).unwrap());
@@ -341,7 +349,7 @@ fn a_game_object_is_a_model_or_a_building() {
 fn an_attachments_track_is_read_and_a_damaged_one_costs_only_itself() {
     let mut m2 = units::model(&[(0, 0)], &[3]);
     let keys = [m2.array(&[0_u32, 500]), m2.array(&[1_u8, 0])];
-    let track = m2.offset(0x104) + 20;
+    let track = m2.offset(M2::ATTACHMENTS) + 20;
     let sound = m2.0.put(track + 2, -1_i16).put(track + 12, keys);
     for (file, values) in [(sound.clone(), &[1.0, 0.0][..]), (sound.put(track + 24, u32::MAX), &[])]
     {

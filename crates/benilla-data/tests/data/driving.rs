@@ -28,7 +28,8 @@ fn animated_game() -> Files {
 }
 
 fn armed(files: &Files) -> (Scene, Assets, Unit) {
-    let (mut scene, assets) = (Scene::new(), Assets::new(files));
+    let mut scene = Scene::new();
+    let assets = Assets::new(files);
     let unit = Unit::from_character(&mut scene, &assets, &armed_human()).unwrap();
     (scene, assets, unit)
 }
@@ -170,7 +171,8 @@ fn a_moving_unit_eases_into_the_slope_and_leaves_a_wake() {
 
 #[test]
 fn a_steady_frame_of_a_rider_allocates_nothing() {
-    let ((mut scene, feet), assets) = (slope(), Assets::new(&animated_game()));
+    let (mut scene, feet) = slope();
+    let assets = Assets::new(&animated_game());
     let mut unit = Unit::from_character(&mut scene, &assets, &armed_human()).unwrap();
     unit.set_mount(&mut scene, &assets, Some(3)).unwrap();
     let running = Mover { flags: MoveFlags::FORWARD, ..Mover::default() };

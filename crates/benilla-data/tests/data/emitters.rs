@@ -30,7 +30,7 @@ fn emitting(edit: impl FnOnce(&mut M2, Vec<u8>) -> Vec<Vec<u8>>) -> M2 {
     let mut m2 = M2::triangle("a.blp");
     let plain = m2.emitter();
     let records = edit(&mut m2, plain);
-    m2.set(0x13C, &records);
+    m2.set(M2::EMITTERS, &records);
     m2
 }
 
@@ -92,7 +92,7 @@ fn a_flawed_emitter_costs_only_itself_and_is_named() {
         assert!(matches!(&warnings[..], [it] if it.to_string().contains(words)), "{warnings:?}");
     }
     let too_many = emitting(|_, plain| vec![plain; limits::EMITTERS + 1]);
-    let junk = M2(M2::triangle("a.blp").0.put(0x13C, [9, u32::MAX]));
+    let junk = M2(M2::triangle("a.blp").0.put(M2::EMITTERS, [9, u32::MAX]));
     for (model, warnings) in [too_many, junk].map(read) {
         assert!(!model.has_effects() && model.desc().batches.len() == 1);
         assert!(warnings[0].to_string().contains("particle emitters"), "{warnings:?}");
@@ -118,7 +118,7 @@ fn a_model_that_is_its_own_particle_and_child_loads() {
 fn a_model_of_only_emitters_has_the_bounds_of_its_particles() {
     let mut m2 = M2::empty();
     let emitter = m2.emitter();
-    m2.set(0x13C, &[emitter]);
+    m2.set(M2::EMITTERS, &[emitter]);
     let (_, subject) = load("a.m2", &Files::default().with("a.m2", m2.0));
     assert!((2.1..2.25).contains(&subject.bounds.max.z), "{:?}", subject.bounds);
 }

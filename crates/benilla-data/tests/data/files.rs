@@ -133,7 +133,8 @@ fn every_way_of_storing_a_file_gives_its_bytes() {
 #[test]
 fn sectors_with_no_table_are_read() {
     let folder = Folder::new();
-    let (path, data) = (folder.path("patch.MPQ"), mixed_bytes());
+    let path = folder.path("patch.MPQ");
+    let data = mixed_bytes();
     let archive = make::archive().add_file_data_with_options(data.clone(), "a", 0, false, 0);
     archive.build(&path).unwrap();
     make::edit_blocks(&path, |block| {

@@ -39,7 +39,8 @@ pub fn default_light(id: u32, map: u32, clear: u32) -> [u32; 12] {
 }
 
 fn load(tables: &[Vec<u8>], map: u32) -> Result<(Daylight, Report)> {
-    let (folder, mut report) = (Folder::new(), Report::default());
+    let folder = Folder::new();
+    let mut report = Report::default();
     for (name, bytes) in TABLES.iter().zip(tables) {
         folder.write(&format!("dbfilesclient/{name}.dbc"), bytes);
     }

@@ -67,7 +67,7 @@ fn a_building_past_the_object_limit_is_refused_before_its_lamps_are_made() {
 #[test]
 fn the_creature_tables_are_read_once_for_all_models() {
     let m2 = M2::triangle("");
-    let texture_type = m2.offset(0x5C);
+    let texture_type = m2.offset(M2::TEXTURES);
     let creature = m2.0.put(texture_type, 11_u32);
     let (paths, path_offsets) = make::names(["", "Wolf.mdx", "Bear.mdx"]);
     let (skins, skin_offsets) = make::names(["", "Grey", "Brown"]);

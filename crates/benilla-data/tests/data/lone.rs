@@ -22,8 +22,8 @@ const RED: [u8; 4] = [200, 0, 0, 255];
 /// An opaque model whose one texture is of this type.
 fn wearing(kind: u32) -> Vec<u8> {
     let m2 = M2::triangle("");
-    let texture = m2.offset(0x5C);
-    let material = m2.offset(0x84);
+    let texture = m2.offset(M2::TEXTURES);
+    let material = m2.offset(M2::MATERIALS);
     m2.0.put(texture, kind).put(material + 2, 0_u16)
 }
 
@@ -172,7 +172,7 @@ fn a_stand_in_that_blends_leaves_the_corners_of_its_quad_almost_as_they_were() {
     // For each blend mode, a channel of the texel, and the value at which that changes nothing.
     for (blend, channel, neutral) in [(2, 3, 0), (3, 0, 0), (4, 0, 0), (5, 0, 255), (6, 0, 128)] {
         let m2 = M2::triangle("glow.blp");
-        let material = m2.offset(0x84);
+        let material = m2.offset(M2::MATERIALS);
         let files = Files::default().with("m.m2", m2.0.put(material + 2, blend as u16));
         let texture = texture(&load("m.m2", &files));
         let side = texture.size().width as usize;

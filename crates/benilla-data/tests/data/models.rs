@@ -35,7 +35,8 @@ fn a_model_is_read_whole() {
         let loaded = load(r"a\TREE.mdl", &files.with("bark.blp", make::plain_blp([1, 2, 3, 4])));
         assert_eq!(loaded.1.report.warnings, []);
         let model = only_model(&loaded);
-        let (desc, now) = (model.desc(), Playhead { sequence: 0, time: 250, age: 0 });
+        let desc = model.desc();
+        let now = Playhead { sequence: 0, time: 250, age: 0 };
         assert_eq!(
             (&desc.indices[..], desc.sphere),
             (&[0, 1, 2][..], Some((vec3(0.5, 0.0, 1.0), 1.2)))
@@ -65,7 +66,7 @@ fn a_model_is_read_whole() {
 
 #[test]
 fn a_bad_light_or_uv_animation_costs_only_itself() {
-    for (field, words) in [(0x11C, "the lights"), (0x74, "the UV animations")] {
+    for (field, words) in [(M2::LIGHTS, "the lights"), (M2::UV_ANIMATIONS, "the UV animations")] {
         let files = Files::default().with("a.m2", M2::triangle("").0.put(field + 4, u32::MAX));
         let loaded = load("a.m2", &files);
         assert_eq!(only_model(&loaded).desc().batches.len(), 1);
@@ -78,7 +79,7 @@ fn the_view_with_the_most_bones_is_drawn_and_the_later_on_a_tie() {
     let mut m2 = M2::triangle("");
     let views = [([0, 1, 2], 64), ([1, 2, 0], 64), ([2, 0, 1], 21), ([0, 2, 1], 9999)];
     let views = views.map(|(corners, palette)| m2.view(&corners, palette));
-    m2.set(0x4C, &views);
+    m2.set(M2::VIEWS, &views);
     assert_eq!(read(m2.0).desc().indices, [1, 2, 0]);
 }
 
@@ -91,12 +92,14 @@ fn a_model_may_have_no_geometry() {
 #[test]
 fn zero_normals_a_sphere_map_and_a_weight_of_zero_are_kept() {
     let m2 = M2::triangle("a.blp");
-    let (vertex, lookup) = (m2.offset(0x44), m2.offset(0x9C));
-    let weight = m2.offset(m2.offset(0x64) + 20);
+    let vertex = m2.offset(M2::VERTICES);
+    let lookup = m2.offset(M2::COORDINATE_LOOKUP);
+    let weight = m2.offset(m2.offset(M2::TRANSPARENCIES) + 20);
     let bytes =
         m2.0.put(vertex + 20, [0.0, 0.0, 0.0, f32::NAN]).put(lookup, u16::MAX).put(weight, 0_i16);
     let model = read(bytes);
-    let (vertex, batch) = (model.desc().vertices[0], &model.desc().batches[0]);
+    let vertex = model.desc().vertices[0];
+    let batch = &model.desc().batches[0];
     assert_eq!((vertex.normal, vertex.uv[0].x), (Vec3::ZERO, 0.0));
     assert_eq!(batch.stage.coordinates, Coordinates::Sphere);
     assert_eq!(batch.transparency.sample(Playhead::default(), 1.0), 0.0);
@@ -105,9 +108,9 @@ fn zero_normals_a_sphere_map_and_a_weight_of_zero_are_kept() {
 #[test]
 fn a_second_stage_follows_the_first_in_each_lookup() {
     let mut m2 = M2::triangle("a.blp");
-    m2.set(0x94, &[vec![0, 0], vec![0, 0]]);
-    m2.set(0x9C, &[vec![0, 0], vec![1, 0]]);
-    let batch = m2.offset(m2.offset(0x4C) + 32);
+    m2.set(M2::TEXTURE_LOOKUP, &[vec![0, 0], vec![0, 0]]);
+    m2.set(M2::COORDINATE_LOOKUP, &[vec![0, 0], vec![1, 0]]);
+    let batch = m2.offset(m2.offset(M2::VIEWS) + 32);
     let second = read(m2.0.put(batch + 14, 2_u16)).desc().batches[0].second.clone().unwrap();
     assert_eq!(
         (second.coordinates, second.motion.translation.values.len()),
@@ -119,10 +122,10 @@ fn a_second_stage_follows_the_first_in_each_lookup() {
 fn a_stage_reads_the_uv_set_of_its_own_number() {
     let coordinates = |lookup: &[u16], place: u16, after: &[u8]| {
         let mut m2 = M2::triangle("a.blp");
-        m2.set(0x94, &[vec![0, 0], vec![0, 0]]);
-        m2.set(0x9C, &lookup.iter().map(|entry| entry.to_le_bytes().into()).collect::<Vec<_>>());
+        m2.set(M2::TEXTURE_LOOKUP, &[vec![0, 0], vec![0, 0]]);
+        m2.set(M2::COORDINATE_LOOKUP, &lookup.iter().map(|entry| entry.to_le_bytes().into()).collect::<Vec<_>>());
         m2.0.extend(after);
-        let batch = m2.offset(m2.offset(0x4C) + 32);
+        let batch = m2.offset(m2.offset(M2::VIEWS) + 32);
         let model = read(m2.0.put(batch + 14, 2_u16).put(batch + 18, place));
         let batch = &model.desc().batches[0];
         [batch.stage.coordinates, batch.second.as_ref().unwrap().coordinates]
@@ -139,9 +142,9 @@ fn a_stage_reads_the_uv_set_of_its_own_number() {
 fn version_257_names_the_operation_of_each_stage() {
     let operations = |version: u32| {
         let mut m2 = M2::triangle("a.blp");
-        m2.set(0x94, &[vec![0, 0], vec![0, 0]]);
-        m2.set(0x144, &[vec![4, 0]]);
-        let batch = m2.offset(m2.offset(0x4C) + 32);
+        m2.set(M2::TEXTURE_LOOKUP, &[vec![0, 0], vec![0, 0]]);
+        m2.set(M2::STAGE_OPERATIONS, &[vec![4, 0]]);
+        let batch = m2.offset(m2.offset(M2::VIEWS) + 32);
         let model = read(m2.0.put(4, version).put(batch + 14, 2_u16));
         let batch = &model.desc().batches[0];
         [batch.stage.operation, batch.second.as_ref().unwrap().operation]
@@ -154,7 +157,7 @@ fn version_257_names_the_operation_of_each_stage() {
 fn a_textures_name_runs_to_its_nul_whatever_its_count() {
     for (count, texel) in [(3_u32, [1, 2, 3, 4]), (u32::MAX, [1, 2, 3, 4]), (1, [255; 4])] {
         let m2 = M2::triangle("bark.blp");
-        let texture = m2.offset(0x5C);
+        let texture = m2.offset(M2::TEXTURES);
         let files = Files::default().with("a.m2", m2.0.put(texture + 8, count));
         let loaded = load("a.m2", &files.with("bark.blp", make::plain_blp([1, 2, 3, 4])));
         assert_eq!(first_texel(&only_model(&loaded).desc().batches[0].stage.texture), texel);
@@ -164,9 +167,9 @@ fn a_textures_name_runs_to_its_nul_whatever_its_count() {
 #[test]
 fn a_nan_in_a_pivot_or_a_key_is_read_as_neutral() {
     let m2 = M2::triangle("");
-    let bone = m2.offset(0x34);
+    let bone = m2.offset(M2::BONES);
     let shift = m2.offset(bone + 12 + 20);
-    let color = m2.offset(m2.offset(0x54) + 20);
+    let color = m2.offset(m2.offset(M2::COLORS) + 20);
     let bytes = m2.0.put(bone + 96, [1.0, f32::NAN, 3.0]);
     let model = read(bytes.put(shift + 16, f32::INFINITY).put(color, f32::NAN));
     let desc = model.desc();
@@ -179,8 +182,8 @@ fn a_nan_in_a_pivot_or_a_key_is_read_as_neutral() {
 fn a_vertex_at_no_position_costs_only_its_triangles() {
     let mut m2 = M2::triangle("");
     let view = m2.view(&[0, 1, 2, 1, 2, 1], 21);
-    m2.set(0x4C, &[view]);
-    let vertex = m2.offset(0x44);
+    m2.set(M2::VIEWS, &[view]);
+    let vertex = m2.offset(M2::VERTICES);
     let model = read(m2.0.put(vertex, f32::NAN));
     assert_eq!(model.desc().indices, [0, 0, 0, 1, 2, 1]);
     assert_eq!(model.bounds().max, vec3(1.0, 0.0, 2.0));
@@ -189,15 +192,15 @@ fn a_vertex_at_no_position_costs_only_its_triangles() {
 #[test]
 fn a_flaw_in_what_is_not_drawn_costs_nothing() {
     let mut m2 = M2::triangle("");
-    let sound = m2.0[m2.offset(0x5C)..][..16].to_vec();
-    m2.set(0x5C, &[sound, vec![0; 16].put(8, [9, u32::MAX])]);
+    let sound = m2.0[m2.offset(M2::TEXTURES)..][..16].to_vec();
+    m2.set(M2::TEXTURES, &[sound, vec![0; 16].put(8, [9, u32::MAX])]);
     let view = m2.view(&[0, 1, 2, 0, 0, 0], 21);
-    m2.set(0x4C, &[view]);
-    let indices = m2.offset(m2.offset(0x4C) + 8);
-    let submesh = m2.offset(m2.offset(0x4C) + 24);
-    let bone = m2.offset(0x34);
+    m2.set(M2::VIEWS, &[view]);
+    let indices = m2.offset(m2.offset(M2::VIEWS) + 8);
+    let submesh = m2.offset(m2.offset(M2::VIEWS) + 24);
+    let bone = m2.offset(M2::BONES);
     let unused_index = m2.0.put(submesh + 10, 3_u16).put(indices + 8, 999_u16);
-    let unused_global_sequences = unused_index.put(0x18, u32::MAX);
+    let unused_global_sequences = unused_index.put(M2::GLOBAL_SEQUENCES + 4, u32::MAX);
     let own_parent = unused_global_sequences.put(bone + 8, 0_i16);
     let loaded = load("a.m2", &Files::default().with("a.m2", own_parent));
     let model = only_model(&loaded);
@@ -210,8 +213,8 @@ fn a_flaw_in_what_is_not_drawn_costs_nothing() {
 #[test]
 fn priority_planes_and_variations_are_read() {
     let m2 = M2::triangle("");
-    let batch = m2.offset(m2.offset(0x4C) + 32);
-    let sequence = m2.offset(0x1C);
+    let batch = m2.offset(m2.offset(M2::VIEWS) + 32);
+    let sequence = m2.offset(M2::SEQUENCES);
     let bytes = m2.0.put(batch + 1, 7_u8).put(batch + 2, -3_i16).put(sequence + 20, 1638_u16);
     let model = read(bytes.put(sequence + 24, [2_u32, 5]).put(sequence + 64, 1_i16));
     assert_eq!(model.desc().batches[0].sorting.priority_plane, -3);
@@ -222,7 +225,8 @@ fn priority_planes_and_variations_are_read() {
 #[test]
 fn a_skin_comes_from_the_tables_or_from_beside_the_model() {
     let m2 = M2::triangle("");
-    let (texture, folder) = (m2.offset(0x5C), Folder::new());
+    let texture = m2.offset(M2::TEXTURES);
+    let folder = Folder::new();
     folder.write("Creature/Hare/Hare.m2", m2.0.put(texture, 11_u32));
     let skin = || {
         let loaded = load("Creature/Hare/Hare.m2", &folder.files());
@@ -248,11 +252,11 @@ fn a_bad_model_is_refused_with_the_place() {
     };
     let m2 = M2::triangle("a.blp");
     refuse(m2.0.clone().put(4, 264_u32), &["bad.m2", "M2 version 264"]);
-    refuse(m2.0.clone().put(0x44, u32::MAX), &["bad.m2", "the vertices at byte 341"]);
-    refuse(m2.0.clone().put(0x44, 2_u32), &["bad.m2", "vertex 2 of 2"]);
-    let name = m2.offset(m2.offset(0x5C) + 8);
+    refuse(m2.0.clone().put(M2::VERTICES, u32::MAX), &["bad.m2", "the vertices at byte 341"]);
+    refuse(m2.0.clone().put(M2::VERTICES, 2_u32), &["bad.m2", "vertex 2 of 2"]);
+    let name = m2.offset(m2.offset(M2::TEXTURES) + 8);
     let cut_in_name = [&m2.0[..], &m2.0[name..name + 3]].concat();
-    let cut_in_name = cut_in_name.put(m2.offset(0x5C) + 12, m2.0.len() as u32);
+    let cut_in_name = cut_in_name.put(m2.offset(M2::TEXTURES) + 12, m2.0.len() as u32);
     refuse(cut_in_name, &["bad.m2", "a texture's name"]);
     for length in 0..m2.0.len() - 1 {
         refuse(m2.0[..=length].to_vec(), &["bad.m2"]);
@@ -262,7 +266,7 @@ fn a_bad_model_is_refused_with_the_place() {
 #[test]
 fn arrays_that_overlap_cannot_multiply_a_file() {
     let mut m2 = M2::empty();
-    m2.set(0x34, &vec![vec![0; 108].put(8, -1_i16).put(24, [20_000_u32, 0, 1, 0]); 1000]);
+    m2.set(M2::BONES, &vec![vec![0; 108].put(8, -1_i16).put(24, [20_000_u32, 0, 1, 0]); 1000]);
     let files = Files::default().with("bad.m2", m2.0);
     assert_fails(Subject::from_files(&mut Scene::new(), "bad.m2", &files), &["bad.m2", "limit"]);
 }
@@ -301,7 +305,8 @@ fn the_public_rabbit_poses_as_worked_out() {
         let sequence = model.sequence(id).unwrap();
         Playhead { sequence, time: desc.sequences[sequence].span.time(elapsed), age: 0 }
     };
-    let (stand, run) = (playhead(0, 500), playhead(5, 250));
+    let stand = playhead(0, 500);
+    let run = playhead(5, 250);
     assert_eq!((stand.sequence, stand.time, run.sequence, run.time), (2, 12165, 1, 7516));
     let turn = Vec4::from(desc.bones[2].motion.rotation.sample(run, Quat::IDENTITY));
     assert!(turn.abs_diff_eq(Vec4::new(0.05855, -0.33538, -0.08115, 0.93675), 1e-4), "{turn}");

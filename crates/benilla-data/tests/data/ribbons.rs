@@ -46,9 +46,9 @@ fn a_ribbon_is_read_whole() {
 #[test]
 fn a_bad_ribbon_costs_only_itself() {
     let m2 = M2::triangle("a.blp").with_ribbon();
-    let record = m2.offset(0x134);
+    let record = m2.offset(M2::RIBBONS);
     for (at, word, words) in [
-        (0x138, u32::MAX, "the ribbons"),
+        (M2::RIBBONS + 4, u32::MAX, "the ribbons"),
         (record + 0x18, u32::MAX, "a ribbon's textures"),
         (record + 0x1C, 9, "materials of a ribbon"),
         (record + 0x5C + 24, u32::MAX, "a track's values"),
@@ -62,7 +62,7 @@ fn a_bad_ribbon_costs_only_itself() {
 #[test]
 fn junk_among_a_ribbons_numbers_is_read_as_zero() {
     let m2 = M2::triangle("a.blp").with_ribbon();
-    let record = m2.offset(0x134);
+    let record = m2.offset(M2::RIBBONS);
     let (model, _) = read(m2.0.put(record + 4, 99_u16).put(record + 0x94, [f32::NAN; 3]));
     let ribbon = &model.desc().ribbons[0];
     assert_eq!((ribbon.bone, [ribbon.rate, ribbon.life, ribbon.gravity]), (None, [0.0; 3]));

@@ -22,7 +22,8 @@ fn map() -> Folder {
 
 #[test]
 fn a_map_takes_the_sky_assets_that_are_there_and_a_ghost_always_has_a_skybox() {
-    let (folder, mut scene) = (map(), Scene::new());
+    let folder = map();
+    let mut scene = Scene::new();
     folder.write("textures/MOON.blp", make::plain_blp([1, 2, 3, 255]));
     let report = World::open(&folder.files(), "Bare", &mut scene).unwrap().assets().report();
     assert!(report.errors.is_empty());
@@ -34,7 +35,8 @@ fn a_map_takes_the_sky_assets_that_are_there_and_a_ghost_always_has_a_skybox() {
 
 #[test]
 fn a_map_takes_the_textures_of_ripples_wakes_and_mist() {
-    let (folder, mut scene) = (map(), Scene::new());
+    let folder = map();
+    let mut scene = Scene::new();
     folder.write("XTextures/splash/splash.blp", make::plain_blp([1, 2, 3, 255]));
     World::open(&folder.files(), "Bare", &mut scene).unwrap();
     assert!(scene.art.ripple.is_some() && scene.art.wake.is_none());
@@ -49,7 +51,8 @@ fn a_map_takes_the_textures_of_ripples_wakes_and_mist() {
 
 #[test]
 fn a_damaged_table_or_sky_asset_is_named_and_stood_in_for() {
-    let (folder, mut scene) = (map(), Scene::new());
+    let folder = map();
+    let mut scene = Scene::new();
     let names =
         ["DBFilesClient/Light.dbc", "Environments/Stars/DeathClouds.m2", "Textures/sunGlare.blp"];
     names.iter().for_each(|name| _ = folder.write(name, "damaged"));

@@ -48,7 +48,10 @@ fn bytes(value: u8) -> Weights {
 #[test]
 fn a_chunk_is_read_by_its_offsets_whatever_its_parts_claim() {
     let tile = tile(|chunk| {
-        (chunk.flags, chunk.holes, chunk.height, chunk.normal) = (0x8001, 0x20, 80.0, [0, -127, 0]);
+        chunk.flags = 0x8001;
+        chunk.holes = 0x20;
+        chunk.height = 80.0;
+        chunk.normal = [0, -127, 0];
         chunk.shadow = vec![0; 512].put(9, 0x04_u8);
         chunk.layers.extend([(0, 0x180, vec![0x3C; 2048]), (0, 0x49, vec![])]);
     });
@@ -174,7 +177,8 @@ fn magma_has_its_own_coordinates_and_frames() {
 #[test]
 fn a_placement_follows_the_worked_example() {
     let mut tile = Tile::new(32, 48);
-    let (position, angles) = ([17200.0, 80.0, 26000.0], [10.0, 30.0, 20.0]);
+    let position = [17200.0, 80.0, 26000.0];
+    let angles = [10.0, 30.0, 20.0];
     tile.doodads.push(Placed { name: "a.mdx", id: 1, position, angles, extra: 1536 });
     let (scene, _) = load("a.adt", &Files::default().with("a.adt", tile.bytes()));
     let point = scene.instances().next().unwrap().1.transform.transform_point3(vec3(1.0, 2.0, 3.0));
@@ -225,7 +229,8 @@ fn public_tiles_agree_with_wow_adt() {
         let (scene, subject) = load_lone(folder.join(name));
         assert_eq!(theirs.mcnk_chunks.len(), 256);
         for (at, theirs) in subject.tile.unwrap().chunks().zip(&theirs.mcnk_chunks) {
-            let (ours, [x, y, z]) = (scene.chunk(at).unwrap(), theirs.header.position);
+            let ours = scene.chunk(at).unwrap();
+            let [x, y, z] = theirs.header.position;
             assert!(at.corner().as_vec2().abs_diff_eq([x, y].into(), 0.01));
             assert!(theirs.heights.iter().flat_map(|h| &h.heights).map(|h| h + z).eq(ours.heights));
             assert!(

@@ -28,8 +28,8 @@ fn attachment(id: u32, bone: u32, position: [f32; 3]) -> Vec<u8> {
 #[test]
 fn a_batch_has_its_submeshs_part_and_its_textures_slot() {
     let m2 = M2::triangle("a.blp");
-    let submesh = m2.offset(m2.offset(0x4C) + 24);
-    let texture = m2.offset(0x5C);
+    let submesh = m2.offset(m2.offset(M2::VIEWS) + 24);
+    let texture = m2.offset(M2::TEXTURES);
     let cases =
         [(0, None), (1, Some(TextureSlot::BODY)), (12, Some(TextureSlot::CREATURE_SKINS[1]))];
     for (texture_type, slot) in cases {
@@ -45,8 +45,8 @@ fn the_lookup_decides_which_attachment_has_an_id() {
     let mut m2 = M2::triangle("a.blp");
     let records =
         [attachment(1, 0, [1.0; 3]), attachment(1, 1, [2.0; 3]), attachment(4, 99, [3.0; 3])];
-    m2.set(0x104, &records);
-    m2.set(0x10C, &[-1_i16, 1, 7, -1, 2].map(|index| bytes(&[index])));
+    m2.set(M2::ATTACHMENTS, &records);
+    m2.set(M2::ATTACHMENT_LOOKUP, &[-1_i16, 1, 7, -1, 2].map(|index| bytes(&[index])));
     let (model, warnings) = read(m2.0);
     let expected = [
         AttachmentPoint {
@@ -69,9 +69,9 @@ fn the_lookup_decides_which_attachment_has_an_id() {
 #[test]
 fn a_damaged_attachment_costs_the_model_nothing_else() {
     let mut m2 = M2::triangle("a.blp");
-    m2.set(0x104, &[attachment(0, 0, [f32::NAN; 3]), attachment(1, 0, [1.0; 3])]);
-    m2.set(0x10C, &[0_u16, 1].map(|index| bytes(&[index])));
-    let past_the_end = m2.0.clone().put(0x108, u32::MAX);
+    m2.set(M2::ATTACHMENTS, &[attachment(0, 0, [f32::NAN; 3]), attachment(1, 0, [1.0; 3])]);
+    m2.set(M2::ATTACHMENT_LOOKUP, &[0_u16, 1].map(|index| bytes(&[index])));
+    let past_the_end = m2.0.clone().put(M2::ATTACHMENTS + 4, u32::MAX);
     for (file, points) in [(m2.0, 1), (past_the_end, 0)] {
         let (model, warnings) = read(file);
         assert_eq!(model.desc().attachment_points.len(), points);

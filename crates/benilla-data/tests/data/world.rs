@@ -43,7 +43,8 @@ fn resident(scene: &Scene) -> Vec<TileId> {
 /// first lists them too. The first and the third disagree about lamp 2.
 fn isle() -> Folder {
     let mut tiles = [32, 33, 34].map(|column| Tile::new(column, 32));
-    (tiles[1].chunks[0].flags, tiles[1].chunks[0].shadow) = (1, vec![0xFF; 512]);
+    tiles[1].chunks[0].flags = 1;
+    tiles[1].chunks[0].shadow = vec![0xFF; 512];
     for tile in &mut tiles[..2] {
         tile.doodads.push(Placed::doodad("lamp.mdx", 1, [-10.0, -535.0, 0.0]));
         tile.wmos.push(Placed::wmo("hut.wmo", 1, [-20.0, -535.0, 0.0], 0));
@@ -96,7 +97,9 @@ fn an_object_on_a_border_is_there_once_until_its_last_tile_goes() {
     let folder = isle();
     let (mut world, mut scene) = open(&folder.files(), "iSLE");
     let [sun, shade] = [1.0, 0.5].map(InstanceLight::Outdoors);
-    let (chair, lamp, other) = ([-19, -535, 0], [-10, -535, 0], ([-50, -50, 0], sun.clone()));
+    let chair = [-19, -535, 0];
+    let lamp = [-10, -535, 0];
+    let other = ([-50, -50, 0], sun.clone());
     for (tiles, doodads, lights) in [
         (&[32][..], vec![other.clone(), (chair, sun.clone()), (lamp, sun)], 3),
         (&[32, 33], vec![other, (chair, shade.clone()), (lamp, shade.clone())], 3),
@@ -167,7 +170,8 @@ fn what_no_tile_uses_is_let_go() {
 fn a_stream_lets_go_too() {
     let folder = isle();
     let (mut world, mut scene) = open(&folder.files(), "Isle");
-    let (here, away) = (vec2(-200.0, -200.0), vec2(9e3, 9e3));
+    let here = vec2(-200.0, -200.0);
+    let away = vec2(9e3, 9e3);
     settle(&mut world, &mut scene, here, 1.0);
     settle(&mut world, &mut scene, away, 1.0);
     folder.write("grass.blp", "BLP2").write("lamp.m2", "MD20").write("hut.wmo", "REVM");
@@ -251,7 +255,8 @@ fn the_horizon_is_where_the_wdl_says() {
     let wdl = terrain::wdl(&[(32, 48)]);
     folder.write("World/Maps/Isle/Isle.wdl", &wdl);
     let (world, mut scene) = open(&folder.files(), "Isle");
-    let (corner, center) = (vec2(-8666.667, -266.667), vec2(-8550.0, -50.0));
+    let corner = vec2(-8666.667, -266.667);
+    let center = vec2(-8550.0, -50.0);
     assert_eq!(
         [corner, center].map(|at| scene.horizon_height(at).unwrap().round()),
         [4.0 * 17.0 + 8.0, 290.0]

@@ -44,16 +44,19 @@ pub fn write_art(folder: &Folder) {
     folder.write("XTextures/river/lake_a.1.blp", texture([40, 40, 60]));
 }
 
-/// Its objects hang over its borders, and their lights shine across, but only it lists them.
+/// The tile at a column and a row. Its objects hang over its borders and their lights shine across,
+/// but no other tile lists them.
 pub fn tile(column: u32, row: u32) -> Tile {
-    let (number, mut tile) = (64 * row + column, Tile::new(column, row));
+    let number = 64 * row + column;
+    let mut tile = Tile::new(column, row);
     let mut rng = Rng::new(number.into());
     let mut below = |end: u32| (rng.bits() % u64::from(end)) as u32;
     tile.textures = LAYERS.map(|layer| layer.0).into();
     tile.chunks.fill_with(|| {
         let mut layers = vec![(below(4), 0, vec![])];
         for _ in 0..below(4) {
-            let (phase, stretch) = (below(32), 1 + below(3));
+            let phase = below(32);
+            let stretch = 1 + below(3);
             let ramp =
                 |at: u32| (((at % 32 + at / 64 + phase) / stretch % 30).abs_diff(15) * 17) as u8;
             layers.push((below(4), 0x100, (0..2048).map(ramp).collect()));
@@ -72,7 +75,8 @@ pub fn tile(column: u32, row: u32) -> Tile {
         [ORIGIN - f64::from(row) * TILE - south, ORIGIN - f64::from(column) * TILE - east, z]
     };
     for n in 0..DOODADS {
-        let (along, across) = (f64::from(below(533)), f64::from(below(533)));
+        let along = f64::from(below(533));
+        let across = f64::from(below(533));
         let (south, east) = [(along, across), (along, 531.0), (2.0, across)][n as usize % 3];
         let place = at(south, east, 3.0 + f64::from(n) / 16.0);
         let angles = [0.0, below(360) as f32, 80.0];

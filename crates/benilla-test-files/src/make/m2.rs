@@ -1,4 +1,4 @@
-//! M2.
+//! Writes M2 models.
 
 use bytemuck::Pod;
 
@@ -6,6 +6,39 @@ use super::{Put, bytes};
 
 /// A file under construction. Its arrays land on odd offsets, as they can in real files.
 pub struct M2(pub Vec<u8>);
+
+/// Where the header has each of its fields. An array's is a count and then an offset.
+#[allow(missing_docs, reason = "each is named after its field")]
+impl M2 {
+    pub const GLOBAL_SEQUENCES: usize = 0x14;
+    pub const SEQUENCES: usize = 0x1C;
+    pub const SEQUENCE_LOOKUP: usize = 0x24;
+    pub const FALLBACKS: usize = 0x2C;
+    pub const BONES: usize = 0x34;
+    pub const KEY_BONE_LOOKUP: usize = 0x3C;
+    pub const VERTICES: usize = 0x44;
+    pub const VIEWS: usize = 0x4C;
+    pub const COLORS: usize = 0x54;
+    pub const TEXTURES: usize = 0x5C;
+    pub const TRANSPARENCIES: usize = 0x64;
+    pub const UV_ANIMATIONS: usize = 0x74;
+    pub const MATERIALS: usize = 0x84;
+    pub const TEXTURE_LOOKUP: usize = 0x94;
+    pub const COORDINATE_LOOKUP: usize = 0x9C;
+    pub const TRANSPARENCY_LOOKUP: usize = 0xA4;
+    pub const UV_ANIMATION_LOOKUP: usize = 0xAC;
+    pub const BOUNDS: usize = 0xB4;
+    pub const COLLISION_INDICES: usize = 0xEC;
+    pub const ATTACHMENTS: usize = 0x104;
+    pub const ATTACHMENT_LOOKUP: usize = 0x10C;
+    pub const EVENTS: usize = 0x114;
+    pub const LIGHTS: usize = 0x11C;
+    pub const CAMERAS: usize = 0x124;
+    pub const CAMERA_LOOKUP: usize = 0x12C;
+    pub const RIBBONS: usize = 0x134;
+    pub const EMITTERS: usize = 0x13C;
+    pub const STAGE_OPERATIONS: usize = 0x144;
+}
 
 impl M2 {
     /// A header, long enough for either version, and nothing else.
@@ -17,38 +50,39 @@ impl M2 {
     /// colour, transparency and UV offset, and a light.
     pub fn triangle(texture: &str) -> Self {
         let mut m2 = Self::empty();
-        m2.0 = m2.0.put(0xB4, [0.0_f32, 0.0, 0.0, 1.0, 0.0, 2.0, 1.2]);
+        m2.0 = m2.0.put(Self::BOUNDS, [0.0_f32, 0.0, 0.0, 1.0, 0.0, 2.0, 1.2]);
         let vertex = |position: [f32; 3]| {
             vec![0; 48].put(0, position).put(12, [255_u8, 0, 0, 0, 1]).put(20, [0.0_f32, 1.0, 0.0])
         };
-        m2.set(0x44, &[[0.0; 3], [0.0, 0.0, 2.0], [1.0, 0.0, 0.0]].map(vertex));
+        m2.set(Self::VERTICES, &[[0.0; 3], [0.0, 0.0, 2.0], [1.0, 0.0, 0.0]].map(vertex));
         let view = m2.view(&[0, 1, 2], 21);
-        m2.set(0x4C, &[view]);
+        m2.set(Self::VIEWS, &[view]);
 
         let sequence = |id: u16, span: [u32; 2]| vec![0; 68].put(0, id).put(4, span);
-        m2.set(0x1C, &[sequence(4, [0, 1000]), sequence(0, [2000, 3000])]);
-        m2.set(0x14, &[bytes(&[500_u32])]);
+        m2.set(Self::SEQUENCES, &[sequence(4, [0, 1000]), sequence(0, [2000, 3000])]);
+        m2.set(Self::GLOBAL_SEQUENCES, &[bytes(&[500_u32])]);
         let none = m2.track::<u8>(&[], &[]);
         let bone = |parent: i16, shift: &[u8]| {
             [&vec![0; 12].put(8, parent), shift, &none, &none, &[0; 12]].concat()
         };
         let shift = m2.track(&[0, 1000], &[[0.0_f32; 3], [4.0, 0.0, 0.0]]);
-        m2.set(0x34, &[bone(-1, &shift), bone(0, &none)]);
+        m2.set(Self::BONES, &[bone(-1, &shift), bone(0, &none)]);
 
-        let (red, half) = (m2.track(&[0], &[[1.0_f32, 0.5, 0.0]]), m2.track(&[0], &[16384_i16]));
+        let red = m2.track(&[0], &[[1.0_f32, 0.5, 0.0]]);
+        let half = m2.track(&[0], &[16384_i16]);
         let one = m2.track(&[0], &[1.0_f32]);
-        m2.set(0x54, &[[&red[..], &none].concat()]);
-        m2.set(0x64, &[half]);
-        m2.set(0x74, &[[&shift[..], &none, &none].concat()]);
+        m2.set(Self::COLORS, &[[&red[..], &none].concat()]);
+        m2.set(Self::TRANSPARENCIES, &[half]);
+        m2.set(Self::UV_ANIMATIONS, &[[&shift[..], &none, &none].concat()]);
         let lamp = vec![0; 16].put(0, [1_i16, -1]).put(4, [0.0_f32, 0.0, 2.0]);
-        m2.set(0x11C, &[[&lamp[..], &none, &none, &red, &one, &none, &none, &none].concat()]);
+        m2.set(Self::LIGHTS, &[[&lamp[..], &none, &none, &red, &one, &none, &none, &none].concat()]);
 
         m2.add_animation_tables();
 
         let name = m2.array(format!("{texture}\0").as_bytes());
-        m2.set(0x5C, &[vec![0; 16].put(4, 1_u32).put(8, name)]);
-        m2.set(0x84, &[bytes(&[0x04_u16, 2])]);
-        for lookup in [0x94, 0x9C, 0xA4, 0xAC] {
+        m2.set(Self::TEXTURES, &[vec![0; 16].put(4, 1_u32).put(8, name)]);
+        m2.set(Self::MATERIALS, &[bytes(&[0x04_u16, 2])]);
+        for lookup in [Self::TEXTURE_LOOKUP, Self::COORDINATE_LOOKUP, Self::TRANSPARENCY_LOOKUP, Self::UV_ANIMATION_LOOKUP] {
             m2.set(lookup, &[vec![0, 0]]);
         }
         m2
@@ -64,7 +98,7 @@ impl M2 {
         let green = self.track(&[0], &[[0.0_f32, 1.0, 0.0]]);
         let half = self.track(&[0], &[0.5_f32]);
         let light = [&[0; 16][..], &grey, &none, &green, &half, &none, &none, &none].concat();
-        self.set(0x11C, &[light]);
+        self.set(Self::LIGHTS, &[light]);
 
         let key = |z: f32| [[0.0, 0.0, z], [0.0; 3], [0.0; 3]];
         let rise = self.track(&[2000, 3000], &[key(0.0), key(2.0)]).put(0, 3_u16);
@@ -74,8 +108,8 @@ impl M2 {
             let target = bytes(&[0.5_f32, 0.0, 1.0]);
             [&lens[..], eye_offset, &eye, &none, &target, &none].concat()
         };
-        self.set(0x124, &[camera(5.0, &none), camera(-5.0, &rise)]);
-        self.set(0x12C, &[bytes(&[1_u16])]);
+        self.set(Self::CAMERAS, &[camera(5.0, &none), camera(-5.0, &rise)]);
+        self.set(Self::CAMERA_LOOKUP, &[bytes(&[1_u16])]);
         self
     }
 
@@ -84,16 +118,16 @@ impl M2 {
     pub fn with_collision(mut self, indices: &[u16]) -> Self {
         let corners = [[0.0_f32, -1.0, 0.0], [0.0, 1.0, 0.0], [0.0, 1.0, 2.0], [0.0, -1.0, 2.0]];
         let arrays = [self.array(indices), self.array(&corners)];
-        Self(self.0.put(0xEC, arrays))
+        Self(self.0.put(Self::COLLISION_INDICES, arrays))
     }
 
     /// Gives the triangle its sequence lookup, fallbacks, a spine, and a footfall in its walk.
     fn add_animation_tables(&mut self) {
-        self.set(0x24, &[1_i16, -1, -1, -1, 0].map(|index| bytes(&[index])));
-        self.set(0x2C, &[[0_u16, 0], [4, 3], [4, 1]].map(|fallback| bytes(&fallback)));
-        self.set(0x3C, &[-1_i16, -1, -1, -1, 1].map(|bone| bytes(&[bone])));
+        self.set(Self::SEQUENCE_LOOKUP, &[1_i16, -1, -1, -1, 0].map(|index| bytes(&[index])));
+        self.set(Self::FALLBACKS, &[[0_u16, 0], [4, 3], [4, 1]].map(|fallback| bytes(&fallback)));
+        self.set(Self::KEY_BONE_LOOKUP, &[-1_i16, -1, -1, -1, 1].map(|bone| bytes(&[bone])));
         let arrays = [self.array(&[[0_u32, 0]]), self.array(&[500_u32])];
-        self.set(0x114, &[vec![0; 44].put(0, *b"$FSD").put(8, 1_u32).put(28, arrays)]);
+        self.set(Self::EVENTS, &[vec![0; 44].put(0, *b"$FSD").put(8, 1_u32).put(28, arrays)]);
     }
 
     /// The record of an emitter of unlit white squares, half a yard across, on the first texture.
@@ -131,7 +165,7 @@ impl M2 {
         let mut spline = m2.emitter().put(0x2A, 3_u16).put(0x1D4, points);
         spline[0x114..][..28].copy_from_slice(&m2.track(&[0], &[0.25_f32]));
         let spline = m2.naming(spline, 0x18, own_name);
-        m2.set(0x13C, &[plane, sphere, spline]);
+        m2.set(Self::EMITTERS, &[plane, sphere, spline]);
         m2
     }
 
@@ -155,14 +189,16 @@ impl M2 {
         ] {
             record[field..][..28].copy_from_slice(&track);
         }
-        self.set(0x134, &[record]);
+        self.set(Self::RIBBONS, &[record]);
         self
     }
 
     /// A view of one submesh and one batch.
     pub fn view(&mut self, corners: &[u16], palette: u32) -> Vec<u8> {
-        let (list, indices) = (self.array(&[2_u16, 1, 0]), corners.iter().map(|corner| 2 - corner));
-        let indices = self.array(&indices.collect::<Vec<_>>());
+        // The vertex list is reversed, so that a reader that skips it gets the wrong corners.
+        let list = self.array(&[2_u16, 1, 0]);
+        let entries: Vec<u16> = corners.iter().map(|corner| 2 - corner).collect();
+        let indices = self.array(&entries);
         let submesh =
             self.array(&[[0, 0, 0, 3, 0, corners.len() as u16, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]]);
         let batch = self.array(&[[0_u16, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0]]);

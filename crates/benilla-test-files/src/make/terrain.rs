@@ -107,7 +107,8 @@ impl Tile {
     /// Flat ground at height 0, with one layer.
     pub fn new(column: u32, row: u32) -> Self {
         let flat = Chunk { normal: [0, 0, 127], layers: vec![(0, 0, vec![])], ..Chunk::default() };
-        let (textures, chunks) = (vec!["grass.blp"], vec![flat; 256]);
+        let textures = vec!["grass.blp"];
+        let chunks = vec![flat; 256];
         Self { column, row, textures, chunks, doodads: vec![], wmos: vec![] }
     }
 
@@ -158,10 +159,11 @@ impl Tile {
         chunk(b"MH2O", &data)
     }
 
-    /// As awkward as real chunks get: gaps between the parts, and wrong sizes on MCAL and MCLQ.
+    /// An MCNK with the flaws of real ones: gaps between its parts, and wrong sizes on MCAL and MCLQ.
     fn mcnk(&self, number: u32) -> Vec<u8> {
         let made = &self.chunks[number as usize];
-        let (mut layers, mut alphas) = (Vec::new(), Vec::new());
+        let mut layers = Vec::new();
+        let mut alphas = Vec::new();
         for (index, (texture, flags, alpha)) in made.layers.iter().enumerate() {
             let effect = made.effects.get(index).copied().unwrap_or(0);
             layers.extend([*texture, *flags, alphas.len() as u32, effect]);
@@ -240,7 +242,6 @@ pub fn write_map(folder: &Folder, tiles: &[Tile]) {
     folder.write("World/Maps/Isle/Isle.wdt", wdt(0, &places, None));
     folder.write("grass.blp", super::plain_blp([10, 200, 30, 255]));
     for tile in tiles {
-        folder
-            .write(&format!("World/Maps/Isle/Isle_{}_{}.adt", tile.column, tile.row), tile.bytes());
+        folder.write(&super::land::file(tile.column, tile.row), tile.bytes());
     }
 }

@@ -156,7 +156,7 @@ pub fn model(parts: &[(u16, u32)], points: &[u16]) -> M2 {
             vertices.push(position.put(20, [1.0_f32, 0.0, 0.0]).put(32, [0.25_f32, 0.1]));
         }
     }
-    m2.set(0x44, &vertices);
+    m2.set(M2::VERTICES, &vertices);
 
     let numbered = || parts.iter().zip(0_u16..);
     let corners: Vec<_> = (0..vertices.len() as u16).collect();
@@ -166,17 +166,17 @@ pub fn model(parts: &[(u16, u32)], points: &[u16]) -> M2 {
     let batches: Vec<_> = numbered().map(|(_, n)| [0, 0, n, 0, 0, 0, 0, 1, n, 0, 0, 0]).collect();
     let corners = m2.array(&corners);
     let arrays = [corners, corners, [0, 0], m2.array(&submeshes), m2.array(&batches)];
-    m2.set(0x4C, &[vec![0; 44].put(0, arrays)]);
-    m2.set(0x5C, &parts.iter().map(|part| vec![0; 16].put(0, part.1)).collect::<Vec<_>>());
-    m2.set(0x94, &numbered().map(|(_, n)| bytes(&[n])).collect::<Vec<_>>());
-    m2.set(0x9C, &[vec![0, 0]]);
+    m2.set(M2::VIEWS, &[vec![0; 44].put(0, arrays)]);
+    m2.set(M2::TEXTURES, &parts.iter().map(|part| vec![0; 16].put(0, part.1)).collect::<Vec<_>>());
+    m2.set(M2::TEXTURE_LOOKUP, &numbered().map(|(_, n)| bytes(&[n])).collect::<Vec<_>>());
+    m2.set(M2::COORDINATE_LOOKUP, &[vec![0, 0]]);
     // Unlit, so that a picture has the colours of the textures.
-    m2.set(0x84, &[bytes(&[0x01_u16, 0])]);
+    m2.set(M2::MATERIALS, &[bytes(&[0x01_u16, 0])]);
 
     let record = |&id: &u16| vec![0; 48].put(4, u32::MAX).put(16, f32::from(id) / 10.0);
-    m2.set(0x104, &points.iter().map(record).collect::<Vec<_>>());
+    m2.set(M2::ATTACHMENTS, &points.iter().map(record).collect::<Vec<_>>());
     let index = |id| points.iter().position(|&point| point == id).map_or(-1, |at| at as i16);
-    m2.set(0x10C, &(0..40).map(|id| bytes(&[index(id)])).collect::<Vec<_>>());
+    m2.set(M2::ATTACHMENT_LOOKUP, &(0..40).map(|id| bytes(&[index(id)])).collect::<Vec<_>>());
     m2
 }
 
@@ -193,13 +193,13 @@ pub fn animated_body() -> Vec<u8> {
             .put(16, plays_once)
             .put(64, -1_i16)
     };
-    m2.set(0x1C, &ids.into_iter().zip(0..).map(sequence).collect::<Vec<_>>());
-    m2.set(0x34, &[-1_i16, 0, 1, 1, 2, 3].map(|parent| vec![0; 108].put(8, parent)));
+    m2.set(M2::SEQUENCES, &ids.into_iter().zip(0..).map(sequence).collect::<Vec<_>>());
+    m2.set(M2::BONES, &[-1_i16, 0, 1, 1, 2, 3].map(|parent| vec![0; 108].put(8, parent)));
     let roles = [2_i16, 3, -1, -1, 1, -1, -1, -1, 5, -1, -1, -1, -1, 4];
-    m2.set(0x3C, &roles.map(|bone| bytes(&[bone])));
+    m2.set(M2::KEY_BONE_LOOKUP, &roles.map(|bone| bytes(&[bone])));
     let events = [(*b"$SHR", 400_u32), (*b"$SHL", 600)]
         .map(|(name, time)| vec![0; 44].put(0, name).put(26, -1_i16).put(36, m2.array(&[time])));
-    m2.set(0x114, &events);
+    m2.set(M2::EVENTS, &events);
     m2.0
 }
 
