@@ -1,4 +1,4 @@
-//! WMO.
+//! WMOs: their groups, doodads, liquids and limits.
 
 use benilla_data::{Assets, Files, Subject, Warning, describe, facts::Facts};
 use benilla_math::{
@@ -10,7 +10,7 @@ use benilla_scene::low_level::Scene;
 use benilla_scene::{Group, InstanceLight, LiquidKind};
 
 use crate::{
-    assert_fails, first_texel, heap, load, load_lone,
+    assert_fails, assert_no_errors, assert_says, first_texel, heap, load, load_lone,
     make::{
         self, Put,
         m2::M2,
@@ -44,7 +44,7 @@ fn groups(scene: &Scene) -> Vec<Group> {
 
 fn read(porch: Vec<u8>, room: Vec<u8>) -> Vec<Group> {
     let (scene, subject) = load("inn.wmo", &inn(porch, room));
-    assert!(subject.report.errors.is_empty(), "{:?}", subject.report.errors);
+    assert_no_errors(&subject.report);
     groups(&scene)
 }
 
@@ -98,7 +98,7 @@ fn a_skybox_that_no_group_asks_for_is_not_read() {
         let files = inn(porch().bytes(), room().bytes()).with("inn.wmo", root);
         let (scene, subject) = load("inn.wmo", &files.with("sky.m2", M2::empty().0));
         assert!(scene.buildings().next().unwrap().1.desc().skybox.is_none());
-        assert!(subject.report.errors.is_empty());
+        assert_no_errors(&subject.report);
         assert!(!subject.report.warnings.iter().any(|w| matches!(w, Warning::MissingSkybox(_))));
     }
 }
@@ -172,15 +172,15 @@ fn junk_in_what_a_building_does_not_draw_costs_nothing() {
         .put(last_batch + 23, 255_u8);
     let files = inn(porch().bytes(), room).with("inn.wmo", root);
     let (scene, subject) = load("inn.wmo", &files);
-    assert!(subject.report.errors.is_empty(), "{:?}", subject.report.errors);
+    assert_no_errors(&subject.report);
     assert_eq!((groups(&scene)[1].batches.len(), subject.instances.len()), (2, 1));
 
     // The bad doodad is in set 1.
     let mut tile = Tile::new(32, 32);
     tile.wmos.push(Placed::wmo("inn.wmo", 1, [-100.0, -100.0, 0.0], 1));
-    let (_, mut subject) = load("a.adt", &files.with("a.adt", tile.bytes()));
+    let (_, subject) = load("a.adt", &files.with("a.adt", tile.bytes()));
     assert_eq!((subject.buildings.len(), subject.instances.len()), (1, 1));
-    assert_fails(Err::<(), _>(subject.report.errors.remove(0)), &["inn.wmo", "MODD", "NaN"]);
+    assert_says(&subject.report.errors[0], &["inn.wmo", "MODD", "NaN"]);
 }
 
 #[test]
@@ -227,14 +227,10 @@ fn a_group_one_byte_short_repeats_its_last_whole_colour() {
 #[test]
 fn a_missing_group_is_a_warning_a_cut_one_an_error_and_the_rest_draw() {
     let files = inn(porch().bytes(), room().bytes()[..200].into());
-    let (scene, mut subject) =
-        load("inn.wmo", &files.with("inn.wmo", wmo::root(&[EXTERIOR; 3], "")));
+    let (scene, subject) = load("inn.wmo", &files.with("inn.wmo", wmo::root(&[EXTERIOR; 3], "")));
     assert!(groups(&scene)[1].batches.is_empty());
     assert!(subject.report.warnings.contains(&Warning::MissingGroup("inn_002.wmo".into())));
-    assert_fails(
-        Err::<(), _>(subject.report.errors.remove(0)),
-        &["inn_001.wmo", "MOGP at byte 20"],
-    );
+    assert_says(&subject.report.errors[0], &["inn_001.wmo", "MOGP at byte 20"]);
 }
 
 #[test]

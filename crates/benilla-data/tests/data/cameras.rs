@@ -81,7 +81,9 @@ fn a_light_that_is_no_point_light_is_directional() {
 fn a_bad_camera_costs_only_the_cameras() {
     let m2 = M2::triangle("").with_cameras();
     let record = m2.offset(M2::CAMERAS);
-    for (at, word) in [(M2::CAMERAS + 4, u32::MAX), (record + 4, f32::NAN.to_bits()), (record + 8, 0)] {
+    for (at, word) in
+        [(M2::CAMERAS + 4, u32::MAX), (record + 4, f32::NAN.to_bits()), (record + 8, 0)]
+    {
         let (scene, subject) = read(m2.0.clone().put(at, word));
         let desc = scene.instance(subject.instances[0]).unwrap().model.desc();
         assert_eq!([desc.batches.len(), desc.cameras.len()], [1, 0]);

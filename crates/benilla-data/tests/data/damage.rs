@@ -258,10 +258,12 @@ impl Target {
         for sample in &samples {
             let errors = (self.run)(sample);
             assert!(errors.is_empty(), "{errors:?}");
-            // Every cut near either end, and some in between.
-            let is_tried = |&end: &usize| end < 48 || sample.len() - end < 48 || end % 97 == 0;
-            let cuts = (0..sample.len()).filter(is_tried).take(200);
-            assert!(cuts.filter(|&end| self.check(&sample[..end])).count() > 0);
+            // Every cut near either end, and up to a hundred in between.
+            let step = 97 * sample.len().div_ceil(9700);
+            let is_tried = |&end: &usize| end < 48 || sample.len() - end < 48 || end % step == 0;
+            let cuts = (0..sample.len()).filter(is_tried);
+            let refused = cuts.filter(|&end| self.check(&sample[..end])).count();
+            assert!(refused > 0, "no cut of a {} sample is an error", self.name);
         }
 
         let word = prop_oneof![select(&WORDS[..]), 0..64_u32, any::<u32>()];

@@ -150,7 +150,7 @@ fn what_is_missing_is_left_out_and_named() {
 }
 
 #[test]
-fn a_hundred_guards_share_their_meshes_textures_and_draws() {
+fn a_hundred_guards_share_their_meshes_and_textures() {
     let mut scene = Scene::new();
     let assets = assets();
     let player = human().with_item(ItemSlot::Shirt, 12).with_item(ItemSlot::MainHand, 17);

@@ -10,7 +10,7 @@ use benilla_scene::low_level::Simulation;
 use benilla_scene::{Camera, EmitterShape, Model, Size, View, limits};
 
 use crate::{
-    first_texel, load, load_lone,
+    assert_no_errors, first_texel, load, load_lone,
     make::{self, Put, m2::M2},
     outside,
 };
@@ -21,7 +21,7 @@ fn read(m2: M2) -> (Model, Vec<Warning>) {
     let assets = Assets::new(&files);
     let model = assets.model("a.m2");
     let report = assets.report();
-    assert!(report.errors.is_empty(), "{:?}", report.errors);
+    assert_no_errors(&report);
     (model, report.warnings)
 }
 

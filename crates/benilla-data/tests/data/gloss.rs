@@ -5,7 +5,7 @@ use benilla_math::wmo::Gloss;
 use benilla_scene::Reflection;
 
 use crate::{
-    first_texel, load,
+    assert_no_errors, first_texel, load,
     make::{
         self, Put,
         wmo::{self, EXTERIOR, INTERIOR},
@@ -42,7 +42,7 @@ fn with_textures(files: Files) -> Files {
 /// The reflection of each of the porch's three batches, and then of the room's.
 fn reflections(files: &Files) -> Vec<Option<Reflection>> {
     let (scene, subject) = load("inn.wmo", files);
-    assert!(subject.report.errors.is_empty(), "{:?}", subject.report.errors);
+    assert_no_errors(&subject.report);
     let groups = &scene.buildings().next().unwrap().1.desc().groups;
     groups.iter().flat_map(|group| &group.batches).map(|batch| batch.reflection.clone()).collect()
 }

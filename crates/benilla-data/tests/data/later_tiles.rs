@@ -10,7 +10,7 @@ use benilla_math::{
 use benilla_scene::{Chunk, Liquid, LiquidKind, low_level::Scene};
 
 use crate::{
-    assert_fails, load, load_lone,
+    assert_no_errors, assert_says, load, load_lone,
     make::{
         self, Put, bytes,
         terrain::{self, Tile, WaterLayer},
@@ -34,7 +34,7 @@ fn open(file: Vec<u8>) -> (Scene, Subject) {
 /// The edited chunk of a tile that loads with no error.
 fn read(file: Vec<u8>) -> Chunk {
     let (scene, subject) = open(file);
-    assert!(subject.report.errors.is_empty(), "{:?}", subject.report.errors);
+    assert_no_errors(&subject.report);
     scene.chunk(HERE.chunk(EDITED)).unwrap().clone()
 }
 
@@ -150,8 +150,8 @@ fn a_bad_layer_is_an_error_and_the_others_are_drawn() {
         (WaterLayer { vertices: vec![0; 4], ..sound.clone() }, "heights of an MH2O layer"),
         (whole(1, f32::NAN), "height"),
     ] {
-        let (scene, mut subject) = open(tile(|chunk| chunk.water = vec![bad, whole(2, 0.0)]));
-        assert_fails(Err::<(), _>(subject.report.errors.remove(0)), &["a.adt", "MH2O", words]);
+        let (scene, subject) = open(tile(|chunk| chunk.water = vec![bad, whole(2, 0.0)]));
+        assert_says(&subject.report.errors[0], &["a.adt", "MH2O", words]);
         let liquids = &scene.chunk(HERE.chunk(EDITED)).unwrap().liquids;
         assert_eq!(liquids[..], [Liquid::level(LiquidKind::Ocean, 0.0, 255)]);
     }
@@ -161,8 +161,8 @@ fn a_bad_layer_is_an_error_and_the_others_are_drawn() {
 fn too_many_layers_are_refused_before_they_are_read() {
     let file = tile(|chunk| chunk.water = vec![whole(1, 0.0)]);
     let count = make::find(&file, b"MH2O") + 8 + 12 * usize::from(EDITED) + 4;
-    let (_, mut subject) = open(file.put(count, u32::MAX));
-    assert_fails(Err::<(), _>(subject.report.errors.remove(0)), &["a.adt", "liquid layers", "16"]);
+    let (_, subject) = open(file.put(count, u32::MAX));
+    assert_says(&subject.report.errors[0], &["a.adt", "liquid layers", "16"]);
 }
 
 #[test]

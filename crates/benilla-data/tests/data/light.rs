@@ -8,7 +8,7 @@ use benilla_math::{daylight::TimeOfDay, glam::vec3, random::Rng, water::Liquid};
 use benilla_scene::sky::{Ambience, Conditions, Daylight};
 
 use crate::{
-    assert_fails,
+    assert_fails, assert_says,
     make::{self, Folder, Put},
     outside,
 };
@@ -127,7 +127,7 @@ fn load_damaged(table: usize, offset: usize, value: u32, words: &[&str]) -> Dayl
     tables[table] = tables[table].clone().put(offset, value);
     let (daylight, report) = load(&tables, 0).unwrap();
     assert_eq!((report.errors.len(), report.warnings), (1, vec![]));
-    assert_fails::<()>(Err(report.errors[0].clone()), words);
+    assert_says(&report.errors[0], words);
     daylight
 }
 

@@ -5,7 +5,7 @@ use benilla_math::glam::vec2;
 use benilla_scene::low_level::Scene;
 
 use crate::{
-    assert_fails, first_texel, heap,
+    assert_fails, assert_says, first_texel, heap,
     make::{self, Folder, Put, bytes, chunk, m2::M2, terrain, wmo},
 };
 
@@ -22,9 +22,9 @@ fn a_bad_offset_in_a_wdl_costs_only_its_tile() {
         assert_eq!(scene.horizon_height(vec2(-100.0, -100.0)), None);
         assert!(scene.horizon_height(vec2(-600.0, -100.0)).is_some());
 
-        let mut errors = world.assets().report().errors;
+        let errors = world.assets().report().errors;
         assert_eq!(errors.len(), 1);
-        assert_fails::<()>(Err(errors.remove(0)), &["Isle.wdl", "chunk MARE"]);
+        assert_says(&errors[0], &["Isle.wdl", "chunk MARE"]);
     }
 }
 

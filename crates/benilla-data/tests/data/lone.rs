@@ -5,7 +5,7 @@ use benilla_scene::Texture;
 use benilla_scene::low_level::Scene;
 
 use crate::{
-    assert_fails, first_texel, load, load_lone,
+    assert_fails, assert_no_errors, first_texel, load, load_lone,
     make::{
         self, Folder, Put,
         m2::M2,
@@ -201,7 +201,7 @@ fn a_stub_of_zero_bytes_draws_nothing_and_is_neither_missing_nor_damaged() {
     assets.texture("t.blp");
     let report = assets.report();
     assert_eq!(report.warnings, [Warning::EmptyTexture("t.blp".into())]);
-    assert!(report.errors.is_empty());
+    assert_no_errors(&report);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of the readers and loaders, on generated files and on the outside test data.
 
 mod animation;
+mod attachments;
 mod buildings;
 mod cameras;
 mod clutter;
@@ -30,13 +31,12 @@ mod storage;
 mod tables;
 mod terrain;
 mod textures;
-mod units;
 mod walking;
 mod world;
 
 use std::path::Path;
 
-use benilla_data::{Files, Subject};
+use benilla_data::{Error, Files, Report, Subject};
 use benilla_scene::Texture;
 use benilla_scene::low_level::Scene;
 use benilla_test_files::{harness, make, outside};
@@ -44,8 +44,19 @@ use benilla_test_files::{harness, make, outside};
 /// Asserts that there is an error, and that its message holds every one of `words`.
 #[track_caller]
 fn assert_fails<T>(result: benilla_data::Result<T>, words: &[&str]) {
-    let message = result.err().expect("an error").to_string();
+    assert_says(&result.err().expect("an error"), words);
+}
+
+/// Asserts that an error's message holds every one of `words`.
+#[track_caller]
+fn assert_says(error: &Error, words: &[&str]) {
+    let message = error.to_string();
     assert!(words.iter().all(|word| message.contains(word)), "{message:?} lacks one of {words:?}");
+}
+
+#[track_caller]
+fn assert_no_errors(report: &Report) {
+    assert!(report.errors.is_empty(), "{:?}", report.errors);
 }
 
 /// Loads one of some files into a new scene.
@@ -59,7 +70,7 @@ fn load(name: &str, files: &Files) -> (Scene, Subject) {
 fn load_lone(path: impl AsRef<Path>) -> (Scene, Subject) {
     let mut scene = Scene::new();
     let subject = Subject::from_disk(&mut scene, path, &Files::default()).unwrap();
-    assert!(subject.report.errors.is_empty(), "{:?}", subject.report.errors);
+    assert_no_errors(&subject.report);
     (scene, subject)
 }
 

@@ -1,4 +1,4 @@
-//! M2.
+//! M2s: their meshes, batches and tracks.
 
 use approx::assert_abs_diff_eq;
 use benilla_cpu::CpuBackend;
@@ -123,7 +123,10 @@ fn a_stage_reads_the_uv_set_of_its_own_number() {
     let coordinates = |lookup: &[u16], place: u16, after: &[u8]| {
         let mut m2 = M2::triangle("a.blp");
         m2.set(M2::TEXTURE_LOOKUP, &[vec![0, 0], vec![0, 0]]);
-        m2.set(M2::COORDINATE_LOOKUP, &lookup.iter().map(|entry| entry.to_le_bytes().into()).collect::<Vec<_>>());
+        m2.set(
+            M2::COORDINATE_LOOKUP,
+            &lookup.iter().map(|entry| entry.to_le_bytes().into()).collect::<Vec<_>>(),
+        );
         m2.0.extend(after);
         let batch = m2.offset(m2.offset(M2::VIEWS) + 32);
         let model = read(m2.0.put(batch + 14, 2_u16).put(batch + 18, place));

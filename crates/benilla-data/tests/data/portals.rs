@@ -34,7 +34,7 @@ fn groups(scene: &Scene) -> &[Group] {
     &scene.buildings().next().unwrap().1.desc().groups
 }
 
-/// Gives the root's last chunk of this `tag` other contents.
+/// Gives the root's chunk of this `tag` other contents.
 fn with_chunk(root: Vec<u8>, tag: &[u8; 4], contents: &[u8]) -> Vec<u8> {
     let start = make::find(&root, tag);
     let length = u32::from_le_bytes(root[start + 4..start + 8].try_into().unwrap()) as usize;
@@ -168,13 +168,9 @@ fn the_public_inn_is_flooded_from_outside_and_from_inside() {
     let (scene, _) = load_lone(folder.join("inn.wmo"));
     let at_the_door = level_view(vec3(30.0, -2.5, 2.0), -1.0);
     assert_eq!(flood(&scene, &at_the_door), (vec![0, 1, 2], vec![ScreenRect::FULL]));
-    let through_both = portal_rect(&scene, &at_the_door, 0, 1).intersection(portal_rect(
-        &scene,
-        &at_the_door,
-        1,
-        2,
-    ));
-    assert_rect(through_both, [-0.1431, -0.1722, 0.1287, 0.2560]);
+    let outer_door = portal_rect(&scene, &at_the_door, 0, 1);
+    let inner_door = portal_rect(&scene, &at_the_door, 1, 2);
+    assert_rect(outer_door.intersection(inner_door), [-0.1431, -0.1722, 0.1287, 0.2560]);
 
     let in_the_kitchen = vec3(-25.0, 2.0, 2.0);
     let inwards = level_view(in_the_kitchen, 1.0);

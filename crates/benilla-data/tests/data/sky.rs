@@ -5,6 +5,7 @@ use benilla_scene::low_level::Scene;
 use benilla_scene::sky::{Daylight, SkyTexture};
 
 use crate::{
+    assert_no_errors,
     make::{self, Folder},
     outside,
 };
@@ -26,7 +27,7 @@ fn a_map_takes_the_sky_assets_that_are_there_and_a_ghost_always_has_a_skybox() {
     let mut scene = Scene::new();
     folder.write("textures/MOON.blp", make::plain_blp([1, 2, 3, 255]));
     let report = World::open(&folder.files(), "Bare", &mut scene).unwrap().assets().report();
-    assert!(report.errors.is_empty());
+    assert_no_errors(&report);
     assert_eq!(report.warnings, [benilla_data::Warning::MissingLightTables]);
     assert!(scene.sky.textures.keys().eq(&[SkyTexture::WhiteMoon]));
     assert_eq!(scene.sky.daylight, Daylight::default());

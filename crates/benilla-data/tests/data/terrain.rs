@@ -11,7 +11,7 @@ use benilla_scene::low_level::Scene;
 use benilla_scene::{Chunk, LiquidKind, Weights};
 
 use crate::{
-    assert_fails, first_texel, load, load_lone,
+    assert_fails, assert_says, first_texel, load, load_lone,
     make::{
         self, Folder, Put,
         terrain::{self, Placed, Tile},
@@ -131,12 +131,9 @@ fn what_is_missing_is_named_once() {
 #[test]
 fn a_damaged_texture_is_an_error_and_the_tile_is_still_drawn() {
     let files = Files::default().with("a.adt", tile(|_| ()).bytes()).with("grass.blp", *b"BLP2");
-    let (scene, mut subject) = load("a.adt", &files);
+    let (scene, subject) = load("a.adt", &files);
     assert_eq!((subject.report.errors.len(), subject.report.warnings.len()), (1, 0));
-    assert_fails(
-        Err::<(), _>(subject.report.errors.remove(0)),
-        &["grass.blp", "the header at byte 0"],
-    );
+    assert_says(&subject.report.errors[0], &["grass.blp", "the header at byte 0"]);
     assert_eq!(scene.tiles().count(), 1);
 }
 

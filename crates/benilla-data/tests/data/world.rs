@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use benilla_data::{Error, Files, Report, Warning, World, describe, facts::Facts, limits, maps};
+use benilla_data::{Error, Files, Warning, World, describe, facts::Facts, limits, maps};
 use benilla_math::{
     glam::{Vec2, Vec3, vec2, vec3},
     grid::TileId,
@@ -11,7 +11,7 @@ use benilla_scene::low_level::Scene;
 use benilla_scene::{Camera, InstanceLight, Size};
 
 use crate::{
-    assert_fails,
+    assert_fails, assert_no_errors, assert_says,
     make::{
         self, Folder,
         m2::M2,
@@ -28,11 +28,6 @@ fn id(column: u32, row: u32) -> TileId {
 fn open(files: &Files, map: &str) -> (World, Scene) {
     let mut scene = Scene::new();
     (World::open(files, map, &mut scene).unwrap(), scene)
-}
-
-#[track_caller]
-fn sound(report: Report) {
-    assert!(report.errors.is_empty(), "{:?}", report.errors);
 }
 
 fn resident(scene: &Scene) -> Vec<TileId> {
@@ -82,7 +77,7 @@ fn content(scene: &Scene) -> Content {
 fn settle(world: &mut World, scene: &mut Scene, point: Vec2, radius: f32) {
     loop {
         let before = (scene.tiles().count(), scene.instances().count());
-        sound(world.stream(scene, point, radius));
+        assert_no_errors(&world.stream(scene, point, radius));
         assert!(scene.tiles().count().abs_diff(before.0) <= 1);
         assert!(scene.instances().count().abs_diff(before.1) <= 128);
         if !world.is_streaming() {
@@ -106,7 +101,7 @@ fn an_object_on_a_border_is_there_once_until_its_last_tile_goes() {
         (&[33], vec![(chair, shade.clone()), (lamp, shade)], 2),
         (&[], vec![], 0),
     ] {
-        sound(world.load(&mut scene, tiles.iter().map(|&column| id(column, 32))));
+        assert_no_errors(&world.load(&mut scene, tiles.iter().map(|&column| id(column, 32))));
         let found = content(&scene);
         assert_eq!(
             (found.doodads, found.buildings, found.lights.len()),
@@ -123,11 +118,11 @@ fn the_scene_does_not_depend_on_the_order_of_loading() {
     let (mut world, mut scene) = open(&files, "Isle");
     for to in 0..8 {
         let (mut fresh_world, mut fresh) = open(&files, "Isle");
-        sound(fresh_world.load(&mut fresh, subset(to)));
+        assert_no_errors(&fresh_world.load(&mut fresh, subset(to)));
         for from in 0..8 {
-            sound(world.load(&mut scene, subset(from)));
+            assert_no_errors(&world.load(&mut scene, subset(from)));
             world.prefetch(subset(to ^ (from & 1)));
-            sound(world.load(&mut scene, subset(to)));
+            assert_no_errors(&world.load(&mut scene, subset(to)));
             assert_eq!(content(&scene), content(&fresh), "from {from:03b} to {to:03b}");
         }
     }
@@ -140,7 +135,7 @@ fn a_stream_reaches_the_same_scene_in_small_steps() {
     let (mut world, mut scene) = open(&folder.files(), "Isle");
     for (y, radius) in [(-200.0, 1.0), (-800.0, 900.0), (-1400.0, 1.0), (-530.0, 9.0), (9e3, 9.0)] {
         settle(&mut streamed_world, &mut streamed, vec2(-99.0, y), radius);
-        sound(world.load_around(&mut scene, vec2(-99.0, y), radius));
+        assert_no_errors(&world.load_around(&mut scene, vec2(-99.0, y), radius));
         let [mut found, mut expected] = [&streamed, &scene].map(content);
         found.lights.sort();
         expected.lights.sort();
@@ -152,16 +147,16 @@ fn a_stream_reaches_the_same_scene_in_small_steps() {
 fn what_no_tile_uses_is_let_go() {
     let folder = isle();
     let (mut world, mut scene) = open(&folder.files(), "Isle");
-    sound(world.load(&mut scene, [id(32, 32)]));
+    assert_no_errors(&world.load(&mut scene, [id(32, 32)]));
     let texture = scene.chunk(id(32, 32).chunk(0)).unwrap().layers[0].texture.clone();
     let lamp = world.assets().model("lamp.mdx");
-    sound(world.load(&mut scene, [id(33, 32)]));
+    assert_no_errors(&world.load(&mut scene, [id(33, 32)]));
     assert_eq!(scene.chunk(id(33, 32).chunk(0)).unwrap().layers[0].texture, texture);
     assert!(scene.instances().any(|(_, doodad)| doodad.model == lamp));
 
     // A file that is read again shows that the cache let go of it.
     drop((texture, lamp));
-    sound(world.load(&mut scene, []));
+    assert_no_errors(&world.load(&mut scene, []));
     folder.write("grass.blp", "BLP2").write("lamp.m2", "MD20").write("hut.wmo", "REVM");
     assert_eq!(world.load(&mut scene, [id(32, 32)]).errors.len(), 3);
 }
@@ -194,9 +189,9 @@ fn a_bad_tile_is_named_once_and_the_others_load() {
     assert_eq!(resident(&scene), [id(32, 32)]);
     assert_eq!(world.failed_tiles().len(), 2);
     for (tile, error) in world.failed_tiles() {
-        assert_fails(Err::<(), _>(error.clone()), &[&format!("Isle_{tile}.adt")]);
+        assert_says(error, &[&format!("Isle_{tile}.adt")]);
     }
-    sound(world.load(&mut scene, TileId::all()));
+    assert_no_errors(&world.load(&mut scene, TileId::all()));
 }
 
 #[test]
@@ -217,7 +212,7 @@ fn a_view_loads_the_tiles_that_it_can_show() {
     let eye = vec3(-260.0, -200.0, 50.0);
     for (forward, tiles) in [(vec3(0.0, -1.0, -0.1), 2), (Vec3::Y, 1)] {
         let camera = Camera { far_clip: 600.0, ..Camera::look_at(eye, eye + forward) };
-        sound(world.load_view(&mut scene, &camera, Size::new(16, 9)));
+        assert_no_errors(&world.load_view(&mut scene, &camera, Size::new(16, 9)));
         assert_eq!(resident(&scene), world.tiles()[..tiles]);
     }
     assert_eq!(world.central_tile(), Some(id(33, 32)));
@@ -241,7 +236,7 @@ fn a_map_may_be_one_wmo_about_the_origin() {
     let hut = Placed { position: [1.0, 2.0, 3.0], ..Placed::wmo("hut.wmo", u32::MAX, [0.0; 3], 0) };
     folder.write("World/Maps/Cave/Cave.wdt", terrain::wdt(1, &[(5, 5)], Some(hut)));
     let (mut world, mut scene) = open(&folder.files(), "cave");
-    sound(world.load_around(&mut scene, Vec2::ZERO, 777.0));
+    assert_no_errors(&world.load_around(&mut scene, Vec2::ZERO, 777.0));
     assert_eq!(scene.buildings().next().unwrap().2.translation, [-3.0, -1.0, 2.0].into());
     assert!(world.building().unwrap().min.abs_diff_eq(vec3(-1.0, -1.0, 2.0), 1e-4));
     assert!(world.tiles().is_empty() && scene.instances().count() == 1);
@@ -316,7 +311,7 @@ fn the_outside_world_has_its_known_figures() {
     let (mut world, mut scene) = open(&Files::open(&folder).unwrap(), "0");
     let report = world.load(&mut scene, TileId::all());
     assert_eq!(report.warnings, []);
-    sound(report);
+    assert_no_errors(&report);
     let tiles: Vec<_> =
         (46..=50).flat_map(|row| (30..=34).map(move |column| id(column, row))).collect();
     assert_eq!((world.map().name.to_string(), resident(&scene)), ("Azeroth".into(), tiles.clone()));
@@ -340,7 +335,7 @@ fn the_outside_world_has_its_known_figures() {
 fn go_away_and_return(world: &mut World, scene: &mut Scene) {
     let [here, far] = [vec2(-20.0, -533.0), vec2(9000.0, 9000.0)];
     for point in [far, here] {
-        sound(world.load_around(scene, point, 100.0));
+        assert_no_errors(&world.load_around(scene, point, 100.0));
     }
     for point in [far, here] {
         settle(world, scene, point, 100.0);
@@ -350,7 +345,7 @@ fn go_away_and_return(world: &mut World, scene: &mut Scene) {
 fn near_the_hut() -> (Folder, World, Scene) {
     let folder = isle();
     let (mut world, mut scene) = open(&folder.files(), "Isle");
-    sound(world.load(&mut scene, [id(32, 32), id(33, 32)]));
+    assert_no_errors(&world.load(&mut scene, [id(32, 32), id(33, 32)]));
     (folder, world, scene)
 }
 
@@ -370,13 +365,13 @@ fn edited_ground_stays_until_it_is_released() {
     scene.edit_chunk(at, |chunk| chunk.heights[20] = 55.0).unwrap();
     go_away_and_return(&mut world, &mut scene);
     assert_eq!(scene.chunk(at).unwrap().heights[20], 55.0);
-    sound(world.load(&mut scene, []));
+    assert_no_errors(&world.load(&mut scene, []));
     assert_eq!(resident(&scene), [at.tile()]);
     assert_eq!(world.edited_tiles(&scene), [at.tile()].into());
 
     world.release(&mut scene, at.tile());
     assert_eq!((scene.tiles().count(), scene.instances().count()), (0, 0));
-    sound(world.load(&mut scene, [at.tile()]));
+    assert_no_errors(&world.load(&mut scene, [at.tile()]));
     assert_eq!(scene.chunk(at).unwrap().heights, before.heights);
 }
 
@@ -385,7 +380,7 @@ fn a_chunk_that_was_set_before_its_tile_came_is_kept() {
     let (_folder, mut world, mut scene) = near_the_hut();
     let at = id(34, 32).chunk(3);
     scene.set_chunk(at, benilla_scene::Chunk::flat(9.0)).unwrap();
-    sound(world.load(&mut scene, [at.tile()]));
+    assert_no_errors(&world.load(&mut scene, [at.tile()]));
     go_away_and_return(&mut world, &mut scene);
     assert_eq!(scene.chunk(at).unwrap().heights[0], 9.0);
     assert_eq!(scene.tile(at.tile()).unwrap().chunks().count(), 256);
@@ -399,7 +394,7 @@ fn a_moved_building_does_not_return_as_two() {
     let building = scene.remove_building(hut).unwrap();
     scene.add_building(building, transform).unwrap();
     // A neighbour's arrival puts every object with lights in afresh.
-    sound(world.load(&mut scene, [32, 33, 34].map(|column| id(column, 32))));
+    assert_no_errors(&world.load(&mut scene, [32, 33, 34].map(|column| id(column, 32))));
     go_away_and_return(&mut world, &mut scene);
     assert!(scene.buildings().map(|(_, _, at)| at).eq([transform]));
 }
@@ -412,7 +407,7 @@ fn a_building_that_is_moved_while_it_streams_in_takes_all_its_doodads() {
         let (mut world, mut scene) = open(&folder.files(), "Isle");
         world = world.without_threads();
         while scene.buildings().next().is_none() {
-            sound(world.stream(&mut scene, point, 100.0));
+            assert_no_errors(&world.stream(&mut scene, point, 100.0));
         }
         let (hut, _, mut transform) = scene.buildings().next().unwrap();
         transform.translation.z += lift;
@@ -457,7 +452,7 @@ fn every_edit_to_a_doodad_is_kept_under_the_same_handle() {
         for tile in world.edited_tiles(&scene) {
             world.release(&mut scene, tile);
         }
-        sound(world.load(&mut scene, [id(32, 32), id(33, 32)]));
+        assert_no_errors(&world.load(&mut scene, [id(32, 32), id(33, 32)]));
         assert_eq!(content(&scene), fresh);
     }
 }
@@ -478,14 +473,14 @@ fn a_deleted_doodad_stays_deleted_and_closing_leaves_nothing() {
 fn an_edit_while_a_stream_takes_the_objects_away_is_kept() {
     let folder = isle();
     let (mut world, mut scene) = open(&folder.files(), "Isle");
-    sound(world.load(&mut scene, [id(34, 32)]));
+    assert_no_errors(&world.load(&mut scene, [id(34, 32)]));
     let far = vec2(9000.0, 9000.0);
-    sound(world.stream(&mut scene, far, 100.0));
+    assert_no_errors(&world.stream(&mut scene, far, 100.0));
     assert_eq!(scene.tiles().count(), 0);
     let chair = scene.instances().last().unwrap().0;
     scene.edit_instance(chair, |chair| chair.alpha = 0.5).unwrap();
     settle(&mut world, &mut scene, far, 100.0);
     assert_eq!(world.edited_tiles(&scene), [id(34, 32)].into());
-    sound(world.load(&mut scene, [id(34, 32)]));
+    assert_no_errors(&world.load(&mut scene, [id(34, 32)]));
     assert_eq!((scene.instance(chair).unwrap().alpha, scene.instances().count()), (0.5, 301));
 }

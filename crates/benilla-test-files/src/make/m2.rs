@@ -75,14 +75,22 @@ impl M2 {
         m2.set(Self::TRANSPARENCIES, &[half]);
         m2.set(Self::UV_ANIMATIONS, &[[&shift[..], &none, &none].concat()]);
         let lamp = vec![0; 16].put(0, [1_i16, -1]).put(4, [0.0_f32, 0.0, 2.0]);
-        m2.set(Self::LIGHTS, &[[&lamp[..], &none, &none, &red, &one, &none, &none, &none].concat()]);
+        m2.set(
+            Self::LIGHTS,
+            &[[&lamp[..], &none, &none, &red, &one, &none, &none, &none].concat()],
+        );
 
         m2.add_animation_tables();
 
         let name = m2.array(format!("{texture}\0").as_bytes());
         m2.set(Self::TEXTURES, &[vec![0; 16].put(4, 1_u32).put(8, name)]);
         m2.set(Self::MATERIALS, &[bytes(&[0x04_u16, 2])]);
-        for lookup in [Self::TEXTURE_LOOKUP, Self::COORDINATE_LOOKUP, Self::TRANSPARENCY_LOOKUP, Self::UV_ANIMATION_LOOKUP] {
+        for lookup in [
+            Self::TEXTURE_LOOKUP,
+            Self::COORDINATE_LOOKUP,
+            Self::TRANSPARENCY_LOOKUP,
+            Self::UV_ANIMATION_LOOKUP,
+        ] {
             m2.set(lookup, &[vec![0, 0]]);
         }
         m2
