@@ -425,6 +425,20 @@ fn plain_playback_has_events_too_each_on_the_pose_of_its_time() {
 }
 
 #[test]
+fn a_loop_that_is_played_once_has_its_events_once_and_holds_its_end_under_an_animator() {
+    let mut unit = TestUnit::new();
+    let run_once = |instance: &mut Instance| {
+        instance.playback.sequence = Some(3);
+        instance.playback.once = true;
+        instance.playback.started = ms(10_000);
+    };
+    unit.scene.edit_instance(unit.id, run_once).unwrap();
+    unit.wait(2300).shows(ROOT, 5.0, 1.0);
+    assert_eq!(unit.events(ms(10_000)), [(*b"$FSD", 10_000), (*b"$FSD", 10_500)]);
+    unit.hold(BodyPart::RightFingers, Some(Id::HANDS_CLOSED)).shows(ROOT, 5.0, 1.0);
+}
+
+#[test]
 fn attachments_and_queries_follow_the_mixed_pose() {
     let mut unit = TestUnit::new();
     let empty = Model::new(ModelDesc::default()).unwrap();

@@ -73,7 +73,7 @@ impl Clip {
             let repeats = Repeats::Rolled { seed: playback.seed };
             return Self { wanted, sequence, mode, repeats };
         };
-        let is_loop = model.sequence_at(sequence).span.looping;
+        let is_loop = model.sequence_at(sequence).span.looping && !playback.once;
         let repeats = if is_loop { Repeats::Forever } else { Repeats::Times(1) };
         Self { wanted, sequence, mode, repeats }
     }
