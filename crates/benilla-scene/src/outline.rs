@@ -188,7 +188,7 @@ impl Outline {
     /// A building's walls and pools, placed by `transform`.
     pub fn of_building(building: &Building, transform: Affine3A) -> Self {
         let mut outline = Self::default();
-        for group in &building.desc().groups {
+        for (group, extents) in building.desc().groups.iter().zip(&building.data().extents) {
             let positions = group.vertices.iter().map(|it| transform.transform_point3(it.position));
             let mut mesh = MeshOutline::new(positions.collect());
             for batch in &group.batches {
@@ -198,10 +198,7 @@ impl Outline {
             }
             outline.points.extend(mesh.outline.points);
             outline.faces.extend(mesh.outline.faces);
-            if let Some(pool) = &group.pool {
-                let corners = (0..pool.liquid.points.len() as u32).map(|point| pool.point(point));
-                outline.add_box(Bounds::of(corners).transformed(&transform));
-            }
+            outline.add_box(extents.pool.transformed(&transform));
         }
         outline
     }
@@ -316,5 +313,25 @@ impl MeshOutline {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+
+    use super::*;
+    use crate::{BuildingDesc, Group, Liquid, LiquidKind, Pool};
+
+    #[test]
+    fn a_dry_corner_of_a_pool_is_not_in_the_outline() {
+        let mut liquid = Liquid::level(LiquidKind::River, 2.0, 9);
+        liquid.wet[0] = false;
+        liquid.points[0].height = f32::MAX;
+        let pool = Pool { liquid, corner: Vec2::ZERO, color: Default::default(), flows: false };
+        let groups = vec![Group { pool: Some(pool), ..Group::default() }];
+        let building = Building::new(BuildingDesc { groups, skybox: None }).unwrap();
+        let bounds = Outline::of_building(&building, Affine3A::IDENTITY).bounds();
+        assert_eq!([bounds.min.z, bounds.max.z], [2.0, 2.0]);
     }
 }
