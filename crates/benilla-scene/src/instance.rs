@@ -213,8 +213,10 @@ impl SceneObject for Instance {
 pub struct PlacedInstance {
     /// The instance as the host gave it.
     pub instance: Instance,
-    /// A new number whenever the instance changes.
+    /// A new number whenever the instance is edited.
     pub revision: u64,
+    /// A new number whenever the scene changes the instance's animator, which leaves `revision` alone.
+    pub(crate) animator_revision: u64,
     /// The greatest factor by which the instance's transform lengthens a vector.
     pub scale: f32,
     /// The model's sphere after the instance's transform.
@@ -232,6 +234,7 @@ impl PlacedInstance {
         let scale = scale_of(&instance.transform);
         Self {
             revision: unique(),
+            animator_revision: 0,
             scale,
             sphere: model.sphere.transformed(&instance.transform, scale),
             rank: rank([instance.position()]) ^ model.rank,

@@ -8,9 +8,10 @@ use benilla_math::animation::{
     AnimationId as Id, BodyPart, Fallback, KeyBone, PlayMode, Span, Variation,
 };
 use benilla_math::movement::{MoveFlags, Mover, Speeds};
+use benilla_scene::low_level::Simulation;
 use benilla_scene::{
-    AttachmentId, AttachmentPoint, Bone, Error, Instance, InstanceId, Model, ModelDesc, ModelEvent,
-    Scene, Sequence, Track,
+    AttachmentId, AttachmentPoint, Bone, Emitter, Error, Instance, InstanceId, Model, ModelDesc,
+    ModelEvent, Scene, Sequence, Texture, Track, View,
 };
 use glam::{Affine3A, Quat, Vec3, vec3};
 
@@ -455,4 +456,32 @@ fn attachments_and_queries_follow_the_mixed_pose() {
     unit.scene.remove_instance(child).unwrap();
     unit.scene.edit_instance(unit.id, |instance| instance.model = empty).unwrap();
     assert_eq!(unit.scene.instance(unit.id).unwrap().animator, None);
+}
+
+#[test]
+fn an_animation_that_starts_in_a_pause_shows_in_the_particles_of_the_next_still() {
+    let mut desc = model_desc();
+    // The emitter is off in Stand, and on in every other sequence.
+    desc.emitters = vec![Emitter {
+        enabled: Track::linear([(0, 0.0), (1999, 0.0), (2000, 1.0), (40_000, 1.0)]),
+        rate: Track::constant(600.0),
+        ..Emitter::new(Texture::solid([255; 4]))
+    }];
+    let mut view = View::default();
+    view.show.sky = false;
+    let particles = |simulation: &mut Simulation, scene: &Scene| {
+        let snapshot = simulation.advance(scene, &view).unwrap();
+        let effects = snapshot.effects.iter().next().unwrap();
+        let emitters = effects.state.emitters(&effects.placed.instance);
+        emitters.map(|(_, live)| live.count()).sum::<usize>()
+    };
+
+    let mut unit = TestUnit::of(desc);
+    unit.place(Affine3A::from_translation(Vec3::X * 10.0));
+    let mut paused = Simulation::default();
+    assert_eq!(particles(&mut paused, &unit.scene), 0);
+    unit.play(4);
+    let expected = particles(&mut Simulation::default(), &unit.scene);
+    assert!(expected > 0);
+    assert_eq!(particles(&mut paused, &unit.scene), expected);
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use benilla_frame::unique;
 use benilla_math::animation::{AnimationId, BodyPart};
 use benilla_math::movement::Mover;
 use glam::{Affine3A, Vec3};
@@ -248,8 +249,9 @@ impl Scene {
         id: InstanceId,
         change: impl FnOnce(&mut Animator, Duration) -> T,
     ) -> Result<T, Error> {
-        let Instance { model, playback, animator, .. } =
-            &mut self.instances.slots.get_mut(id)?.instance;
+        let placed = self.instances.slots.get_mut(id)?;
+        placed.animator_revision = unique();
+        let Instance { model, playback, animator, .. } = &mut placed.instance;
         let animator = animator.get_or_insert_with(|| Animator::new(model, playback));
         let result = change(animator, self.time);
         self.update_model_lights(id);

@@ -56,6 +56,8 @@ struct EffectIdentity {
 struct StillInputs {
     time: Duration,
     revision: u64,
+    /// The last change to the animator of the instance, or of one that carries it.
+    animator_revision: u64,
     thinning: Thinning,
     camera: Option<CameraAxes>,
 }
@@ -207,16 +209,17 @@ impl StillInputs {
     fn new(frame: &EffectFrame, placed: &PlacedInstance, extent: &EffectExtent) -> Option<Self> {
         let instance = &placed.instance;
         let is_carried = instance.parent.is_some() || instance.rig.is_some();
-        let mut above = instance.ancestors(frame.poser.instances);
-        let faces_camera =
-            extent.faces_camera || above.any(|it| it.instance.model.data().has_billboards);
+        let mut faces_camera = extent.faces_camera;
+        let mut animator_revision = placed.animator_revision;
+        for above in instance.ancestors(frame.poser.instances) {
+            faces_camera |= above.instance.model.data().has_billboards;
+            animator_revision = animator_revision.max(above.animator_revision);
+        }
+        let table_revision = frame.scene.tables().instances.revision;
         (!extent.needs_ground).then_some(Self {
             time: frame.poser.time,
-            revision: if is_carried {
-                frame.scene.tables().instances.revision
-            } else {
-                placed.revision
-            },
+            revision: if is_carried { table_revision } else { placed.revision },
+            animator_revision,
             thinning: frame.thinning,
             camera: frame.poser.camera.filter(|_| faces_camera),
         })
