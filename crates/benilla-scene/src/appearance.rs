@@ -8,6 +8,7 @@ use benilla_math::unit::Geosets;
 use rustc_hash::FxBuildHasher;
 
 use crate::bounds::Bounds;
+use crate::geometry::ranges::indices_in;
 use crate::model::{Model, PartId, Stage, TextureSlot, sample_color};
 use crate::texture::Texture;
 
@@ -80,9 +81,8 @@ impl Appearance {
             return model.bounds();
         }
         let shown = desc.batches.iter().filter(|batch| self.shows(batch.part));
-        let indices =
-            shown.flat_map(|batch| batch.indices.clone().map(|at| desc.indices[at as usize]));
-        Bounds::of(indices.map(|index| desc.vertices[index as usize].position))
+        let indices = shown.flat_map(|batch| indices_in(&desc.indices, &batch.indices));
+        Bounds::of(indices.map(|&index| desc.vertices[index as usize].position))
     }
 
     /// The texture that the appearance puts in a slot, if any.

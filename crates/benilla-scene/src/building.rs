@@ -13,7 +13,7 @@ use glam::{Vec2, Vec3};
 use crate::bounds::Bounds;
 use crate::error::Error;
 use crate::geometry::bvh::{Bvh, BvhItem};
-use crate::geometry::ranges::{has_triangle, triangles_of_ranges};
+use crate::geometry::ranges::{has_triangle, indices_in, triangles_of_ranges};
 use crate::liquid::Liquid;
 use crate::model::{Model, check_mesh, rank};
 use crate::portal::Portal;
@@ -385,7 +385,7 @@ impl Group {
     }
 
     fn batch_bounds(&self, batch: &GroupBatch) -> Bounds {
-        let indices = &self.indices[batch.indices.start as usize..batch.indices.end as usize];
+        let indices = indices_in(&self.indices, &batch.indices);
         Bounds::of(indices.iter().map(|&index| self.vertices[index as usize].position))
     }
 

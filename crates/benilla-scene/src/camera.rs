@@ -1,6 +1,7 @@
 //! Where a frame is seen from.
 
 use benilla_frame::Size;
+use benilla_math::animation::CameraAxes;
 use benilla_math::fog::DEFAULT_FAR_CLIP;
 use benilla_math::portal::ScreenRect;
 use glam::{DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
@@ -151,6 +152,12 @@ impl Camera {
         let across = |up: Vec3| forward.cross(up).try_normalize();
         let right = across(self.up).or(across(Vec3::X)).unwrap_or(Vec3::NEG_Y);
         [right, right.cross(forward), forward]
+    }
+
+    /// The camera's [axes](Self::axes), as billboard bones take them.
+    pub(crate) fn billboard_axes(&self) -> CameraAxes {
+        let [right, up, forward] = self.axes();
+        CameraAxes { forward, right, up }
     }
 
     /// The matrix from world positions less [`eye`](Self::eye) to clip space, with the depths of the

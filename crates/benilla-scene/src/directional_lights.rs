@@ -16,8 +16,7 @@ impl Poser<'_> {
         palette: &mut Vec<Affine3A>,
         mut visit: impl FnMut(Lighting),
     ) {
-        let above = instance.ancestors(self.instances).map(|placed| &placed.instance);
-        for owner in std::iter::once(instance).chain(above) {
+        for owner in instance.with_ancestors(self.instances) {
             if !owner.model.desc().directional_lights.is_empty() {
                 self.visit_own_lights(owner, palette, &mut visit);
             }

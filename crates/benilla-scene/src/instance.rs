@@ -6,7 +6,7 @@ use std::time::Duration;
 use benilla_frame::unique;
 use benilla_math::color::Rgb8;
 use benilla_math::model::{Directional, Receiver};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use crate::animation::Playback;
 use crate::animator::Animator;
@@ -183,6 +183,22 @@ impl Instance {
             next = parent.instance.parent;
             Some(parent)
         })
+    }
+
+    /// The instance itself, and then its [ancestors](Self::ancestors).
+    #[inline]
+    pub(crate) fn with_ancestors<'a>(
+        &'a self,
+        instances: &'a Slots<Self, PlacedInstance>,
+    ) -> impl Iterator<Item = &'a Self> {
+        std::iter::once(self).chain(self.ancestors(instances).map(|placed| &placed.instance))
+    }
+
+    /// The transform of an instance with no parent, from model space to offsets from `origin`.
+    #[inline]
+    pub(crate) fn transform_from(&self, origin: Vec3) -> Affine3A {
+        let translation = self.transform.translation - Vec3A::from(origin);
+        Affine3A { translation, ..self.transform }
     }
 
     /// Checks all that does not depend on a scene.

@@ -81,19 +81,16 @@ pub use error::Error;
 pub use geometry::hit::{Hit, HitRules, HitTarget};
 pub use geometry::ray::Ray;
 pub use horizon::HorizonTile;
-pub use instance::InstanceKind;
-pub use instance::{InBuilding, Instance, InstanceId, InstanceLight, Parent};
+pub use instance::{InBuilding, Instance, InstanceId, InstanceKind, InstanceLight, Parent};
 pub use lights::LightId;
 pub use lines::{LineStyle, Lines, LinesId};
-pub use liquid::InLiquid;
-pub use liquid::{Liquid, LiquidPoint};
+pub use liquid::{InLiquid, Liquid, LiquidPoint};
 pub use marks::{Effect, GroundEffect, Mark, MarkId, Quad};
-pub use model::CollisionMesh;
 pub use model::{
-    AttachmentId, AttachmentPoint, Batch, BatchSorting, Emitter, EmitterShape, Material, Model,
-    ModelDesc, ModelEvent, ModelLight, PartId, Stage, TextureSlot, Vertex,
+    AttachmentId, AttachmentPoint, Batch, BatchSorting, CameraRole, CollisionMesh,
+    DirectionalLight, Emitter, EmitterShape, Material, Model, ModelCamera, ModelDesc, ModelEvent,
+    ModelLight, PartId, Ribbon, RibbonLayer, Stage, TextureSlot, Vertex,
 };
-pub use model::{CameraRole, DirectionalLight, ModelCamera, Ribbon, RibbonLayer};
 pub use name::Name;
 pub use outline::Outline;
 pub use overlays::{Overlays, Selection};

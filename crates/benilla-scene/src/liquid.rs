@@ -90,8 +90,12 @@ impl Liquid {
 
     /// The triangles of the cell at a column and row. A dry cell has none.
     pub(crate) fn triangles_of_cell(&self, cell: UVec2) -> impl Iterator<Item = [u32; 3]> {
-        let is_wet = self.wet[(cell.y * self.cells[0] + cell.x) as usize];
-        is_wet.then(|| water::cell_triangles(cell.y, cell.x, self.stride())).into_iter().flatten()
+        let triangles = || water::cell_triangles(cell.y, cell.x, self.stride());
+        self.is_wet(cell).then(triangles).into_iter().flatten()
+    }
+
+    fn is_wet(&self, cell: UVec2) -> bool {
+        self.wet[(cell.y * self.cells[0] + cell.x) as usize]
     }
 
     pub(crate) fn wet_heights(&self) -> impl Iterator<Item = f32> {
@@ -102,7 +106,7 @@ impl Liquid {
     pub(crate) fn surface(&self, at: Vec2) -> Option<f32> {
         let cell = at.as_uvec2();
         let inside = at.cmpge(Vec2::ZERO).all() && cell.cmplt(self.cells.into()).all();
-        if !inside || !self.wet[(cell.y * self.cells[0] + cell.x) as usize] {
+        if !inside || !self.is_wet(cell) {
             return None;
         }
         let [[a, c, b], [.., d]] = water::cell_triangles(cell.y, cell.x, self.stride());

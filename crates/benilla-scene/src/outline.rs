@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use benilla_math::animation::{CameraAxes, Playhead};
+use benilla_math::animation::Playhead;
 use benilla_math::color::from_byte;
 use benilla_math::particle::ParticleQuads;
 use glam::{Affine3A, Vec3};
@@ -14,6 +14,7 @@ use crate::bounds::Bounds;
 use crate::building::Building;
 use crate::camera::Camera;
 use crate::error::Error;
+use crate::geometry::ranges::indices_in;
 use crate::instance::{Instance, InstanceId};
 use crate::limits;
 use crate::model::Model;
@@ -55,9 +56,8 @@ impl Outline {
     ) -> Self {
         let desc = model.desc();
         let playhead = playhead(model, sequence, elapsed);
-        let [right, up, forward] = Camera { forward, ..Camera::default() }.axes();
+        let camera = Camera { forward, ..Camera::default() }.billboard_axes();
         let mut palette = Vec::new();
-        let camera = CameraAxes { forward, right, up };
         pose_skeleton(&desc.bones, playhead, &camera, &mut palette);
         let mut outline =
             Self::of_pose(model, &Appearance::default(), playhead, &palette, Affine3A::IDENTITY);
@@ -88,8 +88,7 @@ impl Outline {
         forward: Vec3,
     ) -> Result<Self, Error> {
         scene.instance(id)?;
-        let [right, up, forward] = Camera { forward, ..Camera::default() }.axes();
-        let mut poser = scene.poser(Some(CameraAxes { forward, right, up }));
+        let mut poser = scene.poser_facing(&Camera { forward, ..Camera::default() });
         poser.time = time;
         let mut outline = Self::default();
         let mut palette = Vec::new();
@@ -103,9 +102,7 @@ impl Outline {
             let transform = poser.transform(instance, Vec3::ZERO);
             let bone_count = model.data().palette_len;
             poser.pose(instance, &transform.matrix3, playhead, bone_count, &mut palette);
-            let own = Self::of_pose(model, appearance, playhead, &palette, transform);
-            outline.points.extend(own.points);
-            outline.faces.extend(own.faces);
+            outline.append(Self::of_pose(model, appearance, playhead, &palette, transform));
             outline.add_effects(scene, poser, id);
         });
         Ok(outline)
@@ -124,8 +121,7 @@ impl Outline {
         for batch in desc.batches.iter().filter(|batch| appearance.shows(batch.part)) {
             let alpha = batch.alpha_at(playhead);
             if alpha > 0.0 {
-                let indices =
-                    &desc.indices[batch.indices.start as usize..batch.indices.end as usize];
+                let indices = indices_in(&desc.indices, &batch.indices);
                 mesh.add_triangles(indices, alpha.min(1.0), batch.material.two_sided);
             }
         }
@@ -170,8 +166,12 @@ impl Outline {
         let indices: Vec<_> = (0..mesh.positions.len() as u32).collect();
         let two_sided = live.ribbon.layers.iter().any(|layer| layer.material.two_sided);
         mesh.add_triangles(&indices, live.color.w.min(1.0), two_sided);
-        self.points.append(&mut mesh.outline.points);
-        self.faces.append(&mut mesh.outline.faces);
+        self.append(mesh.outline);
+    }
+
+    fn append(&mut self, other: Self) {
+        self.points.extend(other.points);
+        self.faces.extend(other.faces);
     }
 
     /// Adds a two-sided square that spans `half_side` times each of its `axes` around `center`.
@@ -192,12 +192,10 @@ impl Outline {
             let positions = group.vertices.iter().map(|it| transform.transform_point3(it.position));
             let mut mesh = MeshOutline::new(positions.collect());
             for batch in &group.batches {
-                let indices =
-                    &group.indices[batch.indices.start as usize..batch.indices.end as usize];
+                let indices = indices_in(&group.indices, &batch.indices);
                 mesh.add_triangles(indices, 1.0, batch.two_sided);
             }
-            outline.points.extend(mesh.outline.points);
-            outline.faces.extend(mesh.outline.faces);
+            outline.append(mesh.outline);
             outline.add_box(extents.pool.transformed(&transform));
         }
         outline

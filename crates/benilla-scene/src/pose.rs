@@ -5,7 +5,7 @@ use std::time::Duration;
 use benilla_math::animation::{CameraAxes, Playhead};
 use benilla_math::model::distance_fade;
 use benilla_math::tint::RigSlot;
-use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3};
 
 use crate::animation::{pose_blended_skeleton, pose_bone, pose_skeleton};
 use crate::animator::BlendedPose;
@@ -13,7 +13,7 @@ use crate::bounds::scale_of;
 use crate::camera::Camera;
 use crate::instance::{Instance, PlacedInstance};
 use crate::limits;
-use crate::model::{MeasuredPoint, Reach};
+use crate::model::{AttachmentPoint, MeasuredPoint, Reach};
 use crate::rig::Rig;
 use crate::slots::Slots;
 use crate::sphere::Sphere;
@@ -137,13 +137,10 @@ impl<'a> Poser<'a> {
     #[inline]
     pub fn transform(&self, instance: &Instance, origin: Vec3) -> Affine3A {
         match self.parent_and_point(instance) {
-            Some((parent, point)) => {
-                self.point_transform(&parent.instance, point, origin) * instance.transform
+            Some((parent, measured)) => {
+                self.point_transform(&parent.instance, &measured.point, origin) * instance.transform
             }
-            None => {
-                let translation = instance.transform.translation - Vec3A::from(origin);
-                Affine3A { translation, ..instance.transform }
-            }
+            None => instance.transform_from(origin),
         }
     }
 
@@ -200,9 +197,14 @@ impl<'a> Poser<'a> {
     }
 
     /// The transform from the space of an instance's attachment point to the world, less `origin`.
-    fn point_transform(&self, owner: &Instance, point: &MeasuredPoint, origin: Vec3) -> Affine3A {
-        let bone = self.bone_in_world(owner, point.point.bone, origin);
-        bone * Affine3A::from_translation(point.point.position)
+    pub(crate) fn point_transform(
+        &self,
+        owner: &Instance,
+        point: &AttachmentPoint,
+        origin: Vec3,
+    ) -> Affine3A {
+        let bone = self.bone_in_world(owner, point.bone, origin);
+        bone * Affine3A::from_translation(point.position)
     }
 
     /// The transform from model space through a posed bone to the world, less `origin`.

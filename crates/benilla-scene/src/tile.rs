@@ -245,8 +245,7 @@ impl Tile {
             self.wet.push((number, liquids));
         }
         if let Some(clutter) = &chunk.clutter {
-            let reach = clutter.reach();
-            let tufts = Bounds { min: ground.min - reach, max: ground.max + reach };
+            let tufts = ground.grown(clutter.reach());
             self.cluttered.push((number, tufts));
             self.clutter_bounds = self.clutter_bounds.union(tufts);
         }

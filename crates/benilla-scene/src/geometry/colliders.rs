@@ -1,6 +1,6 @@
 //! Queries of the collision meshes of instances.
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::Vec3;
 
 use crate::bounds::Bounds;
 use crate::geometry::Geometry;
@@ -21,7 +21,7 @@ impl<'a> Geometry<'a> {
         self.instances.colliders.visit_touching(area, |slot| {
             let Some((_, instance)) = self.collider_at(slot, rules) else { return };
             let model = instance.model.data();
-            let transform = transform_from(instance, origin);
+            let transform = instance.transform_from(origin);
             let is_mirrored = transform.matrix3.determinant() < 0.0;
             let in_model = from_origin.transformed(&transform.inverse());
             model.trees.collision(&model.desc).visit_near(in_model, |first_index| {
@@ -50,7 +50,7 @@ impl<'a> Geometry<'a> {
                 return;
             }
             let model = instance.model.data();
-            let transform = transform_from(instance, ray.origin());
+            let transform = instance.transform_from(ray.origin());
             let offset = Vec3::from(-transform.translation);
             let in_model = ray.in_model(offset, &transform.inverse(), model.trees.collision_bounds);
             model.trees.collision(&model.desc).cast(&in_model, far, |first_index, far| {
@@ -70,10 +70,4 @@ impl<'a> Geometry<'a> {
         let (id, placed) = self.instances.slots.entry_at(slot as usize)?;
         rules.meets_collision_mesh(&placed.instance).then_some((id, &placed.instance))
     }
-}
-
-/// The transform of an instance with no parent, to offsets from `origin`.
-fn transform_from(instance: &Instance, origin: Vec3) -> Affine3A {
-    let translation = instance.transform.translation - Vec3A::from(origin);
-    Affine3A { translation, ..instance.transform }
 }

@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3};
 
 use crate::geometry::Geometry;
 use crate::geometry::hit::{Hit, HitTarget};
-use crate::geometry::ranges::has_triangle;
+use crate::geometry::ranges::{has_triangle, indices_in};
 use crate::geometry::ray::Ray;
 use crate::instance::{Instance, InstanceId, PlacedInstance};
 use crate::model::{Batch, Vertex};
@@ -144,7 +144,7 @@ impl<'a> MeshCaster<'a> {
         let desc = instance.model.desc();
         let mut nearest = None;
         for batch in desc.batches.iter().filter(|batch| self.shows(instance, batch)) {
-            let indices = &desc.indices[batch.indices.start as usize..batch.indices.end as usize];
+            let indices = indices_in(&desc.indices, &batch.indices);
             for triangle in indices.as_chunks::<3>().0 {
                 let corners = triangle.map(|index| self.positions[index as usize]);
                 if let Some(found) = self.ray.intersect(corners).filter(|it| it.distance <= far)

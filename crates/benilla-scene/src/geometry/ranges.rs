@@ -2,6 +2,12 @@
 
 use std::ops::Range;
 
+/// The part of a mesh's indices that a batch's range names.
+#[inline]
+pub(crate) fn indices_in<'a>(indices: &'a [u32], range: &Range<u32>) -> &'a [u32] {
+    &indices[range.start as usize..range.end as usize]
+}
+
 /// Whether one of a range's triangles starts at this place in the indices.
 #[inline]
 pub(crate) fn has_triangle(range: &Range<u32>, first_index: u32) -> bool {

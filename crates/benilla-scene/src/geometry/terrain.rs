@@ -23,7 +23,7 @@ pub(super) fn visit_faces(
     mut visit: impl FnMut(TerrainFace),
 ) {
     for (id, welded) in chunks_near(terrain, area, kinds) {
-        let in_chunk = to_chunk_space(id, padded(area));
+        let in_chunk = to_chunk_space(id, area.grown(SLACK));
         if kinds.ground {
             let visit = |corners| visit(TerrainFace { chunk: id, liquid: None, corners });
             visit_ground(welded, in_chunk, visit);
@@ -86,7 +86,7 @@ fn chunks_near(
         .filter_map(move |(tile, id)| {
             let welded = tile.get(id)?;
             let ground = tile.summaries()[usize::from(id.number())].ground;
-            let has_ground = kinds.ground && ground.touches(padded(area));
+            let has_ground = kinds.ground && ground.touches(area.grown(SLACK));
             let has_liquid = kinds.liquids && !welded.chunk.liquids.is_empty();
             (has_ground || has_liquid).then_some((id, welded))
         })
@@ -129,8 +129,4 @@ fn to_chunk_space(chunk: ChunkId, area: Bounds) -> Bounds {
         min: half_cells(area.max).extend(area.min.z),
         max: half_cells(area.min).extend(area.max.z),
     }
-}
-
-fn padded(area: Bounds) -> Bounds {
-    Bounds { min: area.min - SLACK, max: area.max + SLACK }
 }

@@ -17,7 +17,7 @@ mod validate;
 
 use std::time::Duration;
 
-use benilla_math::animation::{CameraAxes, Playhead, Span};
+use benilla_math::animation::{CameraAxes, Playhead};
 use glam::Vec3;
 
 pub(crate) use self::animation_index::{AnimationIndex, BoneSet};
@@ -244,12 +244,12 @@ impl Model {
         let desc = self.desc();
         let (first_played, _) = self.0.animations.stand.playing(0, 0);
         let sequence = sequence.unwrap_or(first_played);
-        let span = self.span(sequence);
+        let playing = self.sequence_at(sequence);
         let mut palette = Vec::new();
         let mut bounds = Bounds::EMPTY;
         for step in 0..=STEPS {
-            let age = u64::from(span.end.saturating_sub(span.start)) * step / STEPS;
-            let playhead = Playhead { sequence, time: span.time(age), age };
+            let age = playing.length_ms() * step / STEPS;
+            let playhead = Playhead { sequence, time: playing.span.time(age), age };
             pose_skeleton(&desc.bones, playhead, &CameraAxes::default(), &mut palette);
             let posed = desc.vertices.iter().map(|vertex| vertex.posed_position(&palette));
             bounds = bounds.union(Bounds::of(posed.filter(|&at| limits::is_position(at))));
@@ -304,7 +304,7 @@ impl Model {
             Some(sequence) => (sequence, elapsed),
             None => self.0.animations.stand.playing(playback.seed, elapsed),
         };
-        let mut span = self.span(sequence);
+        let mut span = self.sequence_at(sequence).span;
         span.looping &= !playback.once;
         // A doodad repeats even a sequence that is meant to play once.
         span.looping |= playback.sequence.is_none();
@@ -315,10 +315,5 @@ impl Model {
     #[inline]
     pub(crate) fn sequence_at(&self, index: usize) -> Sequence {
         self.desc().sequences.get(index).copied().unwrap_or_default()
-    }
-
-    #[inline]
-    fn span(&self, sequence: usize) -> Span {
-        self.sequence_at(sequence).span
     }
 }

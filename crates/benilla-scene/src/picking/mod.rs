@@ -6,8 +6,6 @@ mod hover;
 mod tests;
 mod view;
 
-use benilla_math::animation::CameraAxes;
-
 use crate::camera::Camera;
 use crate::geometry::hit::{Hit, HitRules, HitTarget};
 use crate::geometry::posed::{MeshCaster, MeshTest};
@@ -89,10 +87,5 @@ impl Scene {
     /// The poser whose billboards face a ray.
     fn poser_along(&self, ray: &Ray) -> Poser<'_> {
         self.poser_facing(&Camera { forward: ray.direction(), ..Camera::default() })
-    }
-
-    fn poser_facing(&self, camera: &Camera) -> Poser<'_> {
-        let [right, up, forward] = camera.axes();
-        self.poser(Some(CameraAxes { forward, right, up }))
     }
 }

@@ -234,8 +234,7 @@ impl Scene {
         let Some(point) = instance.model.attachment_point(point) else {
             return Err(Error::invalid("attachment point", format!("the model lacks {}", point.0)));
         };
-        let bone = self.poser(None).bone_in_world(instance, point.bone, Vec3::ZERO);
-        Ok(bone * Affine3A::from_translation(point.position))
+        Ok(self.poser(None).point_transform(instance, point, Vec3::ZERO))
     }
 
     fn footing(&self, id: InstanceId) -> Result<Footing, Error> {

@@ -3,6 +3,7 @@
 use benilla_math::animation::CameraAxes;
 use glam::{Affine3A, Vec3};
 
+use crate::camera::Camera;
 use crate::check;
 use crate::error::Error;
 use crate::instance::{InBuilding, Instance, InstanceId};
@@ -100,6 +101,11 @@ impl Scene {
     #[inline]
     pub fn poser(&self, camera: Option<CameraAxes>) -> Poser<'_> {
         Poser { instances: &self.instances.slots, rigs: &self.rigs, time: self.time, camera }
+    }
+
+    /// The poser whose billboard bones face a camera.
+    pub(crate) fn poser_facing(&self, camera: &Camera) -> Poser<'_> {
+        self.poser(Some(camera.billboard_axes()))
     }
 
     /// Visits the lights of each instance that has some, with the top of its chain of attachments.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::animation::Sequence;
 use crate::error::Error;
 use crate::instance::{Instance, InstanceId};
 use crate::scene::Scene;
@@ -44,13 +45,12 @@ impl Scene {
         let sequences = &instance.model.desc().sequences;
         let first = (!sequences.is_empty()).then_some(0);
         let sequence = instance.playback.sequence.or(first);
-        let span = sequence.and_then(|index| sequences.get(index)).map(|playing| playing.span);
-        let length = span.map_or(0, |span| span.end.saturating_sub(span.start));
+        let length = sequence.and_then(|index| sequences.get(index)).map_or(0, Sequence::length_ms);
         instance.playback.sequence = sequence;
         instance.playback.once = true;
         instance.playback.started = self.time;
         instance.playback.born = self.time;
-        instance.emits_until = Some(self.time.saturating_add(Duration::from_millis(length.into())));
+        instance.emits_until = Some(self.time.saturating_add(Duration::from_millis(length)));
         self.add_instance(instance)
     }
 

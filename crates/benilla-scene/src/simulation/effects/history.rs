@@ -5,8 +5,9 @@
 
 use std::time::Duration;
 
-use crate::animation::Bone;
+use crate::animation::{Bone, Sequence};
 use crate::instance::Instance;
+use crate::model::{Emitter, ModelDesc, Ribbon};
 use crate::pose::Poser;
 
 const TICKS_PER_SECOND: i128 = 60;
@@ -92,32 +93,31 @@ fn has_always_been_there(instance: &Instance) -> bool {
 /// before time 0 is posed that much later.
 fn repeat_period(poser: &Poser, instance: &Instance) -> Duration {
     let at_start = Poser { time: Duration::ZERO, ..*poser };
-    let above = instance.ancestors(poser.instances).map(|placed| &placed.instance);
     let mut period = 1;
-    for owner in std::iter::once(instance).chain(above) {
+    for owner in instance.with_ancestors(poser.instances) {
         let desc = owner.model.desc();
         let sequence = desc.sequences.get(at_start.playhead(owner).sequence);
-        let playing = sequence.map(|it| it.span.end.saturating_sub(it.span.start));
-        let of_bone = |Bone { motion, .. }: &Bone| {
-            [
-                motion.translation.global_length,
-                motion.rotation.global_length,
-                motion.scale.global_length,
-            ]
-        };
-        let of_ribbons = desc.ribbons.iter().flat_map(|ribbon| ribbon.number_tracks());
-        let of_emitters = desc.emitters.iter().flat_map(|emitter| emitter.tracks());
-        let globals = desc
-            .bones
-            .iter()
-            .flat_map(of_bone)
-            .chain(of_emitters.chain(of_ribbons).map(|it| it.global_length));
-        for length in std::iter::once(playing).chain(globals).flatten() {
-            let common = common_multiple(period, length.max(1).into());
+        for length in sequence.map(Sequence::length_ms).into_iter().chain(global_lengths(desc)) {
+            let common = common_multiple(period, length.max(1));
             period = common.filter(|&common| common <= LONGEST_PERIOD).unwrap_or(period);
         }
     }
     Duration::from_millis(period)
+}
+
+/// The lengths in milliseconds of the global sequences that drive a model's bones and effects.
+fn global_lengths(desc: &ModelDesc) -> impl Iterator<Item = u64> {
+    let of_bones = desc.bones.iter().flat_map(|Bone { motion, .. }| {
+        [
+            motion.translation.global_length,
+            motion.rotation.global_length,
+            motion.scale.global_length,
+        ]
+    });
+    let emitter_tracks = desc.emitters.iter().flat_map(Emitter::tracks);
+    let ribbon_tracks = desc.ribbons.iter().flat_map(Ribbon::number_tracks);
+    let of_effects = emitter_tracks.chain(ribbon_tracks).map(|track| track.global_length);
+    of_bones.chain(of_effects).flatten().map(u64::from)
 }
 
 /// The least common multiple of two positive numbers, unless it overflows.

@@ -195,8 +195,7 @@ impl EffectIdentity {
         let model = instance.model.data();
         let mut seed = Rng::new(frame.seed).at(model.rank.into());
         seed = seed.at(instance.playback.born.as_nanos() as i64);
-        let above = instance.ancestors(frame.poser.instances).map(|placed| &placed.instance);
-        for owner in std::iter::once(instance).chain(above) {
+        for owner in instance.with_ancestors(frame.poser.instances) {
             let point = owner.parent.map_or(-1, |parent| parent.point.0.into());
             seed = seed.at(owner.playback.seed.into()).at(point);
         }

@@ -10,7 +10,6 @@ pub(crate) mod live;
 pub(crate) mod ribbon;
 mod step;
 
-use benilla_math::animation::CameraAxes;
 use rustc_hash::FxHashMap;
 
 use crate::instance::{InstanceId, PlacedInstance};
@@ -102,12 +101,11 @@ impl EffectSimulation {
         is_still: bool,
     ) -> EffectSnapshot<'a> {
         let camera = &view.camera;
-        let [right, up, forward] = camera.axes();
         // A parallel view has no eye, so the tiles of a map all show the same particles.
         let eye = (!camera.is_parallel()).then(|| camera.eye.as_vec3());
         let frame = EffectFrame {
             scene,
-            poser: scene.poser(Some(CameraAxes { forward, right, up })),
+            poser: scene.poser_facing(camera),
             seed: view.seed,
             thinning: Thinning { density: view.particle_density, eye },
         };
