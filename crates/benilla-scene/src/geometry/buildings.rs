@@ -65,7 +65,7 @@ impl TriangleSet {
 
     fn tree(self, data: &BuildingData, group_index: usize) -> &Bvh {
         match self {
-            Self::Drawn => data.triangle_tree(group_index),
+            Self::Drawn => data.drawn_tree(group_index),
             Self::Solid => data.solid_tree(group_index),
             Self::Camera => data.camera_tree(group_index),
         }
