@@ -112,7 +112,7 @@ impl Appearance {
 
 impl AppearanceData {
     /// The high half comes from the contents, so that the order is the same in every run. The low
-    /// half comes from the textures' identities, and parts textures that merely look alike.
+    /// half comes from the textures' identities, and separates textures that merely look alike.
     fn hash_for_sorting(&self) -> u32 {
         let mut colors = Vec::new();
         let mut identities = Vec::new();

@@ -44,16 +44,14 @@ pub fn texels(what: &'static str, size: Size, length: usize, each: usize) -> Res
 ///
 /// [`Error::Invalid`] if one of its numbers is not finite.
 pub fn record(record: &Record, far_clip: f32) -> Result<(), Error> {
-    let finite = |holds, why| require(holds, "daylight record", why);
+    let require = |holds, why| require(holds, "daylight record", why);
     let fog = record.fog(far_clip);
     let fog_is_finite = fog.start.is_finite() && fog.end.is_finite() && !record.fog_end.is_nan();
-    finite(fog_is_finite, "its fog is not finite")?;
-    finite(record.cloud_density.is_finite(), "its cloud density is not finite")?;
-    finite(record.glow.is_finite(), "its glow is not finite")?;
-    finite(record.highlight.is_finite(), "its highlight is not finite")?;
+    require(fog_is_finite, "its fog is not finite")?;
+    require(record.cloud_density.is_finite(), "its cloud density is not finite")?;
+    require(record.glow.is_finite(), "its glow is not finite")?;
+    require(record.highlight.is_finite(), "its highlight is not finite")?;
     let alphas = [record.river.alpha, record.ocean.alpha];
-    finite(
-        alphas.as_flattened().iter().all(|alpha| alpha.is_finite()),
-        "a water alpha is not finite",
-    )
+    let alphas_are_finite = alphas.as_flattened().iter().all(|alpha| alpha.is_finite());
+    require(alphas_are_finite, "a water alpha is not finite")
 }

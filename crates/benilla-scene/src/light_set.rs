@@ -13,7 +13,7 @@ use crate::bounds::Bounds;
 const LEAF_LIGHTS: usize = 16;
 
 /// A search for the nearest lights that may serve a chunk or a model.
-pub(crate) struct Search<'a, F> {
+pub(crate) struct LightSearch<'a, F> {
     /// Every light, by slot.
     pub table: &'a [PointLight],
     /// The slots of the lights that may not serve, in order.
@@ -32,25 +32,25 @@ pub(crate) struct LightSet {
     slots: Vec<u32>,
     /// The index of each slot in `slots`, so that removing one needs no search.
     indices: FxHashMap<u32, usize>,
-    tree: OnceLock<Tree>,
+    tree: OnceLock<KdTree>,
 }
 
 #[derive(Debug)]
-struct Tree {
+struct KdTree {
     /// The lights of each node are neighbours here.
     slots: Vec<u32>,
-    root: Node,
+    root: KdNode,
 }
 
 #[derive(Debug)]
-struct Node {
-    /// The node's part of [`Tree::slots`].
+struct KdNode {
+    /// The node's part of [`KdTree::slots`].
     lights: Range<usize>,
     bounds: Bounds,
     longest_range: f32,
     /// The lower slot wins a tie, so this lets a search skip lights that share a position.
     lowest_slot: u32,
-    children: Option<Box<[Node; 2]>>,
+    children: Option<Box<[KdNode; 2]>>,
 }
 
 impl LightSet {
@@ -79,15 +79,15 @@ impl LightSet {
     }
 }
 
-impl Tree {
+impl KdTree {
     fn new(slots: &[u32], table: &[PointLight]) -> Self {
         let mut slots = slots.to_vec();
-        let root = Node::new(&mut slots, 0, table);
+        let root = KdNode::new(&mut slots, 0, table);
         Self { slots, root }
     }
 }
 
-impl Node {
+impl KdNode {
     /// Builds the node of `slots`, which begin at `first` in the tree's list, and reorders them.
     fn new(slots: &mut [u32], first: usize, table: &[PointLight]) -> Self {
         let lights = slots.iter().map(|&slot| &table[slot as usize]);
@@ -117,18 +117,18 @@ impl Node {
     }
 }
 
-impl<F: Fn(&PointLight) -> bool> Search<'_, F> {
+impl<F: Fn(&PointLight) -> bool> LightSearch<'_, F> {
     /// Considers every light of `set`.
     pub fn visit(&mut self, set: &LightSet) {
         if set.slots.len() <= LEAF_LIGHTS {
             set.slots.iter().for_each(|&slot| self.offer(slot));
         } else {
-            let tree = set.tree.get_or_init(|| Tree::new(&set.slots, self.table));
+            let tree = set.tree.get_or_init(|| KdTree::new(&set.slots, self.table));
             self.visit_node(tree, &tree.root);
         }
     }
 
-    fn visit_node(&mut self, tree: &Tree, node: &Node) {
+    fn visit_node(&mut self, tree: &KdTree, node: &KdNode) {
         let position = node.nearest_point(self.from);
         let best_case = PointLight { position, color: Vec3::ZERO, range: node.longest_range };
         if !(self.is_candidate)(&best_case)
@@ -139,7 +139,7 @@ impl<F: Fn(&PointLight) -> bool> Search<'_, F> {
         let Some([low, high]) = node.children.as_deref() else {
             return tree.slots[node.lights.clone()].iter().for_each(|&slot| self.offer(slot));
         };
-        let distance = |node: &Node| node.nearest_point(self.from).distance_squared(self.from);
+        let distance = |node: &KdNode| node.nearest_point(self.from).distance_squared(self.from);
         let nearer_first = if distance(low) <= distance(high) { [low, high] } else { [high, low] };
         for child in nearer_first {
             self.visit_node(tree, child);

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
 use crate::error::Error;
-use crate::light_set::{LightSet, Search};
+use crate::light_set::{LightSearch, LightSet};
 use crate::slots::{Handle, SceneObject, Slots};
 use crate::{check, limits};
 
@@ -30,7 +30,7 @@ impl SceneObject for PointLight {
 /// A scene's point lights, with an index that finds those near a point.
 #[derive(Debug, Default)]
 pub struct LightTable {
-    pub(crate) pool: Slots<PointLight>,
+    pub(crate) slots: Slots<PointLight>,
     /// The lights by slot, as the device gets them. A free slot keeps its last light, which nothing
     /// chooses.
     pub table: Vec<PointLight>,
@@ -92,12 +92,12 @@ impl LightTable {
     }
 
     pub(crate) fn check_room(&self, more: usize) -> Result<(), Error> {
-        self.pool.check_room(more)
+        self.slots.check_room(more)
     }
 
     pub(crate) fn add(&mut self, light: PointLight) -> Result<LightId, Error> {
         Self::check(&light)?;
-        let id = self.pool.insert(light)?;
+        let id = self.slots.insert(light)?;
         self.table.resize(self.table.len().max(id.index() + 1), light);
         self.table[id.index()] = light;
         self.revision = unique();
@@ -107,7 +107,7 @@ impl LightTable {
 
     pub(crate) fn set(&mut self, id: LightId, light: PointLight) -> Result<(), Error> {
         Self::check(&light)?;
-        let old = std::mem::replace(self.pool.get_mut(id)?, light);
+        let old = std::mem::replace(self.slots.get_mut(id)?, light);
         if old != light {
             self.table[id.index()] = light;
             self.revision = unique();
@@ -129,7 +129,7 @@ impl LightTable {
     }
 
     pub(crate) fn remove(&mut self, id: LightId) -> Result<PointLight, Error> {
-        let light = self.pool.remove(id)?;
+        let light = self.slots.remove(id)?;
         self.unindex(id, &light);
         Ok(light)
     }
@@ -206,13 +206,14 @@ impl ShownLights<'_> {
     }
 
     /// Searches at least the lights within `reach` of `from` on both horizontal axes.
-    fn search<F>(&self, from: Vec3, reach: f32, is_candidate: F) -> Search<'_, F>
+    fn search<F>(&self, from: Vec3, reach: f32, is_candidate: F) -> LightSearch<'_, F>
     where
         F: Fn(&PointLight) -> bool,
     {
         let LightTable { table, cells, .. } = self.table;
         let hidden = self.hidden;
-        let mut search = Search { table, hidden, from, is_candidate, nearest: Nearest::default() };
+        let mut search =
+            LightSearch { table, hidden, from, is_candidate, nearest: Nearest::default() };
         // The yard more covers the rounding of the box's corners.
         let low = cell(from - reach - 1.0);
         let high = cell(from + reach + 1.0);

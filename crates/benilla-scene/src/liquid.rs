@@ -7,6 +7,9 @@ use glam::{UVec2, Vec2, Vec3};
 use crate::error::Error;
 use crate::{check, limits};
 
+/// The most cells along a side of a liquid.
+const MAX_SIDE: u64 = 1024;
+
 /// A grid of liquid, in cells 4⅙ yards wide.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Liquid {
@@ -53,7 +56,7 @@ impl Liquid {
     pub fn check(&self) -> Result<(), Error> {
         let require = |holds, why| check::require(holds, "liquid", why);
         let [columns, rows] = self.cells.map(u64::from);
-        check::limit("cells along a liquid", columns.max(rows), 1024)?;
+        check::limit("cells along a liquid", columns.max(rows), MAX_SIDE)?;
         require(self.wet.len() as u64 == columns * rows, "it has not one flag for each cell")?;
         let points = (columns + 1) * (rows + 1);
         require(self.points.len() as u64 == points, "it has not one point for each corner")?;
@@ -125,7 +128,8 @@ pub struct InLiquid {
 }
 
 impl InLiquid {
-    pub(crate) fn test(kind: LiquidKind, surface: f32, point: Vec3) -> Option<Self> {
+    /// The liquid of this kind and surface height, if it covers `point`.
+    pub(crate) fn covering(kind: LiquidKind, surface: f32, point: Vec3) -> Option<Self> {
         kind.covers(point.z, surface).then_some(Self { kind, surface })
     }
 }

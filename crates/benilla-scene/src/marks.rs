@@ -80,11 +80,11 @@ impl Effect {
 pub struct Quad {
     /// The quad's middle, in the world.
     pub center: Vec3,
-    /// From the middle to its right edge, and to its top.
+    /// The vectors from the quad's middle to its right edge, and to its top.
     pub axes: [Vec3; 2],
     /// Whether `axes` are along the camera's right, up and forward, rather than the world's.
     pub faces_camera: bool,
-    /// The texture coordinates of its top left corner, and of its bottom right.
+    /// The texture coordinates of the quad's top left corner, and of its bottom right.
     pub uv: [Vec2; 2],
     /// RGBA that multiplies the texture.
     pub color: [u8; 4],

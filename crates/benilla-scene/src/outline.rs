@@ -213,7 +213,7 @@ impl Outline {
         outline
     }
 
-    /// Adds the corners of a box to its points.
+    /// Adds the corners of a box to the outline's points.
     pub fn add_box(&mut self, bounds: Bounds) {
         if !bounds.is_empty() {
             self.points.extend(bounds.corners());
@@ -225,17 +225,17 @@ impl Outline {
         &self.points
     }
 
-    /// The box around its points.
+    /// The box around the outline's points.
     pub fn bounds(&self) -> Bounds {
         Bounds::of(self.points.iter().copied())
     }
 
-    /// The area of its triangles in square yards, each weighted by its alpha.
+    /// The area of the outline's triangles in square yards, each weighted by its alpha.
     pub fn area(&self) -> f32 {
         self.faces.iter().map(|face| face.area.length()).sum()
     }
 
-    /// The part of that area which faces a distant camera that looks along `forward`. Triangles
+    /// The part of the [area](Self::area) that faces a distant camera that looks along `forward`. Triangles
     /// that hide each other all count.
     pub fn area_facing(&self, forward: Vec3) -> f32 {
         let toward_eye = -forward.normalize_or_zero();

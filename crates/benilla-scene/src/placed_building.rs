@@ -115,7 +115,7 @@ impl PlacedBuilding {
         let local = self.inverse.transform_point3(point);
         let height = pool.liquid.surface((local.truncate() - pool.corner) / CELL_SIZE as f32)?;
         let surface = self.transform.transform_point3(local.with_z(height)).z;
-        InLiquid::test(pool.liquid.kind, surface, point)
+        InLiquid::covering(pool.liquid.kind, surface, point)
     }
 
     /// The first pool that holds a point of the world. A pool goes no deeper than its group.

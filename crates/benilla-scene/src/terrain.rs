@@ -55,7 +55,7 @@ impl ChunkPoint<'_> {
             if self.chunk.ocean_at_any_height {
                 water::is_submerged(point.z, surface).then_some(InLiquid { kind, surface })
             } else {
-                InLiquid::test(kind, surface, point)
+                InLiquid::covering(kind, surface, point)
             }
         })
     }

@@ -62,8 +62,11 @@ impl Channel {
             None => FADE_OUT_MS,
         };
         let fade = if never_showed {
-            running
-                .map(|fade| if fade.start == time { CrossFade { length_ms, ..fade } } else { fade })
+            // The new segment takes over the fade into the one that it replaces.
+            match running {
+                Some(fade) if fade.start == time => Some(CrossFade { length_ms, ..fade }),
+                earlier => earlier,
+            }
         } else if running.is_some_and(|fade| keeps_running_fade(fade.old_share(time))) {
             running
         } else {

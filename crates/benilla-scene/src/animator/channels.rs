@@ -35,7 +35,7 @@ pub(super) struct Channels {
     dice: Dice,
 }
 
-/// A flinch.
+/// The flinch of a unit that has been hit, and the bones that it plays on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Wound {
     pub part: BodyPart,

@@ -44,7 +44,8 @@ pub(super) fn visit_events<'a>(
                 // An event at the very end must come before the next pass or animation begins.
                 let offset = u64::from(offset).min(length - 1);
                 let backwards = clip.mode == PlayMode::Backwards;
-                let at = (pass.start + if backwards { length - 1 - offset } else { offset }) as f64;
+                let in_pass = if backwards { length - 1 - offset } else { offset };
+                let at = (pass.start + in_pass) as f64;
                 if (from..to).contains(&at) {
                     visit(PassedEvent { event, time: from_ms(segment.time_of(at)), part });
                 }

@@ -103,7 +103,8 @@ fn set_gait(channels: &mut Channels, now: f64, gait: AnimationId, lead_in: Optio
     if channels.resting() != before {
         channels.change_resting(now, before);
     }
-    // What stands in for a lead-in is Stand or the gait itself, which would only delay the gait.
+    // A model that lacks the lead-in skips it. Its fallback is Stand or the gait itself, which would
+    // only delay the gait.
     if let Some(lead_in) = lead_in
         && channels.model.sequence(lead_in.0).is_some()
         && channels.list[BODY].held.is_none()

@@ -14,9 +14,9 @@ pub(super) struct GridRay {
     inverse_direction: DVec3,
 }
 
-/// A stretch of a ray, in yards from its origin.
+/// An interval of a ray, in yards from its origin.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stretch {
+pub(super) struct Interval {
     pub start: f64,
     pub end: f64,
 }
@@ -39,55 +39,55 @@ impl GridRay {
         Self { origin, direction, inverse_direction: direction.recip().clamp(-largest, largest) }
     }
 
-    /// At least the part of a stretch whose height is from `low` to `high`.
+    /// At least the part of an interval whose height is from `low` to `high`.
     #[inline]
-    pub fn between_heights(&self, stretch: Stretch, low: f32, high: f32) -> Option<Stretch> {
+    pub fn between_heights(&self, interval: Interval, low: f32, high: f32) -> Option<Interval> {
         if low > high {
             return None;
         }
-        self.between(stretch, 2, low.into(), high.into())
+        self.between(interval, 2, low.into(), high.into())
     }
 
-    /// Visits at least the squares that a stretch crosses within `far`, roughly nearest first, each
-    /// with its part of the stretch. `visit` lowers `far` when it finds a hit.
+    /// Visits at least the squares that an interval crosses within `far`, roughly nearest first, each
+    /// with its part of the interval. `visit` lowers `far` when it finds a hit.
     #[inline]
     pub fn walk(
         &self,
-        stretch: Stretch,
+        interval: Interval,
         squares: Squares,
         far: &mut f32,
-        mut visit: impl FnMut(UVec2, Stretch, &mut f32),
+        mut visit: impl FnMut(UVec2, Interval, &mut f32),
     ) {
-        self.walk_axis(stretch, squares, 0, far, |column, stretch, far| {
-            self.walk_axis(stretch, squares, 1, far, |row, stretch, far| {
-                visit(UVec2::new(column, row), stretch, far);
+        self.walk_axis(interval, squares, 0, far, |column, interval, far| {
+            self.walk_axis(interval, squares, 1, far, |row, interval, far| {
+                visit(UVec2::new(column, row), interval, far);
             });
         });
     }
 
-    /// Visits the columns, or the rows, that a stretch crosses, in the ray's order.
+    /// Visits the columns, or the rows, that an interval crosses, in the ray's order.
     #[inline]
     fn walk_axis(
         &self,
-        stretch: Stretch,
+        interval: Interval,
         squares: Squares,
         axis: usize,
         far: &mut f32,
-        mut visit: impl FnMut(u32, Stretch, &mut f32),
+        mut visit: impl FnMut(u32, Interval, &mut f32),
     ) {
         let side = f64::from(squares.side);
         let edge = |index: u32| f64::from(index) * side;
         let first = squares.first[axis];
         let end = first + squares.count[axis];
-        let Some(stretch) = self.between(stretch, axis, edge(first), edge(end)) else { return };
+        let Some(interval) = self.between(interval, axis, edge(first), edge(end)) else { return };
 
-        let from = self.origin[axis] + self.direction[axis] * stretch.start;
-        let to = self.origin[axis] + self.direction[axis] * stretch.end;
+        let from = self.origin[axis] + self.direction[axis] * interval.start;
+        let to = self.origin[axis] + self.direction[axis] * interval.end;
         let low = first.max(((from.min(to) - SLACK) / side) as u32);
         let high = end.min(((from.max(to) + SLACK) / side + 1.0) as u32);
         for step in 0..high.saturating_sub(low) {
             let index = if from <= to { low + step } else { high - 1 - step };
-            if let Some(part) = self.between(stretch, axis, edge(index), edge(index + 1)) {
+            if let Some(part) = self.between(interval, axis, edge(index), edge(index + 1)) {
                 if part.start > f64::from(*far) {
                     return;
                 }
@@ -96,13 +96,13 @@ impl GridRay {
         }
     }
 
-    /// At least the part of a stretch that is from `low` to `high` along an axis.
+    /// At least the part of an interval that is from `low` to `high` along an axis.
     #[inline]
-    fn between(&self, stretch: Stretch, axis: usize, low: f64, high: f64) -> Option<Stretch> {
+    fn between(&self, interval: Interval, axis: usize, low: f64, high: f64) -> Option<Interval> {
         let to_low = (low - SLACK - self.origin[axis]) * self.inverse_direction[axis];
         let to_high = (high + SLACK - self.origin[axis]) * self.inverse_direction[axis];
-        let start = stretch.start.max(to_low.min(to_high));
-        let end = stretch.end.min(to_low.max(to_high));
-        (start <= end).then_some(Stretch { start, end })
+        let start = interval.start.max(to_low.min(to_high));
+        let end = interval.end.min(to_low.max(to_high));
+        (start <= end).then_some(Interval { start, end })
     }
 }

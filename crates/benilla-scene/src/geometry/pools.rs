@@ -76,13 +76,13 @@ fn raycast_pool(
     let cell = DVec3::new(CELL_SIZE, CELL_SIZE, 1.0);
     let grid = GridRay::new(origin.as_dvec3() / cell, direction.as_dvec3() / cell);
     let bounds = data.extents[group].pool;
-    let stretch = grid.between_heights(ray.stretch(), bounds.min.z, bounds.max.z)?;
+    let interval = grid.between_heights(ray.interval(), bounds.min.z, bounds.max.z)?;
 
     let target = HitTarget::Pool { kind: pool.liquid.kind, id, group };
     let cells = Squares { first: UVec2::ZERO, count: pool.liquid.cells.into(), side: 1 };
     let corner = |index| placed.transform.transform_vector3(pool.point(index)) - offset;
     let mut nearest = None;
-    grid.walk(stretch, cells, &mut far, |cell, _, far| {
+    grid.walk(interval, cells, &mut far, |cell, _, far| {
         for indices in pool.liquid.triangles_of_cell(cell) {
             let corners = indices.map(corner);
             if let Some(found) = ray.intersect(corners).filter(|it| it.distance <= *far) {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use crate::bounds::Bounds;
-use crate::geometry::grid_ray::Stretch;
+use crate::geometry::grid_ray::Interval;
 use crate::limits;
 use crate::sphere::Sphere;
 
@@ -114,8 +114,8 @@ impl Ray {
     }
 
     /// All of the ray, for a walk across a grid.
-    pub(super) fn stretch(&self) -> Stretch {
-        Stretch { start: self.near.into(), end: self.far.into() }
+    pub(super) fn interval(&self) -> Interval {
+        Interval { start: self.near.into(), end: self.far.into() }
     }
 
     /// The ray as it tests boxes in the world.

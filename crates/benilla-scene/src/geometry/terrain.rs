@@ -51,7 +51,7 @@ fn visit_ground(welded: &WeldedChunk, area: Bounds, mut visit: impl FnMut([GridV
         if welded.chunk.holes.contains(cell.y, cell.x) {
             continue;
         }
-        // The cell's diagonals part its triangles, so each holds the points that are farther from
+        // The cell's diagonals divide its triangles, so each holds the points that are farther from
         // the middle in its own direction than across it.
         let middle = (cell * 2 + 1).as_vec2();
         let low = area.min.xy() - middle;

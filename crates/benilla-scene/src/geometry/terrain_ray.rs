@@ -8,7 +8,7 @@ use benilla_math::water::Liquid as LiquidKind;
 use glam::{UVec2, Vec3Swizzles};
 
 use crate::geometry::face::{Face, FaceKinds, GridVertex, RayHit, TerrainFace};
-use crate::geometry::grid_ray::{GridRay, Squares, Stretch};
+use crate::geometry::grid_ray::{GridRay, Interval, Squares};
 use crate::geometry::ray::Ray;
 use crate::limits;
 use crate::terrain::Terrain;
@@ -36,12 +36,12 @@ pub(super) fn raycast<'a>(
         ((HALF_EXTENT - origin.yx()) / CELL_SIZE).extend(origin.z),
         (-direction.yx() / CELL_SIZE).extend(direction.z),
     );
-    let whole = grid.between_heights(ray.stretch(), -limits::COORDINATE, limits::COORDINATE)?;
+    let whole = grid.between_heights(ray.interval(), -limits::COORDINATE, limits::COORDINATE)?;
     let mut search = TerrainSearch { ray, grid, kinds, accept, nearest: None };
     let mut far = ray.far;
-    grid.walk(whole, TILES, &mut far, |place, stretch, far| {
+    grid.walk(whole, TILES, &mut far, |place, interval, far| {
         if let Some(tile) = TileId::new(place.x, place.y).and_then(|id| terrain.tiles.get(&id)) {
-            search.cross_tile(tile, place, stretch, far);
+            search.cross_tile(tile, place, interval, far);
         }
     });
     search.nearest
@@ -56,39 +56,40 @@ struct TerrainSearch<'a, 'r, F> {
 }
 
 impl<F: Fn(&Face) -> bool> TerrainSearch<'_, '_, F> {
-    fn cross_tile(&mut self, tile: &Tile, place: UVec2, stretch: Stretch, far: &mut f32) {
+    fn cross_tile(&mut self, tile: &Tile, place: UVec2, interval: Interval, far: &mut f32) {
         let grid = self.grid;
         let bounds = tile.bounds();
-        let Some(stretch) = grid.between_heights(stretch, bounds.min.z, bounds.max.z) else {
+        let Some(interval) = grid.between_heights(interval, bounds.min.z, bounds.max.z) else {
             return;
         };
         let count = UVec2::splat(CHUNKS_PER_TILE);
         let chunks = Squares { first: place * count, count, side: CELLS_PER_CHUNK };
         let has_liquids = self.kinds.liquids && !tile.wet_chunks().is_empty();
-        grid.walk(stretch, chunks, far, |place, stretch, far| {
+        grid.walk(interval, chunks, far, |place, interval, far| {
             let Some(id) = ChunkId::new(place.x, place.y) else { return };
             if self.kinds.ground {
-                self.cross_ground(tile, id, stretch, far);
+                self.cross_ground(tile, id, interval, far);
             }
             if has_liquids {
-                self.cross_liquids(tile, id, stretch, far);
+                self.cross_liquids(tile, id, interval, far);
             }
         });
     }
 
-    fn cross_ground(&mut self, tile: &Tile, id: ChunkId, stretch: Stretch, far: &mut f32) {
+    fn cross_ground(&mut self, tile: &Tile, id: ChunkId, interval: Interval, far: &mut f32) {
         let grid = self.grid;
         let summary = &tile.summaries()[usize::from(id.number())];
         let ground = summary.ground;
-        if let Some(stretch) = grid.between_heights(stretch, ground.min.z, ground.max.z)
+        if let Some(interval) = grid.between_heights(interval, ground.min.z, ground.max.z)
             && let Some(welded) = tile.get(id)
         {
-            grid.walk(stretch, cells_of(id), far, |place, stretch, far| {
+            grid.walk(interval, cells_of(id), far, |place, interval, far| {
                 let cell = place % CELLS_PER_CHUNK;
                 let triangles = cell_triangles(cell.y, cell.x);
                 let [[middle, a, b], _, [_, c, d], _] = triangles;
                 let heights = [middle, a, b, c, d].map(|index| welded.welded[usize::from(index)]);
-                if self.passes_through(stretch, &heights) && !summary.holes.contains(cell.y, cell.x)
+                if self.passes_through(interval, &heights)
+                    && !summary.holes.contains(cell.y, cell.x)
                 {
                     for indices in triangles {
                         let corners = indices.map(|index| GridVertex::of_ground(welded, index));
@@ -99,14 +100,14 @@ impl<F: Fn(&Face) -> bool> TerrainSearch<'_, '_, F> {
         }
     }
 
-    fn cross_liquids(&mut self, tile: &Tile, id: ChunkId, stretch: Stretch, far: &mut f32) {
+    fn cross_liquids(&mut self, tile: &Tile, id: ChunkId, interval: Interval, far: &mut f32) {
         let grid = self.grid;
         let Some(welded) = tile.get(id) else { return };
         for liquid in &welded.chunk.liquids {
-            grid.walk(stretch, cells_of(id), far, |place, stretch, far| {
+            grid.walk(interval, cells_of(id), far, |place, interval, far| {
                 for indices in liquid.triangles_of_cell(place % CELLS_PER_CHUNK) {
                     let heights = indices.map(|index| liquid.points[index as usize].height);
-                    if self.passes_through(stretch, &heights) {
+                    if self.passes_through(interval, &heights) {
                         let corners = indices.map(|index| GridVertex::of_liquid(liquid, index));
                         self.test(id, Some(liquid.kind), corners, far);
                     }
@@ -115,12 +116,12 @@ impl<F: Fn(&Face) -> bool> TerrainSearch<'_, '_, F> {
         }
     }
 
-    /// Whether a stretch of the ray comes within the range of some heights.
+    /// Whether an interval of the ray comes within the range of some heights.
     #[inline]
-    fn passes_through(&self, stretch: Stretch, heights: &[f32]) -> bool {
+    fn passes_through(&self, interval: Interval, heights: &[f32]) -> bool {
         let low = heights.iter().copied().fold(f32::MAX, f32::min);
         let high = heights.iter().copied().fold(f32::MIN, f32::max);
-        self.grid.between_heights(stretch, low, high).is_some()
+        self.grid.between_heights(interval, low, high).is_some()
     }
 
     fn test(

@@ -46,7 +46,8 @@ fn flagged_rubble(rng: &mut Rng) -> Building {
         // The flags are for triangles that start at a multiple of 3.
         group.batches.retain(|batch| batch.indices.start % 3 == 0);
         let mut flags = || (0..group.indices.len() / 3).map(|_| rng.unit() < 0.6).collect();
-        (group.solid, group.stops_camera) = (flags(), flags());
+        group.solid = flags();
+        group.stops_camera = flags();
     }
     desc.groups[2].batches[0].two_sided = true;
     let liquid = Liquid::level(LiquidKind::Slime, 2.0, 9);

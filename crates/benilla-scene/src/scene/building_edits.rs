@@ -86,9 +86,9 @@ impl Scene {
     ) -> Result<LightId, Error> {
         let placed = self.buildings.get_mut(id)?;
         let added = self.lights.add(light)?;
-        // Forgetting removed lights whenever the map is full keeps it in proportion to the live ones.
+        // Drop the entries of removed lights before the map grows, so that they cannot pile up.
         if placed.lights.len() == placed.lights.capacity() {
-            placed.lights.retain(|&light, _| self.lights.pool.get(light).is_ok());
+            placed.lights.retain(|&light, _| self.lights.slots.get(light).is_ok());
             placed.lights.reserve(placed.lights.len());
         }
         let at_rest = Carried::follow(None, light.position, placed.transform, placed.transform);

@@ -35,7 +35,7 @@ impl Scene {
     ///
     /// [`Error::Stale`] if the light is not in this scene.
     pub fn light(&self, id: LightId) -> Result<&PointLight, Error> {
-        self.lights.pool.get(id)
+        self.lights.slots.get(id)
     }
 
     /// Moves or recolours a light. Only its entry is uploaded.
@@ -59,6 +59,6 @@ impl Scene {
 
     /// Every light in table order, those of models included.
     pub fn lights(&self) -> impl Iterator<Item = &PointLight> {
-        self.lights.pool.iter().map(|(_, light)| light)
+        self.lights.slots.iter().map(|(_, light)| light)
     }
 }

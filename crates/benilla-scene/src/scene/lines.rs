@@ -46,3 +46,22 @@ impl Scene {
         self.lines.remove(id)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::lines::LineStyle;
+
+    #[test]
+    fn setting_lines_returns_the_old_ones_and_a_refusal_keeps_them() {
+        let line_to = |end| Lines::path([Vec3::ZERO, end], LineStyle::WIREFRAME);
+        let mut scene = Scene::new();
+        let id = scene.add_lines(line_to(Vec3::X)).unwrap();
+        assert_eq!(scene.set_lines(id, line_to(Vec3::Y)), Ok(line_to(Vec3::X)));
+        assert!(scene.set_lines(id, line_to(Vec3::NAN)).is_err());
+        assert_eq!(scene.remove_lines(id), Ok(line_to(Vec3::Y)));
+        assert_eq!(scene.set_lines(id, line_to(Vec3::Z)), Err(Error::Stale("lines")));
+    }
+}

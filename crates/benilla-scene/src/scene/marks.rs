@@ -48,7 +48,9 @@ impl Scene {
     }
 
     fn checked_mark(&self, mark: Mark) -> Result<Mark, Error> {
-        mark.owner().map(|owner| self.instance(owner)).transpose()?;
+        if let Some(owner) = mark.owner() {
+            self.instance(owner)?;
+        }
         check::require(mark.is_in_bounds(), "mark", "a position or a size is out of bounds")?;
         Ok(mark)
     }

@@ -57,6 +57,7 @@ impl Scene {
         let rules = if walker.water_walking { HitRules::WaterWalker } else { HitRules::Walker };
         let obstacles = SceneObstacles { scene: self, rules };
 
+        // If the move leaves what is loaded, the walker tries again with no level motion.
         let mut in_place = *walker;
         if in_place.is_falling() {
             in_place.launch(DVec3::Z * in_place.velocity().z);
@@ -69,7 +70,7 @@ impl Scene {
                 return Ok(());
             }
         }
-        // No time passes, but the last frame's keys and jump are over.
+        // Nothing is loaded here, so the walker waits. A step of no time ends its keys and its jump.
         walker.advance(&obstacles, Controls::default(), 0.0);
         Ok(())
     }

@@ -44,9 +44,9 @@ impl Vec3x4 {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Survivor {
     pub position: Vec3A,
-    /// The time that came with it, such as its age.
+    /// The time that the cull gave with the particle, such as its age.
     pub seconds: f32,
-    /// Its place among the particles that were culled.
+    /// The particle's index among all that were tested.
     pub number: usize,
 }
 

@@ -14,7 +14,7 @@ use crate::visibility::windows::Windows;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Aperture {
     pub rect: ScreenRect,
-    /// It reaches from the eye to any depth.
+    /// The volume behind `rect`, from the eye to any depth.
     pub frustum: Frustum,
 }
 

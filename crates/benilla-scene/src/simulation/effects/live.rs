@@ -8,9 +8,9 @@ use crate::model::Emitter;
 /// How a particle that is a model turns.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tumble {
-    /// Its rotation in the world at birth.
+    /// The particle's rotation in the world at birth.
     pub start: Quat,
-    /// Its radians a second about each of its own axes.
+    /// The particle's spin about each of its own axes, in radians a second.
     pub rate: Vec3,
 }
 
@@ -119,11 +119,11 @@ impl ParticleViewer<'_> {
 pub struct ShownParticle<'a> {
     /// The particle's centre.
     pub position: Vec3,
-    /// Half the side of its quad, or the scale of its model.
+    /// Half the side of the particle's quad, or the scale of its model.
     pub size: f32,
-    /// Its RGBA, with the instance's alpha.
+    /// The particle's RGBA, with the instance's alpha.
     pub color: [u8; 4],
-    /// The seconds since its birth.
+    /// The seconds since the particle's birth.
     pub age: f32,
     viewer: &'a ParticleViewer<'a>,
     index: usize,
@@ -131,20 +131,20 @@ pub struct ShownParticle<'a> {
 }
 
 impl ShownParticle<'_> {
-    /// How far its head has turned anticlockwise.
+    /// How far the particle's head has turned anticlockwise, in radians.
     #[inline]
     pub fn angle(&self) -> f32 {
         let slot = self.viewer.live.particles[self.index].slot;
         self.viewer.spins[usize::from(slot % 2)] * self.age
     }
 
-    /// Its head's cell of the atlas.
+    /// The cell of the atlas that the particle's head shows.
     #[inline]
     pub fn head_cell(&self) -> u8 {
         if self.viewer.has_cells { self.stage.head_cell() } else { 0 }
     }
 
-    /// Its tail's cell of the atlas.
+    /// The cell of the atlas that the particle's tail shows.
     #[inline]
     pub fn tail_cell(&self) -> u8 {
         if self.viewer.has_cells { self.stage.tail_cell() } else { 0 }
@@ -159,7 +159,7 @@ impl ShownParticle<'_> {
         particle::tail(velocity.into(), emitter.tail_time, self.age, grows)
     }
 
-    /// The transform of its model, if it is one.
+    /// The transform of the particle's model, if its emitter has one.
     pub fn transform(&self) -> Affine3A {
         let turned =
             |tumble: &Tumble| tumble.start * Quat::from_scaled_axis(tumble.rate * self.age);

@@ -68,7 +68,7 @@ pub struct EffectSnapshot<'a> {
 /// The effects of one instance in view.
 #[derive(Clone, Copy, Debug)]
 pub struct VisibleEffects<'a> {
-    /// The instance.
+    /// The instance that the effects belong to.
     pub placed: &'a PlacedInstance,
     /// The instance's slot in the scene.
     pub slot: u32,
@@ -76,7 +76,7 @@ pub struct VisibleEffects<'a> {
     pub alpha: f32,
     /// The building in one of whose rooms the instance stands.
     pub indoors: Option<BuildingId>,
-    /// Its particles and its ribbons.
+    /// The instance's particles and ribbons.
     pub state: &'a InstanceEffects,
 }
 

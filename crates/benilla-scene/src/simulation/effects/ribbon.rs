@@ -64,16 +64,13 @@ impl RibbonState {
         let playhead = self.playhead;
         let head = self.source.map(|source| source.head(heights(ribbon, playhead)));
         let has_strip = self.edges.len() + usize::from(head.is_some()) >= 2;
-        (has_strip && is_visible(ribbon, playhead)).then(|| LiveRibbon {
-            ribbon,
-            color: ribbon
-                .color
-                .sample(playhead, Vec3::ONE)
-                .extend(ribbon.alpha.sample(playhead, 1.0)),
-            cell: ribbon.cell.sample(playhead, 0.0) as u32,
-            edges: &self.edges,
-            head,
-        })
+        if !has_strip || !is_visible(ribbon, playhead) {
+            return None;
+        }
+        let alpha = ribbon.alpha.sample(playhead, 1.0);
+        let color = ribbon.color.sample(playhead, Vec3::ONE).extend(alpha);
+        let cell = ribbon.cell.sample(playhead, 0.0) as u32;
+        Some(LiveRibbon { ribbon, color, cell, edges: &self.edges, head })
     }
 }
 

@@ -26,19 +26,20 @@ const LONGEST_INTERVAL: f32 = 1.0;
 /// A ripple at its place on a liquid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlacedRipple {
-    /// How it grows and fades.
+    /// How the ripple grows and fades.
     pub ripple: Ripple,
-    /// Its middle, on the surface.
+    /// The ripple's middle, on the liquid's surface.
     pub center: Vec3,
-    /// The level unit vector towards the top of its texture.
+    /// The level unit vector towards the top of the ripple's texture.
     pub ahead: Vec2,
-    /// The scene's time when it began, in seconds.
+    /// The scene's time when the ripple began, in seconds.
     born: f64,
+    /// Whether the player made the ripple.
     is_players: bool,
 }
 
 impl PlacedRipple {
-    /// Its age in seconds at the scene's time.
+    /// The ripple's age in seconds at the scene's time.
     pub fn age(&self, scene: &Scene) -> f32 {
         (scene.time().as_secs_f64() - self.born) as f32
     }

@@ -101,7 +101,8 @@ impl<const SIDE: i32, const CELL_YARDS: u8> HeightMap<SIDE, CELL_YARDS> {
         let mut cell = roof.flatten().filter(|roof| roof.height > ground.height).unwrap_or(ground);
         let slope = cell.slope.clamp_length_max(STEEPEST_SLOPE);
         cell.slope = if slope.is_finite() { slope } else { Vec2::ZERO };
-        // Copies of this cell are right for no place that the other entries serve.
+        // The first fill pads the table with this cell. Its place maps to no other entry, so the
+        // copies are never taken for hits.
         self.cells.resize((SIDE * SIDE) as usize, cell);
         self.cells[index] = cell;
         cell

@@ -9,7 +9,7 @@ use crate::simulation::weather::height_map::{HeightMap, LandingSurfaces};
 #[derive(Debug, Default)]
 pub(super) struct LandingCache {
     fine: HeightMap<128, 1>,
-    /// It is wider than any weather's box.
+    /// This map is 256 yards wide, which is more than any weather's box.
     coarse: HeightMap<64, 4>,
 }
 

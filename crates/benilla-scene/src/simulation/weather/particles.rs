@@ -42,7 +42,7 @@ pub struct Raindrop {
 pub struct Splash {
     /// Where the drop landed, as an offset from the eye.
     pub position: Vec3,
-    /// The frame of its texture that it shows, counted row by row.
+    /// The frame of the texture that the splash shows, counted row by row.
     pub frame: u32,
 }
 
@@ -62,8 +62,8 @@ pub struct Speck {
 pub struct MistPuff {
     /// The puff's centre, as an offset from the eye.
     pub center: Vec3,
-    /// How far it has faded in, and not yet out.
+    /// The factor on the puff's opacity as it fades in and out, from 0 to 1.
     pub fade: f32,
-    /// The weather that made it, which gives its texture.
+    /// The weather that made the puff, which gives its texture.
     pub kind: Kind,
 }

@@ -16,9 +16,9 @@ pub(super) struct FallVolume {
     /// Takes an offset from the eye to the particle that is there: the x and y of its aim, its age
     /// in seconds, and its height.
     to_particle: Mat4,
-    /// Its first three rows, for four offsets at a time.
+    /// The first three rows of `to_particle`, for four offsets at a time.
     wide_rows: [Vec3x4; 3],
-    /// The least and the greatest of those four numbers.
+    /// The least and the greatest of the four numbers that `to_particle` gives in the volume.
     min: Vec4,
     max: Vec4,
     /// The most that each of them changes in a yard.
