@@ -17,9 +17,9 @@ mod unorm;
 use std::collections::VecDeque;
 
 use benilla_frame::{
-    Adapter, AdapterKind, Backend, BackendError, ImageId, Limits, PassTime, Readback,
+    Adapter, AdapterKind, Attachment, Backend, BackendError, Clear, Cursor, Frame, ImageId, Limits,
+    Pass, PassTime, Readback, RenderPass, Samples, Turn,
 };
-use benilla_frame::{Attachment, Clear, Cursor, Frame, Pass, RenderPass, Samples, Turn};
 use glam::Vec2;
 
 use raster::Snapping;
@@ -136,7 +136,7 @@ impl CpuBackend {
         })?;
         if let Some(picture) = pass.resolve {
             self.resources.with_attachments(picture, None, |resources, pixels, _| {
-                raster::resolve(resources.first_level_of(color), pixels);
+                raster::resolve(resources.first_level(color), pixels);
             });
         }
         Ok(())

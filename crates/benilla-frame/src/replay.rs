@@ -1,4 +1,4 @@
-//! Bookkeeping that a GPU backend needs, whatever its API.
+//! Bookkeeping that a backend needs, whatever its API.
 
 use crate::backend::Limits;
 use crate::error::BackendError;
@@ -55,6 +55,11 @@ impl<T> IdTable<T> {
     /// [`BackendError::Driver`] if no frame of the sequence has made it.
     pub fn get_mut(&mut self, index: usize) -> Result<&mut T, BackendError> {
         self.0.get_mut(index).and_then(Option::as_mut).ok_or_else(missing)
+    }
+
+    /// Every resource in the table.
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut().flatten()
     }
 }
 

@@ -19,8 +19,7 @@ mod wire;
 mod wireframe;
 mod world;
 
-use benilla_frame::BackendError;
-use benilla_frame::{Draw, Layers, Program};
+use benilla_frame::{BackendError, Draw, Layers, Program};
 
 use crate::raster::{self, Drawable, Snapping};
 use crate::resources::{AlignedBytes, BindGroup, ResourceStore};
