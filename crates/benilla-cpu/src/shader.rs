@@ -28,7 +28,7 @@ pub trait Shader: Sync {
 #[derive(Clone, Copy)]
 pub struct CornerWeights {
     /// At the pixel's centre, which may lie outside the triangle.
-    pub centre: [f32; 2],
+    pub center: [f32; 2],
     /// At the centroid of the samples that the triangle covers, which lies inside it.
     pub centroid: [f32; 2],
 }
@@ -53,7 +53,7 @@ macro_rules! linear_varyings {
         }
     )*};
 }
-linear_varyings!(centre: Vec2);
+linear_varyings!(center: Vec2);
 linear_varyings!(centroid: f32, Vec3A, Vec4);
 
 impl Varying for () {
@@ -97,7 +97,7 @@ pub struct FragmentQuad<'a, V> {
     /// The varyings of the triangle's corners.
     pub corners: [&'a V; 3],
     /// The weights of the second and third corners at each pixel's centre.
-    pub centres: &'a [Vec4; 2],
+    pub centers: &'a [Vec4; 2],
     /// The same at the centroid of each pixel's covered samples.
     pub centroids: &'a [Vec4; 2],
 }
@@ -115,7 +115,7 @@ impl<V: Varying> FragmentQuad<'_, V> {
         let of_pixel =
             |[second, third]: &[Vec4; 2]| [second.as_ref()[pixel], third.as_ref()[pixel]];
         let weights =
-            CornerWeights { centre: of_pixel(self.centres), centroid: of_pixel(self.centroids) };
+            CornerWeights { center: of_pixel(self.centers), centroid: of_pixel(self.centroids) };
         V::interpolate(self.corners, weights)
     }
 

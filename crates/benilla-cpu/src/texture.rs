@@ -154,9 +154,9 @@ impl<'a> SampledImage<'a> {
         }
 
         let last = self.levels.len() - 1;
-        let detail = (0.5 * log2(footprint) + bias).max(0.0).min(last as f32);
-        let fine = detail as u32;
-        let share = detail - fine as f32;
+        let level_of_detail = (0.5 * log2(footprint) + bias).max(0.0).min(last as f32);
+        let fine = level_of_detail as u32;
+        let share = level_of_detail - fine as f32;
         Filter {
             texture: self,
             fine: &self.levels[fine as usize],

@@ -9,7 +9,7 @@ use benilla_math::tint::{self, Tint};
 use benilla_math::wmo::{self, BlendMode, Gloss, Surface, WMO_SHININESS};
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
-use super::world::{WorldInputs, rows};
+use super::world::{WorldInputs, read_rows};
 use crate::resources::{BindGroup, SampledArray};
 use crate::shader::{Flat, FragmentQuad, Shader, varyings};
 
@@ -86,9 +86,9 @@ impl<'a> BuildingShader<'a> {
         let world = &self.world;
         let batch = &self.batches[instance as usize];
         let vertices = world.records::<BuildingVertex>(4);
-        let transform = rows(&batch.transform);
+        let transform = read_rows(&batch.transform);
         let window_sun = wmo::window_sun(&world.sun);
-        let is_styled = batch.tint != Tint::NONE || batch.highlighted != 0;
+        let is_tinted_or_highlighted = batch.tint != Tint::NONE || batch.highlighted != 0;
         let emission = world.environment.highlight * batch.highlighted as f32;
 
         move |index| {
@@ -102,7 +102,7 @@ impl<'a> BuildingShader<'a> {
             let unfogged = source.flags & UNFOGGED_FLAG != 0;
             let mut color = from_bytes(source.color);
             let mut lit = surface.vertex(color.truncate(), sun.light(normal), glow);
-            if is_styled {
+            if is_tinted_or_highlighted {
                 // A baked batch takes its light from the vertex colour, and a transition from both.
                 lit = tint::lit(batch.tint.to_vec3(), lit, emission);
                 color = tint::lit(batch.tint.to_vec3(), color.truncate(), emission).extend(color.w);
@@ -164,7 +164,8 @@ impl Shader for BuildingShader<'_> {
     }
 }
 
-/// Batches with a highlight or an environment map. The others are spared its varyings.
+/// Batches with a highlight or an environment map. They have a shader of their own, so that plain
+/// batches interpolate fewer varyings.
 pub struct GlossyBuildingShader<'a> {
     plain: BuildingShader<'a>,
     gloss: Gloss,

@@ -12,14 +12,14 @@ pub struct GroundGridShader<'a>(pub WorldInputs<'a>);
 
 varyings! {
     pub struct GridVaryings {
-        /// The cells (east, south) of the chunk's corner.
+        /// The position in cells, (east, south) from the chunk's corner.
         cells: Vec2,
         depth: f32,
         grid: Flat<u32>,
     }
 }
 
-/// The pixels to the nearest line on which `value` is a multiple of `spacing`.
+/// The distance in pixels to the nearest line on which `value` is a multiple of `spacing`.
 fn pixels_to_line(value: f32, slope: Vec2, spacing: f32) -> f32 {
     wire::pixels(value - spacing * (value / spacing + 0.5).floor(), slope).abs()
 }

@@ -27,7 +27,7 @@ impl Shader for LineShader<'_> {
             let line = &lines[index as usize / 6];
             let start = world.to_clip(Space::World as u32, line.start);
             let end = world.to_clip(Space::World as u32, line.end);
-            // Counted in half widths, a step is as long along x as along y.
+            // In units of half widths, x and y have the same scale, whatever the picture's shape.
             let run = (end.xy() / end.w - start.xy() / start.w) / style.half_width;
             let along = if run.length() > SHORTEST_LINE { run / run.length() } else { Vec2::X };
             let corner = quad::corner(index) * 2.0 - 1.0;

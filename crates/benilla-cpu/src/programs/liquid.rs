@@ -6,7 +6,7 @@ use benilla_math::color::{from_byte, from_bytes};
 use benilla_math::water::{self, Ramp, WATER_SHININESS};
 use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4};
 
-use super::world::{WorldInputs, rows};
+use super::world::{WorldInputs, read_rows};
 use crate::resources::BindGroup;
 use crate::shader::{Flat, FragmentQuad, Shader, varyings};
 use crate::texture::SampledImage;
@@ -60,7 +60,7 @@ impl Shader for LiquidShader<'_> {
         let world = &self.world;
         let liquid = &self.liquids[instance as usize];
         let vertices = &world.records::<LiquidVertex>(4)[liquid.vertices as usize..];
-        let transform = rows(&liquid.transform);
+        let transform = read_rows(&liquid.transform);
         let lights = world.chosen_lights(liquid.lights);
 
         move |index| {

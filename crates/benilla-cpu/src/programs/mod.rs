@@ -58,36 +58,36 @@ pub fn bind<'a>(
         Program::Terrain(layers)
         | Program::TerrainAnisotropic(layers)
         | Program::TerrainMultisampled { layers, .. } => match layers {
-            Layers::One => draw.with(TerrainShader::<1>::new(world(), images())),
-            Layers::Two => draw.with(TerrainShader::<2>::new(world(), images())),
-            Layers::Three => draw.with(TerrainShader::<3>::new(world(), images())),
-            Layers::Four => draw.with(TerrainShader::<4>::new(world(), images())),
+            Layers::One => draw.with_shader(TerrainShader::<1>::new(world(), images())),
+            Layers::Two => draw.with_shader(TerrainShader::<2>::new(world(), images())),
+            Layers::Three => draw.with_shader(TerrainShader::<3>::new(world(), images())),
+            Layers::Four => draw.with_shader(TerrainShader::<4>::new(world(), images())),
         },
         Program::TerrainGeneral | Program::TerrainGeneralMultisampled => {
-            draw.with(TerrainShader::<4, true>::new(world(), images()))
+            draw.with_shader(TerrainShader::<4, true>::new(world(), images()))
         }
-        Program::Silhouette => draw.with(SilhouetteShader(world())),
-        Program::Backdrop => draw.with(BackdropShader(world())),
-        Program::Model => draw.with(ModelShader::new(world(), images(), false)),
-        Program::ModelKeyed => draw.with(ModelShader::new(world(), images(), true)),
-        Program::Building => draw.with(BuildingShader::new(world(), images(), false)),
-        Program::BuildingKeyed => draw.with(BuildingShader::new(world(), images(), true)),
+        Program::Silhouette => draw.with_shader(SilhouetteShader(world())),
+        Program::Backdrop => draw.with_shader(BackdropShader(world())),
+        Program::Model => draw.with_shader(ModelShader::new(world(), images(), false)),
+        Program::ModelKeyed => draw.with_shader(ModelShader::new(world(), images(), true)),
+        Program::Building => draw.with_shader(BuildingShader::new(world(), images(), false)),
+        Program::BuildingKeyed => draw.with_shader(BuildingShader::new(world(), images(), true)),
         Program::GlossyBuilding(gloss) => {
-            draw.with(GlossyBuildingShader::new(world(), images(), gloss, false))
+            draw.with_shader(GlossyBuildingShader::new(world(), images(), gloss, false))
         }
         Program::GlossyBuildingKeyed(gloss) => {
-            draw.with(GlossyBuildingShader::new(world(), images(), gloss, true))
+            draw.with_shader(GlossyBuildingShader::new(world(), images(), gloss, true))
         }
-        Program::Clutter => draw.with(ClutterShader::new(world(), images())),
-        Program::Liquid => draw.with(LiquidShader::new(world(), images())),
+        Program::Clutter => draw.with_shader(ClutterShader::new(world(), images())),
+        Program::Liquid => draw.with_shader(LiquidShader::new(world(), images())),
         program @ (Program::Sky | Program::Sprite | Program::Glyph | Program::Decal) => {
-            draw.with(SpriteShader::new(world(), images(), program))
+            draw.with_shader(SpriteShader::new(world(), images(), program))
         }
-        Program::Particle => draw.with(ParticleShader::new(world(), images())),
-        Program::Wireframe => draw.with(WireframeShader(world())),
-        Program::GroundGrid => draw.with(GroundGridShader(world())),
-        Program::Line => draw.with(LineShader(world())),
-        Program::Outline => draw.with(OutlineShader::new(world(), images())),
+        Program::Particle => draw.with_shader(ParticleShader::new(world(), images())),
+        Program::Wireframe => draw.with_shader(WireframeShader(world())),
+        Program::GroundGrid => draw.with_shader(GroundGridShader(world())),
+        Program::Line => draw.with_shader(LineShader(world())),
+        Program::Outline => draw.with_shader(OutlineShader::new(world(), images())),
         other => return Err(BackendError::UnknownProgram(other.name())),
     })
 }

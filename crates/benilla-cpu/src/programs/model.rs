@@ -8,7 +8,7 @@ use benilla_math::model::{self, BlendMode, Directional, Lighting, StageOperation
 use benilla_math::tint::{self, Tint};
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
-use super::world::{WorldInputs, rows};
+use super::world::{WorldInputs, read_rows};
 use crate::resources::BindGroup;
 use crate::shader::{Flat, FragmentQuad, Shader, varyings};
 use crate::texture::SampledImage;
@@ -85,7 +85,7 @@ impl Shader for ModelShader<'_> {
         let world = &self.world;
         let (_, instance, batch) = self.item(item);
         let vertices = world.records::<ModelVertex>(4);
-        let transform = rows(&instance.transform);
+        let transform = read_rows(&instance.transform);
         let lights = world.chosen_lights(instance.lights);
         let tint = world.records::<Tint>(3)[instance.rig as usize];
         let material = model::material_color(tint, batch.color);

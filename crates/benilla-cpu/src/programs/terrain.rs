@@ -42,13 +42,14 @@ impl<'a, const LAYERS: usize, const GENERAL: bool> TerrainShader<'a, LAYERS, GEN
     fn sample_map(&self, slot: UVec2, uv: Vec2) -> Vec4 {
         let texels = terrain::clamp_map_uv(uv) * MAP_SIZE as f32 + 0.5;
         let whole = texels.as_uvec2();
-        let full = if GENERAL { 255.0 } else { 15.0 };
+        let full_weight = if GENERAL { 255.0 } else { 15.0 };
         let [across, down] = (texels - whole.as_vec2()).to_array().map(Vec4::splat);
-        let mut corner = self.page.gather((slot * MAP_SIZE as u32 + whole).into());
+        let mut gathered = self.page.gather((slot * MAP_SIZE as u32 + whole).into());
         if !GENERAL {
-            corner = corner.map(|[red, green, ..]| [red >> 4, green >> 4, green & 15, red & 15]);
+            gathered =
+                gathered.map(|[red, green, ..]| [red >> 4, green >> 4, green & 15, red & 15]);
         }
-        bilinear(corner, across, down) / full
+        bilinear(gathered, across, down) / full_weight
     }
 }
 

@@ -5,7 +5,7 @@ use benilla_frame::layout::{WireRecord, WireVertex};
 use glam::{Vec2, Vec4};
 
 use super::wire;
-use super::world::{WorldInputs, rows};
+use super::world::{WorldInputs, read_rows};
 use crate::shader::{Flat, FragmentQuad, Shader, varyings};
 
 pub struct WireframeShader<'a>(pub WorldInputs<'a>);
@@ -30,7 +30,7 @@ impl Shader for WireframeShader<'_> {
         let world = &self.0;
         let mesh = &world.records::<WireRecord>(5)[instance as usize];
         let vertices = world.records::<WireVertex>(4);
-        let transform = rows(&mesh.transform);
+        let transform = read_rows(&mesh.transform);
         move |index| {
             let WireVertex { mut position, bones, weights, .. } = vertices[index as usize];
             if mesh.palette != NONE {

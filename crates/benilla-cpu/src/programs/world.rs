@@ -38,7 +38,7 @@ impl<'a> WorldInputs<'a> {
 
     /// The clip position of a point in one of the camera's spaces.
     ///
-    /// A vertex in the eye's plane is moved just behind it, as the WGSL does for drivers' sake.
+    /// A vertex in the eye's plane is moved just behind it, to match the WGSL.
     #[inline]
     pub fn to_clip(&self, space: u32, position: Vec3) -> Vec4 {
         let clip = self.camera.projections[space as usize] * position.extend(1.0);
@@ -71,11 +71,11 @@ impl<'a> WorldInputs<'a> {
         self.fogs[kind as usize]
     }
 
-    /// The transform that the bones of the palette at `place` give a vertex.
+    /// The transform that the bones of the palette at `first` in the vectors give a vertex.
     #[inline]
-    pub fn skin(&self, place: u32, bones: [u8; 4], weights: [u8; 4]) -> Rows {
-        let palette = &self.vectors[place as usize..];
-        model::skin(weights, |i| rows(&palette[3 * usize::from(bones[i])..]))
+    pub fn skin(&self, first: u32, bones: [u8; 4], weights: [u8; 4]) -> Rows {
+        let palette = &self.vectors[first as usize..];
+        model::skin(weights, |i| read_rows(&palette[3 * usize::from(bones[i])..]))
     }
 
     /// What the chosen lights add at a position with a normal.
@@ -95,6 +95,6 @@ impl<'a> WorldInputs<'a> {
 
 /// The transform that a record or a palette holds as three vectors.
 #[inline]
-pub fn rows(vectors: &[Vec4]) -> Rows {
+pub fn read_rows(vectors: &[Vec4]) -> Rows {
     Rows { x: vectors[0], y: vectors[1], z: vectors[2] }
 }

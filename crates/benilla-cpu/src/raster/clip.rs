@@ -31,7 +31,7 @@ pub struct Viewport {
     /// Half the target's size, in pixels.
     half: Vec2,
     /// The middle of the target, in sub-pixel steps.
-    centre: IVec2,
+    center: IVec2,
     subpixel_bits: u32,
     /// The edge of the guard band, in normalised device coordinates.
     guard: Vec2,
@@ -72,8 +72,8 @@ impl Viewport {
     pub fn new(size: Size, snapping: Snapping, depth_range: [f32; 2]) -> Self {
         let Snapping { shift, subpixel_bits, .. } = snapping;
         let half = Vec2::new(size.width as f32, size.height as f32) / 2.0;
-        let centre = ((half + shift) * SUBPIXELS as f32).as_ivec2();
-        Self { half, centre, subpixel_bits, guard: MAX_SIDE as f32 / half, depth_range }
+        let center = ((half + shift) * SUBPIXELS as f32).as_ivec2();
+        Self { half, center, subpixel_bits, guard: MAX_SIDE as f32 / half, depth_range }
     }
 
     /// The planes that a clip position lies beyond.
@@ -92,14 +92,14 @@ impl Viewport {
     pub fn project(&self, position: Vec4) -> ScreenVertex {
         let ndc = position / position.w;
         let reach = Vec2::splat(MAX_SIDE as f32);
-        let from_centre = (Vec2::new(ndc.x, -ndc.y) * self.half).max(-reach).min(reach);
+        let from_center = (Vec2::new(ndc.x, -ndc.y) * self.half).max(-reach).min(reach);
         let steps_per_pixel = (1 << self.subpixel_bits) as f32;
         let step = SUBPIXELS >> self.subpixel_bits;
         let snap =
             |pixels: f32| (pixels * steps_per_pixel + 0.5_f32.copysign(pixels)) as i32 * step;
         let [least, greatest] = self.depth_range;
         ScreenVertex {
-            at: self.centre + IVec2::new(snap(from_centre.x), snap(from_centre.y)),
+            at: self.center + IVec2::new(snap(from_center.x), snap(from_center.y)),
             depth: least + (greatest - least) * ndc.z.clamp(0.0, 1.0),
             inverse_w: 1.0 / position.w,
         }

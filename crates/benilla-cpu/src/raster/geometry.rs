@@ -8,7 +8,7 @@ use glam::{IVec2, Vec4};
 use super::clip::{Outcode, Snapping, Viewport};
 use super::mask::pixels;
 use super::target::TILE;
-use super::triangle::{SUBPIXELS, ScreenVertex, area, bounds, sample_reach};
+use super::triangle::{SUBPIXELS, ScreenVertex, bounds, sample_reach, twice_area};
 use crate::shader::{CornerWeights, FragmentQuad, Shader, Varying};
 
 const TRIANGLES_PER_JOB: u32 = 1024;
@@ -18,8 +18,7 @@ const SLIVER_WIDTH: i64 = 32;
 /// A sliver's bounding box has more than this many times the sliver's area.
 const SLIVER_RATIO: i64 = 8;
 
-/// What a draw asks of the rasteriser: the fields of a frame's draw, with its indices found, and
-/// the backend's snapping.
+/// A frame's draw, with its index buffer looked up, and the backend's snapping.
 pub struct DrawCall<'a> {
     pub pipeline: Pipeline,
     pub snapping: Snapping,
@@ -31,7 +30,7 @@ pub struct DrawCall<'a> {
 
 impl<'a> DrawCall<'a> {
     /// Pairs the draw with its program.
-    pub fn with(self, shader: impl Shader + 'a) -> Box<dyn Drawable + 'a> {
+    pub fn with_shader(self, shader: impl Shader + 'a) -> Box<dyn Drawable + 'a> {
         Box::new(BoundDraw { draw: self, shader })
     }
 }
@@ -60,10 +59,10 @@ pub struct VertexJob<'a> {
 
 impl<'a> VertexJob<'a> {
     /// A draw's jobs, in order: several instances of a small mesh, or a part of one of a large.
-    pub fn cut(drawable: &'a dyn Drawable) -> impl Iterator<Item = Self> {
+    pub fn split(drawable: &'a dyn Drawable) -> impl Iterator<Item = Self> {
         let DrawCall { elements, instances, .. } = drawable.draw();
-        let together = 3 * TRIANGLES_PER_JOB / (elements.len() as u32).max(1);
-        pieces(instances.clone(), together.max(1)).flat_map(move |instances| {
+        let instances_per_job = 3 * TRIANGLES_PER_JOB / (elements.len() as u32).max(1);
+        pieces(instances.clone(), instances_per_job.max(1)).flat_map(move |instances| {
             let job = move |elements| Self { drawable, elements, instances: instances.clone() };
             pieces(elements.clone(), 3 * TRIANGLES_PER_JOB).map(job)
         })
@@ -80,6 +79,7 @@ impl<'a> VertexJob<'a> {
     }
 }
 
+/// Cuts a range into consecutive pieces of at most `len`.
 fn pieces(whole: Range<u32>, len: u32) -> impl Iterator<Item = Range<u32>> {
     let end = whole.end;
     whole.step_by(len as usize).map(move |start| start..end.min(start.saturating_add(len)))
@@ -149,11 +149,11 @@ impl TileRange {
 /// The fragment stage of any program.
 pub trait Fragments: Send + Sync {
     /// Shades the pixels of a quad that `mask` names, and returns those that were not discarded.
-    /// `centres` and `centroids` are as in a [`FragmentQuad`].
+    /// `centers` and `centroids` are as in a [`FragmentQuad`].
     fn shade(
         &self,
         corners: [u32; 3],
-        centres: &[Vec4; 2],
+        centers: &[Vec4; 2],
         centroids: &[Vec4; 2],
         mask: u32,
         out: &mut [Vec4; 4],
@@ -170,14 +170,14 @@ impl<S: Shader> Fragments for ShadedVertices<'_, S> {
     fn shade(
         &self,
         corners: [u32; 3],
-        centres: &[Vec4; 2],
+        centers: &[Vec4; 2],
         centroids: &[Vec4; 2],
         mask: u32,
         out: &mut [Vec4; 4],
     ) -> u32 {
         let Self { shader, varyings } = self;
         let corners = corners.map(|corner| &varyings[corner as usize]);
-        let quad = FragmentQuad { corners, centres, centroids };
+        let quad = FragmentQuad { corners, centers, centroids };
         let fragment = shader.fragment(&quad);
         let mut kept = 0;
         for pixel in pixels(mask) {
@@ -312,7 +312,7 @@ impl<V: Varying> PrimitiveAssembly<V> {
         let first = self.points.len() as u32;
         for corner in self.viewport.clip(positions) {
             let at = corner.weights.as_vec2().into();
-            let weights = CornerWeights { centre: at, centroid: at };
+            let weights = CornerWeights { center: at, centroid: at };
             let varyings = V::interpolate(varyings.each_ref(), weights);
             self.add_vertex(corner.position.as_vec4(), varyings);
         }
@@ -329,7 +329,7 @@ impl<V: Varying> PrimitiveAssembly<V> {
         let Some([first, last]) = bounds(at, self.sample_reach, [IVec2::ZERO, last_pixel]) else {
             return;
         };
-        let twice_area = area(at[0], at[1], at[2]);
+        let twice_area = twice_area(at[0], at[1], at[2]);
         let corners = match twice_area {
             ..=-1 => [a, c, b],
             1.. if self.cull == Cull::None => [a, b, c],

@@ -11,6 +11,7 @@ mod clip;
 mod geometry;
 mod mask;
 mod multisample;
+mod resolve;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -24,7 +25,7 @@ use bins::Bins;
 pub use clip::Snapping;
 pub use geometry::{DrawCall, Drawable};
 use geometry::{TriangleList, VertexJob};
-pub use multisample::resolve;
+pub use resolve::resolve;
 use target::TILE;
 pub use target::{Attachments, MAX_SIDE};
 
@@ -37,7 +38,7 @@ pub fn render(
     mut clear: Option<[u8; 4]>,
     draws: &[Box<dyn Drawable + '_>],
 ) {
-    let mut jobs = draws.iter().flat_map(|draw| VertexJob::cut(draw.as_ref())).peekable();
+    let mut jobs = draws.iter().flat_map(|draw| VertexJob::split(draw.as_ref())).peekable();
     while clear.is_some() || jobs.peek().is_some() {
         let mut batch = Vec::new();
         let mut count = 0;

@@ -1,4 +1,4 @@
-//! Fills one tile of a target that has four samples, and resolves such a target.
+//! Fills one tile of a target that has four samples.
 //!
 //! Coverage, depth and blending go by sample, but a triangle is shaded once for each pixel. As with
 //! one sample, a fragment that can only replace what is there is shaded when its colour is needed.
@@ -7,7 +7,6 @@ use std::array::from_fn;
 
 use benilla_frame::{Blend, Depth, Samples};
 use glam::{IVec2, Vec4};
-use rayon::prelude::*;
 
 use super::blend::blend;
 use super::geometry::{Fragments, ScreenTriangle, TriangleList};
@@ -18,7 +17,8 @@ use super::triangle::{Barycentrics, Coverage, Triangle, bounds, sample_offset, s
 use crate::unorm;
 
 const POSITIONS: &[[f32; 2]] = Samples::Four.positions();
-const SAMPLES: usize = POSITIONS.len();
+/// The samples in each pixel.
+pub const SAMPLES: usize = POSITIONS.len();
 
 /// For each sample, a mask of the pixels of a quad.
 type SampleMasks = [u32; SAMPLES];
@@ -31,7 +31,7 @@ fn any_sample(masks: SampleMasks) -> u32 {
 
 /// A sample's x and y in each pixel of a quad, from that pixel's centre.
 #[inline]
-fn from_centre(sample: usize) -> [Vec4; 2] {
+fn from_center(sample: usize) -> [Vec4; 2] {
     POSITIONS[sample].map(|along| Vec4::splat(along - 0.5))
 }
 
@@ -41,7 +41,7 @@ fn centroids(covered: SampleMasks) -> [Vec4; 2] {
     let [mut x, mut y, mut count] = [Vec4::ZERO; 3];
     for (sample, mask) in covered.into_iter().enumerate() {
         let share = Vec4::select(lanes(mask), Vec4::ONE, Vec4::ZERO);
-        let [right, down] = from_centre(sample);
+        let [right, down] = from_center(sample);
         x += right * share;
         y += down * share;
         count += share;
@@ -94,12 +94,12 @@ impl MultisampledSetup<'_> {
         let mut coverage = self.coverage;
         coverage.step(offset);
         let covered = coverage.masks();
-        let at_centres = self.weights.at(offset);
-        let mut at_centroids = at_centres;
+        let at_centers = self.weights.at(offset);
+        let mut at_centroids = at_centers;
         if covered.into_iter().any(|covered| covered & mask != mask) {
             at_centroids = self.weights.at_moved(offset, centroids(covered));
         }
-        self.fragments.shade(self.corners, &at_centres, &at_centroids, mask, colors)
+        self.fragments.shade(self.corners, &at_centers, &at_centroids, mask, colors)
     }
 }
 
@@ -166,12 +166,12 @@ impl SampleQuad {
         setups: &[MultisampledSetup],
     ) -> u32 {
         let mode = triangles.pipeline.blend;
-        let place = setups.len() - 1;
+        let setup_index = setups.len() - 1;
         let mut kept = any_sample(masks);
         match (mode, triangles.discards) {
             (Blend::Keep, false) => {}
             (Blend::Replace, false) => {
-                let own = Vec4::splat(place as u32 as f32);
+                let own = Vec4::splat(setup_index as u32 as f32);
                 for (samples, mask) in self.0.iter_mut().zip(masks) {
                     samples.setup = Vec4::select(lanes(mask), own, samples.setup);
                     samples.waiting |= mask;
@@ -179,7 +179,7 @@ impl SampleQuad {
             }
             _ => {
                 let mut colors = [Vec4::ZERO; 4];
-                kept = setups[place].shade(at, kept, &mut colors);
+                kept = setups[setup_index].shade(at, kept, &mut colors);
                 let masks = masks.map(|mask| mask & kept);
                 if mode == Blend::Replace {
                     self.replace(masks, &colors);
@@ -204,7 +204,7 @@ pub struct MultisampledTile<'a> {
 
 impl<'a> MultisampledTile<'a> {
     /// Draws triangles into the tile whose first pixel is (`x`, `y`).
-    // Inlined, its large tile would take room on the stack of passes of one sample too.
+    // If this were inlined, passes of one sample would also reserve stack space for its large tile.
     #[inline(never)]
     pub fn fill(
         band: &mut Attachments,
@@ -265,7 +265,7 @@ impl<'a> MultisampledTile<'a> {
         let coverage_at_origin = SampleCoverage::new(&triangle);
         let depth = triangle.depth();
         let depth_changes: [Vec4; SAMPLES] = from_fn(|sample| {
-            let [right, down] = from_centre(sample);
+            let [right, down] = from_center(sample);
             depth.change([if triangles.mirrors_sample_depth { -right } else { right }, down])
         });
         let [farthest, nearest] = triangle.depth_bounds();
@@ -291,9 +291,9 @@ impl<'a> MultisampledTile<'a> {
                 let at = IVec2::new(x, y);
                 let in_tile = (at - self.bounds[0]).as_uvec2() / 2;
                 let quad = &mut self.quads[in_tile.y as usize][in_tile.x as usize];
-                let at_centres = depth.at(at - origin);
+                let at_centers = depth.at(at - origin);
                 let depths =
-                    depth_changes.map(|change| (at_centres + change).max(farthest).min(nearest));
+                    depth_changes.map(|change| (at_centers + change).max(farthest).min(nearest));
                 if test && self.has_depth {
                     for (sample, mask) in masks.iter_mut().enumerate() {
                         *mask &= depths[sample].cmpge(quad.0[sample].depth).bitmask();
@@ -322,24 +322,4 @@ impl<'a> MultisampledTile<'a> {
             }
         }
     }
-}
-
-/// Gives each pixel the mean of its four samples, rounded to the nearest byte.
-pub fn resolve(samples: &[[[u8; 4]; SAMPLES]], pixels: &mut [[u8; 4]]) {
-    const PIXELS_PER_TASK: usize = 1 << 14;
-    let tasks = pixels.par_chunks_mut(PIXELS_PER_TASK).zip(samples.par_chunks(PIXELS_PER_TASK));
-    tasks.for_each(|(pixels, samples)| {
-        for (pixel, &samples) in pixels.iter_mut().zip(samples) {
-            *pixel = mean(samples);
-        }
-    });
-}
-
-#[inline]
-fn mean([a, b, c, d]: [[u8; 4]; SAMPLES]) -> [u8; 4] {
-    let channel = |at: usize| {
-        let sum = u16::from(a[at]) + u16::from(b[at]) + u16::from(c[at]) + u16::from(d[at]);
-        ((sum + 2) / 4) as u8
-    };
-    [channel(0), channel(1), channel(2), channel(3)]
 }

@@ -44,7 +44,7 @@ fn colored(
 }
 
 /// One counter-clockwise triangle over the whole picture.
-fn sheet(blend: Blend, depth: Depth, z: f32, color: Vec4) -> Colored {
+fn full_screen(blend: Blend, depth: Depth, z: f32, color: Vec4) -> Colored {
     let corners = [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]];
     colored(blend, depth, corners.map(|[x, y]| (vec4(x, y, z, 1.0), color)))
 }
@@ -70,7 +70,7 @@ fn draw_samples(
             elements,
             instances: 0..1,
         }
-        .with(shader)
+        .with_shader(shader)
     });
     let count = SIZE.area() * samples.count() as usize;
     let mut color = vec![[9; 4]; count];
@@ -185,7 +185,7 @@ fn a_floor_is_cut_at_both_planes_and_interpolated_in_perspective() {
 
 #[test]
 fn clockwise_faces_are_culled() {
-    let mut front = sheet(Blend::Replace, Depth::OFF, 0.5, RED);
+    let mut front = full_screen(Blend::Replace, Depth::OFF, 0.5, RED);
     front.pipeline.cull = Cull::Back;
     let mut back = front.clone();
     back.vertices.swap(1, 2);
@@ -197,8 +197,8 @@ fn clockwise_faces_are_culled() {
 fn blends_follow_their_table() {
     let over = |blend| {
         let draws = [
-            sheet(Blend::Replace, Depth::OFF, 0.5, vec4(0.4, 0.8, 0.2, 0.2)),
-            sheet(blend, Depth::OFF, 0.5, vec4(0.2, 0.6, 7.0, 0.4)),
+            full_screen(Blend::Replace, Depth::OFF, 0.5, vec4(0.4, 0.8, 0.2, 0.2)),
+            full_screen(blend, Depth::OFF, 0.5, vec4(0.2, 0.6, 7.0, 0.4)),
         ];
         uniform(&draw([0; 4], draws))
     };
@@ -214,9 +214,9 @@ fn blends_follow_their_table() {
 
 #[test]
 fn greater_or_equal_depth_wins_within_its_range() {
-    let red = || sheet(Blend::Replace, Depth::SOLID, 0.5, RED);
+    let red = || full_screen(Blend::Replace, Depth::SOLID, 0.5, RED);
     let green = |z, depth_range| {
-        let green = Colored { depth_range, ..sheet(Blend::Replace, Depth::SOLID, z, GREEN) };
+        let green = Colored { depth_range, ..full_screen(Blend::Replace, Depth::SOLID, z, GREEN) };
         uniform(&draw([0; 4], [red(), green]))[1]
     };
     assert_eq!([0.4, 0.5, 0.6].map(|z| green(z, [0.0, 1.0])), [0, 255, 255]);
@@ -228,13 +228,15 @@ fn greater_or_equal_depth_wins_within_its_range() {
 
 #[test]
 fn a_discarded_fragment_leaves_colour_and_depth() {
-    let hole = Colored { discards: true, ..sheet(Blend::Replace, Depth::SOLID, 0.9, Vec4::ZERO) };
-    let behind = sheet(Blend::Add, Depth::TEST, 0.6, GREEN);
-    let picture = draw([0; 4], [sheet(Blend::Replace, Depth::SOLID, 0.5, RED), hole, behind]);
+    let hole =
+        Colored { discards: true, ..full_screen(Blend::Replace, Depth::SOLID, 0.9, Vec4::ZERO) };
+    let behind = full_screen(Blend::Add, Depth::TEST, 0.6, GREEN);
+    let picture = draw([0; 4], [full_screen(Blend::Replace, Depth::SOLID, 0.5, RED), hole, behind]);
     assert_eq!(uniform(&picture), [255, 255, 0, 255]);
 }
 
-fn crumpled(color: impl Fn(u32) -> Vec4) -> Vec<(Vec4, Vec4)> {
+/// Random triangles that cross each other, and the near and far planes.
+fn random_mesh(color: impl Fn(u32) -> Vec4) -> Vec<(Vec4, Vec4)> {
     let vertex = |at: u32| {
         let [x, y, z, w] = [0, 1, 2, 3].map(|part| noise(4 * at + part));
         (vec4(4.0 * x - 2.0, 4.0 * y - 2.0, 1.1 * z - 0.1, 2.0 * w - 0.2), color(at))
@@ -244,7 +246,7 @@ fn crumpled(color: impl Fn(u32) -> Vec4) -> Vec<(Vec4, Vec4)> {
 
 #[test]
 fn a_depth_fill_ties_with_its_batch_and_hides_the_rest() {
-    let mesh = crumpled(|_| Vec4::splat(1.0 / 255.0));
+    let mesh = random_mesh(|_| Vec4::splat(1.0 / 255.0));
     let fill = colored(Blend::Keep, Depth::SOLID, mesh.clone());
     let picture = draw([0; 4], [fill, colored(Blend::Add, Depth::TEST, mesh)]);
     assert!(picture.iter().all(|pixel| pixel[0] >= 1));
@@ -253,11 +255,11 @@ fn a_depth_fill_ties_with_its_batch_and_hides_the_rest() {
 
 #[test]
 fn neither_threads_nor_late_shading_change_a_byte() {
-    let mesh = crumpled(|at| vec4(noise(at), noise(!at), 0.5, 0.5 + noise(at ^ 99) / 2.0));
+    let mesh = random_mesh(|at| vec4(noise(at), noise(!at), 0.5, 0.5 + noise(at ^ 99) / 2.0));
     let picture = |samples, threads, discards| {
         let solid = Colored { discards, ..colored(Blend::Replace, Depth::SOLID, mesh.clone()) };
-        let veil = mesh.iter().map(|&(at, color)| (at * vec4(-1.0, 1.0, 1.0, 1.0), color));
-        let draws = [solid, colored(Blend::Alpha, Depth::TEST, veil)];
+        let mirrored = mesh.iter().map(|&(at, color)| (at * vec4(-1.0, 1.0, 1.0, 1.0), color));
+        let draws = [solid, colored(Blend::Alpha, Depth::TEST, mirrored)];
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| draw_samples(samples, [0; 4], draws))
     };
@@ -316,7 +318,7 @@ fn a_pixel_is_the_nearest_byte_to_the_mean_of_its_samples() {
 #[test]
 fn positions_that_are_not_numbers_draw_nothing() {
     for wild in [f32::NAN, f32::INFINITY] {
-        let mut triangle = sheet(Blend::Replace, Depth::SOLID, 0.5, RED);
+        let mut triangle = full_screen(Blend::Replace, Depth::SOLID, 0.5, RED);
         triangle.vertices[1].0.x = wild;
         assert_eq!(uniform(&draw([3; 4], [triangle])), [3; 4]);
     }

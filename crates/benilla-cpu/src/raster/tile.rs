@@ -49,7 +49,7 @@ impl TriangleSetup<'_> {
 impl PixelQuad {
     /// Shades those of the pixels in `mask` that are waiting. The quad's first pixel is `at`.
     #[inline]
-    fn resolve(&mut self, at: IVec2, mask: u32, setups: &[TriangleSetup]) {
+    fn shade_waiting(&mut self, at: IVec2, mask: u32, setups: &[TriangleSetup]) {
         let mut colors = [Vec4::ZERO; 4];
         while let Some(first) = pixels(self.waiting & mask).next() {
             let setup = self.setup[first];
@@ -71,8 +71,9 @@ pub struct TileBuffer<'a> {
 }
 
 impl<'a> TileBuffer<'a> {
-    /// Draws triangles into the tile whose first pixel is (`x`, `y`). Its steps are quicker as
-    /// functions of their own than inlined together.
+    /// Draws triangles into the tile whose first pixel is (`x`, `y`).
+    ///
+    /// Loading, drawing and storing are kept out of line, because that is faster.
     pub fn fill(
         band: &mut Attachments,
         x: u32,
@@ -109,7 +110,11 @@ impl<'a> TileBuffer<'a> {
     fn store(mut self, band: &mut Attachments) {
         for (quads, row) in self.quads.iter_mut().zip(0..) {
             for (quad, column) in quads.iter_mut().zip(0..) {
-                quad.resolve(self.bounds[0] + 2 * IVec2::new(column, row), 0b1111, &self.setups);
+                quad.shade_waiting(
+                    self.bounds[0] + 2 * IVec2::new(column, row),
+                    0b1111,
+                    &self.setups,
+                );
             }
         }
         self.for_each_pixel(band.size.width, |quad, pixel, at| {
@@ -154,7 +159,7 @@ impl<'a> TileBuffer<'a> {
         let [farthest, nearest] = triangle.depth_bounds();
         let Depth { test, write } = triangles.pipeline.depth;
         let mode = triangles.pipeline.blend;
-        let place = self.setups.len();
+        let setup_index = self.setups.len();
         let mut colors = [Vec4::ZERO; 4];
 
         let mut row_coverage = triangle.coverage();
@@ -185,23 +190,25 @@ impl<'a> TileBuffer<'a> {
                     }
                 }
 
-                if self.setups.len() == place {
+                if self.setups.len() == setup_index {
                     let fragments = triangles.fragments.as_ref();
                     let weights = triangle.weights();
                     self.setups.push(TriangleSetup { fragments, corners, origin, weights });
                 }
                 match (mode, triangles.discards) {
                     (Blend::Keep, false) => {}
-                    (Blend::Keep, true) => mask = self.setups[place].shade(at, mask, &mut colors),
+                    (Blend::Keep, true) => {
+                        mask = self.setups[setup_index].shade(at, mask, &mut colors)
+                    }
                     (Blend::Replace, false) => {
-                        let own = Vec4::splat(place as u32 as f32);
+                        let own = Vec4::splat(setup_index as u32 as f32);
                         quad.setup = Vec4::select(lanes(mask), own, quad.setup);
                         quad.waiting |= mask;
                     }
                     _ => {
-                        mask = self.setups[place].shade(at, mask, &mut colors);
+                        mask = self.setups[setup_index].shade(at, mask, &mut colors);
                         if mode != Blend::Replace {
-                            quad.resolve(at, mask, &self.setups);
+                            quad.shade_waiting(at, mask, &self.setups);
                         }
                         quad.waiting &= !mask;
                         for pixel in pixels(mask) {

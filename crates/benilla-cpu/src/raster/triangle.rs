@@ -21,7 +21,7 @@ pub struct ScreenVertex {
 
 /// Twice the area of a triangle: positive if it runs clockwise on the screen.
 #[inline]
-pub fn area(a: IVec2, b: IVec2, c: IVec2) -> i64 {
+pub fn twice_area(a: IVec2, b: IVec2, c: IVec2) -> i64 {
     let b = b - a;
     let c = c - a;
     i64::from(b.x) * i64::from(c.y) - i64::from(b.y) * i64::from(c.x)
@@ -76,7 +76,7 @@ impl Plane {
 /// within a tile, except in [`Triangle::column_span`].
 pub struct Triangle {
     points: [ScreenVertex; 3],
-    /// For each corner, the area that the pixel makes with the opposite edge.
+    /// For each corner, twice the area that the pixel makes with the opposite edge.
     areas: [i64; 3],
     /// For each corner, how that area grows with each sub-pixel step.
     slopes: [IVec2; 3],
@@ -86,11 +86,11 @@ impl Triangle {
     /// The triangle as seen from pixel `origin`.
     #[inline]
     pub fn new(points: [ScreenVertex; 3], origin: IVec2) -> Self {
-        let centre = origin * SUBPIXELS + SUBPIXELS / 2;
+        let center = origin * SUBPIXELS + SUBPIXELS / 2;
         let [a, b, c] = [points[0].at, points[1].at, points[2].at];
         Self {
             points,
-            areas: [area(b, c, centre), area(c, a, centre), area(a, b, centre)],
+            areas: [twice_area(b, c, center), twice_area(c, a, center), twice_area(a, b, center)],
             slopes: [(c - b).perp(), (a - c).perp(), (b - a).perp()],
         }
     }
@@ -122,9 +122,9 @@ impl Triangle {
         Coverage { edges: [edge(0), edge(1), edge(2)], slopes: self.slopes }
     }
 
-    /// The leftmost and rightmost pixels that the triangle may cover in the rows from `top` to `bottom`, all
-    /// as offsets from the origin. It covers none if the left lies past the right. A pixel's
-    /// samples lie within `reach` sub-pixel steps of its centre.
+    /// The leftmost and rightmost pixels that the triangle may cover in the rows from `top` to
+    /// `bottom`, all as offsets from the origin. It covers none if the left lies past the right.
+    /// A pixel's samples lie within `reach` sub-pixel steps of its centre.
     pub fn column_span(&self, top: i32, bottom: i32, reach: i32) -> [i32; 2] {
         let limit = i64::from(MAX_SIDE);
         let mut left = -limit;
@@ -149,8 +149,8 @@ impl Triangle {
     #[inline]
     pub fn depth(&self) -> Plane {
         let [a, b, c] = [0, 1, 2].map(|corner| f64::from(self.points[corner].depth));
-        let to_b = (b - a) / self.area();
-        let to_c = (c - a) / self.area();
+        let to_b = (b - a) / self.twice_area();
+        let to_c = (c - a) / self.twice_area();
         let step = (self.slopes[1].as_dvec2() * to_b + self.slopes[2].as_dvec2() * to_c)
             * f64::from(SUBPIXELS);
         let origin = a + self.areas[1] as f64 * to_b + self.areas[2] as f64 * to_c;
@@ -174,7 +174,7 @@ impl Triangle {
         }))
     }
 
-    fn area(&self) -> f64 {
+    fn twice_area(&self) -> f64 {
         self.areas.iter().sum::<i64>() as f64
     }
 }
@@ -224,17 +224,17 @@ impl Barycentrics {
     /// The perspective-correct weights of the second and third corners in one quad.
     #[inline]
     pub fn at(&self, offset: IVec2) -> [Vec4; 2] {
-        Self::normalise([self.0[0].at(offset), self.0[1].at(offset), self.0[2].at(offset)])
+        Self::normalize([self.0[0].at(offset), self.0[1].at(offset), self.0[2].at(offset)])
     }
 
     /// The same, with each pixel of the quad moved by its own x and y.
     #[inline]
     pub fn at_moved(&self, offset: IVec2, moves: [Vec4; 2]) -> [Vec4; 2] {
-        Self::normalise(self.0.map(|plane| plane.at(offset) + plane.change(moves)))
+        Self::normalize(self.0.map(|plane| plane.at(offset) + plane.change(moves)))
     }
 
     #[inline]
-    fn normalise([a, b, c]: [Vec4; 3]) -> [Vec4; 2] {
+    fn normalize([a, b, c]: [Vec4; 3]) -> [Vec4; 2] {
         let scale = (a + b + c).recip();
         [b * scale, c * scale]
     }
