@@ -4,7 +4,8 @@ use glam::Vec2;
 
 /// An index that names nothing.
 pub const NONE: u32 = u32::MAX;
-/// Maps along one side of a page. Slot s is in column s mod this, and row s over this.
+/// How many weight maps lie along one side of a page. Slot s is in column s mod this, and row s
+/// divided by this.
 pub const PAGE_MAPS: u32 = 32;
 /// The bit of a chunk's `layer_flags` that says whether its first layer is unlit.
 pub const FIRST_UNLIT_BIT: u32 = 4;
@@ -39,11 +40,11 @@ pub enum Space {
 /// Which fog a surface takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FogKind {
-    /// The zone's.
+    /// The zone's fog.
     Scene,
-    /// The zone's, moved towards that of the building that the eye is in.
+    /// The zone's fog, moved towards that of the building that the eye is in.
     Interior,
-    /// None.
+    /// No fog.
     Off,
 }
 
@@ -103,7 +104,7 @@ pub enum Coordinates {
     /// The first uv set.
     #[default]
     First,
-    /// The second.
+    /// The second uv set.
     Second,
     /// The reflection of the view in the normal.
     Sphere,

@@ -133,7 +133,7 @@ pub struct Draw {
     /// The viewport's least and greatest depth. They may be equal.
     pub depth_range: [f32; 2],
     /// A buffer of `u32` indices and the base vertex added to each. With one, `elements` are
-    /// places in that buffer; without, they are vertex indices.
+    /// positions in that buffer; without, they are vertex indices.
     pub indexed: Option<(BufferId, u32)>,
     /// The indices or vertices to draw, three for each triangle.
     pub elements: Range<u32>,
@@ -163,6 +163,7 @@ pub enum Readback {
     Buffer(BufferId),
 }
 
+/// Which recorder made a frame, and how many frames it had made before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FrameNumber {
     pub(crate) recorder: u64,

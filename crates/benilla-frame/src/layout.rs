@@ -1,7 +1,7 @@
 //! The records that the draw programs read, each laid out as the WGSL struct of the same name.
 //!
-//! Positions are relative to [`CameraRecord::origin`] unless a field says otherwise. A field that
-//! is "a place in" a binding counts that binding's elements. The bindings of
+//! Positions are relative to [`CameraRecord::origin`] unless a field says otherwise. An index into
+//! a binding counts that binding's elements. The bindings of
 //! [`Program::WORLD`](crate::program::Program::WORLD) are:
 //!
 //! | Binding | Holds |
@@ -38,10 +38,10 @@ use glam::{IVec2, Mat4, Vec2, Vec3, Vec4};
 
 use crate::codes::NONE;
 
-/// Places in the light table, nearest first, then [`NONE`].
+/// Indices into the light table, nearest first, then [`NONE`].
 pub type Chosen = [u32; MAX_LIGHTS];
 
-/// The places of the lights that a search has found.
+/// The indices of the lights that a search has found.
 pub fn chosen(nearest: &Nearest) -> Chosen {
     std::array::from_fn(|i| nearest.indices().get(i).copied().unwrap_or(NONE))
 }
@@ -81,11 +81,12 @@ records! {
         pub bias_scale: f32,
         /// The view axis. A position's depth is its dot product with this.
         pub forward: Vec3,
-        /// 1 if the way to the eye is always against `forward`; 0 if it is towards the origin.
+        /// 1 if the direction to the eye is always against `forward`; 0 if it is towards the origin.
         pub parallel: u32,
         /// The camera's right.
         pub right: Vec3,
-        /// Added to the mip level of terrain layers and buildings.
+        /// Added to the mip level of terrain layers and buildings. Programs take any value but 0
+        /// to mean that filtering is anisotropic.
         pub mip_bias: f32,
         /// The camera's up.
         pub up: Vec3,
@@ -155,7 +156,7 @@ records! {
     pub struct ChunkRecord {
         /// Its north-west corner in half-cells, (east, south) of [`CameraRecord::grid`].
         pub corner: IVec2,
-        /// The place of its first vertex.
+        /// The index of its first vertex.
         pub vertices: u32,
         /// Its slot in the page. The general program's pages have the weights of layers 1 to 3 in
         /// RGB, and `lit` in alpha. The others' have nibbles, high then low: layer 1 and `lit` in
@@ -166,9 +167,9 @@ records! {
         /// A [`Space`](crate::codes::Space). In the horizon's, vertices are [`SCALE`](benilla_math::horizon::SCALE)
         /// times farther apart.
         pub space: u32,
-        /// For terrain: the place of the vertex that holds its first colour, or [`NONE`].
+        /// For terrain: the index of the vertex that holds its first colour, or [`NONE`].
         pub colors: u32,
-        /// For the general program: the place of two `Vec4`s, which hold each layer's offset.
+        /// For the general program: the index of two `Vec4`s, which hold each layer's offset.
         pub scroll: u32,
         /// For the other programs, whose layers are squares: nibble i is log₂ of the side of layer i.
         pub sizes: u32,
@@ -178,7 +179,7 @@ records! {
         pub layer_flags: u32,
     }
 
-    /// A model's vertex. The vertex index is its place.
+    /// A model's vertex. The vertex index selects it.
     pub struct ModelVertex {
         /// The position, in model space.
         pub position: Vec3,
@@ -194,9 +195,9 @@ records! {
 
     /// One batch of one instance.
     pub struct ItemRecord {
-        /// The place of an [`InstanceRecord`].
+        /// The index of an [`InstanceRecord`].
         pub instance: u32,
-        /// The place of a [`BatchRecord`].
+        /// The index of a [`BatchRecord`].
         pub batch: u32,
         /// The instance's alpha times the batch's.
         pub alpha: f32,
@@ -210,13 +211,13 @@ records! {
         pub transform: [Vec4; 3],
         /// The point lights that were chosen for it.
         pub lights: Chosen,
-        /// Its place in the tint table.
+        /// Its index in the tint table.
         pub rig: u32,
-        /// The place of its palette, three `Vec4`s to a bone, or [`NONE`] if it is not skinned.
+        /// The index of its palette, three `Vec4`s to a bone, or [`NONE`] if it is not skinned.
         pub palette: u32,
         /// Outdoors, the factor on the sun.
         pub intensity: f32,
-        /// The place of a `Vec4` of ambient light, which is followed by a direction and a colour
+        /// The index of a `Vec4` of ambient light, which is followed by a direction and a colour
         /// for each of `directionals`. It is [`NONE`] where the sun is the only such light.
         pub room: u32,
         /// How many directional lights follow `room`.
@@ -264,7 +265,7 @@ records! {
     }
 
     /// A building's vertex, with what sets its batch apart from the others of the same draw. The
-    /// vertex index is its place.
+    /// vertex index selects it.
     pub struct BuildingVertex {
         /// The position, in model space.
         pub position: Vec3,
@@ -308,7 +309,7 @@ records! {
         pub uv: Vec2,
         /// The z that [`LiquidRecord::transform`] takes.
         pub height: f32,
-        /// Where its depth lies on the ramp.
+        /// Where the liquid's depth at this vertex lies on the ramp, from 0 to 1.
         pub ramp: f32,
         /// The depth byte.
         pub depth: u32,
@@ -328,9 +329,10 @@ records! {
         pub color: Vec3,
         /// The drift of the texture, which is added to v.
         pub flow: f32,
-        /// Lets neighbours build the vertices that they share from equal integers.
+        /// Added to each (column, row), so that neighbours build the vertices that they share from
+        /// equal integers.
         pub corner: IVec2,
-        /// The place of its first vertex.
+        /// The index of its first vertex.
         pub vertices: u32,
         /// Vertices in a row.
         pub stride: u32,
@@ -360,7 +362,7 @@ records! {
         pub _pad1: [u32; 2],
     }
 
-    /// A vertex of a tuft's model. The vertex index is its place.
+    /// A vertex of a tuft's model. The vertex index selects it.
     pub struct TuftVertex {
         /// The position, in model space.
         pub position: Vec3,
@@ -372,7 +374,7 @@ records! {
         pub _pad1: [u32; 2],
     }
 
-    /// A vertex of a sprite or a decal. The vertex index is its place.
+    /// A vertex of a sprite or a decal. The vertex index selects it.
     pub struct SpriteVertex {
         /// The position, relative to the camera's origin.
         pub position: Vec3,
@@ -386,7 +388,7 @@ records! {
         pub _pad: u32,
     }
 
-    /// One glyph of a name: a rectangle that faces the camera. Its place is the vertex index over 6.
+    /// One glyph of a name: a rectangle that faces the camera. Its index is the vertex index over 6.
     pub struct GlyphRecord {
         /// The middle of the name's lower edge.
         pub anchor: Vec3,
@@ -417,7 +419,7 @@ records! {
         pub bias: f32,
     }
 
-    /// A particle that is a square. Its place is the vertex index over the vertices of its shape.
+    /// A particle that is a square. Its index is the vertex index over the vertices of its shape.
     pub struct ParticleRecord {
         /// The particle's centre.
         pub position: Vec3,
@@ -437,7 +439,7 @@ records! {
     pub struct StreakRecord {
         /// The particle itself.
         pub head: ParticleRecord,
-        /// The way from the particle to the end of its tail.
+        /// The offset from the particle to the end of its tail.
         pub tail: Vec3,
         /// Its tail's cell of the atlas.
         pub tail_cell: u32,
@@ -469,7 +471,7 @@ records! {
         pub _pad: [u32; 3],
     }
 
-    /// A corner of one triangle of a wireframe. The vertex index is its place, and each triangle's
+    /// A corner of one triangle of a wireframe. The vertex index selects it, and each triangle's
     /// three are neighbours.
     pub struct WireVertex {
         /// The position, in model space.
@@ -486,7 +488,7 @@ records! {
     pub struct WireRecord {
         /// From posed model space, as the three rows of a [`Rows`].
         pub transform: [Vec4; 3],
-        /// The place of the instance's palette, or [`NONE`] if the mesh is not skinned.
+        /// The index of the instance's palette, or [`NONE`] if the mesh is not skinned.
         pub palette: u32,
         /// The RGBA of the lines.
         pub color: [u8; 4],
@@ -514,7 +516,7 @@ records! {
         pub _pad: [u32; 2],
     }
 
-    /// A line whose ends are both in front of the eye. Its place is the vertex index over 6.
+    /// A line whose ends are both in front of the eye. Its index is the vertex index over 6.
     pub struct LineRecord {
         /// One end.
         pub start: Vec3,

@@ -10,6 +10,7 @@
 //! front faces are counter-clockwise, and `vertex_index` and `instance_index` include a draw's
 //! base vertex and first instance. There are no vertex attributes: programs read storage buffers.
 
+mod adapter;
 mod backend;
 mod blocks;
 pub mod codes;
@@ -25,7 +26,8 @@ mod samples;
 mod size;
 mod unique;
 
-pub use backend::{Adapter, AdapterKind, Backend, BackendOptions, Candidate, Limits, PassTime};
+pub use adapter::{Adapter, AdapterKind, BackendOptions, Candidate, Limits};
+pub use backend::{Backend, PassTime};
 pub use benilla_math::blend::{Blend, Equation, Factor};
 pub use blocks::BlockFormat;
 pub use error::BackendError;

@@ -5,7 +5,6 @@ use std::ops::Range;
 use crate::frame::{
     Attachment, Clear, Dispatch, Draw, Frame, FrameNumber, HostUse, Pass, Readback, RenderPass,
 };
-
 use crate::resource::{Binding, BufferId, Change, GroupId, ImageDesc, ImageId, Layout, Region};
 use crate::samples::Samples;
 use crate::size::Size;
@@ -61,7 +60,7 @@ impl Recorder {
     /// # Safety
     ///
     /// Backends trust a frame. Every frame made with this recorder must keep the rules that the
-    /// types of this module state: live ids, ranges within bounds, and bindings that suit their
+    /// types of this crate state: live ids, ranges within bounds, and bindings that suit their
     /// layouts.
     #[allow(unsafe_code)]
     pub unsafe fn unchecked() -> Self {
@@ -83,7 +82,9 @@ impl Recorder {
         }
     }
 
-    /// Ends the frame recorded since the last call, and returns it. The next thing recorded begins its successor.
+    /// Ends the frame recorded since the last call, and returns it.
+    ///
+    /// The next thing recorded begins a new frame.
     pub fn finish(&mut self) -> &Frame {
         self.open();
         self.finished = true;

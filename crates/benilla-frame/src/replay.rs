@@ -1,6 +1,6 @@
 //! Bookkeeping that a backend needs, whatever its API.
 
-use crate::backend::Limits;
+use crate::adapter::Limits;
 use crate::error::BackendError;
 use crate::frame::{Frame, HostUse, Pass, RenderPass};
 use crate::pipeline::Pipeline;
@@ -68,7 +68,7 @@ fn missing() -> BackendError {
     BackendError::Driver("the frame names a resource that was never made".into())
 }
 
-/// Keeps a few mappable buffers for reuse. It keeps none that a burst of work made huge.
+/// Keeps a few mappable buffers for reuse. Buffers over a size limit are not kept.
 #[derive(Debug)]
 pub struct BufferPool<T> {
     idle: Vec<(u64, T)>,
