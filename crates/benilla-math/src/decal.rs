@@ -83,13 +83,13 @@ impl DecalBox {
         stand_min: Vec3,
         stand_max: Vec3,
         scale: f32,
-        turn: Vec2,
+        facing: Vec2,
     ) -> Self {
         let [min, max] =
             [stand_min, stand_max].map(|c| c.clamp(Vec3::splat(-5.0), Vec3::splat(5.0)) * scale);
         let half = (max - min).abs() * 0.5;
-        let middle = origin + turn.rotate((min + max).truncate() * 0.5).extend(0.0);
-        let extent = turn.abs() * half.x + turn.perp().abs() * half.y;
+        let middle = origin + facing.rotate((min + max).truncate() * 0.5).extend(0.0);
+        let extent = facing.abs() * half.x + facing.perp().abs() * half.y;
         Self::between(middle - extent.extend(half.z * 5.0 / 3.0), middle + extent.extend(half.z))
     }
 

@@ -75,9 +75,9 @@ impl RibbonTiming {
 /// How far a ribbon reaches to either side of its origin, along its y axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RibbonHeights {
-    /// The way to the top.
+    /// The distance to the top.
     pub above: f32,
-    /// The way to the bottom.
+    /// The distance to the bottom.
     pub below: f32,
 }
 

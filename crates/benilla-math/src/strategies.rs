@@ -158,8 +158,9 @@ pub fn lit_vertex() -> impl Strategy<Value = (Vec3, [PointLight; 3])> {
         |(vertex, lights)| {
             (
                 vertex,
-                lights
-                    .map(|(way, distance, color)| PointLight::new(vertex + way * distance, color)),
+                lights.map(|(towards, distance, color)| {
+                    PointLight::new(vertex + towards * distance, color)
+                }),
             )
         },
     )

@@ -93,7 +93,7 @@ pub fn lit(tint: Vec3, light: Vec3, emission: Vec3) -> Vec3 {
 /// How long a fade takes, in milliseconds. A tint itself comes and goes at once.
 pub const FADE_MS: f32 = 1000.0;
 
-/// The alpha of a body `elapsed_ms` into a fade. That the cubic is t³ is unconfirmed.
+/// The alpha of a body `elapsed_ms` into a fade. It eases by t³ (unconfirmed).
 pub fn fade(from: f32, to: f32, elapsed_ms: f32) -> f32 {
     let t = sat(elapsed_ms / FADE_MS);
     let eased = t * t * t;

@@ -100,7 +100,7 @@ impl BonePose {
         }
     }
 
-    /// Few bones take this path, which stays out of the loop over a skeleton.
+    /// The transform of a bone that has flags. Few do, so it is not inlined into a skeleton's loop.
     #[inline(never)]
     fn flagged_transform(
         self,
@@ -112,6 +112,7 @@ impl BonePose {
         if self.flags.is_billboard() { self.billboarded(&posed, camera) } else { posed }
     }
 
+    /// The parent's transform, without the parts that the flags ignore.
     #[inline]
     fn inherited(&self, parent: &Affine3A) -> Affine3A {
         let axes = parent.matrix3;

@@ -135,7 +135,7 @@ impl AnimationId {
         matches!(self.0, 4 | 5 | 11..=13 | 37..=39 | 42..=45 | 135 | 143 | 187)
     }
 
-    /// Whether the animation, if it has the whole body when `gait` starts, goes on on the upper body.
+    /// Whether the animation continues on the upper body when `gait` takes over the whole body.
     pub const fn moves_to_upper_body(self, gait: Self) -> bool {
         matches!(self.kind(), AnimationKind::Attack | AnimationKind::Cast)
             && gait.follows_ground_speed()

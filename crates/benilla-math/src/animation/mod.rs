@@ -11,14 +11,14 @@ mod stock;
 mod track;
 mod variation;
 
-pub use bone::*;
+pub use bone::{BoneFlags, BonePose, CameraAxes};
 pub use fade::{FADE_OUT_MS, keeps_running_fade, old_pose_share, wound_share};
 pub use fallback::{Fallback, PlayMode, resolve_animation};
 use glam::{Affine2, Mat2, Quat, Vec2, Vec3};
 pub use id::{AnimationId, AnimationKind};
 pub use key_bone::{BodyPart, KeyBone};
 pub use spline::{SplineKey, SplineKind};
-pub use track::*;
+pub use track::{Key, Playhead, Span, Track};
 pub use variation::{Dice, Variation, choose_variation};
 
 /// The transform of texture coordinates by the sampled tracks of a UV animation.

@@ -12,7 +12,8 @@ const WEIGHT_PER_SECOND: f32 = 0.25;
 /// assert_eq!(benilla_math::daylight::interior_weight(0.5, false, 9.0), 0.0);
 /// ```
 pub fn interior_weight(weight: f32, inside: bool, seconds: f32) -> f32 {
-    (weight + if inside { seconds } else { -seconds } * WEIGHT_PER_SECOND).clamp(0.0, 1.0)
+    let rate = if inside { WEIGHT_PER_SECOND } else { -WEIGHT_PER_SECOND };
+    (weight + rate * seconds).clamp(0.0, 1.0)
 }
 
 /// The fog of a building's batches: the scene's, moved towards the building's own by `weight`.

@@ -14,7 +14,6 @@
 //! ```
 
 mod band;
-
 mod interior;
 mod profile;
 mod record;

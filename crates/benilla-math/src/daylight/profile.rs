@@ -3,6 +3,11 @@
 use super::{Band, Record, TimeOfDay, WaterShade};
 use crate::color::Rgb8;
 
+/// The bands of [`Profile::scalars`] that a [`Record`] reads.
+const FOG_END: usize = 0;
+const FOG_START: usize = 1;
+const CLOUD_DENSITY: usize = 3;
+
 /// Which of a light's five profiles applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Slot {
@@ -61,9 +66,9 @@ impl Profile {
             profile.colors[band] =
                 Band::new(keys().map(|(time, mut record)| (time, *record.colors_mut()[i])));
         }
-        profile.scalars[0] = scalar(|record| record.fog_end);
-        profile.scalars[1] = scalar(|record| record.fog_start_fraction);
-        profile.scalars[3] = scalar(|record| record.cloud_density);
+        profile.scalars[FOG_END] = scalar(|record| record.fog_end);
+        profile.scalars[FOG_START] = scalar(|record| record.fog_start_fraction);
+        profile.scalars[CLOUD_DENSITY] = scalar(|record| record.cloud_density);
         profile
     }
 
@@ -71,9 +76,9 @@ impl Profile {
     pub fn sample(&self, time: TimeOfDay) -> Record {
         let now = time.half_minute();
         let mut record = Record {
-            fog_end: self.scalars[0].sample(now),
-            fog_start_fraction: self.scalars[1].sample(now),
-            cloud_density: self.scalars[3].sample(now),
+            fog_end: self.scalars[FOG_END].sample(now),
+            fog_start_fraction: self.scalars[FOG_START].sample(now),
+            cloud_density: self.scalars[CLOUD_DENSITY].sample(now),
             glow: self.glow,
             highlight: u8::from(self.highlight).into(),
             river: WaterShade { alpha: self.river_alpha, ..WaterShade::default() },

@@ -161,7 +161,7 @@ impl Record {
         }
     }
 
-    /// What a ghost sees where the living see this: `death`, but for the glow and the water alphas.
+    /// The record that a ghost sees: `death`, with the glow and the water alphas of this one.
     #[must_use]
     pub fn as_ghost(self, death: &Self) -> Self {
         Self {

@@ -1,4 +1,4 @@
-//! The client's ways from a real number to an integer.
+//! How the client rounds real numbers to integers.
 
 use crate::color::Rgb8;
 
@@ -7,7 +7,8 @@ pub(crate) fn mix(a: f64, b: f64, weight: f64) -> f64 {
     a + (b - a) * weight
 }
 
-/// Rounds down, but first to the 2⁻¹⁴ steps of an `f32` near 512, which forgives a near miss.
+/// Rounds to the 2⁻¹⁴ steps of an `f32` near 512, and then down. So a value that is just short of
+/// an integer gives that integer.
 pub(crate) fn floor_byte(value: f64) -> u8 {
     ((value + 512.0) as f32 - 512.0) as u8
 }

@@ -2,7 +2,10 @@
 
 mod choice;
 
-pub use choice::*;
+pub use choice::{
+    FLAT_RADIUS, HASH_CELL_SIZE, MAX_LIGHTS, Nearest, REACH_MARGIN, cell_span, chunk_lights,
+    hash_cell, is_chunk_candidate, is_model_candidate, model_lights, reach,
+};
 use glam::Vec3;
 
 use crate::color::sat3;

@@ -6,10 +6,15 @@ mod lighting;
 mod skin;
 mod stage;
 
-pub use batch::*;
+pub use batch::{
+    BlendMode, DEFAULT_HIGHLIGHT, NEUTRAL_GREY, OPAQUE_ALPHA, material_color, sphere_map,
+};
 pub use camera::{MAIN_MENU_FOG, camera_up, vertical_fov};
-pub use lighting::*;
-pub use skin::*;
+pub use lighting::{
+    Directional, INDOOR_DIRECTION, INTENSITY_RATE, LOBE, Lighting, Receiver, ZERO_NORMAL_LOBE,
+    approach_intensity, indoor_ambient, indoor_directional, lobe,
+};
+pub use skin::{Rows, skin};
 pub use stage::StageOperation;
 
 /// The range over which a doodad of this bounding radius fades, or `None` if it never does.

@@ -46,11 +46,16 @@ impl MoveFlags {
         self.0 & mask.0 != 0
     }
 
-    /// The way that the flags lead, as a unit vector or zero: x ahead, and y to the left.
+    /// 1 if only `positive` is set, −1 if only `negative` is, and else 0.
+    pub(super) fn axis(self, positive: Self, negative: Self) -> f32 {
+        f32::from(i8::from(self.any(positive)) - i8::from(self.any(negative)))
+    }
+
+    /// The direction of movement, as a unit vector or zero: x ahead, and y to the left.
     pub fn heading(self) -> Vec2 {
-        let axis = |more, less| f32::from(i8::from(self.any(more)) - i8::from(self.any(less)));
-        let left = axis(Self::STRAFE_LEFT, Self::STRAFE_RIGHT);
-        vec2(axis(Self::FORWARD, Self::BACK), left).normalize_or_zero()
+        let ahead = self.axis(Self::FORWARD, Self::BACK);
+        let left = self.axis(Self::STRAFE_LEFT, Self::STRAFE_RIGHT);
+        vec2(ahead, left).normalize_or_zero()
     }
 }
 

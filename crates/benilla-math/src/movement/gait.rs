@@ -51,10 +51,9 @@ impl Mover {
 
     /// How fast the keyboard is turning the unit, in radians a second, positive to the left.
     pub fn turn_rate(&self) -> f32 {
-        let held = |flag| f32::from(u8::from(self.flags.any(flag)));
         let slowed = self.flags.any(MoveFlags::TRANSLATE | MoveFlags::FALLING);
         let factor = if slowed { MOVING_TURN_FACTOR } else { 1.0 };
-        (held(MoveFlags::TURN_LEFT) - held(MoveFlags::TURN_RIGHT)) * self.speeds.turn * factor
+        self.flags.axis(MoveFlags::TURN_LEFT, MoveFlags::TURN_RIGHT) * self.speeds.turn * factor
     }
 
     /// Flips between walking and running, and says whether that was allowed.

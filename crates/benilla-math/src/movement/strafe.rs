@@ -39,8 +39,7 @@ impl Mover {
     ///
     /// A swimmer has strokes for each side, and does not turn.
     pub fn strafe_angle(&self) -> f32 {
-        let held = |flag| f32::from(u8::from(self.flags.any(flag)));
-        let left = held(MoveFlags::STRAFE_LEFT) - held(MoveFlags::STRAFE_RIGHT);
+        let left = self.flags.axis(MoveFlags::STRAFE_LEFT, MoveFlags::STRAFE_RIGHT);
         if self.flags.any(MoveFlags::SWIMMING) {
             0.0
         } else if self.flags.any(MoveFlags::BACK) {

@@ -9,19 +9,21 @@ mod life;
 mod motion;
 mod quad;
 mod spline;
+mod twinkle;
 
 pub use birth::{Birth, BirthRange, tumble_rate, varied};
 pub use emission::{
     BirthCounter, LONGEST_STEP, MAX_QUADS, THINNING, burst_count, distance_factor, frame_steps,
 };
 use glam::{Affine3A, Mat3A};
-pub use life::{CellRange, LifeCurve, LifeKey, LifeSampler, LifeStage, Twinkle};
+pub use life::{CellRange, LifeCurve, LifeKey, LifeSampler, LifeStage};
 pub use motion::{Follow, Forces, InheritedMotion, Particle};
 pub use quad::{
     Atlas, ParticleQuads, QUAD_CORNERS, SHORTEST_TAIL, cell_uv, head_corner, lit_color, tail,
     tail_corner, upward_light,
 };
 pub use spline::Spline;
+pub use twinkle::Twinkle;
 
 /// The switches of an emitter, with the bits that an M2 gives them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -46,9 +48,9 @@ impl EmitterFlags {
     pub const LAUNCH_UP: Self = Self(0x100);
     /// Half of the particles spin the other way.
     pub const RANDOM_SPIN: Self = Self(0x200);
-    /// A tail is never longer than the way that its particle has come.
+    /// A tail is never longer than the distance that its particle has travelled.
     pub const GROWING_TAIL: Self = Self(0x400);
-    /// Births are spread along the way that the emitter has moved since the last frame.
+    /// Births are spread along the path that the emitter has taken since the last frame.
     pub const BORN_ALONG_PATH: Self = Self(0x800);
     /// Heads lie in the emitter's xy plane, and do not face the camera.
     pub const FLAT: Self = Self(0x1000);
@@ -80,7 +82,7 @@ pub const GROUND_REACH: f32 = 20.0;
 /// How many of a child model's emitters run.
 pub const MAX_CHILDREN: usize = 4;
 
-/// An emitter's space: `mount`, the posed place of the emitter, given a quarter turn about z.
+/// An emitter's space: its `posed` transform, given a quarter turn about z.
 ///
 /// ```
 /// use benilla_math::glam::{Affine3A, Vec3};
@@ -89,7 +91,7 @@ pub const MAX_CHILDREN: usize = 4;
 /// assert_eq!(space.transform_vector3(Vec3::X), Vec3::Y);
 /// ```
 #[inline]
-pub fn emitter_space(mount: Affine3A) -> Affine3A {
-    let Mat3A { x_axis, y_axis, z_axis } = mount.matrix3;
-    Affine3A { matrix3: Mat3A::from_cols(y_axis, -x_axis, z_axis), ..mount }
+pub fn emitter_space(posed: Affine3A) -> Affine3A {
+    let Mat3A { x_axis, y_axis, z_axis } = posed.matrix3;
+    Affine3A { matrix3: Mat3A::from_cols(y_axis, -x_axis, z_axis), ..posed }
 }

@@ -54,7 +54,7 @@ impl Particle {
     }
 }
 
-/// How much of a moving emitter's way its particles go along with it, at two of its speeds.
+/// The share of an emitter's movement that its particles follow, given at two of its speeds.
 ///
 /// ```
 /// use benilla_math::particle::Follow;
@@ -94,7 +94,7 @@ pub struct InheritedMotion {
 impl InheritedMotion {
     /// Notes a frame of `seconds` in which the emitter `moved`.
     ///
-    /// As in the game, the way is not divided by the time, so the result depends on the frame rate.
+    /// As in the game, the distance is not divided by the time, so the result depends on the frame rate.
     #[inline]
     pub fn frame(&mut self, seconds: f32, moved: Vec3, scale: f32, has_particles: bool) {
         self.waited += seconds;

@@ -84,7 +84,7 @@ pub fn cell_uv(cells: UVec2, cell: u32, within: Vec2) -> Vec2 {
     (place.as_vec2() + within) / cells.as_vec2()
 }
 
-/// The way from a particle to a `corner` of its head, which has turned anticlockwise by `angle`.
+/// The offset from a particle to a `corner` of its head, which has turned anticlockwise by `angle`.
 ///
 /// `axes` are right and up: the camera's, or those of an emitter whose heads lie flat.
 #[inline]
@@ -96,14 +96,14 @@ pub fn head_corner(corner: Vec2, axes: [Vec3; 2], half_size: f32, angle: f32) ->
     axes[0] * turned.x + axes[1] * turned.y
 }
 
-/// The way from a particle to the end of its tail: back along its velocity for `time`, which is no
+/// The offset from a particle to the end of its tail: back along its velocity for `time`, which is no
 /// more than its `age` if the tail `grows`.
 #[inline]
 pub fn tail(velocity: Vec3, time: f32, age: f32, grows: bool) -> Vec3 {
     -velocity * if grows { time.min(age) } else { time }
 }
 
-/// The way from a particle to a `corner` of its tail, along which u runs.
+/// The offset from a particle to a `corner` of its tail, along which u runs.
 ///
 /// `camera` is the camera's right and up.
 #[inline]

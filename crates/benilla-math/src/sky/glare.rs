@@ -11,11 +11,11 @@ const SUN_HOURS: DayCurve =
     DayCurve(&[(at(6, 30), 0.0), (at(7, 30), 1.0), (at(19, 30), 1.0), (at(21, 0), 0.0)]);
 const MOON_HOURS: DayCurve =
     DayCurve(&[(at(2, 0), 1.0), (at(3, 15), 0.0), (at(22, 45), 0.0), (at(23, 59), 1.0)]);
-/// Looking farther aside than this cosine changes nothing more.
+/// A smaller facing cosine counts as this one.
 const LEAST_FACING: f32 = 0.7;
 const FALL_PER_SECOND: f32 = 50.0 / 33.0;
 /// The depth of liquid, in yards, that puts a glare out.
-const DROWNED: f32 = 10.0;
+const EXTINCTION_DEPTH: f32 = 10.0;
 
 /// The glare around the sun or the white moon.
 ///
@@ -42,7 +42,7 @@ impl Glare {
         hours.sample(time.fraction()) as f32
             * clouds
             * (1.0 - skybox_weight)
-            * (1.0 - (depth / DROWNED).clamp(0.0, 1.0))
+            * (1.0 - (depth / EXTINCTION_DEPTH).clamp(0.0, 1.0))
     }
 
     /// The envelope `seconds` later.
@@ -67,6 +67,7 @@ impl Glare {
     }
 }
 
+/// How directly the camera faces the body: from 0 at [`LEAST_FACING`] to 1 straight at it.
 fn closeness(facing: f32) -> f32 {
     (facing.max(LEAST_FACING) - LEAST_FACING) / (1.0 - LEAST_FACING)
 }

@@ -29,6 +29,10 @@ const SUNWARD: DayCurve =
     DayCurve(&[(0.125, 1.0), (0.375, 0.0), (0.5, -0.5), (0.625, -0.7), (0.75, -0.5), (0.875, 0.0)]);
 
 /// The position of the dome's vertex at a ring and a column.
+///
+/// # Panics
+///
+/// If `ring` is not below [`RINGS`].
 pub fn position(ring: usize, column: usize) -> Vec3 {
     match ring {
         0 => dome_point(0.0, 0.0),

@@ -6,7 +6,7 @@ use glam::DVec3;
 pub const TAPER: f64 = 1.849_399;
 /// tan 50°, the slope of the steepest walkable ground.
 const WALKABLE_SLOPE: f64 = 1.191_754;
-/// An inch. A drop reaches this much farther, and swimming ends this much shallower than it begins.
+/// One inch. A drop reaches this much farther, and swimming ends this much shallower than it begins.
 const LEEWAY: f64 = 1.0 / 36.0;
 /// The share of its height that a swimmer has under the surface.
 const SWIM_DEPTH: f64 = 0.75;

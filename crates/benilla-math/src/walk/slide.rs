@@ -36,12 +36,15 @@ pub fn push_sideways(motion: DVec3, normal: DVec3) -> Option<DVec3> {
 /// What a level move may get over. Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Climb {
+    /// Walkable ground.
     Slopes,
+    /// Edges that are low enough to touch the taper.
     Edges,
+    /// Anything up to the step height that has walkable ground beyond it.
     Steps,
 }
 
-/// A shape on its way among obstacles.
+/// A shape that is being moved among obstacles.
 pub(super) struct Slider<'a, O: ?Sized> {
     pub shape: WalkerShape,
     pub obstacles: &'a O,
@@ -74,13 +77,13 @@ impl<O: Obstacles + ?Sized> Slider<'_, O> {
         is_held
     }
 
-    /// Moves by a level `wish`, up slopes and along walls. Returns whether it rose for a step, from
+    /// Moves by a level `displacement`, up slopes and along walls. Returns whether it rose for a step, from
     /// which the caller must drop.
-    pub fn move_level(&mut self, wish: DVec2, mut climb: Climb) -> bool {
+    pub fn move_level(&mut self, displacement: DVec2, mut climb: Climb) -> bool {
         let mut has_stepped = false;
-        let mut motion = wish.extend(0.0);
+        let mut motion = displacement.extend(0.0);
         for _ in 0..MAX_CONTACTS {
-            let Some(blocked) = self.go(motion) else { break };
+            let Some(blocked) = self.sweep_by(motion) else { break };
             let Blocked { contact, rest, .. } = blocked;
             if climb == Climb::Steps && !contact.is_ground() && self.rise_for_step(&blocked) {
                 has_stepped = true;
@@ -97,7 +100,7 @@ impl<O: Obstacles + ?Sized> Slider<'_, O> {
             // The rise along a slope must not carry on up a steep face.
             let rest = if normal.z > 0.0 { rest.with_z(0.0) } else { rest };
             let Some(along) = push_sideways(rest, normal) else { break };
-            let turns_back = along.truncate().dot(wish) <= 0.0;
+            let turns_back = along.truncate().dot(displacement) <= 0.0;
             let speeds_up = along.length() > rest.length() + LEAST_MOVE;
             if turns_back || speeds_up {
                 break;
@@ -114,7 +117,7 @@ impl<O: Obstacles + ?Sized> Slider<'_, O> {
         let mut motion = DVec3::Z * rise;
         let mut last_normal: Option<DVec3> = None;
         for _ in 0..MAX_CONTACTS {
-            let Some(blocked) = self.go(motion) else { return false };
+            let Some(blocked) = self.sweep_by(motion) else { return false };
             self.keep_clear(&blocked);
             let normal = blocked.contact.normal;
             let is_ceiling = normal.z <= -WALKABLE;
@@ -140,7 +143,7 @@ impl<O: Obstacles + ?Sized> Slider<'_, O> {
 
     /// Sinks straight down by at most `drop`. Returns whether any face ended that.
     fn settle(&mut self, drop: f64) -> bool {
-        let Some(blocked) = self.go(DVec3::NEG_Z * drop) else { return false };
+        let Some(blocked) = self.sweep_by(DVec3::NEG_Z * drop) else { return false };
         self.keep_clear(&blocked);
         true
     }
@@ -149,7 +152,7 @@ impl<O: Obstacles + ?Sized> Slider<'_, O> {
     fn rise_for_step(&mut self, blocked: &Blocked) -> bool {
         let start = self.feet;
         let Some(ahead) = blocked.rest.with_z(0.0).try_normalize() else { return false };
-        self.go(DVec3::Z * self.shape.step_height);
+        self.sweep_by(DVec3::Z * self.shape.step_height);
         let headroom = self.feet.z - start.z;
         let normal = blocked.contact.normal;
         let plane = normal.dot(start) - self.shape.extent(-normal) - blocked.gap;
@@ -187,7 +190,7 @@ impl<O: Obstacles + ?Sized> Slider<'_, O> {
     }
 
     /// Moves in a straight line, and stops a [`SKIN`] short of the first face.
-    fn go(&mut self, motion: DVec3) -> Option<Blocked> {
+    fn sweep_by(&mut self, motion: DVec3) -> Option<Blocked> {
         let length = motion.length();
         if length < LEAST_MOVE {
             return None;
@@ -210,7 +213,7 @@ impl<O: Obstacles + ?Sized> Slider<'_, O> {
             let normal = blocked.contact.normal;
             // Straight up from the ground, so that a walker never creeps down a slope.
             let away = if blocked.contact.is_ground() { DVec3::Z / normal.z } else { normal };
-            self.go(away * (SKIN - blocked.gap));
+            self.sweep_by(away * (SKIN - blocked.gap));
         }
     }
 }

@@ -39,11 +39,11 @@ pub struct Walker {
     /// What the unit may do, and how fast. The walker keeps its flags for moving, turning, falling
     /// and swimming, so it can drive the unit's animation.
     pub mover: Mover,
-    /// What collides.
+    /// The shape that collides with obstacles.
     pub shape: WalkerShape,
     /// The heading in radians, from north towards west.
     pub facing: f32,
-    /// The upward tilt of a swimmer's way, in radians. It counts up to [`MAX_SWIM_PITCH`].
+    /// The upward tilt of a swimmer's path, in radians. It is clamped to ±[`MAX_SWIM_PITCH`].
     pub pitch: f32,
     /// Whether the unit falls no faster than [`SLOW_FALL_SPEED`].
     pub slow_fall: bool,
@@ -73,7 +73,7 @@ impl Walker {
         }
     }
 
-    /// Where the point of the walker's shape is.
+    /// The position of the feet, which is the lowest point of the walker's shape.
     pub fn feet(&self) -> DVec3 {
         self.feet
     }
@@ -156,7 +156,7 @@ impl Walker {
         }
         self.feet = slider.feet;
         self.facing += half_turn;
-        self.notice_liquid(obstacles.liquid_depth(self.feet));
+        self.update_swimming(obstacles.liquid_depth(self.feet));
     }
 
     fn walk(&mut self, slider: &mut Slider<impl Obstacles + ?Sized>, seconds: f64) {
@@ -194,7 +194,7 @@ impl Walker {
         }
     }
 
-    fn notice_liquid(&mut self, depth: Option<f64>) {
+    fn update_swimming(&mut self, depth: Option<f64>) {
         let is_deep = depth.is_some_and(|depth| self.shape.swims_at(depth, self.is_swimming()));
         let is_leaping = self.is_falling() && self.velocity.z > SWIM_JUMP_SPEED / 2.0;
         if is_deep && !is_leaping {
@@ -204,7 +204,7 @@ impl Walker {
         }
     }
 
-    /// The way that the keys lead, as a unit vector or zero, with forward tilted up by `pitch`.
+    /// The direction of movement, as a unit vector or zero, with forward tilted up by `pitch`.
     fn direction(&self, pitch: f32) -> DVec3 {
         let heading = self.mover.flags.heading().as_dvec2();
         let tilt = DVec2::from_angle(pitch.into());
@@ -212,7 +212,7 @@ impl Walker {
         DVec2::from_angle(self.facing.into()).rotate(level).extend(heading.x * tilt.y)
     }
 
-    /// Has the walker fall, swim, or with no flag be on foot.
+    /// Sets the state to `FALLING`, to `SWIMMING`, or to `NONE` for a walker on foot.
     fn set_state(&mut self, flag: MoveFlags) {
         self.mover.flags = self.mover.flags & !(MoveFlags::FALLING | MoveFlags::SWIMMING) | flag;
         self.may_steer = false;

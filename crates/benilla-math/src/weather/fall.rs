@@ -11,9 +11,11 @@ pub struct Fall {
     pub per_second: f32,
     /// The size of the box around the eye, in yards.
     pub volume: Vec3,
-    /// The least speed, and what a random number of 1 adds to it.
+    /// The least downward speed, and what a random number of 1 adds to it.
     pub(super) sink: [f32; 2],
+    /// The same for the level speed.
     pub(super) drift: [f32; 2],
+    /// The width of the range of headings around the wind's, in radians.
     pub(super) spread: f32,
 }
 

@@ -36,7 +36,7 @@ impl Lean {
         self.velocity
     }
 
-    /// The unit vector along which the player moves, or below a yard a second faces.
+    /// The unit vector along which the player moves. Below a yard a second, it is the player's facing.
     pub const fn heading(self) -> Vec2 {
         self.heading
     }

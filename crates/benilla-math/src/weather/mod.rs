@@ -169,7 +169,7 @@ impl Quality {
     }
 }
 
-/// The way from a drop's `head`, which is an offset from the eye, to the corner of its triangle at
+/// The offset from a drop's `head`, which is relative to the eye, to the corner of its triangle at
 /// `uv`. The triangle faces the eye, and narrows along the `tail`.
 ///
 /// ```

@@ -9,7 +9,7 @@ fn particle_atlas_uv(atlas: vec2u, cell: u32, corner: vec2f) -> vec2f {
     return (vec2f(place) + corner) / vec2f(atlas);
 }
 
-// The way from a particle to a corner of its head, which has turned anticlockwise by `angle`.
+// The offset from a particle to a corner of its head, which has turned anticlockwise by `angle`.
 fn particle_head_corner(corner: vec2f, right: vec3f, up: vec3f, half_size: f32, angle: f32) -> vec3f {
     // A sine is only accurate within half a turn of 0.
     let reduced = angle - PARTICLE_TURN * round(angle / PARTICLE_TURN);
@@ -18,7 +18,7 @@ fn particle_head_corner(corner: vec2f, right: vec3f, up: vec3f, half_size: f32, 
     return right * turned.x + up * turned.y;
 }
 
-// The way from a particle to a corner of its tail. `right` and `up` are the camera's.
+// The offset from a particle to a corner of its tail. `right` and `up` are the camera's.
 fn particle_tail_corner(corner: vec2f, right: vec3f, up: vec3f, half_size: f32, tail: vec3f) -> vec3f {
     let seen = vec2(dot(tail, right), dot(tail, up));
     let seen_length = length(seen);

@@ -3,7 +3,7 @@ fn weather_drop_uv(vertex: u32) -> vec2f {
     return select(vec2(f32(vertex), 1.0), vec2(0.5, 0.0), vertex == 2u);
 }
 
-// The way from a drop's head, which is an offset from the eye, to the corner of its triangle at `uv`.
+// The offset from a drop's head, which is relative to the eye, to the corner of its triangle at `uv`.
 fn weather_drop_corner(uv: vec2f, head: vec3f, half_width: f32, tail: vec3f) -> vec3f {
     let across = cross(head, tail);
     let right = across * (half_width / sqrt(dot(across, across) + WEATHER_END_ON));

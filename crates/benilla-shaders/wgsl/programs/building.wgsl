@@ -86,7 +86,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     return Varyings(clip, source.uv, lit, color, depth_of(position), codes, batch.threshold, sheen, environment_uv);
 }
 
-// The camera has a mip bias exactly when filtering is anisotropic.
+// Samples one layer of an array. The camera has a mip bias exactly when filtering is anisotropic.
 fn sample_layer(images: texture_2d_array<f32>, image_sampler: sampler, layer: u32, uv: vec2f) -> vec4f {
     if camera.mip_bias != 0.0 {
         return textureSampleBias(images, image_sampler, uv, layer, camera.mip_bias);

@@ -15,7 +15,7 @@ struct GridRecord {
 
 struct Varyings {
     @builtin(position) clip: vec4f,
-    // The cells (east, south) of the chunk's corner.
+    // The position in cells, (east, south) from the chunk's corner.
     @location(0) cells: vec2f,
     @location(1) @interpolate(perspective, centroid) depth: f32,
     @location(2) @interpolate(flat) grid: u32,
@@ -29,7 +29,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     return Varyings(wire_clip(position), cells, depth_of(position), instance);
 }
 
-// The pixels to the nearest line on which `value` is a multiple of `spacing`.
+// The distance in pixels to the nearest line on which `value` is a multiple of `spacing`.
 fn pixels_to_line(value: f32, slope: vec2f, spacing: f32) -> f32 {
     return abs(wire_pixels(value - spacing * floor(value / spacing + 0.5), slope));
 }

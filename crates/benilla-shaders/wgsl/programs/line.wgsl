@@ -26,7 +26,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let segment = lines[index / 6u];
     let start = to_clip(CODES_WORLD, segment.start);
     let end = to_clip(CODES_WORLD, segment.end);
-    // Counted in half widths, a step is as long along x as along y.
+    // In units of half widths, x and y have the same scale, whatever the picture's shape.
     let run = (end.xy / end.w - start.xy / start.w) / style.half_width;
     let run_length = length(run);
     let along = select(vec2(1.0, 0.0), run / max(run_length, CODES_SHORTEST_LINE), run_length > CODES_SHORTEST_LINE);

@@ -1,7 +1,8 @@
 // The transform that an instance's bones give a vertex.
 //#import formulas/model programs/world
 
-// A bone with no weight may be any number; its place must still be inside the palette.
+// The transform of one of a vertex's four bones. A bone with no weight may have any index, so the
+// palette's first entry is read in its place.
 fn bone(palette: u32, bones: u32, weights: u32, which: u32) -> Rows {
     let weighs = model_weights(weights)[which] > 0.0;
     let at = palette + select(0u, 3u * ((bones >> (8u * which)) & 255u), weighs);

@@ -65,7 +65,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     );
 }
 
-// `steps` are those of the layers' coordinates, to the right and downwards.
+// The filtered texel of one layer. `steps` are the `mip_steps` of the layers' coordinates.
 @diagnostic(off, derivative_uniformity)
 fn filter_layer(image: texture_2d<f32>, layer: u32, in: Varyings, steps: mat2x2f) -> vec4f {
     var uv = in.uv * camera.tiling;

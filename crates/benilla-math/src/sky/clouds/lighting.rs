@@ -76,7 +76,7 @@ impl Lighting {
         let cover = row.level.map(|level| COVER[usize::from(level.saturating_sub(self.threshold))]);
         let to_y = self.source.y - index as f32;
         let to_z = self.source.z;
-        // Whole words and no branches, so that this loop is vectorised.
+        // This loop makes whole words and has no branches, so that it is vectorised.
         let mut texels: [u32; SIZE] = array::from_fn(|i| {
             let x = row.normal[0][i];
             let y = row.normal[1][i];
@@ -102,7 +102,7 @@ impl Lighting {
     }
 }
 
-/// The client's estimate, which errs by up to 5%.
+/// The client's estimate of 1/√x, which errs by up to 5%.
 fn inverse_sqrt(x: f32) -> f32 {
     f32::from_bits(0x5F39_97BB_u32.wrapping_sub(x.to_bits() >> 1))
 }

@@ -42,6 +42,10 @@ pub struct Vertex {
 }
 
 /// The dome's vertex at a ring and a column.
+///
+/// # Panics
+///
+/// If `ring` is not below [`RINGS`].
 pub fn vertex(ring: usize, column: usize) -> Vertex {
     let turn = column as f32 / COLUMNS as f32;
     let (sin, cos) = libm::sincosf(turn * TAU);
@@ -57,6 +61,8 @@ pub fn vertex(ring: usize, column: usize) -> Vertex {
 }
 
 /// The noise's phase in one strip, `seconds` after the start. The strips move on in turn.
+///
+/// `strip` must be below [`STRIPS`].
 pub fn phase(strip: usize, seconds: f64) -> u16 {
     let steps = libm::floor(seconds * STRIPS_PER_SECOND) as i64;
     steps.wrapping_add((STRIPS - 1 - strip) as i64).div_euclid(STRIPS as i64) as u16
