@@ -185,7 +185,9 @@ fn rust_shape(name: &str) -> Option<Shape> {
     ))
 }
 
-/// Compares every struct within a type with its Rust twin, and notes its name.
+/// Compares every struct within a type with its Rust twin, and adds its name to `seen`.
+///
+/// Returns whether the type holds floats. A struct always counts as holding them.
 fn compare(module: &Module, ty: Handle<Type>, seen: &mut BTreeSet<String>) -> bool {
     match &module.types[ty].inner {
         TypeInner::Array { base, .. } => compare(module, *base, seen),

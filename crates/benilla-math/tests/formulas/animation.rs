@@ -91,7 +91,9 @@ fn flags_strip_the_parent_but_keep_the_pivot() {
 
 #[test]
 fn billboards_turn_to_the_camera_and_keep_their_size() {
-    let (x, y, z) = (Vec3::X, Vec3::Y, Vec3::Z);
+    let x = Vec3::X;
+    let y = Vec3::Y;
+    let z = Vec3::Z;
     let cases = [
         (BoneFlags::BILLBOARD, Quat::IDENTITY, [-y, x, z]),
         (BoneFlags::BILLBOARD_X, Quat::IDENTITY, [x, -z, y]),

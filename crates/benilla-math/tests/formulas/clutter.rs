@@ -3,9 +3,8 @@
 use approx::assert_abs_diff_eq;
 use benilla_math::blend::passes_alpha_test;
 use benilla_math::clutter::{self, CellGrowth, ChunkCell, ClutterRng, Tuft};
-use benilla_math::glam::{Vec2, Vec3, dvec2, vec2, vec3};
+use benilla_math::glam::{Vec2, dvec2, vec2, vec3};
 use benilla_math::grid::ChunkId;
-use benilla_math::terrain;
 use proptest::prelude::*;
 
 const CHUNK: ChunkId = ChunkId::new(515, 780).unwrap();
@@ -80,22 +79,6 @@ fn shadow_dims_a_tuft_before_the_clamp() {
 #[test]
 fn a_tuft_turns_from_north_to_west_and_stays_upright() {
     assert_eq!(clutter::vertex_offset(vec3(1.0, 0.0, 3.0), Vec2::Y, 2.0), vec3(0.0, 2.0, 6.0));
-}
-
-#[test]
-fn each_triangle_of_a_cell_has_its_own_face_normal() {
-    // The middle of the first cell is raised by half a cell, so each face leans out by 45°.
-    let mut heights = [0.0; terrain::VERTICES];
-    heights[9] = 25.0 / 12.0;
-    for (in_cell, outward) in [
-        (vec2(0.5, 0.1), Vec3::X),
-        (vec2(0.5, 0.9), Vec3::NEG_X),
-        (vec2(0.1, 0.5), Vec3::Y),
-        (vec2(0.9, 0.5), Vec3::NEG_Y),
-    ] {
-        let normal = terrain::face_normal_at(&heights, in_cell / 8.0);
-        assert!(normal.abs_diff_eq((outward + Vec3::Z).normalize(), 1e-5), "{normal}");
-    }
 }
 
 proptest! {

@@ -11,7 +11,8 @@ use crate::{assert_near, bytes};
 
 #[test]
 fn combines_match_their_examples() {
-    let (warm, cool) = ([200u8, 100, 50], [100u8, 150, 200]);
+    let warm = [200u8, 100, 50];
+    let cool = [100u8, 150, 200];
     let examples = [
         ([128; 3], [128; 3], 0, false, [169.574; 3]),
         (warm, cool, 0, false, [225.375, 157.093, 151.499]),
@@ -94,7 +95,8 @@ proptest! {
         let place = |tap: Tap| f64::from(tap.first) + f64::from(tap.fraction) / f64::from(1 << POSITION_BITS);
         let index = |side: u32| ((side - 1) as f32 * along) as u32;
         let real = |from: u32, to: u32| (f64::from(index(from)) + 0.5) * f64::from(to) / f64::from(from) - 0.5;
-        let (frame, blur) = (params.frame.x, params.blur.x);
+        let frame = params.frame.x;
+        let blur = params.blur.x;
         let down = place(Tap::down(index(blur), params.down.x)) - real(blur, frame);
         prop_assert!((down - f64::from(BOX_TAPS[0])).abs() < 2.5e-4);
         prop_assert!((place(Tap::up(index(frame), params.up.x)) - real(frame, blur)).abs() < 2.5e-4);

@@ -65,7 +65,8 @@ proptest! {
 
     #[test]
     fn attenuation_never_rises_or_reaches_zero(a in distance(), b in distance()) {
-        let (near, far) = (attenuation(a.min(b)), attenuation(a.max(b)));
+        let near = attenuation(a.min(b));
+        let far = attenuation(a.max(b));
         prop_assert!(near.is_finite() && near >= far && far > 0.0);
     }
 
@@ -101,7 +102,8 @@ proptest! {
             indices
         };
         let in_box = sorted(&|light| (light.position - anchor).truncate().abs().max_element() <= reach);
-        let (chunk, model) = (chunk_lights(anchor, reach, &table), model_lights(anchor, &table));
+        let chunk = chunk_lights(anchor, reach, &table);
+        let model = model_lights(anchor, &table);
         prop_assert_eq!(chunk.indices(), in_box);
         prop_assert_eq!(model.indices(), sorted(&|light| is_model_candidate(anchor, light)));
     }

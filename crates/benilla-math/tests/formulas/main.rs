@@ -3,6 +3,7 @@
 mod animation;
 mod camera;
 mod clutter;
+mod decal;
 mod glow;
 mod light;
 mod model;
@@ -13,15 +14,25 @@ mod placement;
 mod portal;
 mod ribbon;
 mod ripple;
-mod surfaces;
 mod terrain;
 mod unit;
 mod unit_animation;
 mod walk;
+mod water;
 mod weather;
+mod wmo;
 
-use benilla_math::glam::Vec3;
+use benilla_math::glam::{Vec3, vec3};
+use benilla_math::light::Sun;
 use proptest::test_runner::{Config, RngSeed};
+
+/// A sun that is 30° above the horizon.
+const LOW_SUN: Sun = Sun {
+    direction: vec3(0.866_025_4, 0.0, 0.5),
+    ambient: vec3(0.3, 0.35, 0.4),
+    diffuse: vec3(0.8, 0.7, 0.5),
+    specular: vec3(1.0, 0.9, 0.8),
+};
 
 /// The same cases on every run.
 fn seeded() -> Config {

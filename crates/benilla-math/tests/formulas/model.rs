@@ -65,7 +65,8 @@ fn lit_batches_match_their_examples() {
     let light = |receiver: Receiver, shadowed| {
         Lighting::outdoors(&SUN, receiver.intensity(shadowed)).light(slope, Vec3::X)
     };
-    let (plain, blue) = (light(Receiver::Doodad, false), Tint::new(Rgb8::from_hex(0x8C_B9FD)));
+    let plain = light(Receiver::Doodad, false);
+    let blue = Tint::new(Rgb8::from_hex(0x8C_B9FD));
     assert_bytes(pixel(plain, Tint::NONE, Vec3::ZERO), [129.41, 98.05, 61.69]);
     assert_bytes(pixel(light(Receiver::Unit, true), Tint::NONE, Vec3::ZERO), [94.71, 75.28, 50.85]);
     assert_bytes(

@@ -29,7 +29,8 @@ fn vertices_are_lit_as_opengl_lights_them() {
             specular: rgb("sun_specular"),
         };
         let lights = ["l0", "l1", "l2"].map(|name| PointLight::new(xyz(name), rgb(name)));
-        let (position, normal) = (xyz("pos"), xyz("normal"));
+        let position = xyz("pos");
+        let normal = xyz("normal");
         let points = light::point_lights(&lights[..row["lights"] as usize], position, normal);
 
         let primary = tint::lit(rgb("tint"), sun.light(normal) + points, rgb("emission"));

@@ -149,7 +149,8 @@ proptest! {
     fn both_keys_agree_beyond_their_rounding((rung, z, offset) in draw_order(), b in draw_order()) {
         // Among models the offsets belong to the float key alone.
         let [offset, other] = if rung.sorts_by_depth() { [Offset::NONE; 2] } else { [offset, b.2] };
-        let (first, second) = (float_key(rung, z, offset), float_key(rung, b.1, other));
+        let first = float_key(rung, z, offset);
+        let second = float_key(rung, b.1, other);
         if second - first > 2.0 * f32::EPSILON * first.abs() + 1.0 / KEY_STEPS as f32 {
             prop_assert!(SortKey::new(rung, z, offset, 1) < SortKey::new(rung, b.1, other, 0));
         }

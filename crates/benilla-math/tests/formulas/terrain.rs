@@ -1,6 +1,7 @@
 //! The grid, the chunk mesh, its maps, its pixels and fog.
 
 use approx::assert_abs_diff_eq;
+use benilla_math::color::Rgb8;
 use benilla_math::fog::{Fog, is_past_far_clip};
 use benilla_math::glam::{DVec2, Vec2, Vec3, Vec4, dvec2, vec2, vec3};
 use benilla_math::grid::{self, CHUNK_SIZE, ChunkId, HALF_EXTENT, TileId};
@@ -64,6 +65,28 @@ fn each_hole_bit_drops_its_own_four_cells() {
 fn stored_normals_are_in_world_order() {
     assert_near(normal([0, 0x81u8 as i8, 0]), Vec3::NEG_Y, 1e-6);
     assert_near(normal([0, 0, 127]), Vec3::Z, 1e-6);
+}
+
+#[test]
+fn each_triangle_of_a_cell_has_its_own_face_normal() {
+    // The middle of the first cell is raised by half a cell, so each face leans out by 45°.
+    let mut heights = [0.0; VERTICES];
+    heights[9] = 25.0 / 12.0;
+    for (in_cell, outward) in [
+        (vec2(0.5, 0.1), Vec3::X),
+        (vec2(0.5, 0.9), Vec3::NEG_X),
+        (vec2(0.1, 0.5), Vec3::Y),
+        (vec2(0.9, 0.5), Vec3::NEG_Y),
+    ] {
+        let normal = face_normal_at(&heights, in_cell / 8.0);
+        assert!(normal.abs_diff_eq((outward + Vec3::Z).normalize(), 1e-5), "{normal}");
+    }
+}
+
+#[test]
+fn a_terrain_colour_of_127_changes_nothing_and_254_doubles() {
+    let factor = color_factor(Rgb8::new(0xFE, 0x40, 0x7F));
+    assert_near(factor, [2.0, 0.503_937, 1.0], 1e-6);
 }
 
 #[test]

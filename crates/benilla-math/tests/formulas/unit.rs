@@ -156,6 +156,10 @@ fn the_gap_to_the_grounds_normal_shrinks_by_0_0018_in_a_second() {
     let left = ease_ground_normal(Vec3::Z, ground, 1.0).distance(ground) / Vec3::Z.distance(ground);
     approx::assert_relative_eq!(left, 0.0018, max_relative = 0.01);
     assert_near(ease_ground_normal(Vec3::Z, ground, 0.0), Vec3::Z, 1e-6);
+}
+
+#[test]
+fn only_the_two_lowest_flags_choose_the_tilt() {
     let tilts = [0, 1, 2, 3, 0x81].map(GroundTilt::from_flags);
     use GroundTilt::{None, Pitch, PitchAndRoll};
     assert_eq!(tilts, [None, Pitch, None, PitchAndRoll, Pitch]);
