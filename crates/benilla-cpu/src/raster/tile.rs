@@ -110,11 +110,8 @@ impl<'a> TileBuffer<'a> {
     fn store(mut self, band: &mut Attachments) {
         for (quads, row) in self.quads.iter_mut().zip(0..) {
             for (quad, column) in quads.iter_mut().zip(0..) {
-                quad.shade_waiting(
-                    self.bounds[0] + 2 * IVec2::new(column, row),
-                    0b1111,
-                    &self.setups,
-                );
+                let at = self.bounds[0] + 2 * IVec2::new(column, row);
+                quad.shade_waiting(at, 0b1111, &self.setups);
             }
         }
         self.for_each_pixel(band.size.width, |quad, pixel, at| {

@@ -94,7 +94,8 @@ pub struct InheritedMotion {
 impl InheritedMotion {
     /// Notes a frame of `seconds` in which the emitter `moved`.
     ///
-    /// As in the game, the distance is not divided by the time, so the result depends on the frame rate.
+    /// As in the game, the distance is not divided by the time, so the result depends on the
+    /// frame rate.
     #[inline]
     pub fn frame(&mut self, seconds: f32, moved: Vec3, scale: f32, has_particles: bool) {
         self.waited += seconds;

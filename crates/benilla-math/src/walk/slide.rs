@@ -77,8 +77,8 @@ impl<O: Obstacles + ?Sized> Slider<'_, O> {
         is_held
     }
 
-    /// Moves by a level `displacement`, up slopes and along walls. Returns whether it rose for a step, from
-    /// which the caller must drop.
+    /// Moves by a level `displacement`, up slopes and along walls. Returns whether it rose for a
+    /// step, from which the caller must drop.
     pub fn move_level(&mut self, displacement: DVec2, mut climb: Climb) -> bool {
         let mut has_stepped = false;
         let mut motion = displacement.extend(0.0);

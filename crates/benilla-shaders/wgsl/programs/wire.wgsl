@@ -7,8 +7,8 @@ fn wire_clip(position: vec3f) -> vec4f {
     return to_clip(CODES_WORLD, position) + vec4(0.0, 0.0, CODES_WIRE_BIAS * camera.bias_scale, 0.0);
 }
 
-// The signed distance in pixels to the line on which `value` is 0. `slope` is how `value` changes to the
-// right and downwards.
+// The signed distance in pixels to the line on which `value` is 0. `slope` is how `value` changes
+// to the right and downwards.
 fn wire_pixels(value: f32, slope: vec2f) -> f32 {
     return (value + dot(slope, CODES_WIRE_NUDGE)) / max(length(slope), 1e-12);
 }
