@@ -40,12 +40,18 @@ impl Figure {
     ///
     /// # Errors
     ///
-    /// If the scene has no rig left, or if the position is not finite or is out of range.
+    /// If the scene has no rig left, or if the position is not finite or is out of range. The
+    /// scene then holds no part of the figure.
     pub fn add(scene: &mut Scene, feet: Vec3, facing: f32) -> Result<Self, Error> {
         let rig = scene.add_rig()?;
         let instance =
             Instance { rig: Some(rig), ..Instance::new(wanderer::model()?, Affine3A::IDENTITY) };
         let figure = Self { instance: scene.add_instance(instance)?, rig };
+        if let Err(error) = figure.place(scene, feet, facing) {
+            scene.remove_instance(figure.instance)?;
+            scene.remove_rig(rig)?;
+            return Err(error);
+        }
         let staff = Instance::attached(wanderer::staff()?, figure.instance, wanderer::RIGHT_HAND);
         scene.add_instance(staff)?;
         let color = Standing::Friendly.color();
@@ -54,7 +60,6 @@ impl Figure {
         scene.add_mark(Name::over(figure.instance, "Wanderer", color))?;
         figure.set_motion(scene, Vec2::ZERO, false)?;
         figure.set_ghost(scene, false)?;
-        figure.place(scene, feet, facing)?;
         Ok(figure)
     }
 

@@ -43,6 +43,15 @@ fn the_figure_stands_in_any_scene_and_an_action_under_way_is_not_restarted() {
 }
 
 #[test]
+fn a_figure_whose_place_is_refused_leaves_nothing_in_the_scene() {
+    let mut scene = Scene::new();
+    assert!(Figure::add(&mut scene, Vec3::NAN, 0.0).is_err());
+    assert_eq!(scene.instances().count(), 0);
+    assert_eq!(scene.tables().rigs.iter().count(), 0);
+    assert_eq!(scene.tables().marks.iter().count(), 0);
+}
+
+#[test]
 fn the_cottage_has_a_room_that_shows_only_through_its_door() {
     let scene = Demo::new(0).unwrap().scene;
     let (id, _, transform) = scene.buildings().next().unwrap();

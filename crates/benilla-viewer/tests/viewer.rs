@@ -131,7 +131,9 @@ fn numbers_that_are_not_finite_change_nothing() {
     for mut viewer in [on_foot(), in_orbit()] {
         let before = next_camera(&mut viewer);
         assert!(viewer.set_camera(Camera { eye: DVec3::NAN, ..before }).is_err());
+        let instances = viewer.loaded.scene.instances().count();
         assert!(viewer.walk_from(DVec3::NAN, 0.0).is_err());
+        assert_eq!(viewer.loaded.scene.instances().count(), instances);
         viewer.drag(Vec2::NAN, true);
         viewer.scroll(f32::NAN);
         viewer.pinch(f32::NAN);
