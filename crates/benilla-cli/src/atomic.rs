@@ -63,7 +63,7 @@ pub fn read_start(path: &Path, length: usize) -> io::Result<Vec<u8>> {
 pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     let create = || match draft(path, |file| Ok(file.write_all(bytes)?))?.persist_noclobber(path) {
         Ok(_) => anyhow::Ok(true),
-        Err(failure) if failure.error.kind() == std::io::ErrorKind::AlreadyExists => Ok(false),
+        Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
         Err(failure) => Err(failure.error.into()),
     };
     create().with_context(|| format!("cannot write {}", path.display()))
@@ -94,6 +94,12 @@ pub fn remove_drafts(folder: &Path) {
             _ = fs::remove_file(entry.path());
         }
     }
+}
+
+/// Makes a folder, and those above it, unless they are there.
+pub fn make_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))
 }
 
 /// The folder that holds `path`.

@@ -51,9 +51,10 @@ pub fn usage(message: impl Display) -> anyhow::Error {
     clap::Error::raw(clap::error::ErrorKind::ValueValidation, message).into()
 }
 
-/// Prints the warnings and errors of loading. Many missing files become one summary.
-pub fn print_report(report: &Report) {
-    print_missing_files(&report.warnings, false);
+/// Prints the warnings and errors of loading. Many missing files become one summary, unless
+/// `list_missing` is set.
+pub fn print_report(report: &Report, list_missing: bool) {
+    print_missing_files(&report.warnings, list_missing);
     print_other_problems(report);
 }
 

@@ -14,6 +14,7 @@ mod maps;
 mod pick;
 mod picture;
 mod render;
+mod threads;
 mod view;
 
 use std::{ffi::OsString, process::ExitCode};

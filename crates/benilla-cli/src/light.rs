@@ -55,7 +55,7 @@ impl LightArgs {
         }
         let mut report = Report::default();
         let daylight = tables.daylight(id, &mut report)?;
-        console::print_report(&report);
+        console::print_report(&report, false);
         let LightOptions { time, weather, ghost } = self.light;
         let storm = weather.storm_weight();
         let conditions = Conditions { eye: self.at, time, storm, liquid: None, ghost };

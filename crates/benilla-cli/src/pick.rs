@@ -49,8 +49,7 @@ impl PickArgs {
         let mut view = self.camera.view(&mut loaded, self.size)?;
         self.view.apply(&mut view);
         load_view(&mut loaded, &view)?;
-        console::print_missing_files(&loaded.report.warnings, self.view.detail.list_missing);
-        console::print_other_problems(&loaded.report);
+        console::print_report(&loaded.report, self.view.detail.list_missing);
 
         let middle_of_pixel = pixel.as_vec2() + Vec2::splat(0.5);
         console::print_record(&Picked::at(&loaded, &view, middle_of_pixel), self.json)?;

@@ -1,14 +1,12 @@
 //! Which backend draws, and on what.
 
-use std::thread;
-
 use anyhow::{Context, Result, anyhow};
 use benilla::{
     AdapterKind, Backend, BackendError, BackendOptions, Candidate, Renderer, cpu::CpuBackend,
     vulkan::VulkanBackend, wgpu::WgpuBackend,
 };
 
-use crate::console;
+use crate::{console, threads};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Device")]
@@ -52,7 +50,11 @@ impl BackendName {
         Ok(match self {
             Self::Auto | Self::Vulkan => Box::new(VulkanBackend::with_options(options)?),
             Self::Wgpu => Box::new(WgpuBackend::with_options(options)?),
-            Self::Cpu => Box::new(options.choose(&self.adapters()?).map(|_| CpuBackend::new())?),
+            Self::Cpu => {
+                // This refuses an `--adapter` that names another.
+                options.choose(&self.adapters()?)?;
+                Box::new(CpuBackend::new())
+            }
         })
     }
 }
@@ -97,10 +99,7 @@ impl DeviceOptions {
         &self,
         load: impl FnOnce() -> Result<T> + Send,
     ) -> Result<(Renderer<Box<dyn Backend>>, T)> {
-        let (backend, loaded) = thread::scope(|scope| {
-            let loading = scope.spawn(load);
-            (self.open(), loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        });
+        let (loaded, backend) = threads::join(load, || self.open());
         let loaded = loaded?;
         Ok((Renderer::new(backend?), loaded))
     }

@@ -1,14 +1,11 @@
 //! Where a picture goes.
 
-use std::{
-    path::{self, Path, PathBuf},
-    thread,
-};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
 use benilla::{Adapter, Backend, Picture, Renderer, Size};
 
-use crate::{console, picture};
+use crate::{console, picture, threads};
 
 #[derive(clap::Args)]
 pub struct OutputOptions {
@@ -55,12 +52,8 @@ impl OutputOptions {
     /// Saves the picture while its renderer closes, since a driver can take as long to close.
     pub fn save(&self, picture: &Picture, renderer: Renderer<impl Backend>) -> Result<()> {
         let adapter = renderer.backend().adapter().clone();
-        let path = thread::scope(|scope| {
-            let saving = scope.spawn(|| picture::save(self.output.as_deref(), picture));
-            drop(renderer);
-            saving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })?;
-        Self::announce(&path, picture.size(), &adapter);
+        let (path, ()) = threads::join(|| picture::save(self.path(), picture), || drop(renderer));
+        Self::announce(&path?, picture.size(), &adapter);
         Ok(())
     }
 

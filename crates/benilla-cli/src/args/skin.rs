@@ -8,7 +8,9 @@ use benilla::{
     data::{Assets, Error, Files, Name, Report, Skin, Source, Warning},
 };
 
-/// Gives an instance the skin that `wanted` names, and mends the `report` of its loading.
+use crate::console;
+
+/// Gives an instance the skin that `wanted` names, and updates the `report` of its loading.
 ///
 /// `model` is the name of the instance's M2 in `files`. `wanted` is the number or the name of one of
 /// its skins, or else textures' files with commas between them.
@@ -32,14 +34,14 @@ pub fn put_on_skin(
                 let Some(texture) = find_texture(&mut files, model, text)? else {
                     bail!(
                         "{model} has no skin {text}, and no texture has that name; {}",
-                        list(&skins)
+                        list_skins(&skins)
                     );
                 };
                 textures.push(texture);
             }
             let slots = skin_slots(&scene.instance(id)?.model);
             if slots.len() < textures.len() {
-                let slots = crate::console::count(slots.len(), "texture");
+                let slots = console::count(slots.len(), "texture");
                 bail!(
                     "{model} has {slots} that --skin can replace, and {} were given",
                     textures.len()
@@ -94,7 +96,7 @@ fn find_texture(files: &mut Files, model: &Name, text: &str) -> Result<Option<Na
     Ok(None)
 }
 
-fn list(skins: &[Skin]) -> String {
+fn list_skins(skins: &[Skin]) -> String {
     if skins.is_empty() {
         return "no skins are known for it".into();
     }

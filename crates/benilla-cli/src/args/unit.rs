@@ -11,7 +11,8 @@ use benilla_viewer::default_sheath;
 use super::parse::Parsed;
 use crate::console;
 
-/// The names of `--item`'s slots. `shield` and `bow` are slots with a kind of item.
+/// The names of `--item`'s slots, in the order of [`ItemSlot`]. The last two also give the kind of
+/// item.
 const SLOTS: [(&str, ItemSlot); 16] = [
     ("head", ItemSlot::Head),
     ("shoulders", ItemSlot::Shoulders),

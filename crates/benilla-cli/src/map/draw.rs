@@ -63,7 +63,7 @@ pub fn draw(
     // What is wrong with the map's own files is printed even when every tile is kept.
     let mut summary = DrawSummary { tiles: 0, report: export.world.assets().report() };
     progress.suspend(|| console::print_other_problems(&summary.report));
-    let mut inputs = BTreeMap::new();
+    let mut input_stamps = BTreeMap::new();
     rayon::in_place_scope(|scope| {
         let mut writer = TileWriter::new(scope, folder, grid.tile_size, progress);
         while let Some(block) = blocks.next() {
@@ -77,7 +77,7 @@ pub fn draw(
             for near in surroundings {
                 let list = inputs::encode(&world.dependencies(near).unwrap_or_default())?;
                 let stamp = Stamp::of([&list]);
-                if inputs.insert(near, stamp) != Some(stamp) {
+                if input_stamps.insert(near, stamp) != Some(stamp) {
                     folder.write_inputs(near, &list)?;
                 }
             }
@@ -89,7 +89,7 @@ pub fn draw(
                     continue;
                 }
                 let stamp = export
-                    .stamp(tile, &adapter, &inputs)
+                    .stamp(tile, &adapter, &input_stamps)
                     .filter(|_| loaded_cleanly(world, tile, &report));
                 let stamp = stamp.unwrap_or(Stamp::PROVISIONAL);
                 for piece in grid.pieces(tile) {

@@ -48,9 +48,7 @@ impl Leaflet {
     pub fn copy_into(&self, export: &Path) -> Result<()> {
         for (name, bytes) in FILES.iter().zip(&self.0) {
             let path = export.join(FOLDER).join(name);
-            let folder = atomic::folder_of(&path);
-            fs::create_dir_all(folder)
-                .with_context(|| format!("cannot make {}", folder.display()))?;
+            atomic::make_folder(atomic::folder_of(&path))?;
             ensure!(
                 fs::read(&path).is_ok_and(|it| it == *bytes) || atomic::create(&path, bytes)?,
                 "cannot write {}: another file is there. Move its folder away and rerun",

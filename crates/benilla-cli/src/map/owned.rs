@@ -46,8 +46,7 @@ impl FileKind {
 
     /// Makes ready to write `path`: checks it, and makes its folder.
     pub fn prepare(self, path: &Path) -> Result<()> {
-        let folder = atomic::folder_of(path);
-        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        atomic::make_folder(atomic::folder_of(path))?;
         self.check(path)
     }
 

@@ -57,13 +57,14 @@ fn update(folder: &ExportFolder, zoom: u32, at: UVec2, side: u32) -> Result<()> 
 
 /// The mean of two pairs of pixels, in which each colour counts as far as it is opaque.
 fn mean(upper: &[u8; 8], lower: &[u8; 8]) -> [u8; 4] {
+    const ALL_OPAQUE: u32 = 4 * 255;
     let pixel =
         |pair: &[u8; 8], at: usize| UVec4::from(std::array::from_fn(|c| pair[at + c].into()));
     let pixels = [pixel(upper, 0), pixel(upper, 4), pixel(lower, 0), pixel(lower, 4)];
     let sum: UVec4 = pixels.iter().sum();
     let mean = match sum.w {
         0 => UVec4::ZERO,
-        1020 => (sum + 2) / 4,
+        ALL_OPAQUE => (sum + 2) / 4,
         cover => {
             let weighted: UVec4 = pixels.iter().map(|pixel| pixel * pixel.w).sum();
             ((weighted + cover / 2) / cover).with_w((cover + 2) / 4)

@@ -3,7 +3,6 @@
 
 use std::{
     collections::VecDeque,
-    fs,
     path::PathBuf,
     sync::mpsc::{self, Receiver, Sender},
 };
@@ -74,9 +73,7 @@ impl Batch<'_> {
                 writers.wait_until(most_writers - 1, summary)?;
                 let (frames, writer) = job.writer();
                 writers.start(scope, index, move || {
-                    let folder = atomic::folder_of(path);
-                    fs::create_dir_all(folder)
-                        .with_context(|| format!("cannot make {}", folder.display()))?;
+                    atomic::make_folder(atomic::folder_of(path))?;
                     writer.save(Some(path)).map(drop)
                 });
                 match job.submit(&mut queue, frames) {

@@ -10,10 +10,7 @@ use anyhow::{Context, Result};
 use benilla::{Backend, Error, Picture, Size, View};
 use benilla_viewer::LoadedScene;
 
-use super::{
-    frames::{FrameLoop, LoopTiming},
-    readback::ReadbackQueue,
-};
+use super::{frames::FrameLoop, readback::ReadbackQueue, timing::LoopTiming};
 use crate::picture;
 
 /// The frames that may wait for a writer.

@@ -65,7 +65,7 @@ impl PoseOptions {
             let scene = &mut loaded.scene;
             let sequence = model.sequence(played.id.0);
             scene.edit_instance(id, |instance| instance.playback.sequence = sequence)?;
-            // What stands in by its end, as Death does for Dead, is shown there.
+            // Some fallbacks hold the last frame of a sequence, as Dead holds that of Death.
             if let Some(sequence) = sequence
                 && played.mode != PlayMode::Forwards
                 && self.seconds.is_none()

@@ -8,7 +8,7 @@ use benilla::{Backend, Error, Picture, Renderer, Scene, View};
 pub const FRAMES_AHEAD: usize = 2;
 
 pub struct ReadbackQueue<'a, B> {
-    pub renderer: &'a mut Renderer<B>,
+    renderer: &'a mut Renderer<B>,
     /// Where each frame goes that has been submitted, and not yet read.
     writers: VecDeque<SyncSender<Picture>>,
 }

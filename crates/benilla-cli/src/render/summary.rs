@@ -86,8 +86,7 @@ impl<'a> BatchSummary<'a> {
         self.progress.finish_and_clear();
         let warnings = std::mem::take(&mut self.warnings).into_iter().collect();
         let report = Report { warnings, errors: Vec::new() };
-        console::print_missing_files(&report.warnings, list_missing);
-        console::print_other_problems(&report);
+        console::print_report(&report, list_missing);
     }
 
     pub fn pictures_written(&self) -> usize {

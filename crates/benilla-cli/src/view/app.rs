@@ -27,8 +27,14 @@ use crate::{
     console, picture,
 };
 
-/// How often the title changes, and how often a window that takes no frames is tried.
+/// How often the title changes.
 const TITLE_INTERVAL: Duration = Duration::from_millis(250);
+/// The wait before the next try, after a visible window has taken no frame.
+const RETRY_DELAY: Duration = Duration::from_millis(10);
+/// How often a hidden window is checked for having come back.
+const HIDDEN_DELAY: Duration = Duration::from_millis(250);
+/// The pixels of a touchpad's scroll that count as one notch of a wheel.
+const PIXELS_PER_NOTCH: f32 = 40.0;
 
 pub struct App {
     device: DeviceOptions,
@@ -139,7 +145,7 @@ impl App {
             }
             WindowEvent::MouseWheel { delta, .. } => self.viewer.scroll(match delta {
                 MouseScrollDelta::LineDelta(_, lines) => lines,
-                MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / 40.0,
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
             }),
             _ => {}
         }
@@ -200,37 +206,39 @@ impl App {
                 help.follow(&mut self.viewer.loaded.scene, &self.viewer.view)?;
             }
             let report = std::mem::take(&mut self.viewer.loaded.report);
-            console::print_missing_files(&report.warnings, self.list_missing);
-            console::print_other_problems(&report);
+            console::print_report(&report, self.list_missing);
             self.reported.errors.extend(report.errors);
         }
         if !(visible && self.draw(&window)?) {
             self.title_time = now;
             self.frames_since_title = 0;
-            events.set_control_flow(ControlFlow::WaitUntil(
-                now + if visible { TITLE_INTERVAL / 25 } else { TITLE_INTERVAL },
-            ));
+            let delay = if visible { RETRY_DELAY } else { HIDDEN_DELAY };
+            events.set_control_flow(ControlFlow::WaitUntil(now + delay));
             return Ok(());
         }
 
         self.frames_since_title += 1;
         if self.title_time.elapsed() >= TITLE_INTERVAL {
-            let milliseconds =
-                (self.title_time.elapsed() / self.frames_since_title).as_secs_f64() * 1e3;
-            let mut status = self.viewer.status();
-            if let Some(label) = &self.clicked {
-                status = format!("{status} | {label}");
-            }
-            window.set_title(&format!(
-                "benilla | {milliseconds:.1} ms | {size} | {status} | H: help"
-            ));
-            self.title_time = Instant::now();
-            self.frames_since_title = 0;
+            self.update_title(&window);
         }
         window.request_redraw();
         Ok(())
     }
 
+    fn update_title(&mut self, window: &Window) {
+        let frame_time = self.title_time.elapsed() / self.frames_since_title;
+        let milliseconds = frame_time.as_secs_f64() * 1e3;
+        let size = self.viewer.view.size;
+        let mut status = self.viewer.status();
+        if let Some(label) = &self.clicked {
+            status = format!("{status} | {label}");
+        }
+        window.set_title(&format!("benilla | {milliseconds:.1} ms | {size} | {status} | H: help"));
+        self.title_time = Instant::now();
+        self.frames_since_title = 0;
+    }
+
+    /// Draws a frame, and says whether it was shown. A lost device is opened again for the next.
     fn draw(&mut self, window: &Arc<Window>) -> Result<bool> {
         let renderer = match &mut self.renderer {
             Some(renderer) => renderer,

@@ -1,7 +1,10 @@
 //! The list of keys, for `--help` and over the picture.
 
-use benilla::glam::{Vec2, Vec3, vec2};
-use benilla::{Error, Lens, MarkId, Name, Scene, View, math::color::Rgb8};
+use benilla::{
+    Error, Lens, MarkId, Name, Scene, View,
+    glam::{Vec2, Vec3, vec2},
+    math::color::Rgb8,
+};
 use benilla_viewer::{BINDINGS, Binding};
 
 /// The space between the overlay's two columns, in heights of a line.

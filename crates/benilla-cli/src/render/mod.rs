@@ -10,35 +10,27 @@ mod period;
 mod pose;
 mod readback;
 mod summary;
+mod tiles;
+mod timing;
 
 use std::{
-    fs,
     path::{Path, PathBuf},
-    thread,
     time::Instant,
 };
 
-use anyhow::{Context, Result, ensure};
-use benilla::{
-    Adapter, Backend, Renderer, Size, Stats, View,
-    data::{Report, World},
-    glam::DVec2,
-    math::grid::{TILE_SIZE, TileId},
-};
-use benilla_viewer::{Content, LoadedScene};
+use anyhow::Result;
+use benilla::{Adapter, Backend, Renderer, Size, Stats, View, data::Report};
+use benilla_viewer::LoadedScene;
 use serde_json::json;
 
 use self::{batch::Batch, job::PictureJob, readback::ReadbackQueue, summary::BatchSummary};
-pub use self::{frames::LoopOptions, pose::PoseOptions};
+pub use self::{frames::LoopOptions, pose::PoseOptions, tiles::load_view};
 use crate::{
     args::{
         CameraOptions, DeviceOptions, InputOptions, OutputOptions, ViewOptions, fit_samples, parse,
     },
-    console,
+    atomic, console, threads,
 };
-
-/// From farther away than this, in yards, not even the horizon shows a tile.
-const HORIZON_REACH: f64 = 4000.0;
 
 #[derive(clap::Args)]
 pub struct RenderArgs {
@@ -88,8 +80,7 @@ impl RenderArgs {
         self.output.check()?;
         let (renderer, mut job) = self.device.open_during(|| self.prepare(self.input.open()?))?;
         fit_samples(&mut job.view, renderer.backend().adapter());
-        console::print_missing_files(&job.loaded.report.warnings, self.view.detail.list_missing);
-        console::print_other_problems(&job.loaded.report);
+        console::print_report(&job.loaded.report, self.view.detail.list_missing);
         let stats = match job.frame_loop {
             Some(_) => self.draw_loop(renderer, &mut job)?,
             None => self.draw_still(renderer, &job)?,
@@ -124,14 +115,14 @@ impl RenderArgs {
             console::warn(reason);
         }
         let (frames, writer) = job.writer();
-        let path = thread::scope(|scope| {
-            let saving = scope.spawn(|| writer.save(self.output.path()));
+        let draw = || {
             let mut queue = ReadbackQueue::new(&mut renderer);
             job.submit(&mut queue, frames)?;
-            queue.finish()?;
-            saving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })?;
-        OutputOptions::announce(&path, self.size, renderer.backend().adapter());
+            queue.finish()
+        };
+        let (path, drawn) = threads::join(|| writer.save(self.output.path()), draw);
+        drawn?;
+        OutputOptions::announce(&path?, self.size, renderer.backend().adapter());
         Ok(renderer.stats())
     }
 
@@ -145,8 +136,7 @@ impl RenderArgs {
             let inputs = inputs::expand(&arguments, data.as_ref())?;
             Ok((data.unwrap_or_default(), inputs))
         })?;
-        fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        atomic::make_folder(folder)?;
         let paths = names::picture_paths(&inputs.files);
         let paths: Vec<_> = paths.into_iter().map(|path| folder.join(path)).collect();
 
@@ -217,33 +207,4 @@ fn print_stats(stats: &Stats) -> Result<()> {
         "terrain_bytes": stats.terrain_bytes,
         "resident_bytes": stats.resident_bytes,
     }))
-}
-
-/// Loads the tiles of a map that a view can show.
-pub fn load_view(loaded: &mut LoadedScene, view: &View) -> Result<()> {
-    if let Content::Map(world) = &loaded.content {
-        check_on_map(world, view)?;
-    }
-    loaded.load_tiles(|world, scene| world.load_view(scene, &view.camera, view.size));
-    Ok(())
-}
-
-/// Refuses an eye from which nothing of the map could show, whichever way it looked.
-fn check_on_map(world: &World, view: &View) -> Result<()> {
-    let eye = view.camera.eye.truncate();
-    let distance =
-        |tile: &TileId| ((tile.center() - eye).abs() - TILE_SIZE / 2.0).max(DVec2::ZERO).length();
-    let nearest = world.tiles().iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    let Some(nearest) = nearest else { return Ok(()) };
-    ensure!(
-        distance(nearest) <= HORIZON_REACH.max(view.camera.far_clip.into()),
-        "map {} has no terrain in sight of {:.0},{:.0}; its nearest tile, {nearest}, is around \
-         {:.0},{:.0} (x is north and y west)",
-        world.map().name,
-        eye.x,
-        eye.y,
-        nearest.center().x,
-        nearest.center().y,
-    );
-    Ok(())
 }
