@@ -15,12 +15,12 @@ pub enum Error {
     /// The map with this name has neither a tile nor a building.
     #[error("map {0} is empty")]
     EmptyMap(Name),
-    /// A place past the end of a list of [`Choices`](crate::Choices) was asked for.
+    /// An index past the end of a list of [`Choices`](crate::Choices) was asked for.
     #[error("there is no {what} {index}; the model has {count}, counted from 0")]
     NoSuchChoice {
         /// `animation` or `skin`.
         what: &'static str,
-        /// The place that was asked for.
+        /// The index that was asked for.
         index: usize,
         /// The length of the list.
         count: usize,

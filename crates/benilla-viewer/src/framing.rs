@@ -7,7 +7,8 @@ use benilla::{
     glam::{Vec3, vec3},
 };
 
-/// The field of view when a file is framed. It is narrower than the game's, which distorts a subject that fills the picture.
+/// The field of view when a file is framed. It is narrower than the game's, which distorts a
+/// subject that fills the picture.
 pub const FOV: f32 = 40.0;
 /// A tile is seen from the south and above.
 const TILE_DIRECTION: Vec3 = vec3(1.0, 0.0, -0.9);
@@ -71,8 +72,8 @@ impl Moment {
     /// A moment at which the model shows well, in the first variation of an animation with one.
     pub fn in_animation(model: &Model, id: u16) -> Option<Self> {
         let sequences = &model.desc().sequences;
-        let variations = (0..sequences.len()).filter(|&place| sequences[place].id == id);
-        variations.take(SEQUENCES_SEARCHED).find_map(|place| Self::in_sequence(model, Some(place)))
+        let variations = (0..sequences.len()).filter(|&index| sequences[index].id == id);
+        variations.take(SEQUENCES_SEARCHED).find_map(|index| Self::in_sequence(model, Some(index)))
     }
 }
 

@@ -263,6 +263,7 @@ pub fn default_sheath(unit: &Unit) -> SheathState {
 /// Fails if the subject itself is missing, since a picture of its stand-in would be of no use.
 fn require_file(files: &Files, name: &Name) -> Result<(), Error> {
     if !files.contains(name)? {
+        // This fails, with an error that says where the file was looked for.
         files.require(name)?;
     }
     Ok(())

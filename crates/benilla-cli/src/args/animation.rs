@@ -47,7 +47,7 @@ pub fn find_animation(
 pub fn moment_as_options(moment: Moment, model: &Model) -> String {
     let seconds = format!("--seconds {}", moment.time.as_secs_f64());
     match moment.sequence {
-        Some(place) => format!("--animation {} {seconds}", model.desc().sequences[place].id),
+        Some(index) => format!("--animation {} {seconds}", model.desc().sequences[index].id),
         None => seconds,
     }
 }

@@ -190,7 +190,7 @@ impl Input {
         self.axis(Action::Rise, Action::Sink)
     }
 
-    /// To the left.
+    /// The turn that the actions ask for, which is positive to the left.
     pub(crate) fn turn(&self) -> f32 {
         self.axis(Action::TurnLeft, Action::TurnRight)
     }

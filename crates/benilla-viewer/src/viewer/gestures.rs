@@ -40,7 +40,7 @@ impl Viewer {
     }
 
     /// Follows two fingers that are now `scale` times as far apart as they were. The camera comes
-    /// that many times nearer, or in flight moves forward by a second's way for each doubling.
+    /// that many times nearer, or in flight goes a second's flight forward for each doubling.
     pub fn pinch(&mut self, scale: f32) {
         if !(scale.is_finite() && scale > 0.0) {
             return;

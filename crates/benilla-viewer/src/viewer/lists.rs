@@ -8,7 +8,7 @@ use crate::Error;
 pub struct Choices {
     /// The name of each. The variations of an animation have the same name.
     pub names: Vec<String>,
-    /// The place of the one that shows. A model may start in textures that are none of its skins,
+    /// The index of the one that shows. A model may start in textures that are none of its skins,
     /// so a skin counts only once it has been chosen.
     pub current: Option<usize>,
 }
@@ -19,7 +19,7 @@ impl Choices {
         let count = self.names.len();
         match self.current {
             _ if count == 0 => None,
-            Some(place) => Some(format!("{} ({} of {count})", self.names[place], place + 1)),
+            Some(index) => Some(format!("{} ({} of {count})", self.names[index], index + 1)),
             None => Some(format!("{count} {noun}{}", if count == 1 { "" } else { "s" })),
         }
     }
@@ -64,18 +64,18 @@ impl Viewer {
     }
 
     pub(super) fn step_animation(&mut self, steps: isize) -> Result<(), Error> {
-        let place = self.playlist.as_ref().and_then(|list| list.place_after(steps));
-        place.map_or(Ok(()), |place| self.set_animation(place))
+        let index = self.playlist.as_ref().and_then(|list| list.index_after(steps));
+        index.map_or(Ok(()), |index| self.set_animation(index))
     }
 
     pub(super) fn step_skin(&mut self, steps: isize) -> Result<(), Error> {
-        let place = self.skins.as_ref().and_then(|list| list.place_after(steps));
-        place.map_or(Ok(()), |place| self.set_skin(place))
+        let index = self.skins.as_ref().and_then(|list| list.index_after(steps));
+        index.map_or(Ok(()), |index| self.set_skin(index))
     }
 }
 
-/// The place `steps` after `place` in a ring of `length`, unless the ring is empty.
-pub fn place_in_ring(place: usize, steps: isize, length: usize) -> Option<usize> {
-    let place = (place as isize + steps).checked_rem_euclid(length as isize)?;
-    Some(place as usize)
+/// The index `steps` after `index` in a ring of `length`, unless the ring is empty.
+pub fn index_in_ring(index: usize, steps: isize, length: usize) -> Option<usize> {
+    let index = (index as isize + steps).checked_rem_euclid(length as isize)?;
+    Some(index as usize)
 }

@@ -1,7 +1,8 @@
-//! The scene and the view, and how commands and time change them. It knows nothing of windows.
+//! The scene and the view, and how commands and time change them.
 
 mod conditions;
 mod gestures;
+mod heading;
 mod lists;
 mod modes;
 mod movement;
@@ -19,17 +20,16 @@ use benilla::{
     math::weather::Weather,
 };
 
+use self::{heading::Heading, orbit::Orbit, player::Player, playlist::Playlist, skins::SkinList};
 pub use self::{lists::Choices, modes::Mode, player::Life};
-use self::{
-    orbit::{Heading, Orbit},
-    player::Player,
-    playlist::Playlist,
-    skins::SkinList,
-};
 use crate::{CameraChoice, Command, Content, Error, Input, LoadedScene, Picked};
 
 /// A slower frame, or a host's pause, moves the world no further than this.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
+/// The flying speed at first in the demo or on a map, in yards a second.
+const FLYING_SPEED: f32 = 40.0;
+/// The distance from the figure to the camera at first, in yards.
+const BOOM_LENGTH: f32 = 8.0;
 
 /// A camera that flies, walks or orbits in a scene. The [crate's page](crate) has an example.
 pub struct Viewer {
@@ -101,13 +101,13 @@ impl Viewer {
     pub fn new(mut loaded: LoadedScene, view: View) -> Result<Self, Error> {
         let life = if view.ghost { Life::Ghost } else { Life::Alive };
         let mut player = None;
-        let mut flying_speed = 40.0;
+        let mut flying_speed = FLYING_SPEED;
         let mut first_orbit = None;
         match &loaded.content {
             Content::Demo { figure, .. } => {
-                player
-                    .insert(Player::new(*figure, &loaded.scene)?)
-                    .set_life(&mut loaded.scene, life)?;
+                let mut wanderer = Player::new(*figure, &loaded.scene)?;
+                wanderer.set_life(&mut loaded.scene, life)?;
+                player = Some(wanderer);
             }
             Content::File(file) => {
                 flying_speed = file.bounds.half_size().length().clamp(0.5, 100.0);
@@ -120,7 +120,7 @@ impl Viewer {
         Ok(Self {
             heading: Heading::of(&view.camera),
             flying_speed,
-            boom_length: 8.0,
+            boom_length: BOOM_LENGTH,
             on_foot: false,
             orbit: None,
             first_orbit,
@@ -198,8 +198,8 @@ impl Viewer {
     }
 }
 
-/// The box that an orbit goes around. A model's own box holds all its animations, so it is that of
-/// the pose.
+/// The box that an orbit goes around. For a model that is the box of its pose, since its own box
+/// holds all its animations.
 fn posed_bounds(loaded: &LoadedScene, file_bounds: Bounds, view: &View) -> Result<Bounds, Error> {
     let Some(id) = loaded.lone_model() else { return Ok(file_bounds) };
     let scene = &loaded.scene;

@@ -1,44 +1,18 @@
-//! A camera that circles a subject. It knows nothing of windows or keys.
+//! A camera that circles a subject.
 
 use benilla::{
     Bounds, Camera, Lens,
     glam::{Mat3, Vec2, Vec3},
 };
 
-/// Just short of straight up or down, where north would be lost.
-const MAX_PITCH: f32 = 1.55;
+use super::Heading;
+
 /// The nearest and the farthest that the eye goes, in radii of the subject.
 const DISTANCES: [f32; 2] = [0.05, 30.0];
 /// The near plane is at most this share of the distance.
 const NEAR_SHARE: f32 = 0.05;
 
-/// The direction that a camera looks in.
-#[derive(Clone, Copy)]
-pub struct Heading {
-    /// In radians, from north towards west.
-    pub yaw: f32,
-    /// In radians, upwards.
-    pub pitch: f32,
-}
-
-impl Heading {
-    pub fn of(camera: &Camera) -> Self {
-        let [_, _, forward] = camera.axes();
-        Self { yaw: forward.truncate().to_angle(), pitch: forward.z.clamp(-1.0, 1.0).asin() }
-    }
-
-    /// Turns by these radians, right and down.
-    pub fn turn(&mut self, by: Vec2) {
-        self.yaw -= by.x;
-        self.pitch = (self.pitch - by.y).clamp(-MAX_PITCH, MAX_PITCH);
-    }
-
-    pub fn forward(self) -> Vec3 {
-        (Vec2::from_angle(self.yaw) * self.pitch.cos()).extend(self.pitch.sin())
-    }
-}
-
-/// Wherever it is turned, the middle of the subject keeps its place in the picture.
+/// A camera that circles a subject, whose middle keeps its place in the picture as it does.
 #[derive(Clone, Copy)]
 pub struct Orbit {
     /// The camera at the start, whose lens and far clip stay.

@@ -1,10 +1,10 @@
-//! Steps through the animations of a model. It knows nothing of windows or keys.
+//! Steps through the animations of a model.
 
 use std::time::Duration;
 
 use benilla::{InstanceId, Model, Playback, Scene, math::animation::AnimationId};
 
-use super::lists::{Choices, place_in_ring};
+use super::lists::{Choices, index_in_ring};
 use crate::{Error, LoadedScene};
 
 /// How long a sequence that plays only once holds its end, before it starts again.
@@ -15,8 +15,8 @@ pub struct Playlist {
     model: Model,
     /// The indices of the model's sequences, by animation and then by variation.
     order: Vec<usize>,
-    /// The place in `order` of the sequence that plays.
-    place: usize,
+    /// The index in `order` of the sequence that plays.
+    index: usize,
 }
 
 impl Playlist {
@@ -25,22 +25,22 @@ impl Playlist {
         let model = instance.model.clone();
         let sequences = &model.desc().sequences;
         let mut order: Vec<_> = (0..sequences.len()).collect();
-        order.sort_by_key(|&index| sequences[index].id);
+        order.sort_by_key(|&sequence| sequences[sequence].id);
         let playing = instance.playback.sequence.or(model.sequence(0)).unwrap_or(0);
-        let place = order.iter().position(|&index| index == playing).unwrap_or(0);
-        Ok(Self { instance: id, model, order, place })
+        let index = order.iter().position(|&sequence| sequence == playing).unwrap_or(0);
+        Ok(Self { instance: id, model, order, index })
     }
 
-    pub fn place_after(&self, steps: isize) -> Option<usize> {
-        place_in_ring(self.place, steps, self.order.len())
+    pub fn index_after(&self, steps: isize) -> Option<usize> {
+        index_in_ring(self.index, steps, self.order.len())
     }
 
-    /// Starts the sequence at this place in the list.
-    pub fn play(&mut self, loaded: &mut LoadedScene, place: usize) -> Result<(), Error> {
-        self.place = place;
+    /// Starts the sequence at this index in the list.
+    pub fn play(&mut self, loaded: &mut LoadedScene, index: usize) -> Result<(), Error> {
+        self.index = index;
         let scene = &mut loaded.scene;
         let playback = Playback {
-            sequence: Some(self.order[self.place]),
+            sequence: Some(self.order[index]),
             started: scene.time(),
             ..scene.instance(self.instance)?.playback
         };
@@ -59,17 +59,17 @@ impl Playlist {
         let sequence = self.model.desc().sequences[index];
         let end = playback.started + Duration::from_millis(sequence.length_ms());
         if !sequence.span.looping && scene.time() > end + HOLD {
-            self.play(loaded, self.place)?;
+            self.play(loaded, self.index)?;
         }
         Ok(())
     }
 
     pub fn choices(&self) -> Choices {
         let sequences = &self.model.desc().sequences;
-        let name = |&index: &usize| AnimationId(sequences[index].id).to_string();
+        let name = |&sequence: &usize| AnimationId(sequences[sequence].id).to_string();
         Choices {
             names: self.order.iter().map(name).collect(),
-            current: (!self.order.is_empty()).then_some(self.place),
+            current: (!self.order.is_empty()).then_some(self.index),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Steps through the skins of a model. It knows nothing of windows or keys.
+//! Steps through the skins of a model.
 
 use benilla::{
     Appearance, InstanceId,
@@ -6,7 +6,7 @@ use benilla::{
     math::unit::Looks,
 };
 
-use super::lists::{Choices, place_in_ring};
+use super::lists::{Choices, index_in_ring};
 use crate::{Error, LoadedScene};
 
 pub struct SkinList {
@@ -15,14 +15,14 @@ pub struct SkinList {
     appearance: Appearance,
     assets: Assets,
     choices: Vec<SkinChoice>,
-    /// The place in `choices` of the skin that shows.
-    place: usize,
+    /// The index in `choices` of the skin that shows.
+    index: usize,
     /// Until a skin has been put on, the model may be wearing textures that are none of them.
     has_chosen: bool,
 }
 
 enum SkinChoice {
-    /// Those of a creature or an item.
+    /// The textures of a creature or an item.
     Textures(Skin),
     /// The skin colour of a character.
     Color(u32),
@@ -37,33 +37,33 @@ impl SkinList {
         };
         let assets = Assets::new(files);
         let mut choices = Vec::new();
-        let place;
+        let index;
         if let Some(character) = loaded.unit.as_ref().and_then(Unit::character) {
             // Without its tables a character just has no skins to step through.
             let looks = assets.unit_tables().look_choices(character.race, character.sex);
             let colors = looks.unwrap_or_default().skin_colors;
-            place = colors.iter().position(|&color| color == character.looks.skin_color);
+            index = colors.iter().position(|&color| color == character.looks.skin_color);
             choices.extend(colors.into_iter().map(SkinChoice::Color));
         } else {
             let skins = assets.skins(name);
             let worn = loaded.unit.as_ref().map(|it| Skin::new(it.outfit().textures.clone()));
-            place = worn.and_then(|worn| skins.iter().position(|it| it.textures == worn.textures));
+            index = worn.and_then(|worn| skins.iter().position(|it| it.textures == worn.textures));
             choices.extend(skins.into_iter().map(SkinChoice::Textures));
         }
         let appearance = loaded.scene.instance(instance)?.appearance.clone();
-        let place = place.unwrap_or(0);
-        Ok(Some(Self { instance, appearance, assets, choices, place, has_chosen: false }))
+        let index = index.unwrap_or(0);
+        Ok(Some(Self { instance, appearance, assets, choices, index, has_chosen: false }))
     }
 
-    pub fn place_after(&self, steps: isize) -> Option<usize> {
-        place_in_ring(self.place, steps, self.choices.len())
+    pub fn index_after(&self, steps: isize) -> Option<usize> {
+        index_in_ring(self.index, steps, self.choices.len())
     }
 
-    /// Puts on the skin at this place in the list.
-    pub fn put_on(&mut self, loaded: &mut LoadedScene, place: usize) -> Result<(), Error> {
-        self.place = place;
+    /// Puts on the skin at this index in the list.
+    pub fn put_on(&mut self, loaded: &mut LoadedScene, index: usize) -> Result<(), Error> {
+        self.index = index;
         self.has_chosen = true;
-        match self.choices[self.place] {
+        match self.choices[index] {
             SkinChoice::Textures(ref skin) => {
                 let appearance = self.assets.with_skin(self.appearance.clone(), skin);
                 loaded.scene.edit_instance(self.instance, |it| it.appearance = appearance)?;
@@ -89,7 +89,7 @@ impl SkinList {
         };
         Choices {
             names: self.choices.iter().map(name).collect(),
-            current: self.has_chosen.then_some(self.place),
+            current: self.has_chosen.then_some(self.index),
         }
     }
 }
