@@ -4,8 +4,10 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use ash::vk;
-use benilla_frame::{Adapter, Backend, BackendError, BackendOptions, Candidate, PassTime};
-use benilla_frame::{Cursor, Frame, HostUse, Turn};
+use benilla_frame::{
+    Adapter, Backend, BackendError, BackendOptions, Candidate, Cursor, Frame, HostUse, PassTime,
+    Turn,
+};
 use benilla_shaders::Programs;
 
 use crate::adapter::{FoundAdapter, describe, list_adapters};
@@ -283,7 +285,7 @@ impl Backend for VulkanBackend {
 
 impl Drop for VulkanBackend {
     fn drop(&mut self) {
-        self.device.drain();
+        self.device.wait_idle();
     }
 }
 

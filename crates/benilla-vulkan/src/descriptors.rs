@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use ash::vk;
-use benilla_frame::BackendError;
-use benilla_frame::{Layout, Slot};
+use benilla_frame::{BackendError, Layout, Slot};
 use rustc_hash::FxHashMap;
 
 use crate::device::{Owned, VulkanDevice};

@@ -53,14 +53,15 @@ impl VulkanDevice {
             .robust_buffer_access(true)
             .sampler_anisotropy(properties.anisotropy > 1.0)
             .texture_compression_bc(candidate.adapter.limits.block_compression);
-        let mut recent = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true);
+        let mut features_1_3 =
+            vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true);
         let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(properties.family);
         let queues = [queue.queue_priorities(&[1.0])];
         let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
-            .push_next(&mut recent);
+            .push_next(&mut features_1_3);
         // SAFETY: the family and the features are the adapter's own.
         let raw = unsafe { instance.raw.create_device(properties.physical, &info, None) };
         let raw = raw.context("the device")?;
@@ -109,7 +110,7 @@ impl VulkanDevice {
     }
 
     /// Waits for everything on the queue: a host's work and presentation too.
-    pub fn drain(&self) {
+    pub fn wait_idle(&self) {
         // SAFETY: the queue is locked. If this fails the device is lost, and its work is over.
         unsafe { self.queue_wait_idle(*self.queue()) }.ok();
     }

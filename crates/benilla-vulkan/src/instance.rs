@@ -114,8 +114,10 @@ unsafe extern "system" fn collect(
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
     messages: *mut c_void,
 ) -> vk::Bool32 {
-    // SAFETY: the layer passes valid data, and the pointer that `VulkanInstance::new` gave it.
-    let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
+    // SAFETY: the layer passes valid data.
+    let text = unsafe { (*data).message_as_c_str() };
+    // SAFETY: this is the pointer that `VulkanInstance::new` gave the layer.
+    let messages = unsafe { &*messages.cast::<Messages>() };
     let text = text.unwrap_or_default().to_string_lossy().into_owned();
     messages.lock().unwrap_or_else(PoisonError::into_inner).push(text);
     vk::FALSE

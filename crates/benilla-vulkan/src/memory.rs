@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use benilla_frame::{BackendError, BlockFormat, Size};
-use benilla_frame::{Format, ImageDesc, Samples, Usage};
+use benilla_frame::{BackendError, BlockFormat, Format, ImageDesc, Samples, Size, Usage};
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 

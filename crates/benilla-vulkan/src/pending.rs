@@ -30,7 +30,7 @@ pub(crate) struct Pending {
     open: RetainedObjects,
     /// In the order that the queue runs them.
     closed: VecDeque<(RecordedIn, RetainedObjects)>,
-    /// Emptied batches, kept for their capacity.
+    /// Emptied lists, kept for their capacity.
     emptied: Vec<RetainedObjects>,
     staging: BufferPool<Buffer>,
 }
@@ -74,19 +74,19 @@ impl Pending {
     }
 
     /// Frees what waited for the commands up to `done`. A fence also covers whatever its queue
-    /// was given earlier, so batches that are counted the other way go with them.
+    /// was given earlier, so earlier recordings of the other kind, own or host's, go too.
     pub fn retire(&mut self, done: RecordedIn) {
         let last = self.closed.iter().rposition(|&(recorded_in, _)| match (recorded_in, done) {
             (RecordedIn::Own(at), RecordedIn::Own(done))
             | (RecordedIn::Host(at), RecordedIn::Host(done)) => at <= done,
             _ => false,
         });
-        for (_, mut batch) in self.closed.drain(..last.map_or(0, |last| last + 1)) {
-            batch.discarded.clear();
-            for buffer in batch.staging.drain(..) {
+        for (_, mut objects) in self.closed.drain(..last.map_or(0, |last| last + 1)) {
+            objects.discarded.clear();
+            for buffer in objects.staging.drain(..) {
                 self.staging.give(buffer.size, buffer);
             }
-            self.emptied.push(batch);
+            self.emptied.push(objects);
         }
     }
 }

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use ash::vk;
-use benilla_frame::BackendError;
 use benilla_frame::replay::{PipelineKey, build_all};
-use benilla_frame::{Blend, Cull, Factor, Format, Pipeline, Samples};
+use benilla_frame::{BackendError, Blend, Cull, Factor, Format, Pipeline, Samples};
 use benilla_shaders::Programs;
 use rustc_hash::FxHashMap;
 
@@ -84,14 +83,14 @@ fn create(
                 stage(vk::ShaderStageFlags::FRAGMENT, c"fragment"),
             ];
             let info = vk::GraphicsPipelineCreateInfo::default().stages(&stages).layout(layout.raw);
-            create_for_draws(device, info, state, color, depth, samples)
+            create_graphics_pipeline(device, info, state, color, depth, samples)
         }
     };
     let pipeline = device.own(made.map(|made| made[0]).map_err(|(_, error)| error))?;
     Ok(BuiltPipeline { pipeline, layout })
 }
 
-fn create_for_draws(
+fn create_graphics_pipeline(
     device: &VulkanDevice,
     shaders: vk::GraphicsPipelineCreateInfo,
     state: Pipeline,

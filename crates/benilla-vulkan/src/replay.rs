@@ -91,11 +91,9 @@ impl Replayer {
                     if let Some(draw) = host.as_mut().and_then(|host| host.geometry.as_mut()) {
                         let resources = &mut self.resources;
                         resources.step(commands, &[Some((color, COLOR)), Some((depth, DEPTH))])?;
-                        draw(&mut World::new(
-                            commands,
-                            resources.image(color)?,
-                            resources.image(depth)?,
-                        ));
+                        let color = resources.image(color)?;
+                        let depth = resources.image(depth)?;
+                        draw(&mut World::new(commands, color, depth));
                     }
                 }
                 &Pass::Read(source) => downloads.push(self.read(commands, source)?),
@@ -129,9 +127,9 @@ impl Replayer {
         }
     }
 
-    fn stamp(&mut self, commands: Commands) {
+    fn write_timestamp(&mut self, commands: Commands) {
         if let Some(timer) = &mut self.timer {
-            timer.stamp(commands);
+            timer.write_timestamp(commands);
         }
     }
 
@@ -153,11 +151,11 @@ impl Replayer {
         let depth = pass.depth.map(view).transpose()?;
         let resolve = pass.resolve.map(view).transpose()?;
         let views = RenderingViews { color, depth, resolve };
-        self.stamp(commands);
+        self.write_timestamp(commands);
         rendering(commands, views, pass.size, pass.clear, || {
             self.draw(commands, frame, pass, format)
         })?;
-        self.stamp(commands);
+        self.write_timestamp(commands);
         Ok(())
     }
 
@@ -185,9 +183,8 @@ impl Replayer {
                 // SAFETY: it was built for this pass's formats.
                 unsafe { device.cmd_bind_pipeline(out, point, built.pipeline.raw) };
             }
-            for (at, &group) in
-                draw.groups[..draw.pipeline.program.layouts().len()].iter().enumerate()
-            {
+            let used_groups = &draw.groups[..draw.pipeline.program.layouts().len()];
+            for (at, &group) in used_groups.iter().enumerate() {
                 if groups[at] != Some(group) {
                     // A set of another layout disturbs those after it.
                     groups[at..].fill(None);
@@ -226,7 +223,7 @@ impl Replayer {
     fn dispatch(&mut self, commands: Commands, dispatch: &Dispatch) -> Result<(), BackendError> {
         self.resources.step(commands, &[])?;
         let set = [self.resources.group(dispatch.group)?];
-        self.stamp(commands);
+        self.write_timestamp(commands);
         let built = &self.pipelines.built[&Key::Compute(dispatch.program)];
         let Commands { device, buffer } = commands;
         let point = vk::PipelineBindPoint::COMPUTE;
@@ -236,7 +233,7 @@ impl Replayer {
             device.cmd_bind_descriptor_sets(buffer, point, built.layout.raw, 0, &set, &[]);
             device.cmd_dispatch(buffer, dispatch.workgroups[0], dispatch.workgroups[1], 1);
         }
-        self.stamp(commands);
+        self.write_timestamp(commands);
         Ok(())
     }
 

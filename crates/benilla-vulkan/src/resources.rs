@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use ash::vk;
 use benilla_frame::replay::IdTable;
-use benilla_frame::{BackendError, Wrap};
-use benilla_frame::{Binding, BufferId, Change, Frame, GroupId, ImageId, Layout, Region, Sampler};
+use benilla_frame::{
+    BackendError, Binding, BufferId, Change, Frame, GroupId, ImageId, Layout, Region, Sampler, Wrap,
+};
 use rustc_hash::FxHashMap;
 
 use crate::barriers::{Barriers, CopyDestination};

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use ash::vk;
-use benilla_frame::Frame;
-use benilla_frame::{BackendError, PassTime};
+use benilla_frame::{BackendError, Frame, PassTime};
 
 use crate::device::{Commands, Owned, VulkanDevice};
 use crate::error::Context;
@@ -45,7 +44,7 @@ impl Timer {
     }
 
     /// Notes when everything recorded so far is done.
-    pub fn stamp(&mut self, Commands { device, buffer }: Commands) {
+    pub fn write_timestamp(&mut self, Commands { device, buffer }: Commands) {
         if let Some(pool) = &self.pool {
             let stage = vk::PipelineStageFlags::BOTTOM_OF_PIPE;
             // SAFETY: `begin` reset two queries for each pass, and the queue has timestamps.

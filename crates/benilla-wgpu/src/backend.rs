@@ -5,8 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use benilla_frame::replay::FRAMES_IN_FLIGHT;
-use benilla_frame::{Adapter, Backend, BackendError, BackendOptions, Candidate, PassTime};
-use benilla_frame::{Cursor, Frame, HostUse, Turn};
+use benilla_frame::{
+    Adapter, Backend, BackendError, BackendOptions, Candidate, Cursor, Frame, HostUse, PassTime,
+    Turn,
+};
 use benilla_shaders::Programs;
 
 use crate::device::{CAN_WAIT, Submission, WgpuDevice, WgpuInstance};

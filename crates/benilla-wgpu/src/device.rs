@@ -3,8 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use benilla_frame::{Adapter, AdapterKind, BackendError, BackendOptions, Candidate, Limits};
-use benilla_frame::{Program, Samples, Slot};
+use benilla_frame::{
+    Adapter, AdapterKind, BackendError, BackendOptions, Candidate, Limits, Program, Samples, Slot,
+};
 
 use crate::errors::{DeviceLoss, ErrorScopes, PendingScopes};
 use crate::validation::ValidationLayer;

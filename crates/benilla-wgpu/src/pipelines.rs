@@ -1,8 +1,7 @@
 //! Layouts and pipelines, built on first use and kept.
 
-use benilla_frame::BackendError;
 use benilla_frame::replay::{PipelineKey, build_all};
-use benilla_frame::{Cull, Equation, Factor, Format, Layout, Pipeline, Slot};
+use benilla_frame::{BackendError, Cull, Equation, Factor, Format, Layout, Pipeline, Slot};
 use benilla_shaders::Programs;
 use rustc_hash::FxHashMap;
 

@@ -112,11 +112,7 @@ impl Replayer {
             let used_groups = &draw.groups[..draw.pipeline.program.layouts().len()];
             for (index, &group) in used_groups.iter().enumerate() {
                 if groups[index].replace(group) != Some(group) {
-                    wgpu_pass.set_bind_group(
-                        index as u32,
-                        self.resources.groups.get(group.index())?,
-                        &[],
-                    );
+                    wgpu_pass.set_bind_group(index as u32, self.resources.group(group)?, &[]);
                 }
             }
             if depth_range != draw.depth_range {
@@ -154,7 +150,7 @@ impl Replayer {
         for pass in run {
             let Pass::Compute(dispatch) = pass else { continue };
             wgpu_pass.set_pipeline(&self.pipelines.compute[&Key::Compute(dispatch.program)]);
-            wgpu_pass.set_bind_group(0, self.resources.groups.get(dispatch.group.index())?, &[]);
+            wgpu_pass.set_bind_group(0, self.resources.group(dispatch.group)?, &[]);
             wgpu_pass.dispatch_workgroups(dispatch.workgroups[0], dispatch.workgroups[1], 1);
         }
         Ok(())

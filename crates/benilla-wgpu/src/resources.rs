@@ -2,8 +2,8 @@
 
 use benilla_frame::replay::IdTable;
 use benilla_frame::{
-    BackendError, Binding, BufferId, Change, Frame, ImageDesc, ImageId, Layout, Sampler, Size,
-    Usage, Wrap,
+    BackendError, Binding, BufferId, Change, Frame, GroupId, ImageDesc, ImageId, Layout, Sampler,
+    Size, Usage, Wrap,
 };
 use rustc_hash::FxHashMap;
 
@@ -16,7 +16,7 @@ use crate::transfer::{RowLayout, Uploads};
 pub(crate) struct Resources {
     buffers: IdTable<wgpu::Buffer>,
     images: IdTable<wgpu::TextureView>,
-    pub groups: IdTable<wgpu::BindGroup>,
+    groups: IdTable<wgpu::BindGroup>,
     samplers: FxHashMap<Sampler, wgpu::Sampler>,
     uploads: Uploads,
 }
@@ -33,6 +33,10 @@ impl Resources {
 
     pub fn image(&self, id: ImageId) -> Result<&wgpu::TextureView, BackendError> {
         self.images.get(id.index())
+    }
+
+    pub fn group(&self, id: GroupId) -> Result<&wgpu::BindGroup, BackendError> {
+        self.groups.get(id.index())
     }
 
     /// Applies a frame's changes. wgpu keeps alive whatever is dropped while still in use.

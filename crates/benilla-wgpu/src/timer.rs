@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use benilla_frame::Frame;
-use benilla_frame::{BackendError, PassTime};
+use benilla_frame::{BackendError, Frame, PassTime};
 
 use crate::device::WgpuDevice;
 use crate::transfer::{Readbacks, RowLayout};
@@ -60,7 +59,7 @@ impl Timer {
         let bytes = readbacks.read(gpu, submission, &download)?;
         let period = f64::from(gpu.queue.get_timestamp_period());
         let mut times = Vec::new();
-        for (&label, pair) in self.labels.iter().zip(bytes.chunks(16)) {
+        for (&label, pair) in self.labels.iter().zip(bytes.chunks(size_of::<[u64; 2]>())) {
             let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(pair);
             let nanoseconds = end.saturating_sub(start) as f64 * period;
             times.push(PassTime { label, time: Duration::from_nanos(nanoseconds as u64) });

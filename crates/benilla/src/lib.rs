@@ -45,23 +45,20 @@ pub use benilla_frame::{
 pub use benilla_math::walk::{Controls, Walker, WalkerShape};
 pub use benilla_math::{self as math, glam};
 pub use benilla_plan::{MemoryBudget, Picture, Renderer, STAGING_BYTES, Stats, Uploaded};
-pub use benilla_scene::Boom;
 pub use benilla_scene::{
     AnimationEvent, Animator, Appearance, Art, AttachmentId, AttachmentPoint, Batch, BatchSorting,
-    BlendedFog, BlockAlpha, BlockFormat, Bone, Bounds, Building, BuildingDesc, BuildingId, Camera,
-    Chunk, Clutter, ClutterSet, Coordinates, Effect, Emitter, EmitterShape, Error, Glow,
-    GroundEffect, Group, GroupBatch, GroupFog, GroupVertex, Handle, HorizonTile, InBuilding,
-    InLiquid, Instance, InstanceId, InstanceLight, Layer, Lens, LightId, Liquid, LiquidKind,
-    LiquidPoint, MAP_TEXELS, Mark, MarkId, Material, Model, ModelDesc, ModelEvent, ModelLight,
-    Motion, Name, Outline, Overrides, Parent, PartId, PlacedTuft, Playback, PlayerMotion, Pool,
-    Portal, Quad, Reflection, Rig, RigId, Scene, Sequence, ShadowMap, Show, Size, Stage, Texture,
-    TextureSlot, Tile, TintTable, Track, Vertex, VertexColors, View, Wader, Weights, Wrap, limits,
-    sky,
+    BlendedFog, BlockAlpha, BlockFormat, Bone, Boom, Bounds, Brush, Building, BuildingDesc,
+    BuildingId, BuildingStyle, Camera, CameraRole, Chunk, Clutter, ClutterSet, CollisionMesh,
+    Coordinates, DirectionalLight, Effect, Emitter, EmitterShape, Error, Font, Glow, GroundEffect,
+    Group, GroupBatch, GroupFog, GroupVertex, Handle, Hit, HitRules, HitTarget, HorizonTile,
+    InBuilding, InLiquid, Instance, InstanceId, InstanceKind, InstanceLight, Layer, Lens, LightId,
+    LineStyle, Lines, LinesId, Liquid, LiquidKind, LiquidPoint, MAP_TEXELS, Mark, MarkId, Material,
+    Model, ModelCamera, ModelDesc, ModelEvent, ModelLight, Motion, Name, Outline, Overlays,
+    Overrides, Parent, PartId, PlacedGlyph, PlacedTuft, Playback, PlayerMotion, Pool, Portal, Quad,
+    Ray, Reflection, Ribbon, RibbonLayer, Rig, RigId, Scene, Selection, Sequence, ShadowMap, Show,
+    Size, Stage, Text, Texture, TextureSlot, Tile, TintTable, Track, Vertex, VertexColors, View,
+    Wader, Weights, Wrap, limits, sky,
 };
-pub use benilla_scene::{Brush, BuildingStyle, LineStyle, Lines, LinesId, Overlays, Selection};
-pub use benilla_scene::{CameraRole, DirectionalLight, ModelCamera, Ribbon, RibbonLayer};
-pub use benilla_scene::{CollisionMesh, Hit, HitRules, HitTarget, InstanceKind, Ray};
-pub use benilla_scene::{Font, PlacedGlyph, Text};
 #[cfg(feature = "vulkan")]
 pub use benilla_vulkan::VulkanBackend;
 #[cfg(feature = "wgpu")]
@@ -80,15 +77,14 @@ pub mod cpu {
 #[cfg(feature = "data")]
 pub mod data {
     pub use benilla_data::{
-        AnimationTable, Assets, BodyLayer, Dependencies, Dependency, DiskStorage, DoodadSetChoice,
-        EntryKind, Error, Files, ItemModel, LookChoices, Lookup, MapEntry, MemoryStorage, Name,
-        Outfit, Report, Result, Skin, Source, Storage, StorageEntry, StorageFile, Subject,
-        SubjectOptions, Unit, UnitTables, Warning, World, describe, describe_in, facts, formats,
-        light, limits, maps, printable,
+        AnimationTable, Assets, BodyLayer, Cause, CheckCounts, Dependencies, Dependency,
+        DiskStorage, DoodadSetChoice, EntryKind, Error, FileList, FilePlace, Files, Findings,
+        FolderCheck, ItemModel, ListedFile, LookChoices, Lookup, MapEntry, MemoryStorage, Name,
+        NamePattern, Outcome, Outfit, PlacedObject, Placement, PlacementKind, Report, Result, Skin,
+        Source, Storage, StorageEntry, StorageFile, Subject, SubjectOptions, Unit, UnitTables,
+        Warning, World, describe, describe_in, facts, formats, light, limits, list_files, maps,
+        printable,
     };
-    pub use benilla_data::{Cause, CheckCounts, Findings, FolderCheck, Outcome};
-    pub use benilla_data::{FileList, FilePlace, ListedFile, NamePattern, list_files};
-    pub use benilla_data::{PlacedObject, Placement, PlacementKind};
     pub use benilla_demo as demo;
 }
 

@@ -2,9 +2,9 @@
 
 use benilla::low_level::{Format, Frame, ImageDesc, Recorder, Size, Usage};
 use benilla::math::grid::ChunkId;
-use benilla::{Adapter, Backend, BackendError, Error, Limits, PassTime, Renderer};
 use benilla::{
-    BlockAlpha, BlockFormat, Camera, Chunk, Layer, Scene, Texture, View, VulkanBackend, Weights,
+    Adapter, Backend, BackendError, BlockAlpha, BlockFormat, Camera, Chunk, Error, Layer, Limits,
+    PassTime, Renderer, Scene, Texture, View, VulkanBackend, Weights,
 };
 use benilla_shaders::Programs;
 
