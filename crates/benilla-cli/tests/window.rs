@@ -36,7 +36,8 @@ fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 fn difference(picture: &image::RgbaImage, dump: &Path) -> usize {
     let dump = fs::read(dump).unwrap();
     let field = |at: usize| u32::from_be_bytes(dump.as_chunks().0[at]) as usize;
-    let (start, pitch) = (field(0) + 12 * field(19), field(12));
+    let start = field(0) + 12 * field(19);
+    let pitch = field(12);
     let differences = picture.enumerate_pixels().flat_map(|(x, y, rgba)| {
         let bgr = &dump[start + y as usize * pitch + x as usize * 4..][..3];
         bgr.iter().rev().zip(rgba.0).map(|(shown, saved)| usize::from(shown.abs_diff(saved)))

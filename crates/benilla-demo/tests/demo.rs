@@ -11,8 +11,8 @@ use benilla_scene::{Camera, LiquidKind, Scene, View};
 fn every_seed_has_a_lake_and_a_dry_figure_in_view_and_its_own_hills() {
     let fingerprints = [0, 0, 1, u64::MAX].map(|seed| {
         let Demo { scene, camera, figure } = Demo::new(seed).unwrap();
-        let (feet, eye) =
-            (scene.instance(figure.instance).unwrap().position(), camera.eye.as_vec3());
+        let feet = scene.instance(figure.instance).unwrap().position();
+        let eye = camera.eye.as_vec3();
         assert!((scene.ground_height(feet.truncate()).unwrap() - feet.z).abs() < 0.05);
         assert!(scene.ground_height(eye.truncate()).unwrap() + 1.0 < eye.z);
         assert!((feet - eye).normalize().dot(camera.forward.normalize()) > 0.8);

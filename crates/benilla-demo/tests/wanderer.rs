@@ -87,7 +87,8 @@ fn tour(mut stroll: Stroll) -> (f32, Vec<&'static str>) {
     let mut played = Vec::new();
     for (keys, jumps, frames) in legs {
         for frame in 0..frames {
-            let (joints, feet) = (stroll.joints(), stroll.feet);
+            let joints = stroll.joints();
+            let feet = stroll.feet;
             if jumps && frame == 0 {
                 stroll.jump();
             }

@@ -64,7 +64,7 @@ fn a_pattern_checks_its_files_and_what_they_use() {
     folder.write("mine/lamp.m2", M2::triangle("nowhere.blp").0).write("other.m2", "MD20");
     let found = run(&folder, 0, "check mine/* --data . --json").json();
     assert_eq!([&found["checked"]["models"], &found["checked"]["tiles"]], [1, 0]);
-    cause_of(&found, "missing", "nowhere.blp");
+    assert_eq!(cause_of(&found, "missing", "nowhere.blp"), "texture");
     run(&folder, 1, "check nothing --data .").mentions(&["no game files that match nothing"]);
     run(&Folder::new(), 1, "check --data .").mentions(&["no game files in"]);
 }

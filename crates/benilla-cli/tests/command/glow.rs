@@ -74,8 +74,8 @@ fn a_ghost_sees_the_death_combine() {
 fn bad_input_is_refused_by_name() {
     let folder = Folder::new();
     noise(&folder);
-    let (whole, grey) =
-        (std::fs::read(folder.path("in.png")).unwrap(), (ColorType::Grayscale, BitDepth::Eight));
+    let whole = std::fs::read(folder.path("in.png")).unwrap();
+    let grey = (ColorType::Grayscale, BitDepth::Eight);
     folder.write("text.png", "no picture").write("cut.png", &whole[..whole.len() / 2]);
     folder.write("vast.png", png([60_000, 9], grey, &[0]));
     folder.write("hollow.png", png([16_000, 16_000], grey, &[0]));

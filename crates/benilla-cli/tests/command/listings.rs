@@ -34,7 +34,9 @@ fn write_tables(folder: &Folder) {
     let bands = |per_profile: u32, value: &dyn Fn(u32) -> u32| {
         let band = |id: u32| {
             let mut row = [0; 34];
-            (row[0], row[1], row[18]) = (id, 1, value((id - 1) / per_profile + 1));
+            row[0] = id;
+            row[1] = 1;
+            row[18] = value((id - 1) / per_profile + 1);
             row
         };
         dbc(34, &(1..=2 * per_profile).flat_map(band).collect::<Vec<_>>(), b"\0")

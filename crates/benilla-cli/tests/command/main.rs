@@ -28,7 +28,7 @@ use image::RgbaImage;
 
 const BACKENDS: [&str; 3] = ["cpu", "wgpu", "vulkan"];
 
-/// What a run said.
+/// What a run printed to stdout and to stderr.
 struct Said {
     out: String,
     err: String,
@@ -73,11 +73,18 @@ fn open(path: PathBuf) -> RgbaImage {
     image::open(path).unwrap().into_rgba8()
 }
 
+fn make_read_only(path: &Path) {
+    let mut permissions = fs::metadata(path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(path, permissions).unwrap();
+}
+
 /// Every file under `root`, hidden ones too.
 fn contents(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut files = BTreeMap::new();
     for entry in fs::read_dir(root).unwrap().map(Result::unwrap) {
-        let (name, path) = (PathBuf::from(entry.file_name()), entry.path());
+        let name = PathBuf::from(entry.file_name());
+        let path = entry.path();
         if path.is_dir() {
             files.extend(contents(&path).into_iter().map(|(below, file)| (name.join(below), file)));
         } else {
@@ -89,7 +96,8 @@ fn contents(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 
 #[track_caller]
 fn assert_same_files(folder: &Folder, a: &str, b: &str) {
-    let (a, b) = (contents(&folder.path(a)), contents(&folder.path(b)));
+    let a = contents(&folder.path(a));
+    let b = contents(&folder.path(b));
     let differing: Vec<_> = a.keys().chain(b.keys()).filter(|&n| a.get(n) != b.get(n)).collect();
     assert!(differing.is_empty(), "these differ: {differing:?}");
 }

@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use serde_json::json;
 
-use super::{BACKENDS, Folder, contents, land, make::m2::M2, run};
+use super::{BACKENDS, Folder, contents, land, make::m2::M2, make_read_only, run};
 
 const SMALL: &str = "--size 32x24 --backend cpu";
 
@@ -108,9 +108,7 @@ fn of_the_files_in_the_folder_only_a_writable_picture_is_replaced() {
     let line = format!("render --data game * -o out {SMALL}");
     run(&folder, 0, &line.replace("32x24", "8x8"));
     folder.write("out/b.png", "notes");
-    let mut permissions = fs::metadata(folder.path("out/c.png")).unwrap().permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(folder.path("out/c.png"), permissions).unwrap();
+    make_read_only(&folder.path("out/c.png"));
 
     let before = contents(&folder.path("out"));
     run(&folder, 1, &line).mentions(&["only a PNG", "read-only", "not drawn: b.m2, c.m2"]);

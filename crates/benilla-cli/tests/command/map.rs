@@ -18,7 +18,7 @@ use super::{
     open, run,
 };
 
-/// Two blocks meet between its rows.
+/// Four tiles in a square, whose two rows are drawn in different blocks.
 pub const SQUARE: [(u32, u32); 4] = [(33, 47), (34, 47), (33, 48), (34, 48)];
 
 fn manifest(folder: &Folder) -> Value {
@@ -30,12 +30,14 @@ fn at_once(folder: &Folder, backend: &str, [size, tiles]: [u32; 2], glow: bool) 
     let mut scene = Scene::new();
     let mut world = World::open(&folder.files(), "Isle", &mut scene).unwrap();
     assert!(world.load(&mut scene, world.tiles().to_vec()).errors.is_empty());
-    let (start, side) = ([33 * size, 47 * size], (tiles * size + 140) / 4 * 4);
+    let start = [33 * size, 47 * size];
+    let side = (tiles * size + 140) / 4 * 4;
     let [left, top] = start.map(|pixel| (pixel - 64) / 4 * 4);
     let yards = |pixels: u32| f64::from(pixels) * TILE / f64::from(size);
     let eye = dvec3(ORIGIN - yards(top + side / 2), ORIGIN - yards(left + side / 2), 2500.0);
     let mut view = View::new(Camera::top_down(eye, yards(side) as f32), Size::new(side, side));
-    (view.background, view.show.glow) = (Some([0; 4]), glow);
+    view.background = Some([0; 4]);
+    view.show.glow = glow;
     let backend: Box<dyn Backend> = match backend {
         "wgpu" => Box::new(WgpuBackend::new().unwrap()),
         "vulkan" => Box::new(VulkanBackend::new().unwrap()),
@@ -80,7 +82,7 @@ fn tiles_drawn_singly_match_the_area_drawn_at_once() {
 }
 
 #[test]
-fn they_match_on_the_gpu_backends_too() {
+fn tiles_drawn_singly_match_on_the_gpu_backends_too() {
     assert_singly_matches_at_once("wgpu", [257, 2], true);
     assert_singly_matches_at_once("vulkan", [257, 2], false);
 }
@@ -108,7 +110,8 @@ fn north_is_up_and_the_json_finds_a_world_point() {
     assert!(is_red(&open(folder.path("out/6/31/48.png"))[(62, 1)]));
     assert!(!open(folder.path("out/6/48/31.png")).pixels().any(is_red));
 
-    let (whole, json) = (open(folder.path("out/stitched.png")), manifest(&folder));
+    let whole = open(folder.path("out/stitched.png"));
+    let json = manifest(&folder);
     assert_eq!(whole.dimensions(), (18 * 64, 18 * 64));
     assert_eq!(json["tiles"], json!([[48, 31], [31, 48]]));
     let opaque = [(0, 0), (17, 0), (0, 17), (17, 17)].map(|(x, y)| whole[(x * 64, y * 64)][3]);
@@ -146,8 +149,8 @@ fn each_zoom_is_the_one_below_at_half_the_size_even_when_that_is_odd() {
     let folder = Folder::new();
     land::write(&folder, &[(32, 48), (33, 48), (32, 49), (33, 49)]);
     run(&folder, 0, "map --data . --map Isle -o out --tile-size 33 --stitch --backend cpu");
-    let (below, above) =
-        (open(folder.path("out/stitched.png")), open(folder.path("out/5/16/24.png")));
+    let below = open(folder.path("out/stitched.png"));
+    let above = open(folder.path("out/5/16/24.png"));
     let half = imageops::thumbnail(&below, 33, 33);
     assert!(above.pixels().zip(half.pixels()).all(|(a, b)| distance(a.0, b.0) <= 1));
 }
@@ -172,8 +175,10 @@ fn a_map_that_is_one_building_is_exported() {
 
 #[test]
 fn land_above_the_usual_eye_and_far_below_it_is_drawn() {
-    let (folder, mut tile) = (Folder::new(), Tile::new(5, 5));
-    (tile.chunks[0].height, tile.chunks[1].height) = (9000.0, -9000.0);
+    let folder = Folder::new();
+    let mut tile = Tile::new(5, 5);
+    tile.chunks[0].height = 9000.0;
+    tile.chunks[1].height = -9000.0;
     terrain::write_map(&folder, &[tile]);
     run(&folder, 0, "map --data . --map Isle -o out --tile-size 32 --no-glow --backend cpu");
     let picture = open(folder.path("out/6/5/5.png"));
@@ -195,12 +200,14 @@ fn the_time_of_day_lights_the_map() {
 
 #[test]
 fn a_hostile_name_stays_text_in_the_json_the_page_and_the_terminal() {
-    let (folder, name) = (Folder::new(), "<!--<script>'\"&\x1b[2J{{manifest}}");
+    let folder = Folder::new();
+    let name = "<!--<script>'\"&\x1b[2J{{manifest}}";
     let mut tile = Tile::new(1, 1);
     tile.textures = vec!["\x1b]0;</script>\x07.blp"];
     let [wdt, adt] = [".wdt", "_1_1.adt"].map(|end| format!(r"World\Maps\{name}\{name}{end}"));
     let maps = super::make::dbc(2, &[7, 1], format!("\0{name}\0").as_bytes());
-    let (wdt_bytes, adt_bytes) = (terrain::wdt(0, &[(1, 1)], None), tile.bytes());
+    let wdt_bytes = terrain::wdt(0, &[(1, 1)], None);
+    let adt_bytes = tile.bytes();
     let files = [(&*wdt, &*wdt_bytes), (&adt, &adt_bytes), (r"DBFilesClient\Map.dbc", &maps)];
     folder.pack("patch.MPQ", &files);
 

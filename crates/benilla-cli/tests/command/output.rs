@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Folder, command, contents, land, run};
+use super::{Folder, command, contents, land, make_read_only, run};
 
 const COMMANDS: [&str; 2] = ["render hut.wmo --size 8x8 --backend cpu", "glow in.png"];
 
@@ -18,9 +18,7 @@ fn only_a_writable_png_is_replaced() {
     let folder = inputs();
     folder.write("text.png", "no picture").write("stub.m2", "").write("reserved.png", "");
     fs::copy(folder.path("in.png"), folder.path("locked.png")).unwrap();
-    let mut permissions = fs::metadata(folder.path("locked.png")).unwrap().permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(folder.path("locked.png"), permissions).unwrap();
+    make_read_only(&folder.path("locked.png"));
     let before = contents(&folder.path(""));
     for line in COMMANDS {
         for name in ["hut.wmo", "text.png", "stub.m2"] {

@@ -136,7 +136,9 @@ fn assert_picks_agree(name: &str, scene: &Scene, camera: Camera) {
     };
 
     let mut rng = Rng::new(16);
-    let (mut exact, mut cut_outs, mut outlines) = (0, 0, 0);
+    let mut exact = 0;
+    let mut cut_outs = 0;
+    let mut outlines = 0;
     let mut wrong = Vec::new();
     for _ in 0..1000 {
         let corner = vec2(rng.range(0.0, 319.9), rng.range(0.0, 179.9)).floor();

@@ -152,7 +152,8 @@ fn a_framed_tile_has_no_fog() {
 
 #[test]
 fn a_map_starts_above_its_ground_however_high_that_is() {
-    let (folder, mut tile) = (Folder::new(), Tile::new(9, 9));
+    let folder = Folder::new();
+    let mut tile = Tile::new(9, 9);
     tile.chunks.iter_mut().for_each(|chunk| chunk.height = 1500.0);
     terrain::write_map(&folder, &[tile]);
     for camera in ["", "--look 12000,12000,1500"] {

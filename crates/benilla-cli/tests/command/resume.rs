@@ -200,7 +200,8 @@ fn a_rerun_leaves_alone_what_it_did_not_write() {
 #[test]
 fn a_rerun_does_not_write_through_a_link() {
     let folder = exported(&SQUARE[..1]);
-    let (tile, elsewhere) = (folder.path("whole/6/33/47.png"), folder.path("keepsake.png"));
+    let tile = folder.path("whole/6/33/47.png");
+    let elsewhere = folder.path("keepsake.png");
     fs::rename(&tile, &elsewhere).unwrap();
     std::os::unix::fs::symlink(&elsewhere, &tile).unwrap();
     let before = fs::read(&elsewhere).unwrap();
@@ -258,7 +259,8 @@ fn the_files_of_others_are_never_overwritten() {
 
 #[test]
 fn an_export_of_version_1_is_resumed_and_a_later_one_is_refused() {
-    let (folder, stored) = (Folder::new(), include_str!("../data/map-1.json"));
+    let folder = Folder::new();
+    let stored = include_str!("../data/map-1.json");
     land::write(&folder, &SQUARE[..2]);
     folder.write("old/map.json", stored);
     export(&folder, 0, "-o old --time 06:30 --light-at -8950.1,-132.5,80 --no-water");

@@ -162,7 +162,8 @@ impl Host {
     /// An image with `texel` bytes to a pixel, which lives as long as the host.
     pub fn image(&mut self, format: vk::Format, texel: usize, size: Size) -> VkResult<Image> {
         use vk::{BufferUsageFlags as B, ImageUsageFlags as I, MemoryPropertyFlags as M};
-        let (device, length) = (&self.device, size.area() * texel);
+        let device = &self.device;
+        let length = size.area() * texel;
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
@@ -208,9 +209,11 @@ impl Host {
     /// The bytes of one of its images, which is in `TRANSFER_SRC_OPTIMAL`.
     pub fn read(&mut self, image: &Image) -> VkResult<Vec<u8>> {
         use vk::{AccessFlags as A, PipelineStageFlags as S};
-        let (device, layout) = (self.device.clone(), vk::ImageLayout::TRANSFER_SRC_OPTIMAL);
+        let device = self.device.clone();
+        let layout = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
         let seen = vk::MemoryBarrier::default().src_access_mask(A::TRANSFER_WRITE);
-        let (seen, flags) = ([seen.dst_access_mask(A::HOST_READ)], Default::default());
+        let seen = [seen.dst_access_mask(A::HOST_READ)];
+        let flags = Default::default();
         // SAFETY: the buffer holds the whole image, and is read once the queue is idle.
         unsafe {
             self.frame(|out, _| {

@@ -15,7 +15,8 @@ use benilla_shaders::Module;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut host = host::Host::new()?;
-    let (device, messages) = (host.device.clone(), host.messages.clone());
+    let device = host.device.clone();
+    let messages = host.messages.clone();
     // SAFETY: the host is as it says, outlives the renderer, and has one thread.
     let mut renderer = Renderer::new(unsafe { VulkanBackend::on_device(host.lend())? });
     let scene = pond::scene()?;

@@ -26,7 +26,8 @@ pub fn pipeline(device: &ash::Device, spirv: &[u32], samples: Samples) -> VkResu
         .color_attachment_formats(&[World::COLOR])
         .depth_attachment_format(World::DEPTH);
 
-    // SAFETY: the module is valid and has both entry points. A pipeline outlives its makings.
+    // SAFETY: the module is valid and has both entry points. A pipeline may outlive its module
+    // and its layout.
     unsafe {
         let module = vk::ShaderModuleCreateInfo::default().code(spirv);
         let module = device.create_shader_module(&module, None)?;

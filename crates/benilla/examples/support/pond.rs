@@ -53,6 +53,6 @@ pub fn check(picture: &Picture, view: &View) {
     });
     println!("the post: {above:?} in the air, {sunk:?} in the water, {buried:?} in the ground");
     assert_eq!(above, [255, 0, 0, 255]);
-    assert!(sunk != above && sunk[0] > buried[0].saturating_add(20), "water veils it");
+    assert!(sunk != above && sunk[0] > buried[0].saturating_add(20), "the water tints it");
     assert!(buried[1] > buried[0], "the ground hides it");
 }

@@ -34,13 +34,13 @@ pub fn state() -> MutexGuard<'static, State> {
 }
 
 /// The state is global, so one device at a time holds this.
-type Turn = MutexGuard<'static, ()>;
+type StateLock = MutexGuard<'static, ()>;
 
-fn take_turn() -> Turn {
-    static TURN: Mutex<()> = Mutex::new(());
-    let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+fn lock_state() -> StateLock {
+    static LOCK: Mutex<()> = Mutex::new(());
+    let lock = LOCK.lock().unwrap_or_else(PoisonError::into_inner);
     *state() = State::default();
-    turn
+    lock
 }
 
 fn real<F>(name: &str) -> F {
@@ -188,23 +188,24 @@ fn wrap(instance: &ash::Instance, device: vk::Device) -> ash::Device {
 }
 
 /// An open device whose calls are wrapped. Its backends must be dropped first.
-#[expect(dead_code, reason = "the turn is only held")]
+#[expect(dead_code, reason = "the lock is only held")]
 pub enum Wrapped {
-    Vulkan(Box<(ash_host::Host, ash::Device)>, Turn),
-    Wgpu(wgpu::Device, wgpu::Queue, Turn),
+    Vulkan(Box<(ash_host::Host, ash::Device)>, StateLock),
+    Wgpu(wgpu::Device, wgpu::Queue, StateLock),
 }
 
 impl Wrapped {
     pub const BOTH: [fn() -> Self; 2] = [Self::vulkan, Self::wgpu];
 
     pub fn vulkan() -> Self {
-        let (turn, host) = (take_turn(), ash_host::Host::new().unwrap());
+        let lock = lock_state();
+        let host = ash_host::Host::new().unwrap();
         let device = wrap(host.lend().instance, host.device.handle());
-        Self::Vulkan(Box::new((host, device)), turn)
+        Self::Vulkan(Box::new((host, device)), lock)
     }
 
     pub fn wgpu() -> Self {
-        let turn = take_turn();
+        let lock = lock_state();
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends: wgpu::Backends::VULKAN,
             flags: wgpu::InstanceFlags::empty(),
@@ -213,7 +214,8 @@ impl Wrapped {
         let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
         let wanted = wgpu::DeviceDescriptor { memory_hints, ..Default::default() };
-        let (features, limits) = (wanted.required_features, &wanted.required_limits);
+        let features = wanted.required_features;
+        let limits = &wanted.required_limits;
         // SAFETY: this opens the device as wgpu itself does, and hands it over.
         let (device, queue) = unsafe {
             let hal = adapter.as_hal::<wgpu::hal::api::Vulkan>().unwrap();
@@ -225,11 +227,12 @@ impl Wrapped {
             let mut enabled = hal.physical_device_features(&extensions, features);
             let info = enabled.add_to_device_create(info.enabled_extension_names(&names));
             let raw = instance.create_device(hal.raw_physical_device(), &info, None).unwrap();
-            let (raw, hints) = (wrap(instance, raw.handle()), &wanted.memory_hints);
+            let raw = wrap(instance, raw.handle());
+            let hints = &wanted.memory_hints;
             let open = hal.device_from_raw(raw, None, &extensions, features, limits, hints, 0, 0);
             adapter.create_device_from_hal(open.unwrap(), &wanted).unwrap()
         };
-        Self::Wgpu(device, queue, turn)
+        Self::Wgpu(device, queue, lock)
     }
 
     pub fn backend(&self) -> Result<Box<dyn Backend>, benilla::BackendError> {

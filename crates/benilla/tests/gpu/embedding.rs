@@ -39,7 +39,8 @@ fn every_byte_format_and_size_gets_the_bytes_of_a_still() {
         {
             for (glow, ghost) in [(true, false), (false, false), (true, true)] {
                 let mut view = scenes::view(width, height);
-                (view.show.glow, view.ghost) = (glow, ghost);
+                view.show.glow = glow;
+                view.ghost = ghost;
                 let drawn = host.draw((format, view.size), &scene, &view).unwrap();
                 let still = host.render(&scene, &view);
                 assert!(drawn == ordered(still.rgba(), format), "{format:?} {glow} {ghost}");
@@ -82,7 +83,9 @@ fn a_float_source_of_8_glows_like_1() {
             Vec::from_iter((0..length).map(|at| if lit(at) { value } else { T::zeroed() }));
         bytemuck::cast_slice(&texels).to_vec()
     }
-    let (length, to, half_8) = (4 * size.area(), (F::Rgba8Unorm, size), 0x4800_u16);
+    let length = 4 * size.area();
+    let to = (F::Rgba8Unorm, size);
+    let half_8 = 0x4800_u16;
     on_each_host(|host| {
         let mut glow = |format, bytes: Vec<u8>| host.glow((format, &bytes), to, Glow::default());
         let expected = glow(F::Rgba8Unorm, bar(length, lit, 255_u8)).unwrap();
@@ -94,7 +97,8 @@ fn a_float_source_of_8_glows_like_1() {
 
 #[test]
 fn an_unfit_image_is_refused_and_the_next_frame_is_right() {
-    let ((scene, _), view) = (scenes::glade(), scenes::view(16, 16));
+    let (scene, _) = scenes::glade();
+    let view = scenes::view(16, 16);
     on_each_host(|host| {
         let target = (F::Rgba8Unorm, view.size);
         let expected = host.draw(target, &scene, &view).unwrap();
@@ -107,7 +111,8 @@ fn an_unfit_image_is_refused_and_the_next_frame_is_right() {
 
 #[test]
 fn two_frames_share_an_encoder_and_a_dropped_one_loses_nothing() {
-    let ((scene, _), noon) = (scenes::glade(), scenes::view(32, 18));
+    let (scene, _) = scenes::glade();
+    let noon = scenes::view(32, 18);
     let views = [noon.clone(), benilla::View { ghost: true, ..noon }];
     let mut host = WgpuHost::new();
     let targets = [0, 1].map(|_| textures::create(&host.device, F::Rgba8Unorm, views[0].size));
@@ -131,7 +136,8 @@ fn two_frames_share_an_encoder_and_a_dropped_one_loses_nothing() {
 fn depth_can_be_read_after_the_frame() {
     let mut scene = benilla::Scene::new();
     scene.set_chunk(scenes::home(), benilla::Chunk::flat(0.0)).unwrap();
-    let (view, mut host) = (scenes::view(9, 9), WgpuHost::new());
+    let view = scenes::view(9, 9);
+    let mut host = WgpuHost::new();
     let target = textures::create(&host.device, F::Rgba8UnormSrgb, view.size);
     let format = Some(F::Rgba8Unorm);
     let target = target.create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });

@@ -8,7 +8,8 @@ use crate::scenes;
 
 /// One chunk with no sky, which needs every kind of object but only a few pipelines.
 fn small_frame() -> (Scene, View, Picture) {
-    let (mut scene, mut view) = (Scene::new(), scenes::view(16, 9));
+    let mut scene = Scene::new();
+    let mut view = scenes::view(16, 9);
     scene.set_chunk(scenes::home(), scenes::ground(scenes::home(), &scenes::textures(0))).unwrap();
     view.show.sky = false;
     let picture = Renderer::new(WgpuBackend::new().unwrap()).render(&scene, &view).unwrap();
@@ -20,13 +21,15 @@ fn exhaust_each_call(mut attempt: impl FnMut(usize) -> bool) -> usize {
     (1..).take_while(|&call| attempt(call)).count()
 }
 
+/// Makes the call with this number, counted from now, run out of memory.
 fn exhaust(call: usize) {
     let mut state = state();
-    (state.calls, state.exhausted_at) = (0, Some(call));
+    state.calls = 0;
+    state.exhausted_at = Some(call);
 }
 
-/// Whether the call was reached.
-fn relent() -> bool {
+/// Lets every call succeed again, and says whether the one that was to fail was reached.
+fn stop_exhausting() -> bool {
     let mut state = state();
     state.exhausted_at.take() <= Some(state.calls)
 }
@@ -42,7 +45,7 @@ fn vulkan_names_exhausted_memory_wherever_it_strikes_and_then_goes_on() {
             Ok(renderer) => renderer.render(&scene, &view),
             Err(error) => Err(error.clone().into()),
         };
-        let struck = relent();
+        let struck = stop_exhausting();
         let named = matches!(drawn, Err(Error::Backend(BackendError::OutOfMemory(_))));
         assert_eq!(named, struck, "call {call} gave {:?}", drawn.err());
         if let Ok(renderer) = &mut renderer {
@@ -64,7 +67,7 @@ fn wgpu_names_exhausted_memory_or_a_lost_device_wherever_it_strikes() {
         let mut renderer = Renderer::new(device.backend().unwrap());
         exhaust(call);
         let drawn = renderer.render(&scene, &view);
-        let struck = relent();
+        let struck = stop_exhausting();
         match drawn {
             Ok(picture) => assert!(picture == expected, "call {call} spoilt the picture"),
             Err(Error::Backend(BackendError::OutOfMemory(_))) => named += 1,
@@ -113,7 +116,8 @@ fn a_destroyed_wgpu_device_is_lost_to_its_owner_and_to_a_guest() {
     let (scene, view, _) = small_frame();
     let owner = WgpuBackend::new().unwrap();
     let (device, queue) = owner.device();
-    let (device, guest) = (device.clone(), WgpuBackend::on_device(device, queue).unwrap());
+    let guest = WgpuBackend::on_device(device, queue).unwrap();
+    let device = device.clone();
     let mut renderers = [owner, guest].map(Renderer::new);
     for renderer in &mut renderers {
         renderer.submit(&scene, &view).unwrap();
@@ -128,7 +132,8 @@ fn a_destroyed_wgpu_device_is_lost_to_its_owner_and_to_a_guest() {
 #[test]
 fn anything_can_be_dropped_with_frames_in_flight() {
     for open in Wrapped::BOTH {
-        let (device, view) = (open(), scenes::view(16, 9));
+        let device = open();
+        let view = scenes::view(16, 9);
         for scene_first in [true, false] {
             let (mut scene, _) = scenes::glade();
             let mut renderer = Renderer::new(device.backend().unwrap());

@@ -7,16 +7,17 @@ use benilla::{Backend, CpuBackend, Glow, Picture, Renderer, Size};
 use benilla_shaders::Programs;
 
 /// An image of gamma values.
-struct Real {
+struct FloatImage {
     size: Size,
     texels: Vec<DVec3>,
 }
 
-impl Real {
+impl FloatImage {
     /// A bilinear tap, clamped to the edge. Texel centres are at halves.
     fn tap(&self, at: DVec2) -> DVec3 {
         let last = uvec2(self.size.width - 1, self.size.height - 1).as_dvec2();
-        let (first, share) = ((at - 0.5).floor(), (at - 0.5).fract_gl());
+        let first = (at - 0.5).floor();
+        let share = (at - 0.5).fract_gl();
         let texel = |x, y| {
             let at = (first + DVec2::new(x, y)).clamp(DVec2::ZERO, last);
             self.texels[(at.y * f64::from(self.size.width) + at.x) as usize]
@@ -87,9 +88,11 @@ fn glow_is_within_a_byte_of_the_formula_and_the_same_on_every_backend() {
         let input = noise(size);
         let pixels = input.rgba().as_chunks::<4>().0;
         let gamma = |[r, g, b, _]: [u8; 4]| Vec3::from([r, g, b].map(f32::from)) / 255.0;
-        let blur =
-            Real { size, texels: pixels.iter().map(|&pixel| gamma(pixel).as_dvec3()).collect() }
-                .blur();
+        let blur = FloatImage {
+            size,
+            texels: pixels.iter().map(|&pixel| gamma(pixel).as_dvec3()).collect(),
+        }
+        .blur();
 
         for (weight, haze, death) in
             [(165, 0, false), (255, 255, false), (90, 84, false), (255, 0, true)]
@@ -106,7 +109,8 @@ fn glow_is_within_a_byte_of_the_formula_and_the_same_on_every_backend() {
             for ((&pixel, blur), &got) in
                 pixels.iter().zip(&blur.texels).zip(cpu.rgba().as_chunks::<4>().0)
             {
-                let (screen, blur) = (gamma(pixel), blur.as_vec3());
+                let screen = gamma(pixel);
+                let blur = blur.as_vec3();
                 let wanted = if death {
                     glow::death(screen, blur, weight)
                 } else {

@@ -18,7 +18,8 @@ const ABSURD: [f32; 9] =
 fn on_each_backend(test: impl Fn(&mut dyn FnMut(&Scene, &View) -> Result<Picture, Error>)) {
     for backend in backends(&Programs::default()) {
         let mut renderer = Renderer::new(backend);
-        let ((scene, _), view) = (scenes::glade(), scenes::view(16, 9));
+        let (scene, _) = scenes::glade();
+        let view = scenes::view(16, 9);
         let expected = renderer.render(&scene, &view).unwrap();
         test(&mut |scene, view| {
             let drawn = renderer.render(scene, view);
@@ -31,7 +32,7 @@ fn on_each_backend(test: impl Fn(&mut dyn FnMut(&Scene, &View) -> Result<Picture
 }
 
 #[test]
-fn absurd_views() {
+fn an_absurd_view_is_drawn_or_refused_and_nan_is_always_refused() {
     type Edit = fn(&mut View, f32);
     let refusing_nan: [Edit; 13] = [
         |view, x| view.camera.eye = DVec3::splat(x.into()),
@@ -74,7 +75,7 @@ fn absurd_views() {
 }
 
 #[test]
-fn absurd_sizes() {
+fn an_empty_or_vast_size_is_refused_and_a_thin_one_is_drawn() {
     let (scene, _) = scenes::glade();
     on_each_backend(|draw| {
         for (width, height) in
@@ -89,12 +90,14 @@ fn absurd_sizes() {
 }
 
 #[test]
-fn absurd_things_in_the_scene() {
+fn the_scene_refuses_nan_and_draws_whatever_it_accepts() {
     let view = scenes::view(16, 9);
     on_each_backend(|draw| {
         for x in ABSURD {
-            let ((mut scene, figure), all) = (scenes::glade(), Vec3::splat(x));
-            let (near, squashed) = (vec3(9.0, 16.0, 2.0), Affine3A::from_scale(all));
+            let (mut scene, figure) = scenes::glade();
+            let all = Vec3::splat(x);
+            let near = vec3(9.0, 16.0, 2.0);
+            let squashed = Affine3A::from_scale(all);
             let puff = Quad::billboard(near, x, [255; 4]);
             let puff = Effect::new(Texture::solid([255; 4]), BlendMode::Add, vec![puff]);
             let accepted = [
@@ -119,10 +122,11 @@ fn absurd_things_in_the_scene() {
 }
 
 #[test]
-fn stale_and_foreign_handles() {
+fn a_stale_or_foreign_handle_is_refused() {
     let view = scenes::view(16, 9);
     on_each_backend(|draw| {
-        let ((mut scene, figure), (_, foreign)) = (scenes::glade(), scenes::glade());
+        let (mut scene, figure) = scenes::glade();
+        let (_, foreign) = scenes::glade();
         draw(&scene, &view).unwrap();
         let instance = scene.remove_instance(figure.instance).unwrap();
         let successor = scene.add_instance(instance.clone()).unwrap();

@@ -124,7 +124,8 @@ impl AshHost {
             barrier.new_layout(L::TRANSFER_DST_OPTIMAL).dst_access_mask(A::TRANSFER_WRITE);
         let to_read = (barrier.old_layout(to_copy.new_layout).src_access_mask(A::TRANSFER_WRITE))
             .new_layout(L::SHADER_READ_ONLY_OPTIMAL);
-        let (all, flags) = (S::ALL_COMMANDS, Default::default());
+        let all = S::ALL_COMMANDS;
+        let flags = Default::default();
         // SAFETY: the image is new, and its buffer is as long as the bytes.
         let uploaded = self.host.frame(|out, _| unsafe {
             (*image.mapped).copy_from_slice(bytes);

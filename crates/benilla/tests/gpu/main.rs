@@ -33,7 +33,7 @@ fn backends(programs: &Programs) -> [Box<dyn Backend + Send>; 2] {
 }
 
 /// Runs the body of the test called `name` in a process of its own.
-fn alone(name: &str, test: impl FnOnce()) {
+fn in_own_process(name: &str, test: impl FnOnce()) {
     const ALONE: &str = "BENILLA_TEST_ALONE";
     if std::env::var_os(ALONE).is_some() {
         return test();

@@ -8,25 +8,25 @@ use crate::{assert_valid, backends};
 
 /// Each instance is a counter-clockwise triangle over the top half of the target, or mirrored to
 /// be clockwise, in a colour and at a depth of its own.
-const SHEETS: &str = "
-    struct Sheet { color: vec4f, depth: f32, mirror: f32 }
-    @group(0) @binding(0) var<storage> sheets: array<Sheet>;
+const TRIANGLES_WGSL: &str = "
+    struct Triangle { color: vec4f, depth: f32, mirror: f32 }
+    @group(0) @binding(0) var<storage> triangles: array<Triangle>;
     struct Varyings { @builtin(position) position: vec4f, @location(0) color: vec4f }
     @vertex
     fn vertex(@builtin(vertex_index) v: u32, @builtin(instance_index) i: u32) -> Varyings {
         let corner = array(vec2(-9.0, 0.0), vec2(9.0, 0.0), vec2(0.0, 9.0))[v - 3u];
-        let sheet = sheets[i];
-        return Varyings(vec4(corner.x * sheet.mirror, corner.y, sheet.depth, 1.0), sheet.color);
+        let triangle = triangles[i];
+        return Varyings(vec4(corner.x * triangle.mirror, corner.y, triangle.depth, 1.0), triangle.color);
     }
     @fragment
     fn fragment(in: Varyings) -> @location(0) vec4f { return in.color; }";
-const PROGRAM: Program = Program::Foreign { name: "sheets", layouts: &[&[Slot::Storage]] };
+const PROGRAM: Program = Program::Foreign { name: "triangles", layouts: &[&[Slot::Storage]] };
 const SIZE: Size = Size::new(3, 2);
 
 fn on_each_backend(test: impl Fn(&mut dyn Backend, &mut Recorder)) {
     let mut programs = Programs::default();
     // SAFETY: the module binds what `PROGRAM` says.
-    unsafe { programs.insert("sheets", Module::compile(SHEETS).unwrap()) };
+    unsafe { programs.insert("triangles", Module::compile(TRIANGLES_WGSL).unwrap()) };
     for mut backend in backends(&programs) {
         // SAFETY: these tests keep the rules of frames.
         test(&mut backend, &mut unsafe { Recorder::unchecked() });
@@ -66,7 +66,8 @@ fn many_overlapping_image_writes_land_in_order() {
             expected.as_flattened(),
         );
         for n in 0..700_u32 {
-            let (x, y) = (n * 7 % 35, n * 5 % 28);
+            let x = n * 7 % 35;
+            let y = n * 5 % 28;
             let texels: [[u8; 2]; 6] = std::array::from_fn(|at| [n as u8, at as u8]);
             let region = Region { level: 0, origin: [x, y], size: SIZE };
             recorder.write_image(image, region, texels.as_flattened());
@@ -103,17 +104,18 @@ fn readbacks_queue_up_and_outlive_their_source_and_its_sequence() {
 #[test]
 fn draws_keep_the_conventions_of_webgpu() {
     on_each_backend(|backend, recorder| {
-        let sheets = recorder.buffer(4 * 32);
-        let sheet = |[r, g, b]: [f32; 3], depth, mirror| [r, g, b, 1.0, depth, mirror, 0.0, 0.0];
-        let red = sheet([0.2, 0.0, 0.0], 0.5, 1.0);
-        let behind = sheet([0.0, 1.0, 0.0], 0.25, 1.0);
-        let clockwise = sheet([0.0, 1.0, 0.0], 0.75, -1.0);
-        let blue = sheet([0.0, 0.0, 0.4], 0.0, 1.0);
-        recorder.write_buffer(sheets, 0, &[red, behind, clockwise, blue]);
+        let triangles = recorder.buffer(4 * 32);
+        let triangle = |[r, g, b]: [f32; 3], depth, mirror| [r, g, b, 1.0, depth, mirror, 0.0, 0.0];
+        let red = triangle([0.2, 0.0, 0.0], 0.5, 1.0);
+        let behind = triangle([0.0, 1.0, 0.0], 0.25, 1.0);
+        let clockwise = triangle([0.0, 1.0, 0.0], 0.75, -1.0);
+        let blue = triangle([0.0, 0.0, 0.4], 0.0, 1.0);
+        recorder.write_buffer(triangles, 0, &[red, behind, clockwise, blue]);
         let indices = recorder.buffer(16);
         recorder.write_buffer(indices, 0, &[9_u32, 0, 1, 2]);
-        let group = recorder.group(PROGRAM.layouts()[0], &[Binding::Storage(sheets)]);
-        let (color, depth) = (target(recorder, Format::Rgba8), target(recorder, Format::Depth32));
+        let group = recorder.group(PROGRAM.layouts()[0], &[Binding::Storage(triangles)]);
+        let color = target(recorder, Format::Rgba8);
+        let depth = target(recorder, Format::Depth32);
         let solid = Draw {
             pipeline: Pipeline {
                 program: PROGRAM,

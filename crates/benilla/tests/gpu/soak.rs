@@ -13,10 +13,10 @@ use benilla::math::light::PointLight;
 use benilla::{Camera, Name, Renderer, Size, Tile, View};
 
 use crate::driver::{Wrapped, state};
-use crate::{alone, scenes};
+use crate::{in_own_process, scenes};
 
 const FRAMES: u32 = 10_000;
-/// Figures are the peaks of rounds this long. The first ones warm up.
+/// Memory is measured by its peak in each round of this many frames. The first rounds warm up.
 const ROUND: u32 = 1_000;
 
 struct Counting;
@@ -48,11 +48,14 @@ fn soak(open: fn() -> Wrapped) {
     let device = open();
     let mut renderer = Renderer::new(device.backend().unwrap());
     let (mut scene, figure) = scenes::glade();
-    let (mut last_tile, mut last_light, mut last_name) = (None, None, None);
+    let mut last_tile = None;
+    let mut last_light = None;
+    let mut last_name = None;
     let mut peaks = [[0; 3]; (FRAMES / ROUND) as usize];
     for frame in 0..FRAMES {
         // A thousand tiles, none of which comes twice, each with textures of its own.
-        let (stop, step) = (frame / 10, frame % 10);
+        let stop = frame / 10;
+        let step = frame % 10;
         let tile = TileId::new(stop % 50, stop / 50).unwrap();
         let at = tile.chunk(0);
         let middle = at.center().as_vec2().extend(1.0);
@@ -80,7 +83,8 @@ fn soak(open: fn() -> Wrapped) {
 
         let camera = Camera::look_at(middle + vec3(9.0, 9.0, 6.0), middle);
         let mut view = View::new(camera, Size::new(8 + frame / 5 % 20, 8 + frame / 25 % 8));
-        (view.ghost, view.show.sky) = (stop % 4 == 0, stop % 10 == 0);
+        view.ghost = stop % 4 == 0;
+        view.show.sky = stop % 10 == 0;
         if step == 9 {
             renderer.render(&scene, &view).unwrap();
         } else {
@@ -95,11 +99,11 @@ fn soak(open: fn() -> Wrapped) {
     }
 
     println!("objects, device bytes and heap bytes of each {ROUND} frames: {peaks:?}");
-    // What is still in flight varies. One object or 64 bytes lost with each tile is more.
+    // The slack is for what is in flight. A leak of one object or 64 bytes a tile exceeds it.
     let (early, late) = peaks.split_at(3);
     for (at, slack) in [30, 1 << 20, 40 << 10].into_iter().enumerate() {
         let most = |rounds: &[[u64; 3]]| rounds.iter().map(|peak| peak[at]).max().unwrap();
-        assert!(most(late) <= most(early) + slack, "figure {at} grows");
+        assert!(most(late) <= most(early) + slack, "measure {at} grows");
     }
 }
 
@@ -107,7 +111,8 @@ fn soak(open: fn() -> Wrapped) {
 fn a_steady_vulkan_frame_allocates_nothing_and_makes_no_object() {
     let device = Wrapped::vulkan();
     let mut renderer = Renderer::new(device.backend().unwrap());
-    let ((scene, _), mut view) = (scenes::glade(), scenes::view(16, 9));
+    let (scene, _) = scenes::glade();
+    let mut view = scenes::view(16, 9);
     let mut ten_frames = || {
         let before = (ALLOCATIONS.get(), state().calls);
         for _ in 0..10 {
@@ -122,10 +127,10 @@ fn a_steady_vulkan_frame_allocates_nothing_and_makes_no_object() {
 
 #[test]
 fn vulkan_stays_flat() {
-    alone("soak::vulkan_stays_flat", || soak(Wrapped::vulkan));
+    in_own_process("soak::vulkan_stays_flat", || soak(Wrapped::vulkan));
 }
 
 #[test]
 fn wgpu_stays_flat() {
-    alone("soak::wgpu_stays_flat", || soak(Wrapped::wgpu));
+    in_own_process("soak::wgpu_stays_flat", || soak(Wrapped::wgpu));
 }

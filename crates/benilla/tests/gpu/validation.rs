@@ -1,4 +1,5 @@
-//! The other tests' silence means something: a harmless breach of Vulkan's rules is heard.
+//! Each backend reports a harmless breach of Vulkan's rules. The other tests rely on that when they
+//! find no messages.
 
 use benilla::Backend;
 use benilla::low_level::{Binding, Recorder, Slot};
