@@ -28,7 +28,7 @@ pub(crate) struct FrameLists {
 }
 
 pub(crate) struct FrameBuilder<'a> {
-    pub recorder: Uploader<'a>,
+    pub uploader: Uploader<'a>,
     pub resources: &'a mut DeviceResources,
     pub stream: RecordStream,
     pub queue: DrawQueue,
@@ -61,7 +61,7 @@ impl SpriteStyle {
 
 impl<'a> FrameBuilder<'a> {
     pub fn new(
-        recorder: Uploader<'a>,
+        uploader: Uploader<'a>,
         resources: &'a mut DeviceResources,
         lists: FrameLists,
         limits: Limits,
@@ -70,7 +70,7 @@ impl<'a> FrameBuilder<'a> {
         stream.bytes.clear();
         queue.clear();
         Self {
-            recorder,
+            uploader,
             resources,
             stream,
             queue,
@@ -93,12 +93,12 @@ impl<'a> FrameBuilder<'a> {
 
     #[inline]
     pub fn is_within_limits(&self) -> bool {
-        self.check_counts().is_ok() && !self.recorder.has_failed()
+        self.check_counts().is_ok() && !self.uploader.has_failed()
     }
 
     /// Refuses a frame that has passed a limit or failed to upload, and may therefore be incomplete.
     pub fn check(&self) -> Result<(), Error> {
-        self.recorder.check()?;
+        self.uploader.check()?;
         self.check_counts()
     }
 
@@ -112,8 +112,8 @@ impl<'a> FrameBuilder<'a> {
 
     /// The frame's statistics, and its lists for the next frame.
     pub fn finish(mut self) -> (Stats, FrameLists) {
-        let mut uploaded = self.recorder.uploaded;
-        uploaded.total += self.recorder.written();
+        let mut uploaded = self.uploader.uploaded;
+        uploaded.total += self.uploader.written();
         let Self { stream, queue, query_buffers, stats, .. } = self;
         (Stats { uploaded, ..stats }, FrameLists { stream, queue, query_buffers })
     }
@@ -126,12 +126,12 @@ impl<'a> FrameBuilder<'a> {
         part: usize,
         build: impl FnOnce() -> (Vec<T>, I),
     ) -> MeshOffsets {
-        self.resources.meshes.mesh(&mut self.recorder, owner, part, build)
+        self.resources.meshes.mesh(&mut self.uploader, owner, part, build)
     }
 
     /// The indices of a pattern, for use in this frame.
     pub fn pattern(&mut self, pattern: IndexPattern) -> IndexRange {
-        self.resources.meshes.pattern(&mut self.recorder, pattern)
+        self.resources.meshes.pattern(&mut self.uploader, pattern)
     }
 
     /// The group of one texture, for use in this frame.
@@ -146,7 +146,7 @@ impl<'a> FrameBuilder<'a> {
         wraps: [[Wrap; 2]; 2],
         anisotropy: u8,
     ) -> GroupId {
-        self.resources.textures.stages(&mut self.recorder, textures, wraps, anisotropy)
+        self.resources.textures.stages(&mut self.uploader, textures, wraps, anisotropy)
     }
 
     /// Queues two-sided triangles among the sorted draws.

@@ -123,7 +123,7 @@ impl ResidentChunk {
         let heap = &mut builder.resources.meshes.vertices;
         storage.vertex_bytes -= self.vertices.bytes();
         heap.free(&mut self.vertices);
-        self.vertices = heap.add(&mut builder.recorder, &vertices[..count]);
+        self.vertices = heap.add(&mut builder.uploader, &vertices[..count]);
         storage.vertex_bytes += self.vertices.bytes();
     }
 
@@ -178,7 +178,7 @@ impl ResidentChunk {
             for liquid in &chunk.liquids {
                 let vertices = liquids::vertices(liquid, water::UV_PER_CELL);
                 self.liquids.push(ResidentLiquid {
-                    vertices: heap.add(&mut builder.recorder, &vertices),
+                    vertices: heap.add(&mut builder.uploader, &vertices),
                     cells: liquid.wet.iter().rfold(0, |bits, &wet| bits << 1 | u64::from(wet)),
                 });
             }

@@ -101,7 +101,7 @@ impl ChunkMaterials {
             MapKind::Plain
         };
 
-        let uploader = &mut builder.recorder;
+        let uploader = &mut builder.uploader;
         let slot = kept_slot.unwrap_or_else(|| match map_kind {
             MapKind::Bytes => self.byte_pages.add(uploader, &pack_bytes(&chunk.planes())),
             MapKind::Nibbles => self.nibble_pages.add(uploader, &pack_nibbles(&chunk.planes())),
@@ -127,8 +127,8 @@ impl ChunkMaterials {
         while let Some(page) =
             self.nibble_pages.take_empty_page().or_else(|| self.byte_pages.take_empty_page())
         {
-            builder.resources.textures.forget_page(&mut builder.recorder, page);
-            builder.recorder.drop_image(page);
+            builder.resources.textures.forget_page(&mut builder.uploader, page);
+            builder.uploader.drop_image(page);
         }
     }
 

@@ -85,7 +85,7 @@ impl ClutterPainter {
             id.center().distance(eye) < KEEP_DISTANCE && context.scene.chunk(id).is_some()
         };
         let heap = &mut builder.resources.meshes.vertices;
-        self.tufts.free_distant(heap, builder.recorder.frame, is_near);
+        self.tufts.free_distant(heap, builder.uploader.frame, is_near);
     }
 
     /// Finds the chunks whose tufts may show. A tuft can be in view when its ground is not.
@@ -120,7 +120,7 @@ impl ClutterPainter {
             let Some(model) = clutter.models().nth(run.model) else { continue };
             builder.stats.tufts += run.records.len();
             let count = builder.stats.tufts as u64;
-            builder.recorder.check_limit("tufts in view", count, limits::TUFTS as u64);
+            builder.uploader.check_limit("tufts in view", count, limits::TUFTS as u64);
             let batches = &model.desc().batches;
             if !builder.has_room_for(batches.len()) {
                 return;

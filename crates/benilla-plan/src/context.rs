@@ -12,7 +12,7 @@ use benilla_math::grid::{CELL_SIZE, CELLS_PER_CHUNK, ChunkId, HALF_EXTENT};
 use benilla_math::horizon;
 use benilla_math::light::Sun;
 use benilla_math::order::{Rung, WaterSide};
-use benilla_scene::low_level::{Frustum, ShownLights, Snapshot, Visibility};
+use benilla_scene::low_level::{Frustum, PlacedInstance, ShownLights, Snapshot, Sphere, Visibility};
 use benilla_scene::{Bounds, BuildingId, Glow, LiquidKind, Scene, View};
 use glam::{Affine3A, IVec2, Mat4, Vec2, Vec3, Vec3A};
 
@@ -128,7 +128,7 @@ impl<'a> FrameContext<'a> {
 
     /// The depth of the corner of a box that is nearest along the view axis.
     #[inline]
-    pub fn nearest(&self, bounds: Bounds) -> f32 {
+    pub fn nearest_depth(&self, bounds: Bounds) -> f32 {
         self.depth(bounds.center()) - bounds.half_size().dot(self.forward.abs())
     }
 
@@ -148,10 +148,16 @@ impl<'a> FrameContext<'a> {
         (point - self.origin.truncate().as_dvec2()).as_vec2()
     }
 
+    /// The rung of the translucents of an instance, and of all that is attached to it.
+    pub fn rung_of(&self, root: &PlacedInstance) -> Rung {
+        self.rung(root.instance.position(), root.sphere)
+    }
+
     /// The rung of a translucent whose origin is at `position`, and which fits in `sphere`.
-    pub fn rung(&self, position: Vec3, (center, radius): (Vec3, f32)) -> Rung {
+    pub fn rung(&self, position: Vec3, sphere: Sphere) -> Rung {
         let surface = self.scene.liquid_at(position).map(|liquid| liquid.surface);
-        let side = WaterSide::of(center.z, radius, surface.filter(|_| self.view.show.water));
+        let surface = surface.filter(|_| self.view.show.water);
+        let side = WaterSide::of(sphere.center.z, sphere.radius, surface);
         Rung::of_translucent(side, self.submerged.is_some())
     }
 

@@ -34,7 +34,7 @@ impl Evictor {
         tufts: &mut TuftCache,
         horizon: &HorizonPainter,
     ) {
-        let frame = builder.recorder.frame;
+        let frame = builder.uploader.frame;
         let bytes = resident_bytes(builder.resources, terrain);
         let is_over_budget = bytes > budget.cache_bytes;
         let has_changed = bytes != self.bytes_left;
@@ -56,8 +56,8 @@ impl Evictor {
         }
         terrain.chunks.evict(earliest, builder);
         tufts.evict(&mut builder.resources.meshes.vertices, earliest);
-        builder.resources.meshes.evict(&mut builder.recorder, earliest);
-        builder.resources.textures.evict(&mut builder.recorder, earliest);
+        builder.resources.meshes.evict(&mut builder.uploader, earliest);
+        builder.resources.textures.evict(&mut builder.uploader, earliest);
         self.bytes_left = resident_bytes(builder.resources, terrain);
     }
 }

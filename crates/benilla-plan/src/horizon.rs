@@ -64,7 +64,7 @@ impl HorizonPainter {
     /// Marks what the last cull found as seen in this frame, which may have skipped its own.
     pub fn mark_seen(&self, builder: &mut FrameBuilder) {
         for patch in &self.visible {
-            builder.resources.meshes.mark_seen(patch.owner, 0, builder.recorder.frame);
+            builder.resources.meshes.mark_seen(patch.owner, 0, builder.uploader.frame);
         }
     }
 

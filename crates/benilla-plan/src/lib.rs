@@ -15,7 +15,6 @@ mod context;
 mod decals;
 mod eviction;
 mod far_to_near;
-mod globals;
 mod glow;
 mod heap;
 mod horizon;
@@ -45,6 +44,7 @@ mod texture_upload;
 mod tuft_cache;
 mod uploader;
 mod view_cache;
+mod world_bindings;
 
 pub use budget::MemoryBudget;
 pub use picture::Picture;

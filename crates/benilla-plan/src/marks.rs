@@ -10,7 +10,7 @@ use benilla_math::decal::{DecalBox, ring_half_width};
 use benilla_math::fog::Fog;
 use benilla_math::model::BlendMode;
 use benilla_math::order::{KeyDepth, Offset, Place, SortKey};
-use benilla_scene::low_level::{PlacedInstance, Sight, rank, scale_of};
+use benilla_scene::low_level::{PlacedInstance, Sight, Sphere, rank, scale_of};
 use benilla_scene::{Bounds, Effect, GroundEffect, InstanceId, Mark, Quad, Scene, Texture, art};
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -189,7 +189,7 @@ fn paint_effect(
         return;
     }
     let center = bounds.center();
-    let rung = context.rung(center, (center, bounds.half_size().z));
+    let rung = context.rung(center, Sphere { center, radius: bounds.half_size().z });
     let depth = context.depth(center);
     let key = match owner {
         Some(owner) => instance_key(context, owner.root, rung, Place::Effect(KeyDepth::new(depth))),

@@ -13,7 +13,7 @@ use crate::buildings::BuildingPainter;
 use crate::clutter::ClutterPainter;
 use crate::context::FrameContext;
 use crate::eviction::{Evictor, SWEEP_PERIOD, resident_bytes};
-use crate::globals::WorldBindings;
+use crate::world_bindings::WorldBindings;
 use crate::glow::{GlowDestination, GlowSource};
 use crate::horizon::HorizonPainter;
 use crate::liquids::LiquidPainter;
@@ -184,7 +184,7 @@ impl Planner {
         let world_groups = self.world_bindings.upload(&context, &mut builder, self.limits)?;
         builder.check()?;
 
-        let FrameBuilder { recorder, queue, resources, stats, .. } = &mut builder;
+        let FrameBuilder { uploader: recorder, queue, resources, stats, .. } = &mut builder;
         let indices = &resources.meshes.indices;
         let bindings = DrawBindings {
             world_groups,
@@ -204,23 +204,11 @@ impl Planner {
         let target = Attachment::Image(color);
         let clear = Some(Clear::Depth);
         if let Destination::Host(_) = destination {
-            recorder.render(
-                "world",
-                target,
-                Some(depth),
-                view.size,
-                clear,
-                opaque.inspect(&mut count),
-            );
+            let opaque = opaque.inspect(&mut count);
+            recorder.render("world", target, Some(depth), view.size, clear, opaque);
             recorder.host_draws(color, depth);
-            recorder.render(
-                "translucents",
-                target,
-                Some(depth),
-                view.size,
-                None,
-                translucent.inspect(count),
-            );
+            let translucent = translucent.inspect(count);
+            recorder.render("translucents", target, Some(depth), view.size, None, translucent);
         } else {
             let draws = opaque.chain(translucent).inspect(count);
             recorder.render("world", target, Some(depth), view.size, clear, draws);

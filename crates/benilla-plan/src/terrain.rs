@@ -183,17 +183,17 @@ impl TerrainPainter {
     /// Marks what the last cull found as seen in this frame, which may have skipped its own.
     pub fn mark_seen(&mut self, builder: &mut FrameBuilder) {
         let textures = &mut builder.resources.textures;
-        self.chunks.mark_seen(self.culled_in, builder.recorder.frame, textures);
+        self.chunks.mark_seen(self.culled_in, builder.uploader.frame, textures);
     }
 
     fn cull(&mut self, context: &FrameContext, builder: &mut FrameBuilder) {
-        self.culled_in = builder.recorder.frame;
+        self.culled_in = builder.uploader.frame;
         self.visible.clear();
         self.order.clear();
         self.liquids.clear();
         self.material_numbers.clear();
         for tile in context.scene.tiles() {
-            if context.sees_outdoors(tile.bounds()) && !builder.recorder.has_failed() {
+            if context.sees_outdoors(tile.bounds()) && !builder.uploader.has_failed() {
                 self.cull_ground(context, builder, tile);
                 if context.view.show.water && !tile.wet_chunks().is_empty() {
                     self.cull_liquids(context, builder, tile);
@@ -233,7 +233,7 @@ impl TerrainPainter {
             };
             let mut band = FOGGED_BAND;
             let mut share = None;
-            let depth = context.nearest(ground).max(0.0);
+            let depth = context.nearest_depth(ground).max(0.0);
             if fog.visibility(depth) > 0.0 {
                 let material =
                     resident.material(chunk, revisions.surface, anisotropy, storage, builder);

@@ -233,7 +233,10 @@ impl TextureCache {
 
     /// Frees the groups that bind a page of maps which is about to be dropped.
     pub fn forget_page(&mut self, recorder: &mut Recorder, dropped: ImageId) {
-        let binds_page = |material: &MaterialKey, _: &mut _| matches!(material, MaterialKey::Layers { page, .. } if *page == dropped);
+        let binds_page = |material: &MaterialKey, _: &mut _| match material {
+            MaterialKey::Layers { page, .. } => *page == dropped,
+            MaterialKey::Stages { .. } => false,
+        };
         for (_, group) in self.materials.extract_if(binds_page) {
             recorder.drop_group(group);
         }

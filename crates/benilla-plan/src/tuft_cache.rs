@@ -75,7 +75,7 @@ impl TuftCache {
         summary: &ChunkSummary,
     ) -> &ResidentTufts {
         let resident = self.chunks.entry(id).or_default();
-        resident.last_seen = builder.recorder.frame;
+        resident.last_seen = builder.uploader.frame;
         let inputs = TuftInputs {
             mesh_revision: summary.revisions.mesh,
             clutter_revision: summary.revisions.clutter,
@@ -149,7 +149,7 @@ impl ResidentTufts {
         }
         let heap = &mut builder.resources.meshes.vertices;
         heap.free(&mut self.records);
-        self.records = heap.add(&mut builder.recorder, &buffers.sorted);
+        self.records = heap.add(&mut builder.uploader, &buffers.sorted);
         for run in &mut self.runs {
             run.records.start += self.records.first;
             run.records.end += self.records.first;

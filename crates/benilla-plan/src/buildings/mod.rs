@@ -158,7 +158,7 @@ fn paint_group(
             _pad: [0; 3],
         });
         let material = builder.resources.textures.arrays(
-            &mut builder.recorder,
+            &mut builder.uploader,
             &placed.building,
             state.arrays,
             state.wrap,

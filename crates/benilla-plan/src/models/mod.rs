@@ -23,7 +23,7 @@ use self::batch::{BatchDraw, ItemWriter};
 use self::culling::{VisibleInstance, find_visible};
 use self::instance::{InstanceToWrite, InstanceWriter, RecordedInstance};
 pub(crate) use self::instance::{frame_poser, main_lighting};
-pub(crate) use self::order::instance_key;
+pub(crate) use self::order::{attachment_number, instance_key};
 use self::point_lights::{NO_LIGHTS, PointLightCache};
 use crate::builder::FrameBuilder;
 use crate::context::FrameContext;

@@ -33,6 +33,12 @@ pub(crate) fn instance_key(
     SortKey::of_instance(rung, depth, root.rank, place)
 }
 
+/// An instance's place among its root and the attachments. Those go by their points, so the order in
+/// which they were added does not matter.
+pub(crate) fn attachment_number(instance: &Instance) -> u16 {
+    instance.parent.map_or(0, |parent| parent.point.0.saturating_add(1))
+}
+
 /// Queues an opaque batch of `root`, or of an attachment, that does not both test and write depth.
 ///
 /// It sorts among the blended batches of buildings. Those of one instance share a key, and so stay
@@ -63,7 +69,7 @@ pub(super) fn queue_translucent(
     let instance = &placed.instance;
     let batch = &instance.model.desc().batches[index as usize];
     let root = poser.root(placed);
-    let rung = context.rung(root.instance.position(), (root.sphere.center, root.sphere.radius));
+    let rung = context.rung_of(root);
     let key = |place| instance_key(context, root, rung, Place::Batch(place));
     let mut place = place_of(instance, batch, index);
     let center_depth = |builder: &FrameBuilder| {
@@ -82,11 +88,8 @@ pub(super) fn queue_translucent(
     if !batch.material.no_depth_write && !batch.projected {
         let pipeline = Pipeline { blend: Blend::Keep, ..draw.pipeline };
         let depth_only = DrawItem { pipeline, ..draw.clone() };
-        builder.queue.ladder_item(
-            key(BatchPlace { writes_color: false, ..place }),
-            depth_only,
-            sphere,
-        );
+        let depth_key = key(BatchPlace { writes_color: false, ..place });
+        builder.queue.ladder_item(depth_key, depth_only, sphere);
     }
     builder.queue.ladder_item(key(place), draw, sphere);
 }
@@ -102,8 +105,7 @@ fn place_of(instance: &Instance, batch: &Batch, index: u32) -> BatchPlace {
         fogged: !material.unfogged,
         mappings: [mapping(stage), second.as_ref().map_or(StageMapping::Plain, mapping)],
         center_depth: None,
-        // Attachments go by their points, so the order in which they were added does not matter.
-        attachment: instance.parent.map_or(0, |parent| parent.point.0.saturating_add(1)),
+        attachment: attachment_number(instance),
         layer: sorting.layer,
         first_bone_lookup: sorting.first_bone_lookup,
         material_flags: material.flags(),

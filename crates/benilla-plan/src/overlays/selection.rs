@@ -58,8 +58,8 @@ impl SelectionPainter {
         let is_unfit =
             |mask: &mut SelectionMask| selection.is_empty() || mask.size != context.view.size;
         if let Some(mask) = self.mask.take_if(is_unfit) {
-            builder.recorder.drop_group(mask.group);
-            builder.recorder.drop_image(mask.image);
+            builder.uploader.drop_group(mask.group);
+            builder.uploader.drop_image(mask.image);
         }
     }
 
@@ -96,7 +96,7 @@ impl SelectionPainter {
             return;
         }
         let size = context.view.size;
-        let mask = self.mask.get_or_insert_with(|| SelectionMask::new(&mut builder.recorder, size));
+        let mask = self.mask.get_or_insert_with(|| SelectionMask::new(&mut builder.uploader, size));
         let style = context.view.overlays.selection.style;
         let width = style.width.ceil();
         let margin = 2.0 * (width + 2.0) / UVec2::new(size.width, size.height).as_vec2();

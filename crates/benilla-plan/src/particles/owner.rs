@@ -10,7 +10,7 @@ use benilla_scene::low_level::{PlacedInstance, Poser, VisibleEffects};
 use glam::{Affine3A, Vec3};
 
 use crate::context::FrameContext;
-use crate::models::{instance_key, main_lighting};
+use crate::models::{attachment_number, instance_key, main_lighting};
 
 /// An instance whose effects are being drawn.
 pub(super) struct EffectOwner<'a> {
@@ -52,15 +52,13 @@ impl<'a> EffectOwner<'a> {
             light,
             point_lights,
             root,
-            rung: context.rung(root.instance.position(), (root.sphere.center, root.sphere.radius)),
+            rung: context.rung_of(root),
         }
     }
 
     /// The place of the instance's own effect `number` among those of its root and the attachments.
     pub fn number(&self, number: u32) -> u32 {
-        // Attachments go by their points, so the order in which they were added does not matter.
-        let attachment = self.instance.parent.map_or(0, |parent| parent.point.0.saturating_add(1));
-        u32::from(attachment) << 16 | number
+        u32::from(attachment_number(self.instance)) << 16 | number
     }
 
     pub fn key(&self, context: &FrameContext, place: Place) -> SortKey {

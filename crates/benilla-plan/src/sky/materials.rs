@@ -40,7 +40,7 @@ impl SkyMaterials {
             },
             SkyMaterial::Clouds => {
                 let image =
-                    self.clouds.get_or_insert_with(|| CloudImage::new(&mut builder.recorder));
+                    self.clouds.get_or_insert_with(|| CloudImage::new(&mut builder.uploader));
                 image.upload_changes(builder, clouds);
                 return image.group;
             }
@@ -83,8 +83,8 @@ impl CloudImage {
             let size = Size::new(SIZE as u32, strip.rows.len() as u32);
             let region = Region { level: 0, origin: [0, strip.first_row as u32], size };
             let rgba: &[u8] = bytemuck::cast_slice(strip.rows);
-            builder.recorder.upload_to_image(self.image, region, rgba);
-            builder.recorder.uploaded.textures += rgba.len();
+            builder.uploader.upload_to_image(self.image, region, rgba);
+            builder.uploader.uploaded.textures += rgba.len();
         }
     }
 }

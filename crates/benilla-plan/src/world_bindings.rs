@@ -123,7 +123,7 @@ impl WorldBindings {
         builder: &mut FrameBuilder,
         limits: Limits,
     ) -> Result<&[GroupId], Error> {
-        let FrameBuilder { recorder: uploader, resources, stream, .. } = builder;
+        let FrameBuilder { uploader, resources, stream, .. } = builder;
         let stale_light_bytes = self.update_light_block(context);
         let tints = context.scene.tints();
         let tint_bytes: &[u8] = cast_slice(tints.words());
