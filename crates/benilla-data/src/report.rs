@@ -110,6 +110,14 @@ pub struct Report {
     pub errors: Vec<Error>,
 }
 
+impl Report {
+    /// Adds the warnings and errors of a later report.
+    pub fn extend(&mut self, later: Self) {
+        self.warnings.extend(later.warnings);
+        self.errors.extend(later.errors);
+    }
+}
+
 /// A message in lower case and with `\` for `/`, so that two spellings of a name give one message.
 pub(crate) fn folded(message: &str) -> String {
     message.to_ascii_lowercase().replace('/', "\\")

@@ -12,7 +12,9 @@ use benilla_math::grid::{CELL_SIZE, CELLS_PER_CHUNK, ChunkId, HALF_EXTENT};
 use benilla_math::horizon;
 use benilla_math::light::Sun;
 use benilla_math::order::{Rung, WaterSide};
-use benilla_scene::low_level::{Frustum, PlacedInstance, ShownLights, Snapshot, Sphere, Visibility};
+use benilla_scene::low_level::{
+    Frustum, PlacedInstance, ShownLights, Snapshot, Sphere, Visibility,
+};
 use benilla_scene::{Bounds, BuildingId, Glow, LiquidKind, Scene, View};
 use glam::{Affine3A, IVec2, Mat4, Vec2, Vec3, Vec3A};
 

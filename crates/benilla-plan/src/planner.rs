@@ -13,7 +13,6 @@ use crate::buildings::BuildingPainter;
 use crate::clutter::ClutterPainter;
 use crate::context::FrameContext;
 use crate::eviction::{Evictor, SWEEP_PERIOD, resident_bytes};
-use crate::world_bindings::WorldBindings;
 use crate::glow::{GlowDestination, GlowSource};
 use crate::horizon::HorizonPainter;
 use crate::liquids::LiquidPainter;
@@ -30,6 +29,7 @@ use crate::stats::Stats;
 use crate::targets::{Targets, WorldTargets, multisampled_bytes};
 use crate::terrain::TerrainPainter;
 use crate::uploader::Uploader;
+use crate::world_bindings::WorldBindings;
 
 /// Where a frame's picture goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -249,8 +249,7 @@ impl LoadedScene {
     }
 
     pub(crate) fn add_report(&mut self, report: Report) {
-        self.report.warnings.extend(report.warnings);
-        self.report.errors.extend(report.errors);
+        self.report.extend(report);
     }
 }
 

@@ -13,7 +13,7 @@ import { ISLE, test } from "./support.ts";
 
 const MAX_GZIPPED_BYTES = 1_500_000;
 const MAX_MEMORY_BYTES = 400 * 2 ** 20;
-const OVER_THE_ISLE: Camera = { eye: [-100, -100, 60], yaw: 0, pitch: -90 };
+const OVER_THE_ISLE: Camera = { eye: [-100, -100, 60], yaw: 0, pitch: -60 };
 const TOWN = path.join(process.env.BENILLA_TEST_DATA ?? "", "town");
 
 let project: string;
@@ -97,14 +97,15 @@ test("a map comes by range requests, and is picked and marked", async ({ page, s
 
   const picked = await viewer.evaluate((viewer) => viewer.pick(160, 90));
   expect(picked).toMatchObject({ kind: "terrain", tile: "32_32" });
-  expect(picked?.point[0]).toBeCloseTo(-100, 1);
+  const [x = NaN, , z = NaN] = picked?.point ?? [];
+  expect((x + 100) / (60 - z)).toBeCloseTo(Math.tan(Math.PI / 6), 2);
   const { bytesRead } = await viewer.evaluate((viewer) => viewer.statistics());
   expect(bytesRead).toBeLessThan(0.8 * statSync(path.join(ISLE, "Data/terrain.MPQ")).size);
 
   await viewer.evaluate((viewer) => viewer.setPaused(true));
   await viewer.evaluate((viewer) => viewer.settled());
   const bare = await look(viewer);
-  await viewer.evaluate((viewer) => viewer.addMarker({ position: [-100, -100, 40], label: "X" }));
+  await viewer.evaluate((viewer) => viewer.addMarker({ position: [-88, -100, 40], label: "X" }));
   expect(await look(viewer)).not.toEqual(bare);
   await viewer.evaluate((viewer) => viewer.clearMarkers());
   expect(await look(viewer)).toEqual(bare);

@@ -109,6 +109,7 @@ test.describe("on a phone", () => {
     for (const control of await page.locator("#app :is(button, label):visible").all()) {
       await expect(control).toBeInViewport({ ratio: 1 });
     }
+    expect((await page.locator("#subject").boundingBox())?.width).toBeGreaterThan(60);
     await page.touchscreen.tap(180, 300);
     await expect(page.locator("#inspector")).toContainText("Isle_32_32.adt");
   });

@@ -6,7 +6,7 @@ export interface Camera {
   eye: Point;
   /** Degrees from north towards west. */
   yaw: number;
-  /** Degrees above the horizon, from -90 to 90. */
+  /** Degrees above the horizon, from -90 to 90. The viewer keeps it within 88.8. */
   pitch: number;
 }
 

@@ -97,8 +97,7 @@ pub fn draw(
                 }
                 summary.tiles += 1;
             }
-            summary.report.warnings.extend(report.warnings);
-            summary.report.errors.extend(report.errors);
+            summary.report.extend(report);
 
             let height = f64::from(grid.frame_side()) * grid.yards_per_pixel();
             let camera = camera(scene, world.building(), height as f32);

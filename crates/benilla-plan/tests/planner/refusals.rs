@@ -36,6 +36,12 @@ fn malformed_models_are_refused() {
         with(|it| it.bones.push(Bone { parent: Some(0), ..Bone::default() })),
         "after its parent",
     );
+    let overlapping = |desc: &mut ModelDesc| {
+        desc.indices = vec![0; 30_000];
+        desc.batches[0].indices = 0..30_000;
+        desc.batches = vec![desc.batches[0].clone(); 600];
+    };
+    refused(with(overlapping), "indices in a model's batches");
 }
 
 #[test]

@@ -16,6 +16,8 @@ pub(super) fn check_model(desc: &ModelDesc) -> Result<(), Error> {
     let positions = desc.vertices.iter().map(|vertex| vertex.position);
     let ranges = desc.batches.iter().map(|batch| &batch.indices);
     check_mesh("model", positions, &desc.indices, ranges)?;
+    let drawn = desc.batches.iter().map(|batch| batch.indices.len() as u64).sum();
+    check::limit("indices in a model's batches", drawn, limits::MESH_ELEMENTS as u64)?;
     desc.collision.check()?;
 
     check::limit("bones", desc.bones.len() as u64, limits::BONES as u64)?;

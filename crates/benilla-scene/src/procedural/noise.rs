@@ -81,6 +81,10 @@ impl GradientNoise {
     }
 
     /// Fractal noise that repeats with `uv`. `features` is its frequency on each axis, a power of two.
+    ///
+    /// # Panics
+    ///
+    /// If a frequency is 0.
     #[inline]
     pub fn tiling(&self, uv: Vec2, features: [usize; 2], octaves: u32) -> f32 {
         let mut sum = 0.0;
@@ -93,6 +97,10 @@ impl GradientNoise {
     }
 
     /// A Voronoi pattern that repeats with `uv`. `count` is its cells on each axis, a power of two.
+    ///
+    /// # Panics
+    ///
+    /// If a count is 0.
     #[inline]
     pub fn voronoi(&self, uv: Vec2, count: [usize; 2]) -> VoronoiCell {
         let (x, u) = split(uv.x * count[0] as f32);

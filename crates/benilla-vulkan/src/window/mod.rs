@@ -42,7 +42,7 @@ impl WindowSurface {
             answer == Ok(true)
         };
         let device = VulkanDevice::open(&surface.instance, options, Some(&presents))?;
-        let backend = VulkanBackend::from_device(device.clone(), false)?;
+        let backend = VulkanBackend::from_device(device.clone(), options.timings)?;
         Ok((Self { swapchain: None, device, surface }, backend))
     }
 
