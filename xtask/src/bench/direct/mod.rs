@@ -38,7 +38,7 @@ struct Globals {
     fog: FogRecord,
 }
 
-struct GlowPass {
+struct BaselinePass {
     pipeline: wgpu::RenderPipeline,
     group: wgpu::BindGroup,
     target: wgpu::TextureView,
@@ -48,7 +48,7 @@ pub struct Direct {
     gpu: BaselineDevice,
     tiles: Vec<MergedTile>,
     /// One for each of [`PASSES`].
-    passes: Vec<GlowPass>,
+    passes: Vec<BaselinePass>,
     depth: wgpu::TextureView,
     globals: wgpu::Buffer,
     lights: wgpu::Buffer,
@@ -62,7 +62,7 @@ fn glow_passes(
     frame: &wgpu::TextureView,
     size: Size,
     glow: Glow,
-) -> Vec<GlowPass> {
+) -> Vec<BaselinePass> {
     let list = |values: &[f32]| {
         format!("vec{}f({})", values.len(), format!("{values:?}").trim_matches(['[', ']']))
     };
@@ -93,7 +93,7 @@ fn glow_passes(
         ];
         let group = gpu.group(&pipeline, 0, &resources[..2 + usize::from(last)]);
         source = target.clone();
-        GlowPass { pipeline, group, target }
+        BaselinePass { pipeline, group, target }
     };
     PASSES[1..].iter().map(pass).collect()
 }
@@ -130,7 +130,7 @@ impl Direct {
         );
         let target = gpu.target(size, FLOATS);
         let mut passes = glow_passes(&gpu, &target, size, glow);
-        passes.insert(0, GlowPass { pipeline, group, target });
+        passes.insert(0, BaselinePass { pipeline, group, target });
         let queries = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| {
             let ty = wgpu::QueryType::Timestamp;
             let count = 2 * PASSES.len() as u32;
