@@ -1,7 +1,7 @@
 //! Runs the programs that the tasks need.
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -19,6 +19,14 @@ pub fn cargo(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO"));
     command.args(arguments.split(' ')).current_dir(root());
     command
+}
+
+/// Builds the command and the examples as the tests do, so that Cargo reuses that work, and returns
+/// their folder.
+pub fn build_programs() -> Result<PathBuf> {
+    succeed(&mut cargo("build --workspace --all-features --bins --examples"))?;
+    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    Ok(root().join(target).join("debug"))
 }
 
 /// A program from the `bin` folder of another Rust toolchain, or with none from the path.

@@ -2,11 +2,11 @@
 //! A script stands in for the mouse, and the edited world goes to `editor.png`.
 
 use benilla::data::demo::Demo;
-use benilla::glam::{Affine3A, Vec3, vec2, vec3};
+use benilla::glam::{Affine3A, Vec3, vec2};
 use benilla::math::grid::ChunkId;
 use benilla::{
-    Brush, Camera, Chunk, HitTarget, InstanceId, LineStyle, Lines, Renderer, Scene, Size, Texture,
-    View, WgpuBackend,
+    Brush, Chunk, HitTarget, InstanceId, LineStyle, Lines, Renderer, Scene, Size, Texture, View,
+    WgpuBackend,
 };
 
 /// A state of one part of the scene.
@@ -25,8 +25,7 @@ impl Edit {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut scene = Demo::new(0)?.scene;
-    let camera = Camera::look_at(vec3(-40.0, -20.0, 28.0), vec3(0.0, -12.0, 4.0)).with_fov(50.0);
+    let Demo { mut scene, camera, .. } = Demo::new(0)?;
     let mut view = View::new(camera, Size::new(640, 360));
     let mut renderer = Renderer::new(WgpuBackend::new()?);
     let original = renderer.render(&scene, &view)?;
@@ -34,17 +33,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // A brush works on the ground under the cursor, whatever stands there.
     let is_ground = |target| matches!(target, HitTarget::Terrain { .. });
-    let ground = scene.pick_where(&view, vec2(420.0, 250.0), is_ground).ok_or("no ground")?.point;
-    let brush = Brush::new(ground.truncate(), 9.0);
-    undo.push(Edit::Ground(scene.sculpt(&brush, |_, height| height + 4.0)?));
+    let ground = scene.pick_where(&view, vec2(520.0, 260.0), is_ground).ok_or("no ground")?.point;
+    let brush = Brush::new(ground.truncate(), 4.5);
+    undo.push(Edit::Ground(scene.sculpt(&brush, |_, height| height + 1.5)?));
     let clay = Texture::solid([190, 90, 60, 0]);
     undo.push(Edit::Ground(scene.paint(&Brush { hardness: 0.6, ..brush }, &clay)?));
 
     // A click selects a doodad, and a drag takes it to the top of the new hill.
-    let clicked = scene.pick(&view, vec2(200.0, 215.0)).ok_or("nothing to click")?.target;
+    let clicked = scene.pick(&view, vec2(200.0, 303.0)).ok_or("nothing to click")?.target;
     let HitTarget::Instance(doodad) = clicked else { return Err("that is no doodad".into()) };
     view.overlays.selection.add(clicked);
-    let top = scene.pick_where(&view, vec2(430.0, 215.0), is_ground).ok_or("no ground")?.point;
+    let top = ground.with_z(scene.ground_height(ground.truncate()).ok_or("no ground")?);
     undo.push(Edit::Doodad(doodad, scene.instance(doodad)?.transform));
     scene.edit_instance(doodad, |doodad| doodad.transform.translation = top.into())?;
 

@@ -1,6 +1,7 @@
 //! `test`: every check that a change must pass.
 
 mod driver;
+mod examples;
 mod features;
 mod no_std;
 mod wasm;
@@ -37,8 +38,10 @@ enum Step {
     NoStd,
     /// The API docs build without a warning.
     Docs,
-    /// All tests, doctests and examples.
+    /// All tests and doctests.
     Tests,
+    /// Each example runs.
+    Examples,
     /// The tests that read outside data, if `BENILLA_TEST_DATA` names its folder.
     OutsideData,
     /// The viewer works under Xvfb; on Debian and Ubuntu it installs that. Only on Linux.
@@ -89,6 +92,7 @@ impl Step {
                 "test --workspace --all-features --no-fail-fast --test data --test command \
                  -- --ignored --skip write_fuzz_seeds",
             )),
+            Self::Examples => examples::check(),
             Self::Window => window::check(),
             Self::Features => features::check(),
             Self::Wasm => wasm::check(args.wasm_toolchain.as_deref()),

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use super::build::{self, BuildArgs, npm};
-use crate::command::{cargo, install, is_debian, root, succeed};
+use crate::command::{build_programs, install, is_debian, root, succeed};
 
 /// The arguments of `web test`.
 #[derive(Debug, clap::Args)]
@@ -43,9 +43,7 @@ fn provide_chromium() -> Result<()> {
 
 /// Writes a small game folder, and exports its map.
 fn write_game_files(folder: &Path) -> Result<()> {
-    // With these arguments, Cargo reuses what `xtask test` has built.
-    succeed(&mut cargo("build --workspace --all-features --bins --examples"))?;
-    let programs = root().join("target/debug");
+    let programs = build_programs()?;
     succeed(Command::new(programs.join("examples/write_isle")).arg(folder))?;
 
     let mut export = Command::new(programs.join("benilla"));
