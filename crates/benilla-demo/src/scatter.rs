@@ -65,7 +65,7 @@ impl Scatterer<'_> {
                 && self.heightfield.steepness(at) < 0.2
                 && path_distance(at).min(at.distance(COTTAGE) - 5.0) > clearance
             {
-                let pick = self.rng.bits() as usize % kinds.len();
+                let pick = (self.rng.bits() % kinds.len() as u64) as usize;
                 let scale = self.rng.range(0.7, 1.3);
                 self.put(kinds[pick], at, scale);
             }

@@ -9,7 +9,7 @@ import { expect, type JSHandle, type Page } from "@playwright/test";
 import type { BenillaError, Camera, Viewer } from "benilla-web";
 import { build } from "vite";
 
-import { ISLE, test } from "./support.ts";
+import { built, ISLE, test } from "./support.ts";
 
 const MAX_GZIPPED_BYTES = 1_500_000;
 const MAX_MEMORY_BYTES = 400 * 2 ** 20;
@@ -47,6 +47,21 @@ function look(viewer: JSHandle<Viewer>): Promise<{ colors: number; mean: number[
   });
 }
 
+/** The share of the bytes of the viewer's picture that are within `bound` of those of a PNG. */
+function shareWithin(viewer: JSHandle<Viewer>, png: Buffer, bound: number): Promise<number> {
+  return viewer.evaluate(
+    async (viewer, { png, bound }) => {
+      const { data, width, height } = await viewer.pixels();
+      const context = new OffscreenCanvas(width, height).getContext("2d");
+      context?.drawImage(await createImageBitmap(new Blob([new Uint8Array(png)])), 0, 0);
+      const other = context?.getImageData(0, 0, width, height).data ?? [];
+      const near = data.filter((byte, at) => Math.abs(byte - (other[at] ?? NaN)) <= bound);
+      return near.length / data.length;
+    },
+    { png: [...png], bound },
+  );
+}
+
 test("the compressed WebAssembly is within its budget", () => {
   const module = path.join(project, "node_modules/benilla-web/wasm/benilla_web_bg.wasm");
   const bytes = gzipSync(readFileSync(module), { level: 9 }).length;
@@ -71,22 +86,17 @@ test("the demo follows the time, the weather and the ghost", async ({ page, serv
   expect((await look(viewer)).mean).not.toEqual(snowing.mean);
 });
 
-test("the canvas shows the picture that is read back", async ({ page, serve }) => {
+test("the demo is the command's, on the canvas and when read back", async ({ page, serve }) => {
   const viewer = await start(page, await serve(path.join(project, "dist")));
   await viewer.evaluate(async (viewer) => {
     await viewer.setPaused(true);
     await viewer.showDemo();
     await viewer.settled();
   });
-  const screenshot = [...(await page.locator("canvas").screenshot())];
-  const worst = await viewer.evaluate(async (viewer, png) => {
-    const context = new OffscreenCanvas(320, 180).getContext("2d");
-    context?.drawImage(await createImageBitmap(new Blob([new Uint8Array(png)])), 0, 0);
-    const shown = context?.getImageData(0, 0, 320, 180).data ?? [];
-    const { data } = await viewer.pixels();
-    return data.reduce((worst, byte, at) => Math.max(worst, Math.abs(byte - (shown[at] ?? 0))), 0);
-  }, screenshot);
-  expect(worst).toBe(0);
+  expect(await shareWithin(viewer, await page.locator("canvas").screenshot(), 0)).toBe(1);
+  // SwiftShader snaps vertices more coarsely than the command's backend, which moves some edges.
+  const native = readFileSync(built("web-test/demo.png"));
+  expect(await shareWithin(viewer, native, 4)).toBeGreaterThan(0.98);
 });
 
 test("a map comes by range requests, and is picked and marked", async ({ page, serve }) => {

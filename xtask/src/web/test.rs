@@ -28,7 +28,7 @@ pub fn run(args: &TestArgs) -> Result<()> {
         fs::remove_dir_all(&folder)?;
     }
     build::compile("benilla-web-parity", &args.build, &folder.join("parity"))?;
-    write_game_files(&folder)?;
+    write_inputs(&folder)?;
     succeed(npm("test --").args(&args.files))
 }
 
@@ -41,10 +41,13 @@ fn provide_chromium() -> Result<()> {
     install(&["chromium"])
 }
 
-/// Writes a small game folder, and exports its map.
-fn write_game_files(folder: &Path) -> Result<()> {
+/// Writes a small game folder, the export of its map, and the demo as the command draws it.
+fn write_inputs(folder: &Path) -> Result<()> {
     let programs = build_programs()?;
     succeed(Command::new(programs.join("examples/write_isle")).arg(folder))?;
+
+    let render = "render --backend cpu --samples 1 --size 320x180 -o demo.png";
+    succeed(Command::new(programs.join("benilla")).args(render.split(' ')).current_dir(folder))?;
 
     let mut export = Command::new(programs.join("benilla"));
     export.args("map --data WoW --map Isle --backend cpu -o export --leaflet".split(' '));

@@ -38,7 +38,7 @@ impl Noise {
         let mut rng = Rng::new(seed);
         let mut shuffle = array::from_fn(|i| i as u8);
         for i in 1..shuffle.len() {
-            shuffle.swap(i, rng.bits() as usize % (i + 1));
+            shuffle.swap(i, (rng.bits() % (i as u64 + 1)) as usize);
         }
         Self {
             values: array::from_fn(|_| rng.range(-1.0, 1.0)),
