@@ -4,10 +4,11 @@
 //! vertices carry the rest of what sets them apart.
 
 mod arrays;
+mod facing;
 mod mesh;
 
 use benilla_frame::codes::Space;
-use benilla_frame::layout::{BuildingRecord, rows};
+use benilla_frame::layout::{BuildingRecord, BuildingVertex, rows};
 use benilla_math::order::{Offset, Rung, SortKey};
 use benilla_math::wmo::BlendMode;
 use benilla_scene::low_level::{PlacedBuilding, WeakShared};
@@ -15,10 +16,12 @@ use benilla_scene::{Building, BuildingId};
 use rustc_hash::FxHashMap;
 
 use self::arrays::TextureArrays;
-use self::mesh::{BatchRun, GroupRuns, device_mesh};
+use self::facing::Side;
+use self::mesh::{BatchRun, batch_runs, device_indices, device_vertices};
 use crate::builder::FrameBuilder;
 use crate::context::FrameContext;
 use crate::liquids::LiquidPainter;
+use crate::mesh_cache::MeshBinding;
 use crate::overlays::selection::SelectionPainter;
 use crate::overlays::wireframe;
 use crate::queue::DrawItem;
@@ -37,14 +40,17 @@ struct VisibleGroup {
 struct BuildingLayout {
     owner: WeakShared,
     arrays: TextureArrays,
-    groups: Vec<GroupRuns>,
+    /// The runs of each group.
+    runs: Vec<Vec<BatchRun>>,
+    /// Where the batches start in each list of indices, by its [part](index_part).
+    batch_starts: FxHashMap<usize, Vec<u32>>,
 }
 
 impl BuildingLayout {
     fn new(building: &Building, textures: &TextureCache) -> Self {
         let arrays = TextureArrays::new(building, textures);
-        let groups = building.desc().groups.iter().map(|group| GroupRuns::new(group, &arrays));
-        Self { owner: building.data().watch(), groups: groups.collect(), arrays }
+        let runs = building.desc().groups.iter().map(|group| batch_runs(group, &arrays)).collect();
+        Self { owner: building.data().watch(), runs, arrays, batch_starts: FxHashMap::default() }
     }
 }
 
@@ -122,19 +128,47 @@ impl BuildingPainter {
     }
 }
 
+/// The side of group `index` that the eye is on, if that tells which triangles face away.
+fn side_of_eye(context: &FrameContext, placed: &PlacedBuilding, index: usize) -> Option<Side> {
+    let is_mirrored = placed.transform.matrix3.determinant() <= 0.0;
+    if context.view.camera.is_parallel() || is_mirrored {
+        return None;
+    }
+    let eye = context.relative(placed.transform).inverse().translation;
+    Side::of(eye.into(), placed.building.data().extents[index].mesh)
+}
+
+/// The part of a building that holds the indices of group `index` for a side. They follow the
+/// vertices of the groups, and the meshes of the pools.
+fn index_part(building: &Building, index: usize, side: Option<Side>) -> usize {
+    let first = 2 * building.desc().groups.len();
+    first + index * (Side::COUNT + 1) + side.map_or(Side::COUNT, Side::number)
+}
+
 fn paint_group(
     context: &FrameContext,
     builder: &mut FrameBuilder,
     selection: &mut SelectionPainter,
     placed: &PlacedBuilding,
-    layout: &BuildingLayout,
+    layout: &mut BuildingLayout,
     visible: VisibleGroup,
 ) {
     let VisibleGroup { key, building, index } = visible;
     let group = &placed.building.desc().groups[index];
-    let batch_bounds = &placed.building.data().extents[index].batches;
-    let mesh = builder.mesh(placed.building.data(), index, || device_mesh(group, &layout.arrays));
-    let runs = &layout.groups[index];
+    let data = placed.building.data();
+    let batch_bounds = &data.extents[index].batches;
+    let vertices = builder.mesh(data, index, || (device_vertices(group, &layout.arrays), []));
+    let side = side_of_eye(context, placed, index);
+    let part = index_part(&placed.building, index, side);
+    let starts = layout.batch_starts.entry(part).or_default();
+    let indices = builder.mesh(data, part, || {
+        let eyes = side.map(|side| side.eyes(data.extents[index].mesh));
+        (Vec::<BuildingVertex>::new(), device_indices(group, eyes, starts))
+    });
+    if !builder.is_within_limits() {
+        return;
+    }
+    let binding = MeshBinding { index_page: indices.binding.index_page, ..vertices.binding };
     let is_in_view =
         |&batch: &usize| context.frustum.sees(batch_bounds[batch].transformed(&placed.transform));
     let transform = rows(context.relative(placed.transform));
@@ -142,7 +176,7 @@ fn paint_group(
     let is_selected = selection.has_building(building);
     // A batch that blends needs the sky behind it, and the later batches must follow that one.
     let mut after_sky = false;
-    for BatchRun { state, batches } in &runs.runs {
+    for BatchRun { state, batches } in &layout.runs[index] {
         after_sky |= state.blend > BlendMode::Key;
         // A batch out of view between two that are in view costs less than a second draw would.
         let mut batches = batches.clone();
@@ -169,8 +203,8 @@ fn paint_group(
             pipeline: state.pipeline,
             material: Some(material),
             space: Space::World,
-            indexed: Some(mesh.binding),
-            elements: mesh.elements(&runs.indices(first..last + 1)),
+            indexed: Some(binding),
+            elements: indices.elements(&(starts[first]..starts[last + 1])),
             instances: place..place + 1,
         };
         if is_selected {

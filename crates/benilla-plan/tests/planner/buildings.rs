@@ -6,9 +6,9 @@ use benilla_math::daylight::TimeOfDay;
 use benilla_math::wmo::{BlendMode, Surface};
 use benilla_scene::low_level::Scene;
 use benilla_scene::{
-    Building, BuildingDesc, Group, GroupBatch, GroupVertex, Reflection, Texture, View,
+    Building, BuildingDesc, Camera, Group, GroupBatch, GroupVertex, Reflection, Texture, View,
 };
-use glam::{Affine3A, Vec3, vec3};
+use glam::{Affine3A, Vec2, Vec3, vec3};
 use proptest::prelude::*;
 
 use crate::inspector::renderer;
@@ -125,4 +125,39 @@ fn batches_that_repeat_too_many_indices_are_refused() {
     group.batches = vec![GroupBatch::new(0..6000, texture(1)); 3000];
     let error = Building::new(BuildingDesc { groups: vec![group], skybox: None }).unwrap_err();
     assert!(error.to_string().contains("indices in a group's batches"), "{error}");
+}
+
+/// A row of closed cubes, whose faces look outwards.
+fn cubes(two_sided: bool) -> Group {
+    let mut group = Group::default();
+    for center in [-6.0, 0.0, 6.0].map(|x| Vec3::X * x) {
+        for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            let right = vec3(normal.z, normal.x, normal.y);
+            let up = normal.cross(right);
+            let first = group.vertices.len() as u32;
+            for uv in [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(Vec2::from) {
+                let position = center + normal + right * uv.x + up * uv.y;
+                group.vertices.push(GroupVertex { position, normal, uv, color: [255; 4] });
+            }
+            group.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+        }
+    }
+    group.batches.push(GroupBatch { two_sided, ..GroupBatch::new(0..108, texture(1)) });
+    group
+}
+
+#[test]
+fn triangles_that_face_away_are_not_sent_and_the_picture_stays() {
+    let scenes = [false, true].map(|two_sided| scene_of([cubes(two_sided)]));
+    let mut renderers = [(); 2].map(|()| metered(WEB));
+    // From a corner three faces of each cube may show. From beside the row, both ends may too.
+    for (eye, sent) in
+        [(vec3(15.1, 9.2, 7.3), 18), (vec3(0.3, -14.1, 6.2), 24), (vec3(-17.1, -9.3, -5.2), 18)]
+    {
+        let view = View { camera: Camera::look_at(CENTER + eye, CENTER), ..from_above() };
+        let [culled, whole] = [0, 1].map(|at| renderers[at].render(&scenes[at], &view).unwrap());
+        assert!(culled == whole);
+        let left_out = renderers[1].stats().triangles - renderers[0].stats().triangles;
+        assert_eq!(36 - left_out, sent, "from {eye}");
+    }
 }

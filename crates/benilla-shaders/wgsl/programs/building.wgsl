@@ -44,8 +44,9 @@ struct Varyings {
     @location(1) @interpolate(perspective, centroid) lit: vec3f,
     @location(2) @interpolate(perspective, centroid) color: vec4f,
     @location(3) @interpolate(perspective, centroid) depth: f32,
-    // The batch's `material`, `fog` and `mode`. They share a varying, since each one takes time.
-    @location(4) @interpolate(flat) codes: vec3u,
+    // The vertex's `material` in bits 0 to 23, the fog in 24 to 27, and the batch's `mode` in the rest.
+    // They share one word, since each varying takes time.
+    @location(4) @interpolate(flat) codes: u32,
     @location(5) @interpolate(flat) threshold: f32,
     @location(6) @interpolate(perspective, centroid) sheen: vec3f,
     @location(7) environment_uv: vec2f,
@@ -82,7 +83,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     }
     let clip = to_clip(CODES_WORLD, position);
     let fog = select(batch.fog, CODES_NO_FOG, (source.flags & CODES_UNFOGGED_FLAG) != 0u);
-    let codes = vec3(source.material, fog, batch.mode);
+    let codes = source.material | (fog << 24u) | (batch.mode << 28u);
     return Varyings(clip, source.uv, lit, color, depth_of(position), codes, batch.threshold, sheen, environment_uv);
 }
 
@@ -97,10 +98,10 @@ fn sample_layer(images: texture_2d_array<f32>, image_sampler: sampler, layer: u3
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let material = in.codes.x;
+    let material = in.codes & 0xFFFFFFu;
     let surface = material & 255u;
-    let fog = in.codes.y;
-    let mode = in.codes.z;
+    let fog = (in.codes >> 24u) & 15u;
+    let mode = in.codes >> 28u;
     let texel = sample_layer(textures, texture_sampler, (material >> 8u) & 255u, in.uv);
     var reflected = vec3(0.0);
     if GLOSS == WMO_SPECULAR {
