@@ -1,15 +1,19 @@
 //! A bounding-volume hierarchy over a fixed set of boxes.
 
+use glam::Vec3Swizzles;
+
 use crate::bounds::Bounds;
 use crate::geometry::ray::SlabRay;
 
 /// The most items in a leaf.
 const LEAF_SIZE: usize = 4;
+/// The slices of a node's items along each axis, between which it may be split.
+const BINS: usize = 12;
 
 /// A binary tree of boxes, whose leaves hold the numbers of items.
 ///
-/// Every split is at the median, so the tree is balanced whatever the items are. A query visits
-/// whole leaves, and leaves it to the caller to test each item.
+/// Each split is the cheapest of a few by the surface area heuristic, and leaves at least an eighth
+/// of the items on either side, so the tree is shallow whatever they are. A query visits whole leaves, and leaves it to the caller to test each item.
 #[derive(Debug)]
 pub(crate) struct Bvh {
     /// The root comes first. There is none if there are no items.
@@ -33,6 +37,65 @@ pub(crate) struct BvhItem {
     pub bounds: Bounds,
 }
 
+/// Some items, as their number and the box around them.
+#[derive(Clone, Copy)]
+struct Bin {
+    count: usize,
+    bounds: Bounds,
+}
+
+impl Bin {
+    const EMPTY: Self = Self { count: 0, bounds: Bounds::EMPTY };
+
+    fn join(self, other: &Self) -> Self {
+        Self { count: self.count + other.count, bounds: self.bounds.union(other.bounds) }
+    }
+
+    /// The work of a ray on these items: it meets a box in proportion to that box's surface.
+    fn cost(self) -> f32 {
+        let size = self.bounds.half_size();
+        size.dot(size.yzx()) * self.count as f32
+    }
+}
+
+/// Reorders items so that those of the first child come first, and returns their number.
+fn split(items: &mut [BvhItem]) -> usize {
+    let centers = Bounds::of(items.iter().map(|item| item.bounds.center()));
+    let bins_per_yard = BINS as f32 / (centers.max - centers.min);
+    let mut bins = [[Bin::EMPTY; BINS]; 3];
+    for item in items.iter() {
+        let place = (item.bounds.center() - centers.min) * bins_per_yard;
+        for (bins, along) in bins.iter_mut().zip(place.to_array()) {
+            let bin = &mut bins[(along as usize).min(BINS - 1)];
+            *bin = bin.join(&Bin { count: 1, bounds: item.bounds });
+        }
+    }
+
+    // With no split that is even enough, it is the median along the longest axis.
+    let mut best_axis = centers.half_size().max_position();
+    let mut best_count = items.len() / 2;
+    let mut least_cost = f32::INFINITY;
+    for (axis, bins) in bins.iter().enumerate() {
+        let mut rests = *bins;
+        for index in (1..BINS).rev() {
+            rests[index - 1] = rests[index - 1].join(&rests[index]);
+        }
+        let mut first = Bin::EMPTY;
+        for (bin, rest) in bins.iter().zip(&rests[1..]) {
+            first = first.join(bin);
+            let cost = first.cost() + rest.cost();
+            if 8 * first.count.min(rest.count) >= items.len() && cost < least_cost {
+                best_axis = axis;
+                best_count = first.count;
+                least_cost = cost;
+            }
+        }
+    }
+    let position = |item: &BvhItem| item.bounds.center()[best_axis];
+    items.select_nth_unstable_by(best_count, |a, b| position(a).total_cmp(&position(b)));
+    best_count
+}
+
 impl Bvh {
     /// Builds the tree, in O(n log n). Items with an empty box are left out.
     pub fn new(items: impl Iterator<Item = BvhItem>) -> Self {
@@ -54,12 +117,7 @@ impl Bvh {
             let bounds = items.iter().map(|item| item.bounds).fold(Bounds::EMPTY, Bounds::union);
             return BvhNode { bounds, first, count: items.len() as u32 };
         }
-        let centers = Bounds::of(items.iter().map(|item| item.bounds.center()));
-        let axis = centers.half_size().max_position();
-        let position = |item: &BvhItem| item.bounds.min[axis] + item.bounds.max[axis];
-        let middle = items.len() / 2;
-        items.select_nth_unstable_by(middle, |a, b| position(a).total_cmp(&position(b)));
-
+        let middle = split(items);
         let first = self.nodes.len();
         self.nodes.extend([BvhNode::default(); 2]);
         self.nodes[first] = self.build(&mut items[..middle]);
