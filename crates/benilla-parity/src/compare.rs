@@ -6,6 +6,9 @@ use serde::Serialize;
 /// The CPU also draws each picture moved this far, in pixels, each way along both axes. Vulkan
 /// promises only 4 sub-pixel bits, so a driver may move an edge by half of this.
 pub const EDGE_SHIFT: f32 = 1.0 / 8.0;
+/// Past an edge there may be a surface that is seen nearly edge-on, whose colour is back at the
+/// pixel's own after that shift. This one is too short for that.
+pub const FINE_EDGE_SHIFT: f32 = 1.0 / 128.0;
 /// A pixel is on an edge if the second difference of its three shifted samples reaches this.
 /// In a smooth picture rounding makes that 1 byte at most.
 const EDGE_BEND: u32 = 2;
@@ -193,6 +196,12 @@ fn longest_seam(errors: &[u8], edges: &[bool], width: usize, gross: u8) -> Vec<u
 impl Sampling {
     fn has_mips(self) -> bool {
         matches!(self, Self::Mipped | Self::Anisotropic | Self::Game)
+    }
+
+    /// Whether a pixel off the edges is past the bound, where none may be.
+    pub(crate) fn has_stray_pixel(self, gpu: &Picture, cpu: &Picture, edges: &[bool]) -> bool {
+        let is_stray = |(error, &edge): (u8, &bool)| error > self.bound() && !edge;
+        !self.has_mips() && errors(gpu, cpu).into_iter().zip(edges).any(is_stray)
     }
 
     /// The bytes past which a pixel counts towards a seam.

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
-use benilla::{Adapter, Backend, Error, Glow, Picture, Renderer, Scene, View};
+use benilla::{Adapter, Backend, CpuBackend, Error, Glow, Picture, Renderer, Scene, View};
 
-use super::compare::{self, BackendPictures, EDGE_SHIFT, Sampling};
+use super::compare::{self, BackendPictures, EDGE_SHIFT, FINE_EDGE_SHIFT, Sampling};
 use super::comparison::Comparison;
 use super::envelope::Envelope;
 use super::rasteriser::Rasteriser;
@@ -16,14 +16,34 @@ type AnyRenderer = Renderer<Box<dyn Backend>>;
 const GLOWS: [Glow; 2] =
     [Glow { weight: 165, haze: 84, death: false }, Glow { weight: 165, haze: 0, death: true }];
 
+/// For each axis, two CPU backends that shift the picture either way.
+struct ShiftedRenderers([[Renderer<CpuBackend>; 2]; 2]);
+
+impl ShiftedRenderers {
+    fn new(rasteriser: Rasteriser, pixels: f32) -> Self {
+        let shifted = |shift| Renderer::new(rasteriser.cpu_backend().shifted(shift));
+        Self([[pixels, 0.0], [0.0, pixels]].map(|[x, y]| [[x, y], [-x, -y]].map(shifted)))
+    }
+
+    fn render(&mut self, scene: &Scene, view: &View) -> Result<Vec<[Picture; 2]>> {
+        let mut pairs = Vec::new();
+        for [one, other] in &mut self.0 {
+            pairs.push([one.render(scene, view)?, other.render(scene, view)?]);
+        }
+        Ok(pairs)
+    }
+}
+
 /// A renderer for each backend, and the comparisons made so far.
 pub struct Harness {
     /// How every backend rasterises.
     pub rasteriser: Rasteriser,
     /// The GPUs, then the CPU.
     renderers: Vec<AnyRenderer>,
-    /// For each axis, two CPU backends that shift the picture either way, to find its edges.
-    shifted: [[AnyRenderer; 2]; 2],
+    /// They find the edges of each picture.
+    shifted: ShiftedRenderers,
+    /// They find the few edges that those miss.
+    barely_shifted: ShiftedRenderers,
     /// A CPU backend that filters over less of each pixel, as an anisotropic driver may.
     sharper: AnyRenderer,
     /// The name of the scene that is running.
@@ -34,12 +54,12 @@ pub struct Harness {
 impl Harness {
     /// A harness for these GPU backends, and for the CPU with their rasteriser.
     pub fn new(gpus: impl IntoIterator<Item = Box<dyn Backend>>, rasteriser: Rasteriser) -> Self {
-        let cpu = |shift| -> Box<dyn Backend> { Box::new(rasteriser.cpu_backend().shifted(shift)) };
-        let pair = |[x, y]: [f32; 2]| [[x, y], [-x, -y]].map(cpu).map(Renderer::new);
+        let cpu: Box<dyn Backend> = Box::new(rasteriser.cpu_backend());
         Self {
             rasteriser,
-            renderers: gpus.into_iter().chain([cpu([0.0; 2])]).map(Renderer::new).collect(),
-            shifted: [[EDGE_SHIFT, 0.0], [0.0, EDGE_SHIFT]].map(pair),
+            renderers: gpus.into_iter().chain([cpu]).map(Renderer::new).collect(),
+            shifted: ShiftedRenderers::new(rasteriser, EDGE_SHIFT),
+            barely_shifted: ShiftedRenderers::new(rasteriser, FINE_EDGE_SHIFT),
             sharper: Renderer::new(Box::new(rasteriser.cpu_backend().with_halved_footprints())),
             scene: String::new(),
             comparisons: Vec::new(),
@@ -118,11 +138,12 @@ impl Harness {
     ) -> Result<&mut Comparison> {
         let reference = drawn.last().context("there is no CPU backend")?.before.clone();
         let bare = without_glow(view);
-        let mut shifted = Vec::new();
-        for [one, other] in &mut self.shifted {
-            shifted.push([one.render(scene, &bare)?, other.render(scene, &bare)?]);
+        let mut edges = compare::edges(&reference, &self.shifted.render(scene, &bare)?, sampling);
+        if drawn.iter().any(|it| sampling.has_stray_pixel(&it.before, &reference, &edges)) {
+            let shifted = self.barely_shifted.render(scene, &bare)?;
+            let further = compare::edges(&reference, &shifted, sampling);
+            edges.iter_mut().zip(further).for_each(|(edge, further)| *edge |= further);
         }
-        let edges = compare::edges(&reference, &shifted, sampling);
 
         let glowed = self.draw(|renderer| {
             Ok([renderer.glow(&reference, GLOWS[0])?, renderer.glow(&reference, GLOWS[1])?])
