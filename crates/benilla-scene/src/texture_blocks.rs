@@ -133,6 +133,15 @@ mod tests {
     }
 
     #[test]
+    fn a_transparent_texel_counts_only_inside_both_edges() {
+        // Of four blocks, the last has the transparent texel, which is at (7, 7).
+        let level = [&[0; 24][..], &CUT_CORNER].concat();
+        assert!(has_transparent_texel(Size::new(8, 8), &level));
+        assert!(!has_transparent_texel(Size::new(8, 7), &level));
+        assert!(!has_transparent_texel(Size::new(7, 8), &level));
+    }
+
+    #[test]
     fn bc2_and_bc3_hold_a_constant_alpha_in_their_blocks() {
         let block = [[9, 200, 3, 4, 5, 6, 7, 8], CUT_CORNER].concat();
         for format in [BlockFormat::Bc2, BlockFormat::Bc3] {

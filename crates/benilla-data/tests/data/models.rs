@@ -106,6 +106,17 @@ fn zero_normals_a_sphere_map_and_a_weight_of_zero_are_kept() {
 }
 
 #[test]
+fn a_bone_turns_by_its_stored_keys_made_unit() {
+    let mut m2 = M2::triangle("a.blp");
+    let keys = [m2.array(&[0_u32]), m2.array(&[[0.0_f32, 0.0, 3.0, 4.0]])];
+    // The rotation is a bone's second track, and a track ends with its times and its values.
+    let place = m2.offset(M2::BONES) + 12 + 28 + 12;
+    let model = read(m2.0.put(place, keys));
+    let turn = model.desc().bones[0].motion.rotation.values[0];
+    assert!(turn.abs_diff_eq(Quat::from_xyzw(0.0, 0.0, 0.6, 0.8), 1e-6), "{turn}");
+}
+
+#[test]
 fn a_second_stage_follows_the_first_in_each_lookup() {
     let mut m2 = M2::triangle("a.blp");
     m2.set(M2::TEXTURE_LOOKUP, &[vec![0, 0], vec![0, 0]]);
@@ -257,6 +268,8 @@ fn a_bad_model_is_refused_with_the_place() {
     refuse(m2.0.clone().put(4, 264_u32), &["bad.m2", "M2 version 264"]);
     refuse(m2.0.clone().put(M2::VERTICES, u32::MAX), &["bad.m2", "the vertices at byte 341"]);
     refuse(m2.0.clone().put(M2::VERTICES, 2_u32), &["bad.m2", "vertex 2 of 2"]);
+    let lookup_past_the_end = m2.0.clone().put(M2::COORDINATE_LOOKUP + 4, m2.0.len() as u32);
+    refuse(lookup_past_the_end, &["bad.m2", "the coordinate lookup"]);
     let name = m2.offset(m2.offset(M2::TEXTURES) + 8);
     let cut_in_name = [&m2.0[..], &m2.0[name..name + 3]].concat();
     let cut_in_name = cut_in_name.put(m2.offset(M2::TEXTURES) + 12, m2.0.len() as u32);

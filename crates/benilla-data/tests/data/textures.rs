@@ -33,6 +33,12 @@ fn palette_alpha_is_read_at_every_depth() {
 }
 
 #[test]
+fn a_palette_is_read_to_its_last_entry() {
+    let image = decode(make::blp(1, [0, 8], [1, 1], &[vec![255]]));
+    assert_eq!(image.levels, [[3, 2, 255, 255]]);
+}
+
+#[test]
 fn a_stale_alpha_type_means_dxt1() {
     let image = decode(make::blp(2, [1, 2], [4, 4], &[RED_BLOCK.into()]));
     assert_eq!(image.encoding, TexelEncoding::Dxt1);

@@ -13,6 +13,7 @@ mod crowd;
 mod culling;
 mod editing;
 mod floors;
+mod fog;
 mod inspector;
 mod lights;
 mod memory;

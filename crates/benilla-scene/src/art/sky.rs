@@ -99,3 +99,19 @@ fn brightening(amount: f32) -> [u8; 4] {
     let grey = 128 + to_byte(amount) / 4;
     [grey, grey, grey, 255]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sun_and_the_moon_are_solid_in_the_middle_and_clear_at_the_corners() {
+        for which in [SkyTexture::Sun, SkyTexture::WhiteMoon] {
+            let texture = sky_texture(which);
+            let side = texture.size().width as usize;
+            let alpha = |x: usize, y: usize| texture.levels()[0][4 * (y * side + x) + 3];
+            assert_eq!(alpha(side / 2, side / 2), 255);
+            assert_eq!([alpha(0, 0), alpha(side - 1, side - 1)], [0, 0]);
+        }
+    }
+}

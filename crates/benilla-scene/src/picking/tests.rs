@@ -8,7 +8,7 @@ use crate::geometry::tests::{hills, place, rubble, spot, vector};
 use crate::{
     AttachmentId, AttachmentPoint, Batch, Bounds, Building, Camera, CollisionMesh, HitRules,
     HitTarget, Instance, InstanceId, InstanceKind, Liquid, LiquidKind, Material, Model, ModelDesc,
-    PartId, Pool, Ray, Scene, Sequence, Size, Texture, Vertex, View,
+    PartId, Pool, Ray, Scene, Sequence, Size, Texture, Track, Vertex, View,
 };
 
 const ALL_RULES: [HitRules; 5] =
@@ -340,6 +340,18 @@ fn a_pick_passes_through_what_the_view_does_not_draw() {
     view.show.models = true;
     scene.edit_instance(id, |instance| instance.fades = true).unwrap();
     assert!(!is_picked(&scene, &view));
+}
+
+#[test]
+fn a_ray_passes_through_a_batch_whose_alpha_is_zero() {
+    for (alpha, is_hit) in [(0.0, false), (0.1, true)] {
+        let mut desc = sign().desc().clone();
+        desc.batches[0].alpha = Track::constant(alpha);
+        let transform = Affine3A::from_translation(Vec3::X * 5.0);
+        let mut scene = Scene::new();
+        scene.add_instance(Instance::new(Model::new(desc).unwrap(), transform)).unwrap();
+        assert_eq!(scene.raycast(&north_from(0.1, 0.0), HitRules::Drawn).is_some(), is_hit);
+    }
 }
 
 #[test]

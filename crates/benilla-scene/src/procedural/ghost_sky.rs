@@ -89,3 +89,18 @@ fn add_vortex(mesh: &mut MeshBuilder) {
         vertex.uv[1] = vec2(0.5, 2.0 * vertex.position.z / RADIUS);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_backdrop_is_beyond_the_fog_of_any_map() {
+        let model = ghost_sky().unwrap();
+        let desc = model.desc();
+        for place in desc.batches[0].indices.clone() {
+            let vertex = desc.vertices[desc.indices[place as usize] as usize];
+            assert!(vertex.position.length() > 35_000.0, "{}", vertex.position);
+        }
+    }
+}

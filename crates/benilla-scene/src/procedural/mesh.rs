@@ -120,3 +120,24 @@ pub fn set_uvs(vertices: &mut [Vertex], uv: impl Fn(&Vertex) -> Vec2) {
         vertex.uv = [uv(vertex); 2];
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+
+    use super::*;
+
+    #[test]
+    fn the_rings_of_a_tube_are_round_and_square_to_its_axis() {
+        let rings = [(vec3(5.0, -2.0, 1.0), 2.0), (vec3(6.0, 1.0, 4.0), 0.5)];
+        let axis = rings[1].0 - rings[0].0;
+        let mut mesh = MeshBuilder::default();
+        for (vertices, (center, radius)) in mesh.tube(6, &rings).chunks(7).zip(rings) {
+            for vertex in vertices {
+                let spoke = vertex.position - center;
+                assert!(spoke.dot(axis).abs() < 1e-4, "{spoke}");
+                assert!((spoke.length() - radius).abs() < 1e-4, "{spoke}");
+            }
+        }
+    }
+}

@@ -127,3 +127,32 @@ impl GradientNoise {
         VoronoiCell { border: second_nearest.sqrt() - nearest.sqrt(), offset, random }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_octave_leaves_each_lattice_point_at_zero_along_that_points_vector() {
+        const STEP: f32 = 1.0 / 512.0;
+        let noise = GradientNoise::new(Rng::new(3));
+        for cell in -8..8 {
+            let point = vec2(cell as f32, 3.0);
+            let slope = 2.0 * noise.vector(cell, 3, [SIDE; 2]);
+            assert_eq!(noise.fractal(point, 1), 0.0);
+            for direction in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)] {
+                let rise = noise.fractal(point + direction * STEP, 1) / STEP;
+                assert!((rise - slope.dot(direction)).abs() < 0.05, "{rise} at {point}");
+            }
+        }
+    }
+
+    #[test]
+    fn noise_has_no_step_at_the_borders_of_its_cells() {
+        let noise = GradientNoise::new(Rng::new(3));
+        let along = |step: i32| noise.fractal(vec2(0.003, 0.002) * step as f32, 1);
+        for step in -2000..2000 {
+            assert!((along(step + 1) - along(step)).abs() < 0.03, "at step {step}");
+        }
+    }
+}

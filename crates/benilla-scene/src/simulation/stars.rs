@@ -40,3 +40,18 @@ fn star(rng: &mut Rng) -> Star {
         color: Rgb8::from_vec3(COLD_COLOR.lerp(WARM_COLOR, warmth)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_brighter_star_is_larger_and_none_is_too_small_to_see() {
+        let mut stars = generate(Rng::new(1));
+        assert!(stars.iter().all(|star| (0.003..=0.008).contains(&star.size)));
+        // Lower stars are dimmed by their height too.
+        stars.retain(|star| star.direction.z > 0.2);
+        stars.sort_by(|a, b| a.size.total_cmp(&b.size).then(a.brightness.total_cmp(&b.brightness)));
+        assert!(stars.is_sorted_by_key(|star| star.brightness));
+    }
+}
