@@ -15,8 +15,6 @@ use super::buildings::{add_floor, build};
 use super::props::*;
 use super::{Harness, Sampling::Magnified};
 
-/// Yards in a pixel of the map view of one chunk.
-const PIXEL: f32 = CHUNK_YARDS / 256.0;
 const GREEN: [u8; 4] = [40, 200, 80, 255];
 const GREY: [u8; 4] = [90, 90, 90, 255];
 const RED: [u8; 4] = [250, 30, 10, 255];

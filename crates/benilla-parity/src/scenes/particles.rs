@@ -12,8 +12,7 @@ use benilla::math::particle::{
     Atlas, CellRange, EmitterFlags, LifeCurve, LifeKey, ParticleQuads, Twinkle,
 };
 use benilla::{
-    Camera, Emitter, EmitterShape, Instance, Material, Model, ModelDesc, Scene, Size, Texture,
-    Track,
+    Camera, Emitter, EmitterShape, Instance, Material, Model, ModelDesc, Scene, Texture, Track,
 };
 
 use super::Harness;
@@ -22,9 +21,6 @@ use super::liquids::{CLEAR_WATER, CLEAR_WATER_ALPHA, lake};
 use super::props::*;
 
 const WHITE: [u8; 4] = [255; 4];
-/// The quarters of a texture: top left, top right, bottom left and bottom right.
-const QUARTERS: [[u8; 4]; 4] =
-    [[250, 0, 0, 255], [0, 250, 0, 255], [0, 0, 250, 255], [250, 250, 0, 255]];
 const GROUND: [u8; 4] = [40, 80, 120, 0];
 
 fn steady_look(color: [u8; 4], size: f32) -> LifeCurve {
@@ -52,8 +48,7 @@ fn after_half_a_second(mut scene: Scene) -> Scene {
 }
 
 pub fn quads(harness: &mut Harness) -> Result<()> {
-    let texel = |x, y| QUARTERS[(x / 8 + y / 8 * 2) as usize];
-    let head = one_particle(one_level(&Texture::from_fn(Size::new(16, 16), texel))?, WHITE);
+    let head = one_particle(quartered_texture()?, WHITE);
     let in_cells = |head_cell, tail_cell| {
         let range = |cell| [CellRange { from: cell, to: cell }; 2];
         let over_life = LifeCurve {

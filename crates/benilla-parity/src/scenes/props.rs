@@ -10,12 +10,17 @@ use benilla::math::grid::ChunkId;
 use benilla::math::light::Sun;
 use benilla::math::model::BlendMode;
 use benilla::{
-    Batch, Camera, Chunk, Glow, Instance, Layer, Material, Model, ModelDesc, Overrides, Scene,
-    ShadowMap, Show, Size, Texture, Vertex, View, Weights,
+    Batch, Camera, Chunk, Glow, Instance, Layer, Material, Model, ModelDesc, Overrides, Picture,
+    Scene, ShadowMap, Show, Size, Texture, Vertex, View, Weights,
 };
 
 /// A chunk's width in yards.
 pub const CHUNK_YARDS: f32 = 100.0 / 3.0;
+/// Yards in a pixel of the map view of one chunk.
+pub const PIXEL: f32 = CHUNK_YARDS / 256.0;
+/// The quarters of a texture: top left, top right, bottom left and bottom right.
+pub const QUARTERS: [[u8; 4]; 4] =
+    [[250, 0, 0, 255], [0, 250, 0, 255], [0, 0, 250, 255], [250, 250, 0, 255]];
 /// What shows where nothing is drawn.
 pub const BACKGROUND: [u8; 4] = [255, 0, 255, 255];
 /// The size of a picture in perspective.
@@ -125,6 +130,18 @@ pub fn waves(side: u32, seed: u32) -> Texture {
             (128.0 + 40.0 * turn(9).sin() + 60.0 * swell + 25.0 * ripple) as u8
         })
     })
+}
+
+/// A texture of the four [`QUARTERS`], with no mips.
+pub fn quartered_texture() -> Result<Texture> {
+    let texel = |x, y| QUARTERS[(x / 8 + y / 8 * 2) as usize];
+    one_level(&Texture::from_fn(Size::new(16, 16), texel))
+}
+
+/// Holds if at least `least` pixels pass `test`.
+pub fn count(picture: &Picture, least: usize, test: impl Fn(&[u8]) -> bool) -> Result<(), String> {
+    let found = picture.rgba().chunks(4).filter(|pixel| test(pixel)).count();
+    (found >= least).then_some(()).ok_or(format!("{found} pixels do, and {least} should"))
 }
 
 /// The texture without its mips.

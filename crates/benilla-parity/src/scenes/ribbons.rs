@@ -9,16 +9,13 @@ use benilla::math::light::Sun;
 use benilla::math::model::BlendMode;
 use benilla::math::particle::{EmitterFlags, LifeCurve, LifeKey};
 use benilla::{
-    Bone, Emitter, Instance, Material, ModelDesc, Ribbon, RibbonLayer, Scene, Size, Texture, Track,
+    Bone, Emitter, Instance, Material, ModelDesc, Ribbon, RibbonLayer, Scene, Texture, Track,
 };
 
 use super::liquids::{CLEAR_WATER, CLEAR_WATER_ALPHA, lake};
 use super::props::*;
 use super::{Harness, Sampling::Magnified};
 
-/// The quarters of a texture: top left, top right, bottom left and bottom right.
-const QUARTERS: [[u8; 4]; 4] =
-    [[250, 0, 0, 255], [0, 250, 0, 255], [0, 0, 250, 255], [250, 250, 0, 255]];
 const GROUND: [u8; 4] = [40, 80, 120, 0];
 const RED: [u8; 4] = [250, 0, 0, 153];
 const GREEN: [u8; 4] = [0, 250, 0, 153];
@@ -55,8 +52,7 @@ fn shown(mut scene: Scene) -> Scene {
 }
 
 pub fn strips(harness: &mut Harness) -> Result<()> {
-    let texel = |x, y| QUARTERS[(x / 8 + y / 8 * 2) as usize];
-    let texture = one_level(&Texture::from_fn(Size::new(16, 16), texel))?;
+    let texture = quartered_texture()?;
     let quartered = wide(&[RibbonLayer { texture, ..ribbon_layer(RED, BlendMode::Alpha) }]);
     let in_cell = Ribbon { columns: 2, rows: 2, cell: Track::constant(2.0), ..quartered.clone() };
     let mut front = ribbon_layer(QUARTERS[0], BlendMode::Opaque);

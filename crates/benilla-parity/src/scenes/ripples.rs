@@ -13,7 +13,6 @@ use benilla::{
 use super::buildings::{add_floor, build};
 use super::liquids::{CLEAR_WATER, CLEAR_WATER_ALPHA, lake};
 use super::props::*;
-use super::sky::count;
 use super::{
     Harness,
     Sampling::{Magnified, Mipped},

@@ -21,8 +21,6 @@ use crate::Rasteriser;
 
 /// The standard positions, in sixteenths of a pixel from its top left corner.
 const POSITIONS: [Vec2; 4] = [vec2(6.0, 2.0), vec2(14.0, 6.0), vec2(2.0, 10.0), vec2(10.0, 14.0)];
-/// Yards in a pixel of the map view of one chunk.
-const PIXEL: f32 = CHUNK_YARDS / 256.0;
 const GREEN: [u8; 4] = [40, 200, 80, 255];
 
 /// The view with four samples, on a transparent background.

@@ -1,25 +1,22 @@
-//! The sky's order and depth, weather, skyboxes, and the first frame of a ghost.
+//! The sky's order and depth, skyboxes, and the first frame of a ghost.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use benilla::glam::{Affine3A, DVec2, Vec2, Vec3, vec2, vec3};
+use benilla::glam::{Affine3A, Vec2, Vec3, vec3};
 use benilla::math::color::Rgb8;
 use benilla::math::daylight::{Profile, Record, Slot, TimeOfDay};
-use benilla::math::fog::Fog;
-use benilla::math::grid::TileId;
 use benilla::math::model::BlendMode;
 use benilla::math::sky::Disc;
-use benilla::math::weather::{Kind, Weather};
 use benilla::sky::{Ambience, Daylight, SkyTexture};
 use benilla::{
-    Batch, Building, BuildingDesc, Camera, Chunk, Group, GroupBatch, GroupVertex, HorizonTile,
-    Layer, Lens, Material, Model, ModelDesc, Name, Picture, Scene, Size, Texture, Track, View,
-    Weights,
+    Batch, Building, BuildingDesc, Camera, Chunk, Group, GroupBatch, GroupVertex, Material, Model,
+    ModelDesc, Name, Picture, Scene, Size, Texture, Track, View,
 };
 
+use super::horizon::set_horizon;
 use super::props::*;
 use super::{
     Harness,
@@ -29,7 +26,7 @@ use super::{
 const FOG: [u8; 3] = [10, 90, 40];
 const NORTH_WEST: Vec3 = vec3(FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.0);
 /// Where the sun is at 08:00.
-const MORNING_SUN: Vec3 = vec3(0.62996, 0.62996, 0.45419);
+pub const MORNING_SUN: Vec3 = vec3(0.62996, 0.62996, 0.45419);
 
 fn color(bytes: [u8; 3]) -> Vec3 {
     Vec3::from(bytes.map(f32::from))
@@ -47,7 +44,8 @@ pub fn flat(sky: [u8; 3]) -> Record {
     }
 }
 
-fn view(record: Record, time: &str, forward: Vec3, fov: f32) -> Result<View> {
+/// The sky of `record` at a time of day, from the origin.
+pub fn sky_view(record: Record, time: &str, forward: Vec3, fov: f32) -> Result<View> {
     let mut view = View::new(Camera::look_at(Vec3::ZERO, forward).with_fov(fov), SIZE);
     view.time = time.parse()?;
     view.overrides.record = Some(record);
@@ -67,15 +65,9 @@ pub fn painted(textures: &[(SkyTexture, [u8; 4])]) -> Scene {
 }
 
 /// A point of the sky this many degrees up, in the north-west.
-fn raised(degrees: f32) -> Vec3 {
+pub fn raised(degrees: f32) -> Vec3 {
     let Vec2 { x: level, y: up } = Vec2::from_angle(degrees.to_radians());
     NORTH_WEST * level + Vec3::Z * up
-}
-
-/// Holds if at least `least` pixels pass `test`.
-pub fn count(picture: &Picture, least: usize, test: impl Fn(&[u8]) -> bool) -> Result<(), String> {
-    let found = picture.rgba().chunks(4).filter(|pixel| test(pixel)).count();
-    (found >= least).then_some(()).ok_or(format!("{found} pixels do, and {least} should"))
 }
 
 /// A ball around the eye, with a batch for each texture.
@@ -89,22 +81,10 @@ fn shell(layers: Vec<(Texture, Material)>) -> ModelDesc {
     desc
 }
 
-fn set_horizon(scene: &mut Scene, reach: f64, height: impl Fn(DVec2) -> f32) {
-    for id in TileId::all().filter(|id| id.center().length() < reach) {
-        let at = |index: usize, side: usize, inset: f64| {
-            let chunks = DVec2::new((index / side) as f64, (index % side) as f64) + inset;
-            height(id.corner() - chunks * f64::from(CHUNK_YARDS)).round() as i16
-        };
-        let corners = std::array::from_fn(|i| at(i, 17, 0.0));
-        let centers = std::array::from_fn(|i| at(i, 16, 0.5));
-        scene.set_horizon(id, Some(&HorizonTile { corners, centers }));
-    }
-}
-
 pub fn gradient(harness: &mut Harness) -> Result<()> {
     let scene = painted(&[(SkyTexture::Sun, [200, 100, 20, 255])]);
     harness
-        .compare(&scene, &view(flat([58, 162, 207]), "08:00", raised(15.0), 50.0)?, Magnified)?
+        .compare(&scene, &sky_view(flat([58, 162, 207]), "08:00", raised(15.0), 50.0)?, Magnified)?
         .expect(
             "with nothing behind it the gradient lands as it is",
             raised(15.0),
@@ -119,7 +99,7 @@ pub fn gradient(harness: &mut Harness) -> Result<()> {
         ..flat([0; 3])
     };
     let comparison =
-        harness.compare(&scene, &view(rings, "12:00", raised(9.0), 20.0)?, Magnified)?;
+        harness.compare(&scene, &sky_view(rings, "12:00", raised(9.0), 20.0)?, Magnified)?;
     for (degrees, red) in [(16.79, 60), (9.84, 80), (3.72, 100), (1.83, 110), (0.0, 120)] {
         comparison.expect(
             &format!("the ring {degrees}° up has its band's colour"),
@@ -138,7 +118,7 @@ pub fn gradient(harness: &mut Harness) -> Result<()> {
     scene.sky.textures.insert(SkyTexture::Sun, one_level(&halves)?);
     let black = Record { fog_color: Rgb8::BLACK, ..flat([0; 3]) };
     harness
-        .compare(&scene, &view(black, "06:15", NORTH_WEST, 14.0)?, Magnified)?
+        .compare(&scene, &sky_view(black, "06:15", NORTH_WEST, 14.0)?, Magnified)?
         .within(2.0)
         .everywhere("a rising sun is upright, fades to the horizon and is cut there", |ray| {
             let at = ray.at(11.99777);
@@ -157,7 +137,7 @@ fn wide_views(harness: &mut Harness) -> Result<()> {
         (raised(30.0), 179.0, SIZE),
         (Vec3::X, 70.0, Size::new(4096, 8)),
     ] {
-        let view = View { size, ..view(flat(SKY), "12:00", forward, fov)? };
+        let view = View { size, ..sky_view(flat(SKY), "12:00", forward, fov)? };
         harness.compare(&scene, &view, Magnified)?.everywhere("the sky fills a wide view", |ray| {
             // The sky's colour turns into the fog's over the last 1.83°.
             let height = ray.at(1.0).normalize().z;
@@ -205,8 +185,10 @@ pub fn mountain(harness: &mut Harness) -> Result<()> {
     ] {
         // A wall 20° high, 2.9 km away.
         set_horizon(&mut scene, 3600.0, |at| if at.x + at.y > 4100.0 { 1055.0 } else { -10.0 });
-        let mut view =
-            View { ghost: !scene.sky.skyboxes.is_empty(), ..view(record, time, NORTH_WEST, 60.0)? };
+        let mut view = View {
+            ghost: !scene.sky.skyboxes.is_empty(),
+            ..sky_view(record, time, NORTH_WEST, 60.0)?
+        };
         view.size = Size::new(128, 192);
         harness.compare(&scene, &view, Mipped)?.everywhere(
             &format!("nothing of {what} shows through a mountain"),
@@ -237,7 +219,8 @@ pub fn order(harness: &mut Harness) -> Result<()> {
     const GREEN: [u8; 4] = [0, 255, 0, 255];
     // At 20:00 the sun is 5.1° up, and wider than this picture.
     let overcast = Record { cloud_density: 1.0, ..flat([0; 3]) };
-    let sunset = View { size: Size::new(128, 96), ..view(overcast, "20:00", raised(5.5), 2.5)? };
+    let sunset =
+        View { size: Size::new(128, 96), ..sky_view(overcast, "20:00", raised(5.5), 2.5)? };
     harness.compare(&painted(&[(Sun, GREEN)]), &sunset, Magnified)?.law(
         "red clouds take from a green setting sun all that they cover",
         |drawn| {
@@ -248,7 +231,7 @@ pub fn order(harness: &mut Harness) -> Result<()> {
     );
 
     // The two are never up together, so the moon is moved.
-    let mut eclipse = view(flat([0; 3]), "08:00", MORNING_SUN, 10.0)?;
+    let mut eclipse = sky_view(flat([0; 3]), "08:00", MORNING_SUN, 10.0)?;
     eclipse.overrides.white_moon = Some(Disc { direction: MORNING_SUN, size: 0.5 });
     harness
         .compare(&painted(&[(Sun, GREEN), (WhiteMoon, [0, 0, 200, 255])]), &eclipse, Magnified)?
@@ -261,72 +244,10 @@ pub fn order(harness: &mut Harness) -> Result<()> {
         scene.add_mark(Name { image: Texture::solid([200, 0, 50, 255]), floating, ..name })?;
     }
     harness
-        .compare(&scene, &view(flat([0; 3]), "08:00", MORNING_SUN, 20.0)?, Magnified)?
+        .compare(&scene, &sky_view(flat([0; 3]), "08:00", MORNING_SUN, 20.0)?, Magnified)?
         .expect("the glare is added to the sky", MORNING_SUN, color([0, 100, 0]))
         .expect("a name is over the glare", raised(24.0), color([200, 0, 50]))
         .expect("even one that writes no depth", raised(30.0), color([200, 0, 50]));
-    Ok(())
-}
-
-pub fn weather(harness: &mut Harness) -> Result<()> {
-    // A full storm puts the glare out, so this one is half-way up: the sun's alpha is 127.
-    let weather = Weather::default().toward(Weather::new(Kind::Rain, 1.0), 5.0);
-    let rainy = |record| {
-        let mut view = View { weather, ..view(record, "08:00", MORNING_SUN, 6.0)? };
-        // Short of where drops fade, so that each is wholly black.
-        view.camera.far_clip = 60.0;
-        anyhow::Ok(view)
-    };
-    let drops = (SkyTexture::RainDrop, [0, 0, 0, 255]);
-    harness
-        .compare(
-            &painted(&[drops]),
-            &rainy(Record { cloud_density: 1.0, ..flat([0; 3]) })?,
-            Magnified,
-        )?
-        .law("black rain is in front of red clouds", |drawn| {
-            count(&drawn.before, 200, |pixel| pixel[0] == 0)
-        })
-        .law("which fill the rest", |drawn| {
-            count(&drawn.before, SIZE.area() / 2, |pixel| pixel[0] > 150)
-        });
-    harness
-        .compare(
-            &painted(&[drops, (SkyTexture::SunGlare, [0, 255, 0, 255])]),
-            &rainy(flat([200, 0, 0]))?,
-            Magnified,
-        )?
-        .law("black rain is in front of a red sky", |drawn| {
-            count(&drawn.before, 200, |pixel| pixel[0] == 0)
-        })
-        .law("and behind a green glare", |drawn| {
-            count(&drawn.before, SIZE.area(), |pixel| pixel[1].abs_diff(127) <= 1)
-        });
-
-    let mut distant = View { weather, ..view(flat([100, 0, 0]), "08:00", raised(20.0), 6.0)? };
-    distant.camera.lens = Lens::Perspective { fov: 6.0, near: 70.0 };
-    let scene = painted(&[drops]);
-    harness.compare(&scene, &distant, Mipped)?.law("rain still shows at 70 yards", |drawn| {
-        count(&drawn.before, 50, |pixel| pixel[0] < 80)
-    });
-    distant.camera.lens = Lens::Perspective { fov: 6.0, near: 75.0 };
-    harness
-        .compare(&scene, &distant, Magnified)?
-        .everywhere("and has faded out by 75", |_| Some(color([100, 0, 0])));
-
-    let layers = vec![Layer::new(waves(16, 1), Weights::Full)];
-    let mut scene = scene_of(Chunk { layers, ..Chunk::flat(0.0) })?;
-    scene.set_time(Duration::from_secs(1000));
-    for kind in [Kind::Rain, Kind::Snow] {
-        let camera = Camera::look_at(spot(-15.0, 0.0, 2.0), spot(0.0, 0.0, 1.0)).with_fov(15.0);
-        harness
-            .compare(
-                &scene,
-                &View { weather: Weather::new(kind, 0.4), ..View::new(camera, SIZE) },
-                Mipped,
-            )?
-            .shows_detail();
-    }
     Ok(())
 }
 
@@ -368,7 +289,7 @@ pub fn skybox(harness: &mut Harness) -> Result<()> {
         Ok(scene)
     };
     let mut scene = inside(true)?;
-    let mut view = view(flat([0, 200, 0]), "08:00", raised(40.0), 70.0)?;
+    let mut view = sky_view(flat([0, 200, 0]), "08:00", raised(40.0), 70.0)?;
     harness
         .compare(&scene, &view, Magnified)?
         .expect(
@@ -409,35 +330,6 @@ pub fn skybox(harness: &mut Harness) -> Result<()> {
         raised(65.0),
         color([0, 200, 0]),
     );
-    Ok(())
-}
-
-pub fn seam(harness: &mut Harness) -> Result<()> {
-    let height = |at: DVec2| 2.5 * (at.as_vec2() / vec2(17.0, 11.0)).map(f32::sin).element_sum();
-    let mut scene = Scene::new();
-    for at in 0..8 * 12 {
-        let id = chunk(at % 12 - 6, -1 - at / 12)?;
-        scene.set_chunk(
-            id,
-            Chunk { layers: ground([90, 120, 70, 0]).layers, ..Chunk::from_surface(id, height) },
-        )?;
-    }
-    set_horizon(&mut scene, 1500.0, height);
-    for (pitch, fov) in [(0.2, 6.0), (0.35, 30.0)] {
-        let camera = Camera::look_at(vec3(0.0, 0.0, 40.0), vec3(1.0, 0.0, 40.0 - pitch));
-        let mut view = plain(Camera { far_clip: 200.0, ..camera }.with_fov(fov), SIZE, LOW_SUN);
-        view.show.horizon = true;
-        view.overrides.fog = Some(Fog { color: Vec3::Z, start: 5000.0, end: 6000.0 });
-        harness
-            .compare(&scene, &view, Magnified)?
-            .law("there is no gap between terrain and horizon", |drawn| {
-                count(&drawn.before, SIZE.area(), |pixel| pixel != BACKGROUND)
-            })
-            .law("terrain shows", |drawn| count(&drawn.before, 2000, |pixel| pixel[1] > 20))
-            .law("and so does the horizon", |drawn| {
-                count(&drawn.before, 2000, |pixel| pixel == [0, 0, 255, 255])
-            });
-    }
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! The weather's lean, splashes, mist and sand.
+//! The weather's place among the sky's draws, and its lean, splashes, mist and sand.
 
 use std::time::Duration;
 
@@ -8,10 +8,10 @@ use benilla::math::daylight::Record;
 use benilla::math::fog::Fog;
 use benilla::math::weather::{Kind, Quality, Weather};
 use benilla::sky::SkyTexture;
-use benilla::{Camera, Picture, Size, Texture, View};
+use benilla::{Camera, Chunk, Layer, Lens, Picture, Size, Texture, View, Weights};
 
 use super::props::*;
-use super::sky::{count, flat, painted};
+use super::sky::{MORNING_SUN, flat, painted, raised, sky_view};
 use super::{
     Harness,
     Sampling::{Magnified, Mipped},
@@ -36,6 +36,68 @@ fn streak_direction(picture: &Picture, directions: [IVec2; 3]) -> Option<IVec2> 
     let pairs =
         |&step: &IVec2| pixels.clone().filter(|&at| is_dark(at) && is_dark(at + step)).count();
     directions.into_iter().max_by_key(pairs)
+}
+
+pub fn order(harness: &mut Harness) -> Result<()> {
+    // A full storm puts the glare out, so this one is half-way up: the sun's alpha is 127.
+    let weather = Weather::default().toward(Weather::new(Kind::Rain, 1.0), 5.0);
+    let rainy = |record| {
+        let mut view = View { weather, ..sky_view(record, "08:00", MORNING_SUN, 6.0)? };
+        // Short of where drops fade, so that each is wholly black.
+        view.camera.far_clip = 60.0;
+        anyhow::Ok(view)
+    };
+    let drops = (SkyTexture::RainDrop, [0, 0, 0, 255]);
+    harness
+        .compare(
+            &painted(&[drops]),
+            &rainy(Record { cloud_density: 1.0, ..flat([0; 3]) })?,
+            Magnified,
+        )?
+        .law("black rain is in front of red clouds", |drawn| {
+            count(&drawn.before, 200, |pixel| pixel[0] == 0)
+        })
+        .law("which fill the rest", |drawn| {
+            count(&drawn.before, SIZE.area() / 2, |pixel| pixel[0] > 150)
+        });
+    harness
+        .compare(
+            &painted(&[drops, (SkyTexture::SunGlare, [0, 255, 0, 255])]),
+            &rainy(flat([200, 0, 0]))?,
+            Magnified,
+        )?
+        .law("black rain is in front of a red sky", |drawn| {
+            count(&drawn.before, 200, |pixel| pixel[0] == 0)
+        })
+        .law("and behind a green glare", |drawn| {
+            count(&drawn.before, SIZE.area(), |pixel| pixel[1].abs_diff(127) <= 1)
+        });
+
+    let mut distant = View { weather, ..sky_view(flat([100, 0, 0]), "08:00", raised(20.0), 6.0)? };
+    distant.camera.lens = Lens::Perspective { fov: 6.0, near: 70.0 };
+    let scene = painted(&[drops]);
+    harness.compare(&scene, &distant, Mipped)?.law("rain still shows at 70 yards", |drawn| {
+        count(&drawn.before, 50, |pixel| pixel[0] < 80)
+    });
+    distant.camera.lens = Lens::Perspective { fov: 6.0, near: 75.0 };
+    harness
+        .compare(&scene, &distant, Magnified)?
+        .everywhere("and has faded out by 75", |_| Some(Vec3::X * 100.0));
+
+    let layers = vec![Layer::new(waves(16, 1), Weights::Full)];
+    let mut scene = scene_of(Chunk { layers, ..Chunk::flat(0.0) })?;
+    scene.set_time(Duration::from_secs(1000));
+    for kind in [Kind::Rain, Kind::Snow] {
+        let camera = Camera::look_at(spot(-15.0, 0.0, 2.0), spot(0.0, 0.0, 1.0)).with_fov(15.0);
+        harness
+            .compare(
+                &scene,
+                &View { weather: Weather::new(kind, 0.4), ..View::new(camera, SIZE) },
+                Mipped,
+            )?
+            .shows_detail();
+    }
+    Ok(())
 }
 
 pub fn lean(harness: &mut Harness) -> Result<()> {
