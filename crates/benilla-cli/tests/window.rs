@@ -56,7 +56,8 @@ struct ViewerWindow {
 impl ViewerWindow {
     fn open(folder: &Folder, options: &str) -> Self {
         let mut server = Command::new("Xvfb");
-        // Without -noreset it restarts whenever xdotool leaves, and can drop a viewer that is connecting.
+        // Without -noreset it restarts whenever xdotool leaves, and can drop a viewer that is
+        // connecting.
         server.args("-displayfd 1 -noreset -nolisten tcp -screen 0 320x240x24 -fbdir".split(' '));
         server.arg(folder.path("")).stdout(Stdio::piped());
         let mut server = Running(server.spawn().expect("Xvfb"));

@@ -42,7 +42,8 @@ pub enum Warning {
     /// A tile's content says that it lies somewhere else. It is drawn where its name says.
     #[error("tile {0} was made for another place, and its doodads and WMOs stay there")]
     MovedTile(Name),
-    /// A part that an M2's mesh can do without, such as a light, could not be read, for the reason given.
+    /// A part that an M2's mesh can do without, such as a light, could not be read, for the reason
+    /// given.
     #[error("{0}; the model is drawn without that part")]
     SkippedPart(String),
     /// The Light tables name a row that they lack, or whose bands they lack.

@@ -90,7 +90,8 @@ pub struct RenderPass {
     pub label: &'static str,
     /// Where colours go.
     pub color: Attachment,
-    /// A [`Depth32`](crate::Format::Depth32) image of the same size. Without one, [`Depth`](crate::Depth) is ignored.
+    /// A [`Depth32`](crate::Format::Depth32) image of the same size. Without one,
+    /// [`Depth`](crate::Depth) is ignored.
     pub depth: Option<ImageId>,
     /// The size of the attachments.
     pub size: Size,

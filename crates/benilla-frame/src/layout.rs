@@ -164,8 +164,8 @@ records! {
         pub map: u32,
         /// The point lights that were chosen for it.
         pub lights: Chosen,
-        /// A [`Space`](crate::codes::Space). In the horizon's, vertices are [`SCALE`](benilla_math::horizon::SCALE)
-        /// times farther apart.
+        /// A [`Space`](crate::codes::Space). In the horizon's, vertices are
+        /// [`SCALE`](benilla_math::horizon::SCALE) times farther apart.
         pub space: u32,
         /// For terrain: the index of the vertex that holds its first colour, or [`NONE`].
         pub colors: u32,

@@ -151,8 +151,8 @@ impl<F> PipelineKey<F> {
 impl Frame {
     /// Checks the frame's buffers and images, a host's included, against a device's own limits.
     ///
-    /// The planner keeps to the limits that a [`Backend`](crate::backend::Backend) reports. That is a safe
-    /// trait, so the frame may have been planned for any limits at all.
+    /// The planner keeps to the limits that a [`Backend`](crate::backend::Backend) reports. That is
+    /// a safe trait, so the frame may have been planned for any limits at all.
     ///
     /// # Errors
     ///

@@ -203,7 +203,8 @@ pub fn exterior_color(sun: &Sun, deep: Vec3) -> Vec3 {
     sat3(deep * sun.light(Vec3::Z))
 }
 
-/// A pixel of an exterior group's water before fog. `color` is [`exterior_color`] with [`Ramp::wmo_alpha`].
+/// A pixel of an exterior group's water before fog. `color` is [`exterior_color`] with
+/// [`Ramp::wmo_alpha`].
 #[inline]
 pub fn shade_exterior(texel: Vec4, color: Vec4, glint: Vec3) -> Vec4 {
     sat3(color.truncate() + texel.truncate() + glint * texel.w).extend(color.w)

@@ -40,7 +40,8 @@ fn the_bytes_do_not_depend_on_the_number_of_threads() {
 
 #[test]
 fn what_is_written_is_read_back() {
-    let (mut recorder, mut backend) = (recorder(), CpuBackend::new());
+    let mut recorder = recorder();
+    let mut backend = CpuBackend::new();
     let buffer = recorder.buffer(8);
     recorder.write_buffer(buffer, 4, &[1_u8, 2, 3, 4]);
     recorder.grow_buffer(buffer, 12);
@@ -61,7 +62,8 @@ fn what_is_written_is_read_back() {
 #[test]
 fn a_foreign_program_is_refused_and_nothing_builds_on_that_frame() {
     const LAYOUT: Layout = &[Slot::StorageMut];
-    let (mut recorder, mut backend) = (recorder(), CpuBackend::new());
+    let mut recorder = recorder();
+    let mut backend = CpuBackend::new();
     let buffer = recorder.buffer(4);
     let group = recorder.group(LAYOUT, &[Binding::Storage(buffer)]);
     let program = Program::Foreign { name: "mine", layouts: &[LAYOUT] };

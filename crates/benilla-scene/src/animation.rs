@@ -218,8 +218,8 @@ impl Playback {
 
 /// The variations of one looping animation, rolled in advance.
 ///
-/// The rolls form a ring, which each instance enters at the roll that its seed picks. So finding what plays
-/// takes one search, however late the time.
+/// The rolls form a ring, which each instance enters at the roll that its seed picks. So finding
+/// what plays takes one search, however late the time.
 #[derive(Debug)]
 pub(crate) struct VariationRolls {
     /// The index of the first variation among the model's sequences.

@@ -235,8 +235,8 @@ impl Outline {
         self.faces.iter().map(|face| face.area.length()).sum()
     }
 
-    /// The part of the [area](Self::area) that faces a distant camera that looks along `forward`. Triangles
-    /// that hide each other all count.
+    /// The part of the [area](Self::area) that faces a distant camera that looks along `forward`.
+    /// Triangles that hide each other all count.
     pub fn area_facing(&self, forward: Vec3) -> f32 {
         let toward_eye = -forward.normalize_or_zero();
         let projected = |face: &OutlineFace| {

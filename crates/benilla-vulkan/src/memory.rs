@@ -174,7 +174,8 @@ impl DeviceImage {
         }
     }
 
-    /// A copy between all of `size` at the top left of a level, in every layer, and the start of a buffer.
+    /// A copy between all of `size` at the top left of a level, in every layer, and the start of a
+    /// buffer.
     pub fn copy(&self, level: u32, size: Size) -> vk::BufferImageCopy {
         let layers = vk::ImageSubresourceLayers::default().aspect_mask(self.aspect());
         vk::BufferImageCopy::default()

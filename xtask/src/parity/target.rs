@@ -20,7 +20,8 @@ const TARGETS: [(TextureFormat, u8); 2] =
 /// unlike the backend's own still differs.
 pub fn check(backend: WgpuBackend, programs: &DrawnPrograms) -> Result<Vec<String>> {
     let (device, queue) = backend.device();
-    let (device, queue) = (device.clone(), queue.clone());
+    let device = device.clone();
+    let queue = queue.clone();
     let mut renderer = Renderer::new(backend);
     let Demo { scene, camera, .. } = Demo::new(0)?;
     let mut view = View::new(camera, Size::new(128, 72));

@@ -9,7 +9,8 @@ pub struct Span {
     pub start: u32,
     /// The time at which the sequence ends. It may equal the start.
     pub end: u32,
-    /// Whether the sequence repeats, rather than holding its end. Sequence flag 0x1 means that it does not.
+    /// Whether the sequence repeats, rather than holding its end. Sequence flag 0x1 means that it
+    /// does not.
     pub looping: bool,
 }
 
@@ -67,7 +68,8 @@ impl Key for Quat {
     }
 }
 
-/// The keyframes of one animated value, borrowed. Lengths and ranges that disagree are clamped, never trusted.
+/// The keyframes of one animated value, borrowed. Lengths and ranges that disagree are clamped,
+/// never trusted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Track<'a, T> {
     /// Whether values are mixed between keys, rather than held.

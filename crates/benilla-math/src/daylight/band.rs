@@ -99,7 +99,11 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
 
         #[test]
         fn a_band_stays_between_its_keys_in_whatever_order_they_come(
@@ -107,7 +111,8 @@ mod tests {
             half_minute in 0..2880u32,
         ) {
             let value = Band::new(keys.iter().copied()).sample(half_minute);
-            prop_assert!(keys.iter().any(|key| key.1 <= value) && keys.iter().any(|key| key.1 >= value));
+            prop_assert!(keys.iter().any(|key| key.1 <= value));
+            prop_assert!(keys.iter().any(|key| key.1 >= value));
         }
     }
 }

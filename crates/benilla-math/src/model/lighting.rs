@@ -129,7 +129,8 @@ impl Lighting {
         Self { ambient: self.ambient.lerp(sun.ambient, share), key }
     }
 
-    /// The light at a vertex, before point lights are added and [`tint::lit`](crate::tint::lit) clamps it.
+    /// The light at a vertex, before point lights are added and [`tint::lit`](crate::tint::lit)
+    /// clamps it.
     #[inline]
     pub fn light(&self, normal: Vec3, view_axis: Vec3) -> Vec3 {
         self.ambient + self.key.light(normal, view_axis)

@@ -153,7 +153,8 @@ impl Offset {
         Self(index.min(64) as i32 * KEY_STEPS / 64).min(Self::LAST_BATCH)
     }
 
-    /// Puts an effect after its owner, whose farthest translucent batch is `reach` yards from its origin.
+    /// Puts an effect after its owner, whose farthest translucent batch is `reach` yards from its
+    /// origin.
     pub fn effect(reach: f32) -> Self {
         Self(((reach as i32).clamp(0, 31) + 1) * KEY_STEPS)
     }

@@ -163,13 +163,18 @@ proptest! {
         values in vec(share(), 0..6),
         (sequence, time) in (0..4usize, integer(0..=u32::MAX)),
     ) {
-        let value = at(Track { ranges: &ranges, times: &times, values: &values, ..TRACK }, sequence, time);
+        let value =
+            at(Track { ranges: &ranges, times: &times, values: &values, ..TRACK }, sequence, time);
         prop_assert_eq!(value.is_none(), times.is_empty() || values.is_empty());
         prop_assert!(value.is_none_or(|value| (-1e-6..=1.000_001).contains(&value)));
     }
 
     #[test]
-    fn no_flags_make_a_bone_infinite(flags in 0..0x80u32, scale in vector(2.0), forward in direction()) {
+    fn no_flags_make_a_bone_infinite(
+        flags in 0..0x80u32,
+        scale in vector(2.0),
+        forward in direction(),
+    ) {
         let (right, up) = forward.any_orthonormal_pair();
         let bone = BonePose { flags: BoneFlags(flags), ..BonePose::default() };
         let camera = CameraAxes { forward, right, up };

@@ -28,11 +28,14 @@ proptest! {
             first.mix(second, x).value
         };
         let mix = |a: f32, b: f32| a + (b - a) * x;
-        let de_casteljau = |[a, b, c, d]: [f32; 4]| {
-            mix(mix(mix(a, b), mix(b, c)), mix(mix(b, c), mix(c, d)))
-        };
+        let de_casteljau =
+            |[a, b, c, d]: [f32; 4]| mix(mix(mix(a, b), mix(b, c)), mix(mix(b, c), mix(c, d)));
         assert_abs_diff_eq!(at(SplineKind::Linear), mix(v0, v1), epsilon = 1e-4);
-        assert_abs_diff_eq!(at(SplineKind::Bezier), de_casteljau([v0, out0, in1, v1]), epsilon = 1e-4);
+        assert_abs_diff_eq!(
+            at(SplineKind::Bezier),
+            de_casteljau([v0, out0, in1, v1]),
+            epsilon = 1e-4
+        );
         let hermite = de_casteljau([v0, v0 + out0 / 3.0, v1 - in1 / 3.0, v1]);
         assert_abs_diff_eq!(at(SplineKind::Hermite), hermite, epsilon = 1e-4);
     }

@@ -85,7 +85,11 @@ proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn every_pick_fills_its_own_cell(column in 0..1024u32, row in 0..1024u32, density in 1..=48u16) {
+    fn every_pick_fills_its_own_cell(
+        column in 0..1024u32,
+        row in 0..1024u32,
+        density in 1..=48u16,
+    ) {
         let chunk = ChunkId::new(column, row).unwrap();
         let growth = CellGrowth { tufts: 2, filled_slots: [true; 4] };
         let mut tufts = Vec::new();

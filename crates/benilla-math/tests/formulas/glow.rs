@@ -82,24 +82,39 @@ proptest! {
 
     #[test]
     fn the_integer_combine_rounds_the_real_one(
-        screen in glow_channels(), blur in glow_channels(), weight in byte(), haze in byte(), dead in any::<bool>(),
+        screen in glow_channels(),
+        blur in glow_channels(),
+        weight in byte(),
+        haze in byte(),
+        dead in any::<bool>(),
     ) {
         let [s, b] = [screen, blur].map(|channels| channels.as_vec3() / ONE as f32);
-        let real = if dead { death(s, b, from_byte(weight)) } else { glow(s, b, from_byte(weight), from_byte(haze)) };
-        let whole = GlowParams::new(uvec2(1, 1), weight, haze, dead).combine(screen.extend(0), blur);
+        let real = if dead {
+            death(s, b, from_byte(weight))
+        } else {
+            glow(s, b, from_byte(weight), from_byte(haze))
+        };
+        let whole =
+            GlowParams::new(uvec2(1, 1), weight, haze, dead).combine(screen.extend(0), blur);
         assert_near(whole.truncate().as_vec3(), real * 255.0, 0.6);
     }
 
     #[test]
     fn taps_lie_at_pixel_centres_at_every_size(params in glow_params(), along in share()) {
-        let place = |tap: Tap| f64::from(tap.first) + f64::from(tap.fraction) / f64::from(1 << POSITION_BITS);
+        let place = |tap: Tap| {
+            f64::from(tap.first) + f64::from(tap.fraction) / f64::from(1 << POSITION_BITS)
+        };
         let index = |side: u32| ((side - 1) as f32 * along) as u32;
-        let real = |from: u32, to: u32| (f64::from(index(from)) + 0.5) * f64::from(to) / f64::from(from) - 0.5;
+        let real = |from: u32, to: u32| {
+            (f64::from(index(from)) + 0.5) * f64::from(to) / f64::from(from) - 0.5
+        };
         let frame = params.frame.x;
         let blur = params.blur.x;
         let down = place(Tap::down(index(blur), params.down.x)) - real(blur, frame);
         prop_assert!((down - f64::from(BOX_TAPS[0])).abs() < 2.5e-4);
-        prop_assert!((place(Tap::up(index(frame), params.up.x)) - real(frame, blur)).abs() < 2.5e-4);
+        prop_assert!(
+            (place(Tap::up(index(frame), params.up.x)) - real(frame, blur)).abs() < 2.5e-4
+        );
     }
 
     #[test]
@@ -107,12 +122,19 @@ proptest! {
         let params = GlowParams::new(uvec2(4 * blur, 32), 0, 0, false);
         let index = ((blur - 1) as f32 * along) as u32;
         prop_assert!(params.is_aligned());
-        prop_assert_eq!(Tap::down(index, params.down.x), Tap { first: 4 * index as i32, fraction: 0 });
+        prop_assert_eq!(
+            Tap::down(index, params.down.x),
+            Tap { first: 4 * index as i32, fraction: 0 }
+        );
     }
 
     #[test]
     fn a_flat_image_blurs_to_itself(flat in glow_channels(), fraction in 0..1u32 << POSITION_BITS) {
-        let results = [fixed::box4([flat; 4], fraction), fixed::gauss4([flat; 7]), fixed::lerp(flat, flat, fraction)];
+        let results = [
+            fixed::box4([flat; 4], fraction),
+            fixed::gauss4([flat; 7]),
+            fixed::lerp(flat, flat, fraction),
+        ];
         prop_assert_eq!(results, [fixed::unpack(fixed::pack(flat)); 3]);
         prop_assert_eq!(results[0], flat);
     }

@@ -72,9 +72,12 @@ proptest! {
 
     #[test]
     fn the_span_contains_the_box((anchor, reach, table) in light_table()) {
-        for light in table.iter().filter(|light| is_chunk_candidate(anchor, reach, light.position)) {
+        for light in table.iter().filter(|light| is_chunk_candidate(anchor, reach, light.position))
+        {
             for axis in 0..2 {
-                prop_assert!(cell_span(anchor[axis], reach).contains(&hash_cell(light.position[axis])));
+                prop_assert!(
+                    cell_span(anchor[axis], reach).contains(&hash_cell(light.position[axis]))
+                );
             }
         }
     }
@@ -101,7 +104,8 @@ proptest! {
             indices.truncate(3);
             indices
         };
-        let in_box = sorted(&|light| (light.position - anchor).truncate().abs().max_element() <= reach);
+        let in_box =
+            sorted(&|light| (light.position - anchor).truncate().abs().max_element() <= reach);
         let chunk = chunk_lights(anchor, reach, &table);
         let model = model_lights(anchor, &table);
         prop_assert_eq!(chunk.indices(), in_box);
@@ -121,14 +125,27 @@ proptest! {
     }
 
     #[test]
-    fn point_lights_only_brighten(sun in sun(), normal in direction(), (vertex, lights) in lit_vertex()) {
+    fn point_lights_only_brighten(
+        sun in sun(),
+        normal in direction(),
+        (vertex, lights) in lit_vertex(),
+    ) {
         let lit = sun.primary(normal, point_lights(&lights, vertex, normal));
         prop_assert!(lit.cmpge(sun.primary(normal, Vec3::ZERO)).all() && lit.max_element() <= 1.0);
     }
 
     #[test]
-    fn sheen_is_a_power_of_the_half_angle(sun in sun(), normal in direction(), to_eye in direction(), shininess in 1..=40u8) {
+    fn sheen_is_a_power_of_the_half_angle(
+        sun in sun(),
+        normal in direction(),
+        to_eye in direction(),
+        shininess in 1..=40u8,
+    ) {
         let cosine = normal.dot(unit(sun.direction + to_eye)).max(0.0);
-        crate::assert_near(sun.sheen(normal, to_eye, shininess), sun.specular * cosine.powf(shininess.into()), 1e-5);
+        crate::assert_near(
+            sun.sheen(normal, to_eye, shininess),
+            sun.specular * cosine.powf(shininess.into()),
+            1e-5,
+        );
     }
 }

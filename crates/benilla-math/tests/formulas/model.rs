@@ -206,7 +206,11 @@ proptest! {
     }
 
     #[test]
-    fn one_whole_bone_moves_a_vertex_as_its_matrix_does(rows in rows(), point in vector(5.0), normal in model_normal()) {
+    fn one_whole_bone_moves_a_vertex_as_its_matrix_does(
+        rows in rows(),
+        point in vector(5.0),
+        normal in model_normal(),
+    ) {
         let skinned = skin([255, 0, 0, 0], |_| rows);
         prop_assert_eq!(skinned.point(point), rows.point(point));
         let moved = skinned.normal(normal);

@@ -157,7 +157,10 @@ proptest! {
     }
 
     #[test]
-    fn a_float_effect_follows_its_owners_farthest_batch(z in -2000.0f32..-50.0, reach in 0.0f32..30.0) {
+    fn a_float_effect_follows_its_owners_farthest_batch(
+        z in -2000.0f32..-50.0,
+        reach in 0.0f32..30.0,
+    ) {
         let batch = float_key(Rung::World, z + reach.floor(), Offset::batch(u32::MAX));
         prop_assert!(batch < float_key(Rung::World, z, Offset::effect(reach)));
     }

@@ -239,7 +239,10 @@ proptest! {
     }
 
     #[test]
-    fn a_counter_can_start_where_stepping_would_have_left_it(rate in 0u16..999, steps in 0u16..300) {
+    fn a_counter_can_start_where_stepping_would_have_left_it(
+        rate in 0u16..999,
+        steps in 0u16..300,
+    ) {
         let rate = f32::from(rate);
         let mut counter = BirthCounter::default();
         for _ in 0..steps {
@@ -262,7 +265,9 @@ proptest! {
         prop_assert!(plane.position.abs().cmple(vec3(length, width, 0.0) / 2.0).all());
         prop_assert!(plane.direction.is_normalized() && plane.direction.z >= vertical.cos() - 1e-6);
         let sphere = range.sphere(false, &mut rng);
-        prop_assert!((length - 1e-4..width + 1e-4).contains(&sphere.position.dot(sphere.direction)));
+        prop_assert!(
+            (length - 1e-4..width + 1e-4).contains(&sphere.position.dot(sphere.direction))
+        );
         prop_assert!(sphere.direction.z.abs() <= vertical.sin() + 1e-6);
         prop_assert!(sphere.direction.truncate().to_angle().abs() <= horizontal + 1e-5);
         prop_assert_eq!(range.sphere(true, &mut rng).direction, Vec3::Z);
@@ -270,7 +275,8 @@ proptest! {
 
     #[test]
     fn a_z_source_overrides_every_direction(seed: u64, z_source in 0.001f32..9.0) {
-        let range = BirthRange { vertical: 1.0, horizontal: 1.0, length: 2.0, width: 3.0, z_source };
+        let range =
+            BirthRange { vertical: 1.0, horizontal: 1.0, length: 2.0, width: 3.0, z_source };
         let mut rng = Rng::new(seed);
         for birth in [range.plane(&mut rng), range.sphere(true, &mut rng)] {
             assert_near(birth.direction, (birth.position - Vec3::Z * z_source).normalize(), 1e-6);
@@ -310,15 +316,19 @@ proptest! {
     #[test]
     fn a_tail_keeps_its_width_across_the_view(forward in direction(), way in vector(9.0)) {
         let camera = forward.normalize().any_orthonormal_pair().into();
-        let [top, bottom] = [Vec2::ZERO, Vec2::Y].map(|corner| tail_corner(corner, camera, 0.5, way));
+        let [top, bottom] =
+            [Vec2::ZERO, Vec2::Y].map(|corner| tail_corner(corner, camera, 0.5, way));
         assert_abs_diff_eq!(top.distance(bottom), 1.0, epsilon = 1e-4);
         assert_abs_diff_eq!((top - bottom).dot(forward), 0.0, epsilon = 1e-4);
     }
 
     #[test]
     fn only_the_first_axis_tumbles_between_its_bounds(seed: u64, random_signs: bool) {
-        let rate = tumble_rate(Vec3::splat(5.0), vec3(6.0, 7.0, 8.0), random_signs, &mut Rng::new(seed));
+        let rate =
+            tumble_rate(Vec3::splat(5.0), vec3(6.0, 7.0, 8.0), random_signs, &mut Rng::new(seed));
         let rate = if random_signs { rate.abs() } else { rate };
-        prop_assert!(rate.cmpge(vec3(5.0, 2.0, 3.0)).all() && rate.cmple(vec3(6.0, 4.0, 6.0)).all());
+        prop_assert!(
+            rate.cmpge(vec3(5.0, 2.0, 3.0)).all() && rate.cmple(vec3(6.0, 4.0, 6.0)).all()
+        );
     }
 }

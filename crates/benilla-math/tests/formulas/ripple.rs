@@ -61,7 +61,9 @@ proptest! {
         let wake = Wading::new(2.0, scale, depth, Activity::Moving(speed)).unwrap().ripple(random);
         prop_assert!((0.3..=LONGEST_LIFE).contains(&wake.life));
         prop_assert!((0.1666..1.6667).contains(&wake.first_radius) && wake.growth <= 12.0);
-        for (progress, share) in [(0.0, 0.0), (0.2, 0.5), (0.4, 1.0), (0.7, 0.5), (1.0, 0.0), (2.0, 0.0)] {
+        for (progress, share) in
+            [(0.0, 0.0), (0.2, 0.5), (0.4, 1.0), (0.7, 0.5), (1.0, 0.0), (2.0, 0.0)]
+        {
             prop_assert!((wake.alpha(progress * wake.life) - share * wake.peak).abs() < 1e-5);
         }
     }

@@ -181,7 +181,11 @@ proptest! {
     }
 
     #[test]
-    fn every_point_of_a_chunk_has_its_anchor(chunk in chunk(), u in 0.001f32..0.999, v in 0.001f32..0.999) {
+    fn every_point_of_a_chunk_has_its_anchor(
+        chunk in chunk(),
+        u in 0.001f32..0.999,
+        v in 0.001f32..0.999,
+    ) {
         let point: DVec2 = chunk.point(vec2(u, v));
         prop_assert_eq!(ChunkId::containing(point), Some(chunk));
         prop_assert_eq!(chunk.tile().chunk(chunk.number()), chunk);
@@ -192,9 +196,16 @@ proptest! {
     }
 
     #[test]
-    fn the_ground_is_flat_within_each_triangle(seed in 1..1000usize, triangle in 0..TRIANGLES, weights in color()) {
+    fn the_ground_is_flat_within_each_triangle(
+        seed in 1..1000usize,
+        triangle in 0..TRIANGLES,
+        weights in color(),
+    ) {
         let heights = std::array::from_fn(|i| (i * i * seed % 23) as f32);
-        let corners = triangles(Holes::NONE).nth(triangle).unwrap().map(|i| vertex_uv(i.into()).extend(heights[usize::from(i)]));
+        let corners = triangles(Holes::NONE)
+            .nth(triangle)
+            .unwrap()
+            .map(|i| vertex_uv(i.into()).extend(heights[usize::from(i)]));
         let weights = (weights + 1e-3) / (weights + 1e-3).element_sum();
         let point = corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z;
         assert_abs_diff_eq!(height_at(&heights, point.truncate()), point.z, epsilon = 1e-3);
@@ -203,7 +214,10 @@ proptest! {
     #[test]
     fn chained_weights_give_the_weighted_sum(shares in texel()) {
         let shares = (shares + 1e-2) / (shares + 1e-2).element_sum();
-        prop_assert!(splat(Vec4::AXES, chain_weights(vec3(shares.y, shares.z, shares.w))).abs_diff_eq(shares, 1e-5));
+        prop_assert!(
+            splat(Vec4::AXES, chain_weights(vec3(shares.y, shares.z, shares.w)))
+                .abs_diff_eq(shares, 1e-5)
+        );
     }
 
     #[test]
@@ -212,12 +226,25 @@ proptest! {
     }
 
     #[test]
-    fn shadow_keeps_seven_tenths_and_no_sheen(texel in texel(), primary in color(), sheen in color()) {
-        assert_near(shade(texel, primary, sheen, 0.0), shade(texel, primary, Vec3::ZERO, 1.0) * 0.7, 1e-6);
+    fn shadow_keeps_seven_tenths_and_no_sheen(
+        texel in texel(),
+        primary in color(),
+        sheen in color(),
+    ) {
+        assert_near(
+            shade(texel, primary, sheen, 0.0),
+            shade(texel, primary, Vec3::ZERO, 1.0) * 0.7,
+            1e-6,
+        );
     }
 
     #[test]
-    fn fog_only_thickens_and_is_whole_at_its_end(fog in fog(), color in color(), a in depth(), b in depth()) {
+    fn fog_only_thickens_and_is_whole_at_its_end(
+        fog in fog(),
+        color in color(),
+        a in depth(),
+        b in depth(),
+    ) {
         prop_assert!(fog.visibility(a.min(b)) >= fog.visibility(a.max(b)));
         prop_assert_eq!(fog.apply(color, fog.end + a), fog.color);
         prop_assert_eq!(fog.apply(color, fog.start.min(fog.end - 0.002)), color);

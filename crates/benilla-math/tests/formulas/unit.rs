@@ -185,7 +185,8 @@ proptest! {
         let alpha = f64::from(overlay[3]) / 255.0;
         let painted = paint_texel(below, overlay);
         for channel in 0..3 {
-            let mix = f64::from(below[channel]) * (1.0 - alpha) + f64::from(overlay[channel]) * alpha;
+            let mix =
+                f64::from(below[channel]) * (1.0 - alpha) + f64::from(overlay[channel]) * alpha;
             prop_assert_eq!(f64::from(painted[channel]), mix.round());
         }
         prop_assert!(painted[3] >= below[3].max(overlay[3]));
@@ -196,8 +197,8 @@ proptest! {
         facing in -7.0..7.0_f32, x in -2.0..2.0_f32, y in -2.0..2.0_f32,
     ) {
         let normal = vec3(x, y, 1.0).normalize();
-        let [upright, pitched, rolled] = [0, 1, 3]
-            .map(|flags| GroundTilt::from_flags(flags).rotation(facing, normal));
+        let [upright, pitched, rolled] =
+            [0, 1, 3].map(|flags| GroundTilt::from_flags(flags).rotation(facing, normal));
         for rotation in [upright, pitched, rolled] {
             prop_assert!((rotation.determinant() - 1.0).abs() < 1e-5);
             let heading = rotation.x_axis.with_z(0.0).normalize();

@@ -95,7 +95,11 @@ proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn the_old_pose_only_fades(time in 0.0..400.0f32, later in 0.0..99.0f32, length in 0.0..400.0f32) {
+    fn the_old_pose_only_fades(
+        time in 0.0..400.0f32,
+        later in 0.0..99.0f32,
+        length in 0.0..400.0f32,
+    ) {
         let share = old_pose_share(time, length);
         prop_assert!((0.0..=1.0).contains(&share));
         prop_assert!(old_pose_share(time + later, length) <= share + 1e-6);

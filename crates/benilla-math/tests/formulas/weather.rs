@@ -124,13 +124,18 @@ proptest! {
     }
 
     #[test]
-    fn mist_and_sand_blow_within_ten_degrees_of_the_players_face(seed: u64, facing in -4.0f32..4.0) {
+    fn mist_and_sand_blow_within_ten_degrees_of_the_players_face(
+        seed: u64,
+        facing in -4.0f32..4.0,
+    ) {
         let mut rng = Rng::new(seed);
         let lean = Lean::new(Vec2::ZERO, Vec2::from_angle(facing));
         let mist = at(Kind::Snow, 1.0).mist(Quality::High).unwrap();
         let puff = mist.puff(lean, || rng.unit(), |_| 3.0);
         let grain = Grain::new(|| rng.unit());
-        prop_assert!(puff.life <= mist::LONGEST_LIFE + 1e-6 && grain.life <= sand::LONGEST_LIFE + 1e-6);
+        prop_assert!(
+            puff.life <= mist::LONGEST_LIFE + 1e-6 && grain.life <= sand::LONGEST_LIFE + 1e-6
+        );
         prop_assert!(puff.start.z >= 9.0);
         for velocity in [puff.velocity, lean.to_world(grain.velocity)] {
             prop_assert!(velocity.truncate().angle_to(-lean.heading()).abs() < 0.176);

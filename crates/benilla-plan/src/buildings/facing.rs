@@ -1,4 +1,5 @@
-//! Finds the triangles of a group that face away from the eye, wherever on its side of the group that is.
+//! Finds the triangles of a group that face away from the eye, wherever on its side of the group
+//! that is.
 //!
 //! A device drops such a triangle only after it has shaded its vertices, and about two in five of a
 //! distant house's are such.

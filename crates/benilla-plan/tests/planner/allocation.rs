@@ -86,8 +86,8 @@ fn a_steady_frame_allocates_nothing() {
     let model = Model::new(desc).unwrap();
     for step in 0..20u8 {
         let at = CENTER + vec3(f32::from(step) * 5.0, 3.0, 4.0);
-        let (rig, alpha) =
-            (scene.add_rig().ok().filter(|_| step < 9), if step % 2 == 0 { 1.0 } else { 0.5 });
+        let rig = scene.add_rig().ok().filter(|_| step < 9);
+        let alpha = if step % 2 == 0 { 1.0 } else { 0.5 };
         let instance =
             Instance { rig, alpha, ..Instance::new(model.clone(), Affine3A::from_translation(at)) };
         let id = scene.add_instance(instance).unwrap();

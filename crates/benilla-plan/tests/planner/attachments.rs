@@ -366,15 +366,18 @@ proptest! {
         let mut scene = Scene::new();
         let rig = scene.add_rig().unwrap();
         if by_host {
-            let bone = Affine3A::from_translation(throw) * Affine3A::from_scale(Vec3::splat(growth));
+            let bone =
+                Affine3A::from_translation(throw) * Affine3A::from_scale(Vec3::splat(growth));
             scene.set_pose(rig, &[Affine3A::IDENTITY, bone]).unwrap();
         } else {
             desc.bones[0].motion.translation = in_a_second(Vec3::ZERO, throw);
             desc.bones[0].motion.scale = in_a_second(Vec3::ONE, Vec3::splat(growth));
         }
         scene.set_time(Duration::from_secs(1));
-        let transform = Affine3A::from_translation(CENTER) * Affine3A::from_scale(Vec3::splat(scale));
-        let mount = Instance { rig: Some(rig), ..Instance::new(Model::new(desc).unwrap(), transform) };
+        let transform =
+            Affine3A::from_translation(CENTER) * Affine3A::from_scale(Vec3::splat(scale));
+        let mount =
+            Instance { rig: Some(rig), ..Instance::new(Model::new(desc).unwrap(), transform) };
         let mount = scene.add_instance(mount).unwrap();
         let rider = attach(&mut scene, body_model(), mount);
         let sword = attach(&mut scene, gem(2), rider);

@@ -29,7 +29,8 @@ fn has_no_seam(scene: &Scene) -> bool {
     let mut normals = HashMap::new();
     chunks(2).all(|id| {
         (0..81).all(|corner| {
-            let (row, column) = (corner / 9, corner % 9);
+            let row = corner / 9;
+            let column = corner % 9;
             let normal = scene.chunk(id).unwrap().normals[(ROW_STRIDE * row + column) as usize];
             let place = (8 * id.row() + row, 8 * id.column() + column);
             *normals.entry(place).or_insert(normal) == normal

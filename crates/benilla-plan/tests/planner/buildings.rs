@@ -84,7 +84,9 @@ proptest! {
     #![proptest_config(crate::config(12))]
 
     #[test]
-    fn batches_that_share_vertices_keep_their_own_looks(batches in prop::collection::vec(batch(), 12)) {
+    fn batches_that_share_vertices_keep_their_own_looks(
+        batches in prop::collection::vec(batch(), 12),
+    ) {
         assert_looks_as_its_batches_do(strip(batches));
     }
 }

@@ -37,7 +37,9 @@ proptest! {
 
     #[test]
     fn culling_drops_no_visible_chunk(camera in camera(), steepness in 0f32..60.0) {
-        let (scene, view, mut renderer) = (land(5, |at| hill(at, steepness)), plain(camera), renderer());
+        let scene = land(5, |at| hill(at, steepness));
+        let view = plain(camera);
+        let mut renderer = renderer();
         renderer.draw(&scene, &view).unwrap();
         let drawn = renderer.backend().chunks();
         for at in chunks(5) {
@@ -54,15 +56,21 @@ proptest! {
         camera in camera(),
         placements in prop::collection::vec((placement(), any::<bool>()), 60),
     ) {
-        let (mut scene, view, mut renderer) = (Scene::new(), plain(camera), renderer());
-        let (model, building) = (gem(1), hut());
+        let mut scene = Scene::new();
+        let view = plain(camera);
+        let mut renderer = renderer();
+        let model = gem(1);
+        let building = hut();
         for &(transform, rigged) in &placements {
             let rig = rigged.then(|| scene.add_rig().unwrap());
-            scene.add_instance(Instance { rig, ..Instance::new(model.clone(), transform) }).unwrap();
+            scene
+                .add_instance(Instance { rig, ..Instance::new(model.clone(), transform) })
+                .unwrap();
             scene.add_building(building.clone(), transform).unwrap();
         }
         renderer.draw(&scene, &view).unwrap();
-        let (instances, buildings) = (renderer.backend().instances(), renderer.backend().buildings());
+        let instances = renderer.backend().instances();
+        let buildings = renderer.backend().buildings();
         for (transform, _) in &placements {
             if CORNERS.iter().any(|&corner| shows(&view, transform.transform_point3(corner))) {
                 prop_assert!(is_drawn(&instances, transform));
@@ -87,20 +95,32 @@ proptest! {
         let mut desc = gem_desc(1);
         if !by_host {
             desc.bones = vec![Bone { pivot, motion, ..Bone::default() }];
-            desc.sequences = vec![Sequence { span: Span { start: 0, end: 1000, looping: false }, ..Sequence::default() }];
+            desc.sequences = vec![Sequence {
+                span: Span { start: 0, end: 1000, looping: false },
+                ..Sequence::default()
+            }];
         }
-        let pose = Affine3A::from_translation(pivot + throw - pivot * growth) * Affine3A::from_scale(Vec3::splat(growth));
-        let (mut scene, view, mut renderer) = (Scene::new(), plain(camera), renderer());
-        let (model, rig) = (Model::new(desc).unwrap(), by_host.then(|| scene.add_rig().unwrap()));
+        let pose = Affine3A::from_translation(pivot + throw - pivot * growth)
+            * Affine3A::from_scale(Vec3::splat(growth));
+        let mut scene = Scene::new();
+        let view = plain(camera);
+        let mut renderer = renderer();
+        let model = Model::new(desc).unwrap();
+        let rig = by_host.then(|| scene.add_rig().unwrap());
         rig.iter().for_each(|&rig| scene.set_pose(rig, &[pose]).unwrap());
         scene.set_time(Duration::from_secs(2));
         let placements: Vec<_> = origins.into_iter().map(Affine3A::from_translation).collect();
         for &transform in &placements {
-            scene.add_instance(Instance { rig, ..Instance::new(model.clone(), transform) }).unwrap();
+            scene
+                .add_instance(Instance { rig, ..Instance::new(model.clone(), transform) })
+                .unwrap();
         }
         renderer.draw(&scene, &view).unwrap();
         for transform in &placements {
-            if CORNERS.iter().any(|&corner| shows(&view, (*transform * pose).transform_point3(corner))) {
+            if CORNERS
+                .iter()
+                .any(|&corner| shows(&view, (*transform * pose).transform_point3(corner)))
+            {
                 prop_assert!(is_drawn(&renderer.backend().instances(), transform));
             }
         }
@@ -108,18 +128,24 @@ proptest! {
 
     #[test]
     fn a_doodad_is_drawn_until_it_has_faded(distance in 20f32..260.0, radius in 0.1f32..9.0) {
-        let (mut scene, mut renderer) = (Scene::new(), renderer());
+        let mut scene = Scene::new();
+        let mut renderer = renderer();
         let at = Vec3::X * distance;
-        let transform = Affine3A::from_scale_rotation_translation(Vec3::splat(radius), Quat::IDENTITY, at);
+        let transform =
+            Affine3A::from_scale_rotation_translation(Vec3::splat(radius), Quat::IDENTITY, at);
         scene.add_instance(Instance { fades: true, ..Instance::new(gem(1), transform) }).unwrap();
         renderer.draw(&scene, &plain(Camera::default())).unwrap();
-        prop_assert_eq!(renderer.stats().instances == 1, distance_fade(radius, distance, 777.0) > 0.0);
+        prop_assert_eq!(
+            renderer.stats().instances == 1,
+            distance_fade(radius, distance, 777.0) > 0.0
+        );
     }
 }
 
 #[test]
 fn what_is_behind_the_eye_or_past_the_far_clip_is_culled() {
-    let (mut scene, mut renderer) = (land(8, |at| hill(at, 1.0)), renderer());
+    let mut scene = land(8, |at| hill(at, 1.0));
+    let mut renderer = renderer();
     for x in [-50.0, 50.0, 150.0] {
         let transform = Affine3A::from_translation(CENTER + Vec3::X * x);
         scene.add_instance(Instance::new(gem(1), transform)).unwrap();

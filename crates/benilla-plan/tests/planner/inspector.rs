@@ -41,7 +41,9 @@ pub fn renderer() -> Renderer<Inspector> {
 }
 
 pub fn with_limits(limits: Limits) -> Renderer<Inspector> {
-    let (name, driver, kind) = (String::new(), String::new(), AdapterKind::Other);
+    let name = String::new();
+    let driver = String::new();
+    let kind = AdapterKind::Other;
     let adapter = Adapter { backend: "inspector", name, driver, kind, limits, validated: false };
     let (buffers, groups, draws) = Default::default();
     Renderer::new(Inspector { adapter, awake: true, buffers, groups, draws, resources: 0 })

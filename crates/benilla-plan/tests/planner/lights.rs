@@ -32,7 +32,9 @@ proptest! {
         rounds in prop::collection::vec(prop::collection::vec(edit(), 0..150), 3),
         single_edits in prop::collection::vec(edit(), 12),
     ) {
-        let (mut scene, mut renderer, mut ids) = (land(4, |at| hill(at, steepness)), renderer(), Vec::new());
+        let mut scene = land(4, |at| hill(at, steepness));
+        let mut renderer = renderer();
+        let mut ids = Vec::new();
         let origins: Vec<_> = origins.into_iter().map(|at| (at / 8.0).round() * 8.0).collect();
         for &at in &origins {
             scene.add_instance(Instance::new(gem(1), Affine3A::from_translation(at))).unwrap();
@@ -59,18 +61,25 @@ proptest! {
                 }
             }
             renderer.draw(&scene, &from_above()).unwrap();
-            let (frame, table) = (renderer.backend(), scene.lights().copied().collect::<Vec<_>>());
-            let expected = |nearest: Nearest| -> Vec<_> { nearest.indices().iter().map(|&at| table[at as usize]).collect() };
+            let frame = renderer.backend();
+            let table = scene.lights().copied().collect::<Vec<_>>();
+            let expected = |nearest: Nearest| -> Vec<_> {
+                nearest.indices().iter().map(|&at| table[at as usize]).collect()
+            };
             prop_assert_eq!(frame.chunks().len(), 64);
             for (at, record) in frame.chunks() {
-                let Bounds { min, max } = Bounds::of(scene.chunk(at).unwrap().heights.map(Vec3::splat));
+                let Bounds { min, max } =
+                    Bounds::of(scene.chunk(at).unwrap().heights.map(Vec3::splat));
                 let full = chunk_lights(at.anchor(min.z, max.z), reach(max.z - min.z), &table);
                 prop_assert_eq!(frame.lights(record.lights), expected(full));
             }
             let instances = frame.instances();
             prop_assert_eq!(instances.len(), origins.len());
             for (origin, chosen) in instances {
-                prop_assert_eq!(frame.lights(chosen), expected(model_lights(origin.round(), &table)));
+                prop_assert_eq!(
+                    frame.lights(chosen),
+                    expected(model_lights(origin.round(), &table))
+                );
             }
         }
     }

@@ -506,7 +506,8 @@ proptest! {
             let viewer = live.viewer(Vec3::ZERO, 1.0);
             let axis = live.flat_axes().map_or(1.0, |axes| axes[0].length().max(1.0));
             for particle in (0..live.count()).filter_map(|index| viewer.get(index)) {
-                let end = particle.position.length().max((particle.position + particle.tail()).length());
+                let end =
+                    particle.position.length().max((particle.position + particle.tail()).length());
                 farthest = farthest.max(end + particle.size.abs() * axis * 2_f32.sqrt());
             }
         }

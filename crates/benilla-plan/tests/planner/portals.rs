@@ -120,7 +120,8 @@ fn the_picture_with_portals_equals_the_picture_without() {
             let unit = transform * Affine3A::from_translation(maze.middle(room) - Vec3::Z);
             scene.add_instance(Instance::new(model.clone(), unit)).unwrap();
             let tree = transform * Affine3A::from_translation(maze.middle(room) + Vec3::X * 40.0);
-            scene.add_instance(Instance { fades: true, ..Instance::new(model.clone(), tree) }).unwrap();
+            let tree = Instance { fades: true, ..Instance::new(model.clone(), tree) };
+            scene.add_instance(tree).unwrap();
         }
         let mut view = view_from(transform.transform_vector3(eye), forward * vec3(1.0, 1.0, 0.4));
         view.camera.lens = Lens::Perspective { fov, near: 0.05 };
@@ -131,7 +132,8 @@ fn the_picture_with_portals_equals_the_picture_without() {
         let differing: Vec<_> = pairs.filter(|(_, (a, b))| a != b).collect();
         prop_assert!(differing.is_empty(), "{} pixels differ: {:?}", differing.len(), differing[0]);
         saved_triangles.set(saved_triangles.get() + whole_stats.triangles - culled_stats.triangles);
-        rooms_seen_through_doors.set(rooms_seen_through_doors.get() + culled_stats.portal_groups.saturating_sub(2));
+        let further_rooms = culled_stats.portal_groups.saturating_sub(2);
+        rooms_seen_through_doors.set(rooms_seen_through_doors.get() + further_rooms);
     });
     assert!(saved_triangles.get() > 100_000 && rooms_seen_through_doors.get() > 80);
 }

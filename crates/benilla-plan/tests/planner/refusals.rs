@@ -53,7 +53,8 @@ fn malformed_textures_are_refused() {
 
 #[test]
 fn a_refused_edit_changes_nothing() {
-    let (mut scene, at) = (land(1, |_| Chunk::flat(1.0)), chunks(1).next().unwrap());
+    let mut scene = land(1, |_| Chunk::flat(1.0));
+    let at = chunks(1).next().unwrap();
     refused(scene.edit_chunk(at, |chunk| chunk.heights[0] = f32::INFINITY), "height");
     let mut short = Liquid::level(LiquidKind::River, 0.0, 0);
     short.points.pop();
@@ -68,9 +69,11 @@ fn a_refused_edit_changes_nothing() {
 
 #[test]
 fn a_handle_never_names_another_object() {
-    let (mut scene, mut other) = (Scene::new(), Scene::new());
+    let mut scene = Scene::new();
+    let mut other = Scene::new();
     let light = PointLight::new(Vec3::ZERO, Vec3::ONE);
-    let (removed, foreign) = (scene.add_light(light).unwrap(), other.add_light(light).unwrap());
+    let removed = scene.add_light(light).unwrap();
+    let foreign = other.add_light(light).unwrap();
     scene.remove_light(removed).unwrap();
     scene.add_light(light).unwrap();
     assert_eq!(scene.light(removed), Err(Error::Stale("light")));
@@ -82,7 +85,8 @@ fn a_handle_never_names_another_object() {
 #[test]
 fn a_renderer_goes_on_after_a_frame_that_passes_a_device_limit() {
     let mut renderer = with_limits(Limits { image_side: 2048, ..WEB });
-    let (mut scene, mut desc) = (land(1, |at| painted(at, 1)), gem_desc(1));
+    let mut scene = land(1, |at| painted(at, 1));
+    let mut desc = gem_desc(1);
     desc.batches[0].stage.texture = Texture::from_fn(Size::new(4096, 1), |_, _| [0; 4]);
     let wide = Instance::new(Model::new(desc).unwrap(), Affine3A::from_translation(CENTER));
     let id = scene.add_instance(wide).unwrap();

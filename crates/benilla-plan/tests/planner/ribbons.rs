@@ -175,7 +175,9 @@ proptest! {
         desc.bones[0].motion.translation = Track::default();
         desc.bones[0].motion.rotation = Track { global_length: Some(300), ..turn };
         let (mut scene, id) = scene_of(desc);
-        scene.edit_instance(id, |it| it.transform *= Affine3A::from_scale(Vec3::splat(scale))).unwrap();
+        scene
+            .edit_instance(id, |it| it.transform *= Affine3A::from_scale(Vec3::splat(scale)))
+            .unwrap();
         let vertices = draw(&mut renderer(), &mut scene, 2000);
         let way = which.get(&vertices).position;
 

@@ -13,7 +13,8 @@ use crate::inspector::{Inspector, renderer};
 use crate::props::*;
 
 fn drawn() -> (Scene, Renderer<Inspector>) {
-    let (scene, mut renderer) = (land(2, |at| painted(at, 77)), renderer());
+    let scene = land(2, |at| painted(at, 77));
+    let mut renderer = renderer();
     uploads(&scene, &mut renderer);
     (scene, renderer)
 }
@@ -37,7 +38,8 @@ fn a_still_frame_uploads_nothing() {
 
 #[test]
 fn an_edit_of_a_chunk_uploads_that_part_alone() {
-    let ((mut scene, mut renderer), at) = (drawn(), chunks(1).next().unwrap());
+    let (mut scene, mut renderer) = drawn();
+    let at = chunks(1).next().unwrap();
     scene.edit_chunk(at, |chunk| chunk.heights[70] += 5.0).unwrap();
     let mesh = VERTICES * size_of::<TerrainVertex>();
     assert_eq!(resident(uploads(&scene, &mut renderer)), [mesh, 0, 0, 0, 0]);
@@ -63,7 +65,8 @@ fn moving_a_light_uploads_its_entry_alone() {
 
 #[test]
 fn an_unchanged_tint_table_uploads_zero_bytes() {
-    let ((mut scene, mut renderer), blue) = (drawn(), Rgb8::new(0, 0, 255).into());
+    let (mut scene, mut renderer) = drawn();
+    let blue = Rgb8::new(0, 0, 255).into();
     let rig = scene.add_rig().unwrap();
     scene.set_tint(rig, blue).unwrap();
     assert!(uploads(&scene, &mut renderer).tints > 0);

@@ -25,7 +25,8 @@ use crate::texture::Texture;
 pub struct BuildingDesc {
     /// The building's rooms and outer parts.
     pub groups: Vec<Group>,
-    /// A model that replaces the sky while the eye is inside, if a group [shows it](Group::shows_skybox).
+    /// A model that replaces the sky while the eye is inside, if a group
+    /// [shows it](Group::shows_skybox).
     pub skybox: Option<Model>,
 }
 

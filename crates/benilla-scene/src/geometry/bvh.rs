@@ -13,7 +13,8 @@ const BINS: usize = 12;
 /// A binary tree of boxes, whose leaves hold the numbers of items.
 ///
 /// Each split is the cheapest of a few by the surface area heuristic, and leaves at least an eighth
-/// of the items on either side, so the tree is shallow whatever they are. A query visits whole leaves, and leaves it to the caller to test each item.
+/// of the items on either side, so the tree is shallow whatever they are. A query visits whole
+/// leaves, and leaves it to the caller to test each item.
 #[derive(Debug)]
 pub(crate) struct Bvh {
     /// The root comes first. There is none if there are no items.

@@ -201,7 +201,8 @@ mod tests {
             let at =
                 |minute: u32| profile.sample(TimeOfDay::from_fraction(f64::from(minute) / 1440.0));
             for minute in 0..1440 {
-                let (mut now, mut next) = (at(minute), at(minute + 1));
+                let mut now = at(minute);
+                let mut next = at(minute + 1);
                 assert!(now.fog_end > 0.0 && now.fog_start_fraction < 1.0);
                 for (now, next) in now.colors_mut().into_iter().zip(next.colors_mut()) {
                     assert_ne!(*now, Rgb8::BLACK);

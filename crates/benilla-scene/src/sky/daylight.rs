@@ -179,7 +179,8 @@ mod tests {
 
     /// A profile whose fog red, fog end and glow all tell `mark`.
     fn marked(mark: u8) -> Arc<Profile> {
-        let (fog_color, number) = (Rgb8::new(mark, 0, 0), f32::from(mark));
+        let fog_color = Rgb8::new(mark, 0, 0);
+        let number = f32::from(mark);
         Daylight::constant(Record { fog_color, fog_end: number, glow: number, ..Record::default() })
             .magma
     }
@@ -223,10 +224,12 @@ mod tests {
 
     #[test]
     fn zones_blend_farthest_first_whatever_their_weights_and_rows() {
-        let (far, near, out_of_reach) =
-            ((90.0, 100.0, 200.0, 200), (40.0, 10.0, 50.0, 40), (9.0, 1.0, 9.0, 0));
+        let far = (90.0, 100.0, 200.0, 200);
+        let near = (40.0, 10.0, 50.0, 40);
+        let out_of_reach = (9.0, 1.0, 9.0, 0);
         for zones in [[far, near, out_of_reach], [out_of_reach, near, far]] {
-            let (daylight, at) = (daylight(&zones), Conditions::default());
+            let daylight = daylight(&zones);
+            let at = Conditions::default();
             assert_eq!(daylight.record(&at).fog_color.r, 160);
             assert_eq!(daylight.record(&Conditions { ghost: true, ..at }).fog_color.r, 108);
         }

@@ -30,7 +30,8 @@ pub struct Sky {
     pub skyboxes: BTreeMap<String, Model>,
     /// The stars. With none, they are generated from the view's seed.
     pub stars: Option<Model>,
-    /// The textures of the discs, the glares and the weather. Each one left out has a generated stand-in.
+    /// The textures of the discs, the glares and the weather. Each one left out has a generated
+    /// stand-in.
     pub textures: BTreeMap<SkyTexture, Texture>,
     /// How many particles the weather has.
     pub quality: Quality,

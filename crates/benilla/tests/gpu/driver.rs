@@ -148,7 +148,8 @@ fn wrappers() -> Vec<(&'static str, *const c_void)> {
         wrapper!("vkQueueSubmit", submit(queue: Pointer, count: u32, infos: Pointer, fence: u64) -> vk::Result {
             if is_lost("vkQueueSubmit") {
                 let drain: unsafe extern "system" fn(Pointer) -> vk::Result = real("vkQueueWaitIdle");
-                // SAFETY: the caller holds the queue. A lost device's work is over, so this one's must be.
+                // SAFETY: the caller holds the queue. A lost device's work is over, so this one's
+                // must be.
                 _ = unsafe { drain(queue) };
                 return vk::Result::ERROR_DEVICE_LOST;
             }

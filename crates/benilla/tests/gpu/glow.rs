@@ -69,7 +69,8 @@ fn glow_is_within_a_byte_of_the_formula_and_the_same_on_every_backend() {
     let [wgpu, vulkan] = crate::backends(&Programs::default());
     let mut renderers =
         [Box::new(CpuBackend::new()) as Box<dyn Backend>, wgpu, vulkan].map(Renderer::new);
-    // Every height that is stretched to the smallest blur; then each side of a workgroup's tile; then the limit.
+    // Every height that is stretched to the smallest blur; then each side of a workgroup's tile;
+    // then the limit.
     let small = (1..=37).map(|side| (side * 7 % 37 + 1, side));
     let large = [
         (1, 1),

@@ -77,7 +77,8 @@ impl<S: Strategy<Value: ProbeValue + Copy> + 'static> Call<S> {
         self.within_scaled(bound, |_| 1.0, twin)
     }
 
-    /// Like [`within`](Self::within), where a case's rounding errors are relative to `scale` rather than to 1.
+    /// Like [`within`](Self::within), where a case's rounding errors are relative to `scale` rather
+    /// than to 1.
     pub fn within_scaled<O: ProbeValue>(
         self,
         bound: Bound,
