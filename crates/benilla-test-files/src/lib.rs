@@ -1,4 +1,4 @@
-//! Support for the tests of `benilla-data` and of the command, and for the fuzz targets.
+//! Support for the tests of `benilla-data` and of the command, the fuzz targets and a benchmark.
 //!
 //! [`make`] writes small game files, and [`harness`] takes any bytes through the readers.
 

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: what a frame costs, and how that compares. Times are in milliseconds.
 
+mod characters;
 mod commands;
 mod crowd;
 mod direct;
@@ -82,6 +83,7 @@ fn measure(bench: &Bench, args: &BenchArgs, section: Section) -> Result<Value> {
         (Section::Growth, ..) => growth::run(bench, &mut land.scene()?, &mut land),
         (Section::Weather, ..) => weather::run(bench, &mut land.scene()?, &mut land),
         (Section::Particles, ..) => particles::run(bench),
+        (Section::Characters, ..) => characters::run(),
         (Section::Formulas, ..) => Ok(json!(formulas::time())),
 
         (Section::Town, _, Some(town)) => on_both(&town::frames, town),

@@ -48,6 +48,8 @@ pub enum Section {
     Growth,
     /// What 10,000 live particles add to a frame.
     Particles,
+    /// Dressing a character, and changing its gloves.
+    Characters,
     /// The heaviest rain, snow and sand.
     Weather,
     /// Terrain and glow against the baseline, on the game folder.

@@ -3,6 +3,7 @@
 pub mod clutter;
 pub mod land;
 pub mod m2;
+#[cfg(feature = "archives")]
 mod mpq;
 pub mod terrain;
 pub mod units;
@@ -12,9 +13,9 @@ use std::fs;
 
 use benilla_data::{Files, Source};
 use bytemuck::Pod;
+#[cfg(feature = "archives")]
 pub use mpq::{ENCRYPTED, IMPLODED, KEY_BY_PLACE, archive, edit_blocks, encrypt};
 use tempfile::TempDir;
-use wow_mpq::ArchiveBuilder;
 
 /// Writes fields into a record.
 pub trait Put: Sized {
@@ -114,15 +115,6 @@ impl Folder {
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
-        self
-    }
-
-    /// Writes an archive of named files.
-    pub fn pack(&self, name: &str, files: &[(&str, &[u8])]) -> &Self {
-        let add =
-            |to: ArchiveBuilder, file: &(&str, &[u8])| to.add_file_data(file.1.into(), file.0);
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        files.iter().fold(archive(), add).build(self.path(name)).unwrap();
         self
     }
 

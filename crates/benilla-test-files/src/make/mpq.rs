@@ -4,7 +4,18 @@ use std::{fs, path::Path};
 
 use wow_mpq::{ArchiveBuilder, FormatVersion, ListfileOption};
 
-use super::bytes;
+use super::{Folder, bytes};
+
+impl Folder {
+    /// Writes an archive of named files.
+    pub fn pack(&self, name: &str, files: &[(&str, &[u8])]) -> &Self {
+        let add =
+            |to: ArchiveBuilder, file: &(&str, &[u8])| to.add_file_data(file.1.into(), file.0);
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        files.iter().fold(archive(), add).build(self.path(name)).unwrap();
+        self
+    }
+}
 
 /// An archive with no list file, as the game's base archives are.
 pub fn archive() -> ArchiveBuilder {
