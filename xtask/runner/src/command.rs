@@ -11,7 +11,7 @@ pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 /// The workspace that this program was built from.
 pub fn root() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
 }
 
 /// Cargo in the workspace, with these space-separated arguments.
@@ -21,8 +21,8 @@ pub fn cargo(arguments: &str) -> Command {
     command
 }
 
-/// Builds the command and the examples as the tests do, so that Cargo reuses that work, and returns
-/// their folder.
+/// Builds the programs and the examples as the tests do, so that Cargo reuses that work, and
+/// returns their folder.
 pub fn build_programs() -> Result<PathBuf> {
     succeed(&mut cargo("build --workspace --all-features --bins --examples"))?;
     let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());

@@ -1,14 +1,13 @@
 //! `test`: every check that a change must pass.
 
-mod driver;
 mod examples;
 mod features;
 mod no_std;
+mod vulkan;
 mod wasm;
 mod window;
 
 use std::path::PathBuf;
-use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -28,8 +27,6 @@ pub struct Args {
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Step {
-    /// A Vulkan driver and the validation layer are there; on Debian and Ubuntu it installs them.
-    Driver,
     /// rustfmt has nothing to change.
     Format,
     /// Clippy has no warning on any target.
@@ -38,6 +35,8 @@ enum Step {
     NoStd,
     /// The API docs build without a warning.
     Docs,
+    /// A Vulkan driver and the validation layer are there; on Debian and Ubuntu it installs them.
+    Driver,
     /// All tests and doctests.
     Tests,
     /// Each example runs.
@@ -77,7 +76,6 @@ pub fn run(args: &Args) -> Result<()> {
 impl Step {
     fn run(self, args: &Args) -> Result<()> {
         match self {
-            Self::Driver => driver::provide(),
             Self::Format => succeed(&mut cargo("fmt --all --check")),
             Self::Clippy => succeed(&mut cargo(
                 "clippy --workspace --all-features --all-targets -- -D warnings",
@@ -87,6 +85,7 @@ impl Step {
                 cargo("doc --workspace --all-features --no-deps")
                     .env("RUSTDOCFLAGS", "-D warnings"),
             ),
+            Self::Driver => vulkan::provide_driver(),
             Self::Tests => succeed(&mut cargo("test --workspace --all-features --no-fail-fast")),
             Self::OutsideData => succeed(&mut cargo(
                 "test --workspace --all-features --no-fail-fast --test data --test command \
@@ -96,10 +95,7 @@ impl Step {
             Self::Window => window::check(),
             Self::Features => features::check(),
             Self::Wasm => wasm::check(args.wasm_toolchain.as_deref()),
-            Self::Parity => driver::adapters()?.iter().try_for_each(|adapter| {
-                let mut xtask = Command::new(std::env::current_exe()?);
-                succeed(xtask.args(["gpu-parity", "--require-validation", "--adapter", adapter]))
-            }),
+            Self::Parity => vulkan::check_parity(),
         }
     }
 }
