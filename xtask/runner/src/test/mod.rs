@@ -81,8 +81,9 @@ impl Step {
                 "clippy --workspace --all-features --all-targets -- -D warnings",
             )),
             Self::NoStd => no_std::check(),
+            // With the examples, the dependencies get the features that Clippy has checked them with.
             Self::Docs => succeed(
-                cargo("doc --workspace --all-features --no-deps")
+                cargo("doc --workspace --all-features --no-deps --lib --examples")
                     .env("RUSTDOCFLAGS", "-D warnings"),
             ),
             Self::Driver => vulkan::provide_driver(),
