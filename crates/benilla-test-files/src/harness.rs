@@ -158,8 +158,7 @@ fn split(input: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn with_files<const N: usize>(input: &[u8], names: [String; N]) -> Files {
-    let files = names.into_iter().zip(split(input));
-    files.fold(Files::default(), |files, (name, bytes)| files.with(name, bytes))
+    crate::make::in_memory(names.into_iter().zip(split(input)))
 }
 
 fn facts(format: FileFormat, bytes: &[u8]) -> Option<Error> {

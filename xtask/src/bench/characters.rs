@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use benilla::Scene;
 use benilla::data::{Assets, Files, Unit};
 use benilla::math::unit::{Character, Item, ItemSlot, Race, Sex};
-use benilla_test_files::make::units;
+use benilla_test_files::make::{in_memory, units};
 use serde_json::{Value, json};
 
 use super::measure::{median, ms};
@@ -53,10 +53,8 @@ pub fn run() -> Result<Value> {
 }
 
 fn game_with_skin(side: u32) -> Files {
-    let mut game = units::game();
-    game.retain(|(name, _)| name != "skin.blp");
-    game.push(("skin.blp".into(), units::mipped_blp([side, side], |_| [200, 150, 100, 255])));
-    game.into_iter().fold(Files::default(), |files, (name, bytes)| files.with(name, bytes))
+    let skin = units::mipped_blp([side, side], |_| [200, 150, 100, 255]);
+    in_memory(units::game()).with("skin.blp", skin)
 }
 
 /// Runs `step`, and adds its milliseconds to `times`.

@@ -7,6 +7,7 @@ use benilla_scene::TextureSlot;
 
 use crate::{
     assert_fails,
+    make::in_memory,
     make::units::{self, Cell, TABLES, table},
     outside,
 };
@@ -15,7 +16,7 @@ use crate::{
 pub fn game_without(left_out: &[&str]) -> Files {
     let mut files = units::game();
     files.retain(|(name, _)| !left_out.iter().any(|word| name.contains(word)));
-    files.into_iter().fold(Files::default(), |files, (name, bytes)| files.with(name, bytes))
+    in_memory(files)
 }
 
 fn generated() -> UnitTables {

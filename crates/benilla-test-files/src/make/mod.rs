@@ -9,7 +9,7 @@ pub mod terrain;
 pub mod units;
 pub mod wmo;
 
-use std::fs;
+use std::{fs, sync::Arc};
 
 use benilla_data::{Files, Source};
 use bytemuck::Pod;
@@ -89,6 +89,11 @@ pub fn tga(bgra: &[[u8; 4]]) -> Vec<u8> {
 pub fn dbc(columns: u32, cells: &[u32], strings: &[u8]) -> Vec<u8> {
     let header = [cells.len() as u32 / columns, columns, 4 * columns, strings.len() as u32];
     [b"WDBC", &bytes(&header)[..], &bytes(cells), strings].concat()
+}
+
+/// Named files as game data, with nothing on disk.
+pub fn in_memory(files: impl IntoIterator<Item = (String, impl Into<Arc<[u8]>>)>) -> Files {
+    files.into_iter().fold(Files::default(), |files, (name, bytes)| files.with(name, bytes))
 }
 
 /// A temporary folder, with a space and a letter beyond ASCII in its path.
