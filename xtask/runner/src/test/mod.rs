@@ -84,6 +84,7 @@ impl Step {
             // With the examples, the dependencies get the features that Clippy has checked them with.
             Self::Docs => succeed(
                 cargo("doc --workspace --all-features --no-deps --lib --examples")
+                    .args(["--bin", "xtask", "--bin", "xtask-runner"])
                     .env("RUSTDOCFLAGS", "-D warnings"),
             ),
             Self::Driver => vulkan::provide_driver(),
